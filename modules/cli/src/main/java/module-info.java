@@ -1,0 +1,2 @@
+/** The kiln command. */
+module dev.kiln.cli {}

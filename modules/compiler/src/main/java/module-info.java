@@ -1,0 +1,2 @@
+/** Plug-in discovery, compiling for several targets, and caches. */
+module dev.kiln.compiler {}

@@ -1,0 +1,2 @@
+/** Example kernels written in Java. */
+module dev.kiln.examples {}

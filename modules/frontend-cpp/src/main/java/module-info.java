@@ -1,0 +1,2 @@
+/** CUDA and HIP C++ as kernels. */
+module dev.kiln.frontend.cpp {}

@@ -1,0 +1,2 @@
+/** Java methods as kernels. */
+module dev.kiln.frontend.java {}

@@ -1,0 +1,2 @@
+/** MLIR gpu modules as kernels. */
+module dev.kiln.frontend.mlir {}

@@ -1,0 +1,2 @@
+/** What Java kernels are compiled against. */
+module dev.kiln.gpu {}

@@ -1,0 +1,2 @@
+/** The CPU as a target and a device. */
+module dev.kiln.host {}

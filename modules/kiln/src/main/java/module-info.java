@@ -1,0 +1,2 @@
+/** The entry class, with every plug-in. */
+module dev.kiln {}

@@ -1,0 +1,2 @@
+/** The LLVM pipeline that targets share. */
+module dev.kiln.llvm {}

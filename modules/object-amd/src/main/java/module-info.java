@@ -1,0 +1,2 @@
+/** AMD code objects and offload bundles. */
+module dev.kiln.object.amd {}

@@ -1,0 +1,2 @@
+/** PTX, cubin and fatbin containers. */
+module dev.kiln.object.nvidia {}

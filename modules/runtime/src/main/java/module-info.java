@@ -1,0 +1,2 @@
+/** Devices, streams, buffers and launches. */
+module dev.kiln.runtime {}

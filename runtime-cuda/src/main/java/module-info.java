@@ -1,0 +1,2 @@
+/** The CUDA driver. */
+module dev.kiln.cuda {}

@@ -1,0 +1,2 @@
+/** The HIP driver. */
+module dev.kiln.hip {}

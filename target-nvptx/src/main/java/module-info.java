@@ -1,0 +1,2 @@
+/** Code generation for NVIDIA GPUs. */
+module dev.kiln.nvptx {}

@@ -1,0 +1,2 @@
+/** Code generation for AMD GPUs. */
+module dev.kiln.rocdl {}

@@ -1,0 +1,19 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Values and services that targets, front ends and runtimes share. */
+@NullMarked
+@SuppressWarnings("module") // The modules named in qualified exports are built later.
+module dev.kiln.target {
+    requires static transitive org.jspecify;
+    requires static jdk.jfr;
+
+    exports dev.kiln.target;
+    exports dev.kiln.target.spi;
+    exports dev.kiln.target.tool;
+    exports dev.kiln.target.elf to
+            dev.kiln.object.nvidia,
+            dev.kiln.object.amd,
+            dev.kiln.host;
+
+    uses dev.kiln.target.spi.NativeJars;
+}
