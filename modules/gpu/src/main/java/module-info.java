@@ -1,2 +1,9 @@
+import org.jspecify.annotations.NullMarked;
+
 /** What Java kernels are compiled against. */
-module dev.kiln.gpu {}
+@NullMarked
+module dev.kiln.gpu {
+    requires static transitive org.jspecify;
+
+    exports dev.kiln.gpu;
+}
