@@ -1,0 +1,37 @@
+package dev.kiln.runtime.spi;
+
+import dev.kiln.target.CompileOptions;
+import dev.kiln.target.GpuBinary;
+import dev.kiln.target.KernelModule;
+import dev.kiln.target.TargetAttribute;
+import java.util.Optional;
+
+/**
+ * A source of code for a device, found through {@link java.util.ServiceLoader}: a compiler, or a store of prebuilt
+ * binaries. It must be safe for many threads at once, and its constructor loads no native library.
+ */
+public interface KernelResolver {
+    /** The priority of a resolver that compiles. */
+    int COMPILING = 0;
+    /** The priority of a resolver that finds code which was compiled earlier. */
+    int PREBUILT = 100;
+
+    /** Returns the place in the order of asking: the highest is first. */
+    default int priority() {
+        return COMPILING;
+    }
+
+    /**
+     * Hears that a device is being opened, so that slow loading can start in the background meanwhile. It returns at
+     * once. No kernel is known yet, and all of them may be cached.
+     */
+    default void warmUp(TargetAttribute target) {}
+
+    /**
+     * Returns code for the module, or nothing to let the next resolver try. The device picks the object to load.
+     *
+     * @param target the device's target, with any keys and flags that the user added
+     * @throws dev.kiln.target.KilnException if the module is this resolver's to serve and is at fault
+     */
+    Optional<GpuBinary> resolve(KernelModule module, TargetAttribute target, CompileOptions options);
+}
