@@ -1,2 +1,16 @@
-/** PTX, cubin and fatbin containers. */
-module dev.kiln.object.nvidia {}
+import org.jspecify.annotations.NullMarked;
+
+/** PTX, cubin and fatbin containers, and what else NVIDIA's target and runtime share. */
+@NullMarked
+@SuppressWarnings("module") // The modules named in the qualified export are built later.
+module dev.kiln.object.nvidia {
+    requires static transitive org.jspecify;
+    requires transitive dev.kiln.target;
+
+    exports dev.kiln.object.nvidia to
+            dev.kiln.nvptx,
+            dev.kiln.cuda;
+
+    provides dev.kiln.target.spi.ObjectReader with
+            dev.kiln.object.nvidia.NvidiaObjectReader;
+}

@@ -1,0 +1,103 @@
+package dev.kiln.object.nvidia;
+
+import dev.kiln.target.InvalidBinaryException;
+import dev.kiln.target.KernelSignature;
+import java.util.Arrays;
+import java.util.List;
+
+/** A PTX module whose header and declarations are well formed. Immutable. */
+public final class Ptx implements Image {
+    private static final String HEADER = "the header";
+
+    private final byte[] text;
+    private final int version;
+    private final Architecture architecture;
+    private final List<KernelSignature> kernels;
+
+    private Ptx(byte[] text, String place) {
+        this.text = text;
+        var in = new PtxLexer(text, place);
+        if (!in.take(".version")) {
+            throw in.invalid(in.peek().isEmpty() ? "it is empty" : "it does not begin with a .version line");
+        }
+        version = version(in);
+        in.expect(".target", HEADER);
+        architecture = target(in);
+        if (!in.take(".address_size") || in.number(HEADER) != 64) {
+            throw in.invalid("the line '.address_size 64' must follow .target");
+        }
+        kernels = PtxDeclarations.kernels(in);
+    }
+
+    /**
+     * Reads PTX, which messages call {@code place}. Final NULs are dropped.
+     *
+     * @throws InvalidBinaryException if it is truncated or malformed
+     */
+    public static Ptx parse(byte[] bytes, String place) {
+        int length = bytes.length;
+        while (length > 0 && bytes[length - 1] == 0) {
+            length--;
+        }
+        byte[] text = Arrays.copyOf(bytes, length);
+        for (int i = 0; i < length; i++) {
+            if (text[i] == 0) {
+                throw new InvalidBinaryException("cannot read " + place + " as PTX: it is not text, for byte " + i
+                        + " is zero. Check the file and its extension");
+            }
+            // NVIDIA's tools refuse anything but ASCII, even in a comment or a file name.
+            text[i] = text[i] < 0 ? (byte) '?' : text[i];
+        }
+        return new Ptx(text, place);
+    }
+
+    /** Returns a copy of the text, in ASCII and with no final NUL. */
+    public byte[] bytes() {
+        return text.clone();
+    }
+
+    /** Returns the version, as {@link PtxVersions} writes it. */
+    public int version() {
+        return version;
+    }
+
+    @Override
+    public Architecture architecture() {
+        return architecture;
+    }
+
+    /** Returns the kernel table. PTX does not tell how many registers a kernel will use. */
+    @Override
+    public List<KernelSignature> kernels() {
+        return kernels;
+    }
+
+    private static int version(PtxLexer in) {
+        String text = in.require(HEADER);
+        int dot = text.length() - 2;
+        if (dot < 1 || dot > 3 || text.charAt(dot) != '.' || !isNumber(text.substring(0, dot) + text.charAt(dot + 1))) {
+            throw in.invalid("'" + PtxLexer.shortened(text) + "' is not a PTX version");
+        }
+        return Integer.parseInt(text.substring(0, dot) + text.charAt(dot + 1));
+    }
+
+    private static boolean isNumber(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (!Character.isDigit(text.charAt(i))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static Architecture target(PtxLexer in) {
+        Architecture found = null;
+        do {
+            found = Architecture.parse(in.require(HEADER)).orElse(found);
+        } while (in.take(","));
+        if (found == null) {
+            throw in.invalid("its .target line names no architecture, such as sm_75");
+        }
+        return found;
+    }
+}
