@@ -1,0 +1,86 @@
+package dev.kiln.target.tool;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.security.CodeSource;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+
+/** Short texts that change when a tool or a plug-in does, for cache keys. Nothing is loaded or run. */
+public final class Fingerprints {
+    private static final ClassValue<String> CODE = new ClassValue<>() {
+        @Override
+        protected String computeValue(Class<?> type) {
+            return type.getName() + "@" + build(type);
+        }
+    };
+
+    private Fingerprints() {}
+
+    /** Returns a file's real path, size and time, or says that it is absent. */
+    public static String ofFile(Path file) {
+        try {
+            Path real = file.toRealPath();
+            var attributes = Files.readAttributes(real, BasicFileAttributes.class);
+            return real + ":" + attributes.size() + ":"
+                    + attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS);
+        } catch (IOException absent) {
+            return file + ":absent";
+        }
+    }
+
+    /** Identifies the build of the jar or folder that a class came from. A copy of a jar has the same one. */
+    public static String ofCode(Class<?> type) {
+        return CODE.get(type);
+    }
+
+    private static String build(Class<?> type) {
+        CodeSource source = type.getProtectionDomain().getCodeSource();
+        URL location = source == null ? null : source.getLocation();
+        if (location != null && location.getProtocol().equals("file")) {
+            try {
+                Path path = Path.of(location.toURI());
+                return Files.isDirectory(path) ? ofFolder(path) : ofJar(path);
+            } catch (IOException | UncheckedIOException | URISyntaxException | IllegalArgumentException unreadable) {
+                return declaredVersion(type);
+            }
+        }
+        return declaredVersion(type);
+    }
+
+    /** A nested jar or a linked image cannot be listed. */
+    private static String declaredVersion(Class<?> type) {
+        var descriptor = type.getModule().getDescriptor();
+        return (descriptor == null ? "" : descriptor.toNameAndVersion()) + ":"
+                + type.getPackage().getImplementationVersion() + ":"
+                + type.getResource("/" + type.getName().replace('.', '/') + ".class");
+    }
+
+    /** The directory of a jar holds each entry's checksum, so nothing is inflated. */
+    private static String ofJar(Path jar) throws IOException {
+        long sum = 0;
+        try (var zip = new ZipFile(jar.toFile())) {
+            for (var entries = zip.entries(); entries.hasMoreElements(); ) {
+                ZipEntry entry = entries.nextElement();
+                sum = sum * 0x9e3779b97f4a7c15L + entry.getCrc() + (entry.getSize() << 32);
+            }
+        }
+        return Long.toHexString(sum);
+    }
+
+    private static String ofFolder(Path folder) throws IOException {
+        try (Stream<Path> files = Files.walk(folder)) {
+            long sum = files.filter(Files::isRegularFile)
+                    .mapToLong(file -> ofFile(file).hashCode())
+                    .sum();
+            return Long.toHexString(sum);
+        }
+    }
+}
