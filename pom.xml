@@ -22,6 +22,7 @@
     <module>modules/gpu</module>
     <module>modules/object-nvidia</module>
     <module>modules/object-amd</module>
+    <module>modules/natives/llvm-linux-x86_64</module>
     <module>modules/llvm</module>
     <module>modules/compiler</module>
     <module>modules/runtime</module>

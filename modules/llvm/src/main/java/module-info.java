@@ -1,2 +1,14 @@
+import org.jspecify.annotations.NullMarked;
+
 /** The LLVM pipeline that targets share. */
-module dev.kiln.llvm {}
+@NullMarked
+@SuppressWarnings("module") // The host module is built later.
+module dev.kiln.llvm {
+    requires transitive dev.kiln.target;
+    requires org.bytedeco.llvm;
+    requires static transitive org.jspecify;
+
+    exports dev.kiln.llvm;
+    exports dev.kiln.llvm.internal to
+            dev.kiln.host;
+}

@@ -1,0 +1,66 @@
+package dev.kiln.llvm;
+
+import static org.bytedeco.llvm.global.LLVM.*;
+
+import dev.kiln.llvm.internal.Ir;
+import dev.kiln.llvm.internal.LlvmContext;
+import java.util.ArrayList;
+import java.util.List;
+import org.bytedeco.llvm.LLVM.LLVMComdatRef;
+import org.bytedeco.llvm.LLVM.LLVMModuleRef;
+import org.bytedeco.llvm.LLVM.LLVMValueRef;
+import org.jspecify.annotations.Nullable;
+
+/** Links only what a module needs from a library. The C API has no flag for that, but linkonce has the effect. */
+final class Linker {
+    private Linker() {}
+
+    /** Consumes the library. Returns the symbols that it defined in the module, which are left linkonce. */
+    static List<LLVMValueRef> linkNeeded(
+            LLVMModuleRef module, LLVMModuleRef library, String name, LlvmContext context) {
+        List<String> offered = new ArrayList<>();
+        for (LLVMValueRef symbol : Ir.symbols(library)) {
+            if (isOffered(symbol)) {
+                LLVMSetLinkage(symbol, LLVMLinkOnceODRLinkage);
+                LLVMSetComdat(symbol, (LLVMComdatRef) null);
+                String symbolName = Ir.name(symbol);
+                LLVMValueRef own = find(module, symbolName);
+                if (own == null || !Ir.isDefined(own) || isLocal(own)) {
+                    offered.add(symbolName);
+                }
+            }
+        }
+        if (LLVMLinkModules2(module, library) != 0) {
+            throw context.error("cannot link " + name + ": " + context.takeErrors());
+        }
+        List<LLVMValueRef> arrived = new ArrayList<>();
+        for (String symbolName : offered) {
+            LLVMValueRef symbol = find(module, symbolName);
+            if (symbol != null && Ir.isDefined(symbol)) {
+                arrived.add(symbol);
+            }
+        }
+        return arrived;
+    }
+
+    static boolean isOffered(LLVMValueRef symbol) {
+        return Ir.isDefined(symbol) && !isLocal(symbol) && LLVMGetLinkage(symbol) != LLVMAppendingLinkage;
+    }
+
+    static void internalize(LLVMValueRef symbol) {
+        LLVMSetComdat(symbol, (LLVMComdatRef) null);
+        if (!isLocal(symbol)) {
+            LLVMSetLinkage(symbol, LLVMInternalLinkage);
+        }
+    }
+
+    private static boolean isLocal(LLVMValueRef symbol) {
+        int linkage = LLVMGetLinkage(symbol);
+        return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
+    }
+
+    private static @Nullable LLVMValueRef find(LLVMModuleRef module, String name) {
+        LLVMValueRef function = LLVMGetNamedFunction(module, name);
+        return function != null ? function : LLVMGetNamedGlobal(module, name);
+    }
+}

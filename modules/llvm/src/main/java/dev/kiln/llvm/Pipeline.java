@@ -1,0 +1,148 @@
+package dev.kiln.llvm;
+
+import static org.bytedeco.llvm.global.LLVM.*;
+
+import dev.kiln.llvm.internal.Attributes;
+import dev.kiln.llvm.internal.Ir;
+import dev.kiln.target.CompileOptions;
+import dev.kiln.target.Format;
+import dev.kiln.target.KernelModule;
+import dev.kiln.target.KernelSignature;
+import dev.kiln.target.Stage;
+import dev.kiln.target.TargetAttribute;
+import dev.kiln.target.spi.Serialized;
+import dev.kiln.target.spi.StepTimer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.bytedeco.llvm.LLVM.LLVMModuleRef;
+import org.bytedeco.llvm.LLVM.LLVMValueRef;
+
+/** The order of the steps that every LLVM target takes. It runs on an LLVM thread. */
+final class Pipeline {
+    private final LlvmTarget target;
+    private final KernelModule source;
+    private final Machine machine;
+    private final Compilation compilation;
+    private final IrModule view;
+
+    private Pipeline(LlvmTarget target, KernelModule source, Machine machine, Compilation compilation) {
+        this.target = target;
+        this.source = source;
+        this.machine = machine;
+        this.compilation = compilation;
+        view = new IrModule(compilation);
+    }
+
+    static Serialized run(
+            LlvmTarget target,
+            KernelModule source,
+            TargetAttribute attribute,
+            CompileOptions options,
+            Function<IrModule, Serialized> emitter) {
+        StepTimer timer = StepTimer.start(attribute, options);
+        Machine machine = target.machine(attribute);
+        try (var compilation = new Compilation(source.name(), machine, attribute, options)) {
+            var pipeline = new Pipeline(target, source, machine, compilation);
+            compilation.parse(source);
+            compilation.show(Stage.INPUT);
+            timer.finished("parse");
+            pipeline.link();
+            compilation.show(Stage.LINKED);
+            timer.finished("link");
+            pipeline.optimize();
+            compilation.show(Stage.OPTIMIZED);
+            timer.finished("optimize");
+            Serialized code = options.format() == Format.OFFLOAD
+                    ? Serialized.of(Format.OFFLOAD, Ir.bytes(LLVMWriteBitcodeToMemoryBuffer(compilation.module())))
+                    : emitter.apply(pipeline.view);
+            timer.finished("emit");
+            return (code.kernels().isEmpty() ? code.withKernels(compilation.kernels()) : code)
+                    .withWarnings(compilation.context().warnings());
+        }
+    }
+
+    private void link() {
+        LLVMModuleRef module = compilation.module();
+        CompileOptions options = compilation.options();
+        compilation
+                .kernels()
+                .addAll(new Kernels(module, source, compilation.context()).prepare(machine, options.barePointers()));
+        // A module of plain functions makes sense only as a library for later compiles.
+        if (compilation.kernels().isEmpty()
+                && (options.format() != Format.OFFLOAD
+                        || Ir.definedFunctions(module).isEmpty())) {
+            throw view.error((Ir.symbols(module).isEmpty() ? "it is empty, so " : "") + "it has no kernel."
+                    + " Mark one with the function attribute \"kiln.kernel\", or with ptx_kernel or amdgpu_kernel");
+        }
+        for (KernelModule library : userLibraries()) {
+            compilation.libraries().linkUserLibrary(library);
+        }
+        dropUnusedFunctions(module);
+        var checks = new Checks(module, source.name(), target);
+        checks.beforeLowering(machine);
+        target.lower(view);
+        retarget(module);
+        view.linkDefinitions(target.portableDefinitions(compilation.attribute()));
+        target.linkLibraries(view);
+        checks.afterLinking();
+        StackMemory.adapt(module, machine, compilation.backend().allocaSpace());
+    }
+
+    private List<KernelModule> userLibraries() {
+        List<KernelModule> libraries = new ArrayList<>(compilation.options().libraries());
+        for (String file : compilation.attribute().values(TargetAttribute.LINK)) {
+            libraries.add(KernelModule.read(Path.of(file)));
+        }
+        return libraries;
+    }
+
+    /** What no wanted kernel reaches must not fail the compile, or call for a library. */
+    private void dropUnusedFunctions(LLVMModuleRef module) {
+        boolean helpers = false;
+        for (LLVMValueRef function : Ir.definedFunctions(module)) {
+            if (!compilation.kernels().isEmpty() && Attributes.getString(function, Kernels.MARK) == null) {
+                Linker.internalize(function);
+                helpers = true;
+            }
+        }
+        if (helpers) {
+            compilation.runPasses("globaldce");
+        }
+    }
+
+    private static void retarget(LLVMModuleRef module) {
+        for (LLVMValueRef function : Ir.functions(module)) {
+            for (String key : List.of("target-cpu", "target-features", "tune-cpu")) {
+                Attributes.removeString(function, key);
+            }
+            if (Ir.isDefined(function)) {
+                // Any function may reach a barrier. The optimiser takes the mark off those that do not.
+                Attributes.add(function, Attributes.FUNCTION, "convergent");
+                if (Ir.name(function).isEmpty()) {
+                    Ir.setName(function, "unnamed");
+                }
+            }
+        }
+    }
+
+    private void optimize() {
+        LLVMModuleRef module = compilation.module();
+        target.beforeOptimizing(view);
+        if (machine.globalSpace() != 0) {
+            GlobalPointers.move(compilation, machine.globalSpace());
+        }
+        compilation.runPasses(target.passes(compilation.level()));
+        new Checks(module, source.name(), target).afterOptimizing();
+        List<KernelSignature> kernels = compilation.kernels();
+        for (int i = 0; i < kernels.size(); i++) {
+            KernelSignature kernel = kernels.get(i);
+            LLVMValueRef function = LLVMGetNamedFunction(module, kernel.symbol());
+            if (function != null && Attributes.getString(function, Kernels.MARK) != null) {
+                var parameters = KernelParameters.withReadOnly(kernel.parameters(), function);
+                kernels.set(i, Kernels.withParameters(kernel, kernel.symbol(), parameters));
+            }
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package dev.kiln.llvm.internal;
+
+import dev.kiln.target.CompileException;
+import dev.kiln.target.tool.Platform;
+import dev.kiln.target.tool.SafeFiles;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.bytedeco.javacpp.Loader;
+
+/** Unpacks programs from the LLVM preset into JavaCPP's cache, beside the library that is there already. */
+public final class PresetFiles {
+    /** The suffix under which the programs ask for their libraries, and which the preset leaves off. */
+    private static final String LIBRARY_VERSION = ".20.1";
+
+    private static final Map<String, Path> UNPACKED = new ConcurrentHashMap<>();
+
+    private PresetFiles() {}
+
+    /** Returns a program under the name {@code alias}, ready to start. */
+    public static Path program(String name, String alias, List<String> libraries) {
+        Path known = UNPACKED.get(alias);
+        if (known != null && Files.exists(known)) {
+            return known;
+        }
+        try {
+            Path program = unpack(Platform.executable(name));
+            if (!Files.isExecutable(program) && !program.toFile().setExecutable(true, false)) {
+                throw new IOException("it cannot be made executable");
+            }
+            for (String library : Platform.isWindows() ? List.<String>of() : libraries) {
+                Path file = unpack(System.mapLibraryName(library));
+                link(file, file.getFileName() + LIBRARY_VERSION);
+            }
+            Path named = link(program, Platform.executable(alias));
+            UNPACKED.put(alias, named);
+            return named;
+        } catch (IOException e) {
+            throw new CompileException(
+                    "cannot unpack " + name + " from org.bytedeco:llvm: " + SafeFiles.reason(e)
+                            + ". Name a toolkit that has bin/" + alias + ", or a folder to unpack into with the system"
+                            + " property org.bytedeco.javacpp.cachedir",
+                    e);
+        }
+    }
+
+    private static Path unpack(String name) throws IOException {
+        // JavaCPP's file lock is per process, so it cannot keep two class loaders apart.
+        synchronized (Llvm.PROCESS_LOCK) {
+            String resource = "/org/bytedeco/llvm/" + Loader.getPlatform() + "/" + name;
+            File file = Loader.cacheResource(PresetFiles.class, resource);
+            if (file == null) {
+                throw new IOException("the jar for " + Loader.getPlatform() + " is missing, or lacks it");
+            }
+            return file.toPath();
+        }
+    }
+
+    private static Path link(Path file, String name) throws IOException {
+        Path link = file.resolveSibling(name);
+        try {
+            return Files.exists(link, LinkOption.NOFOLLOW_LINKS)
+                    ? link
+                    : Files.createSymbolicLink(link, file.getFileName());
+        } catch (FileAlreadyExistsException anotherProcessMadeIt) {
+            return link;
+        }
+    }
+}

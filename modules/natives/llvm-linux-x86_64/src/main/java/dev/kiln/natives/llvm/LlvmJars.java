@@ -1,0 +1,6 @@
+package dev.kiln.natives.llvm;
+
+import dev.kiln.target.spi.NativeJars;
+
+/** The provider through which service binding finds this module. */
+public final class LlvmJars implements NativeJars {}

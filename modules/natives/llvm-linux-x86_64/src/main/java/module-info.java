@@ -1,0 +1,10 @@
+/** Brings LLVM's native jars for Linux x86-64 into the module graph. */
+@SuppressWarnings("module") // The presets chose the digits in these names.
+module dev.kiln.natives.llvm {
+    requires dev.kiln.target;
+    requires org.bytedeco.llvm.linux.x86_64;
+    requires org.bytedeco.javacpp.linux.x86_64;
+
+    provides dev.kiln.target.spi.NativeJars with
+            dev.kiln.natives.llvm.LlvmJars;
+}
