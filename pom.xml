@@ -29,6 +29,7 @@
     <module>modules/conformance</module>
     <module>target-nvptx</module>
     <module>target-rocdl</module>
+    <module>modules/natives/cuda-linux-x86_64</module>
     <module>runtime-cuda</module>
     <module>runtime-hip</module>
     <module>modules/host</module>

@@ -30,10 +30,6 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-api</artifactId>
-    </dependency>
-    <dependency>
       <groupId>dev.kiln</groupId>
       <artifactId>kiln-test-support</artifactId>
       <version>${project.version}</version>

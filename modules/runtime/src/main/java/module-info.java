@@ -2,6 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** Devices, streams, buffers and launches. */
 @NullMarked
+@SuppressWarnings("module") // The modules named in the qualified export are built later.
 module dev.kiln.runtime {
     requires static transitive org.jspecify;
     requires transitive dev.kiln.gpu;
@@ -10,6 +11,9 @@ module dev.kiln.runtime {
 
     exports dev.kiln.runtime;
     exports dev.kiln.runtime.spi;
+    exports dev.kiln.runtime.nativecall to
+            dev.kiln.cuda,
+            dev.kiln.hip;
 
     uses dev.kiln.runtime.spi.Driver;
     uses dev.kiln.runtime.spi.KernelResolver;

@@ -1,0 +1,57 @@
+package dev.kiln.runtime.nativecall;
+
+/** A driver function, by its job. A {@link Dialect} gives its symbol; a driver may lack the ones of the last group. */
+public enum Call {
+    INIT,
+    VERSION,
+    ERROR_NAME,
+    ERROR_TEXT,
+
+    DEVICE_COUNT,
+    DEVICE_GET,
+    DEVICE_NAME,
+    DEVICE_MEMORY,
+    DEVICE_ATTRIBUTE,
+    GET_CURRENT,
+    SET_CURRENT,
+
+    MEMORY_INFO,
+    ALLOCATE,
+    FREE,
+    ALLOCATE_PINNED,
+    MAP_PINNED,
+    FREE_PINNED,
+    COPY_TO_DEVICE,
+    COPY_TO_HOST,
+    COPY_ON_DEVICE,
+    FILL_8,
+    FILL_16,
+    FILL_32,
+
+    STREAM_CREATE,
+    STREAM_DESTROY,
+    STREAM_SYNCHRONIZE,
+    STREAM_WAIT,
+    EVENT_CREATE,
+    EVENT_DESTROY,
+    EVENT_RECORD,
+    EVENT_QUERY,
+    EVENT_SYNCHRONIZE,
+    EVENT_ELAPSED,
+
+    MODULE_LOAD,
+    MODULE_UNLOAD,
+    MODULE_FUNCTION,
+    MODULE_GLOBAL,
+    FUNCTION_ATTRIBUTE,
+    OCCUPANCY,
+    LAUNCH,
+
+    DEVICE_PROPERTIES,
+    RETAIN_CONTEXT,
+    SET_FUNCTION_ATTRIBUTE,
+    LINK_CREATE,
+    LINK_ADD,
+    LINK_COMPLETE,
+    LINK_DESTROY
+}

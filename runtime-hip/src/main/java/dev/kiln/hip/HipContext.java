@@ -1,0 +1,33 @@
+package dev.kiln.hip;
+
+import dev.kiln.object.amd.Compatibility;
+import dev.kiln.runtime.nativecall.Call;
+import dev.kiln.runtime.nativecall.Calls;
+import dev.kiln.runtime.nativecall.NativeContext;
+import dev.kiln.target.GpuObject;
+import java.lang.foreign.MemorySegment;
+
+/** One AMD GPU. All of its shared memory can be used without asking. */
+final class HipContext extends NativeContext {
+    private final Compatibility rules;
+
+    HipContext(Calls calls, Compatibility rules) {
+        super(calls, HipHeader.HIP_LAUNCH_PARAM_END);
+        this.rules = rules;
+    }
+
+    @Override
+    protected byte[] image(GpuObject object) {
+        return rules.image(object);
+    }
+
+    @Override
+    protected long load(GpuObject object, MemorySegment image) {
+        return calls.get(Call.MODULE_LOAD, image.address());
+    }
+
+    @Override
+    protected void occupancy(long gridSize, long blockSize, long function, int sharedBytes) {
+        calls.run(Call.OCCUPANCY, gridSize, blockSize, function, sharedBytes, 0);
+    }
+}
