@@ -1,0 +1,129 @@
+package dev.kiln.compiler.cache;
+
+import dev.kiln.compiler.job.Decoder;
+import dev.kiln.compiler.job.Encoder;
+import dev.kiln.compiler.job.Job;
+import dev.kiln.compiler.plugin.PluginFaults;
+import dev.kiln.target.Format;
+import dev.kiln.target.InvalidTargetException;
+import dev.kiln.target.KernelModule;
+import dev.kiln.target.TargetAttribute;
+import dev.kiln.target.spi.Frontend;
+import dev.kiln.target.spi.Target;
+import dev.kiln.target.tool.Fingerprints;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that decides a job's result. Keys are compared whole; the hash only names a file. */
+final class Key {
+    private final byte[] bytes;
+    private final long hash;
+
+    private Key(byte[] bytes) {
+        this.bytes = bytes;
+        var high = new CRC32C();
+        var low = new CRC32();
+        high.update(bytes);
+        low.update(bytes);
+        hash = high.getValue() << Integer.SIZE | low.getValue();
+    }
+
+    static Key of(Job job) {
+        var out = new Encoder();
+        out.text(Fingerprints.ofCode(Key.class));
+        out.text(Fingerprints.ofCode(Target.class));
+        fingerprints(out, job);
+        out.attribute(job.attribute());
+        out.settings(job.options());
+        source(out, job);
+        out.number(job.options().libraries().size());
+        for (KernelModule library : job.options().libraries()) {
+            out.text(library.language());
+            out.bytes(Content.of(library.bytes()));
+        }
+        for (Path file : linkedFiles(job)) {
+            out.bytes(Content.of(file));
+        }
+        return new Key(out.toBytes());
+    }
+
+    /** Returns this key narrowed to requests that would also fail alike: the same name, under the same limits. */
+    Key withCircumstances(Job job) {
+        var out = new Encoder();
+        out.bytes(bytes);
+        out.text(job.module().name());
+        out.flag(job.options().isolate());
+        out.text(job.options().timeout().orElse(Duration.ZERO).toString());
+        out.number(job.options().memoryLimit());
+        return new Key(out.toBytes());
+    }
+
+    static List<Path> linkedFiles(Job job) {
+        List<Path> files = new ArrayList<>();
+        for (String file : job.attribute().values(TargetAttribute.LINK)) {
+            try {
+                files.add(Path.of(file));
+            } catch (InvalidPathException e) {
+                throw new InvalidTargetException("link=" + file + " is not a file name: " + e.getReason());
+            }
+        }
+        return files;
+    }
+
+    private static void fingerprints(Encoder out, Job job) {
+        Object asked = job.target();
+        try {
+            out.text(job.target().fingerprint(job.attribute(), job.options()));
+            Frontend frontend = job.frontend();
+            if (frontend != null) {
+                asked = frontend;
+                out.text(frontend.fingerprint(job.options()));
+            }
+        } catch (RuntimeException | Error e) {
+            throw PluginFaults.blame(asked, job, e);
+        }
+    }
+
+    /** A front end may use the name and the folder ({@code __FILE__}, includes), and bitcode records the name. */
+    private static void source(Encoder out, Job job) {
+        KernelModule module = job.module();
+        boolean placeMatters = job.frontend() != null || job.options().format() == Format.OFFLOAD;
+        out.text(module.language());
+        out.text(placeMatters ? module.name() : "");
+        out.lists((placeMatters ? module : module.withOption("folder", List.of())).options());
+        out.bytes(Content.of(module.bytes()));
+    }
+
+    long hash() {
+        return hash;
+    }
+
+    int size() {
+        return bytes.length;
+    }
+
+    void write(Encoder out) {
+        out.bytes(bytes);
+    }
+
+    boolean isNext(Decoder in) {
+        return Arrays.equals(bytes, in.bytes());
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Key that && Arrays.equals(bytes, that.bytes);
+    }
+
+    @Override
+    public int hashCode() {
+        return Long.hashCode(hash);
+    }
+}

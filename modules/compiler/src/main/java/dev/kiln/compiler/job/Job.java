@@ -1,0 +1,67 @@
+package dev.kiln.compiler.job;
+
+import dev.kiln.compiler.plugin.PluginFaults;
+import dev.kiln.target.CompileException;
+import dev.kiln.target.CompileOptions;
+import dev.kiln.target.Diagnostic;
+import dev.kiln.target.GpuObject;
+import dev.kiln.target.KernelModule;
+import dev.kiln.target.TargetAttribute;
+import dev.kiln.target.spi.Frontend;
+import dev.kiln.target.spi.Serialized;
+import dev.kiln.target.spi.StepTimer;
+import dev.kiln.target.spi.Target;
+import dev.kiln.target.spi.Translation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** One module for one target: the unit that is cached, and that a child process is sent. */
+public record Job(
+        KernelModule module,
+        @Nullable Frontend frontend,
+        Target target,
+        TargetAttribute attribute,
+        CompileOptions options) {
+
+    /** Compiles on this thread, with no cache. */
+    public Product run() {
+        Translation translation = translate();
+        try {
+            Serialized code = target.serialize(translation.module(), attribute, options);
+            GpuObject object = target.createObject(code, attribute, options);
+            List<Diagnostic> warnings = new ArrayList<>(translation.warnings());
+            warnings.addAll(object.warnings());
+            return new Product(object.withWarnings(warnings), translation.dependencies());
+        } catch (RuntimeException | Error e) {
+            throw PluginFaults.blame(target, this, e);
+        }
+    }
+
+    private Translation translate() {
+        if (frontend == null) {
+            return Translation.of(module);
+        }
+        try {
+            // The target loads its code generator while the front end works.
+            target.warmUp();
+            StepTimer timer = StepTimer.start(attribute, options);
+            Translation translation = frontend.translate(module, target, attribute, options);
+            timer.finished("frontend");
+            String language = translation.module().language();
+            if (!target.languages().contains(language)) {
+                throw new CompileException("front end '" + frontend.id() + "' turns " + module + " into ." + language
+                        + ", and target '" + target.id() + "' takes only " + new TreeSet<>(target.languages()));
+            }
+            return translation;
+        } catch (RuntimeException | Error e) {
+            throw PluginFaults.blame(frontend, this, e);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return module + " for " + attribute;
+    }
+}
