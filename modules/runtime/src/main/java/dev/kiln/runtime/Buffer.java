@@ -1,0 +1,417 @@
+package dev.kiln.runtime;
+
+import static dev.kiln.target.ElementType.F32;
+import static dev.kiln.target.ElementType.F64;
+import static dev.kiln.target.ElementType.I16;
+import static dev.kiln.target.ElementType.I32;
+import static dev.kiln.target.ElementType.I64;
+import static dev.kiln.target.ElementType.I8;
+
+import dev.kiln.target.ElementType;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Typed elements in a device's memory, indexed by {@code long}. Any thread may use it, and several at once.
+ *
+ * <p>The buffer that a {@link Device} returns owns its memory, and the caller closes it. That is safe while kernels
+ * still use it. A cleaner frees a forgotten one, and logs a warning. A view shares its owner's memory and needs no
+ * closing; streams are ordered by whole allocations, not by views. Copies and fills need contiguous elements.
+ */
+public final class Buffer implements AutoCloseable {
+    final Resource resource;
+    final Shape shape;
+    private final Device device;
+    private final ElementType type;
+    private final long base;
+    private final boolean owns;
+    private final Reaper.@Nullable Entry entry;
+    private volatile boolean closed;
+
+    /** What must stay reachable, so that no cleaner frees the memory under a view. */
+    private final Object holder;
+
+    Buffer(
+            Device device,
+            Resource resource,
+            @Nullable Object holder,
+            ElementType type,
+            long base,
+            Shape shape,
+            boolean owns) {
+        this.device = device;
+        this.resource = resource;
+        this.holder = holder == null ? this : holder;
+        this.type = type;
+        this.base = base;
+        this.shape = shape;
+        this.owns = owns;
+        entry = owns && resource instanceof MemoryPool.Block ? device.open.reaper.track(this, resource) : null;
+    }
+
+    /** Returns the device. */
+    public Device device() {
+        return device;
+    }
+
+    /** Returns the type of the elements. */
+    public ElementType type() {
+        return type;
+    }
+
+    /** Returns the number of elements. */
+    public long length() {
+        return shape.length;
+    }
+
+    /** Returns the number of bytes in the elements. */
+    public long byteSize() {
+        return Shape.times(shape.length, type.size());
+    }
+
+    /** Returns the size of each dimension. */
+    public long[] shape() {
+        return shape.sizes.clone();
+    }
+
+    /** Returns the first element's device address. It is valid while the owning buffer is open and reachable. */
+    public long address() {
+        checkOpen();
+        return firstAddress();
+    }
+
+    /** Returns a one-dimensional view of {@code length} elements, starting at {@code from}. */
+    public Buffer slice(long from, long length) {
+        Objects.checkFromIndexSize(from, length, shape.length);
+        return view(type, from, Shape.rowMajor(length));
+    }
+
+    /** Returns a row-major view of all elements, for a memref parameter. */
+    public Buffer reshape(long... sizes) {
+        Shape wanted = Shape.rowMajor(sizes);
+        if (wanted.length != shape.length) {
+            throw new IllegalArgumentException("cannot reshape " + this + " to " + wanted + ": the lengths differ");
+        }
+        return view(type, 0, wanted);
+    }
+
+    /** Returns a view with any strided layout that stays inside this buffer. Offset and strides count elements. */
+    public Buffer strided(long offset, long[] sizes, long[] strides) {
+        return view(type, 0, Shape.strided(offset, sizes, strides, shape.length));
+    }
+
+    /** Returns a one-dimensional view of the same bytes as another type. */
+    public Buffer as(ElementType other) {
+        if (firstAddress() % other.size() != 0) {
+            throw new IllegalArgumentException(this + " does not start at an address that " + other + " can have");
+        }
+        return view(other, 0, Shape.rowMajor(elementsIn(byteSize(), other)));
+    }
+
+    /** Queues a fill on the default stream. An integer type takes its signed or unsigned range. */
+    public Buffer fill(long value) {
+        return fill(value, device.stream());
+    }
+
+    /** Queues a fill on the default stream. An integer type takes only whole numbers. */
+    public Buffer fill(double value) {
+        return fill(value, device.stream());
+    }
+
+    /** Queues a fill. An integer type takes its signed or unsigned range. */
+    public Buffer fill(long value, Stream stream) {
+        return fillBits(Scalars.convert(value, type), stream);
+    }
+
+    /** Queues a fill. An integer type takes only whole numbers. */
+    public Buffer fill(double value, Stream stream) {
+        return fillBits(Scalars.convert(value, type), stream);
+    }
+
+    /** Copies host memory of the same size in, and waits. */
+    public Buffer copyFrom(MemorySegment values) {
+        return copy(values, true, null);
+    }
+
+    /** Queues a copy of host memory of the same size. {@link PinnedMemory} is read later; other memory, before return. */
+    public Buffer copyFrom(MemorySegment values, Stream stream) {
+        return copy(values, true, Objects.requireNonNull(stream));
+    }
+
+    /** Queues, on the default stream, a copy of a buffer of the same type and length. */
+    public Buffer copyFrom(Buffer source) {
+        return copyFrom(source, device.stream());
+    }
+
+    /** Queues a copy of a buffer of the same type and length. */
+    public Buffer copyFrom(Buffer source, Stream stream) {
+        device.checkOwns(source.device, "buffer");
+        checkContiguous();
+        source.checkContiguous();
+        if (source.type != type || source.length() != length()) {
+            throw new IllegalArgumentException(
+                    "cannot copy " + source + " to " + this + ". Use slice or as to match them");
+        }
+        Transfers.copyOnDevice(this, source, stream);
+        return this;
+    }
+
+    /** Copies an array of the same length in, and waits. */
+    public Buffer copyFrom(byte[] values) {
+        return copyFrom(typed(I8, MemorySegment.ofArray(values)));
+    }
+
+    /** Queues a copy of an array of the same length. The array is free again on return. */
+    public Buffer copyFrom(byte[] values, Stream stream) {
+        return copyFrom(typed(I8, MemorySegment.ofArray(values)), stream);
+    }
+
+    /** Copies an array of the same length in, and waits. */
+    public Buffer copyFrom(short[] values) {
+        return copyFrom(typed(I16, MemorySegment.ofArray(values)));
+    }
+
+    /** Queues a copy of an array of the same length. The array is free again on return. */
+    public Buffer copyFrom(short[] values, Stream stream) {
+        return copyFrom(typed(I16, MemorySegment.ofArray(values)), stream);
+    }
+
+    /** Copies an array of the same length in, and waits. */
+    public Buffer copyFrom(int[] values) {
+        return copyFrom(typed(I32, MemorySegment.ofArray(values)));
+    }
+
+    /** Queues a copy of an array of the same length. The array is free again on return. */
+    public Buffer copyFrom(int[] values, Stream stream) {
+        return copyFrom(typed(I32, MemorySegment.ofArray(values)), stream);
+    }
+
+    /** Copies an array of the same length in, and waits. */
+    public Buffer copyFrom(long[] values) {
+        return copyFrom(typed(I64, MemorySegment.ofArray(values)));
+    }
+
+    /** Queues a copy of an array of the same length. The array is free again on return. */
+    public Buffer copyFrom(long[] values, Stream stream) {
+        return copyFrom(typed(I64, MemorySegment.ofArray(values)), stream);
+    }
+
+    /** Copies an array of the same length in, and waits. */
+    public Buffer copyFrom(float[] values) {
+        return copyFrom(typed(F32, MemorySegment.ofArray(values)));
+    }
+
+    /** Queues a copy of an array of the same length. The array is free again on return. */
+    public Buffer copyFrom(float[] values, Stream stream) {
+        return copyFrom(typed(F32, MemorySegment.ofArray(values)), stream);
+    }
+
+    /** Copies an array of the same length in, and waits. */
+    public Buffer copyFrom(double[] values) {
+        return copyFrom(typed(F64, MemorySegment.ofArray(values)));
+    }
+
+    /** Queues a copy of an array of the same length. The array is free again on return. */
+    public Buffer copyFrom(double[] values, Stream stream) {
+        return copyFrom(typed(F64, MemorySegment.ofArray(values)), stream);
+    }
+
+    /** Waits for pending writes, and copies to host memory of the same size. */
+    public void copyTo(MemorySegment values) {
+        copy(values, false, null);
+    }
+
+    /** Queues a copy to host memory of the same size. Unless that is {@link PinnedMemory}, it also waits for the copy. */
+    public void copyTo(MemorySegment values, Stream stream) {
+        copy(values, false, Objects.requireNonNull(stream));
+    }
+
+    /** Waits for pending writes, and copies to an array of the same length. */
+    public void copyTo(byte[] values) {
+        copyTo(typed(I8, MemorySegment.ofArray(values)));
+    }
+
+    /** Waits for pending writes, and copies to an array of the same length. */
+    public void copyTo(short[] values) {
+        copyTo(typed(I16, MemorySegment.ofArray(values)));
+    }
+
+    /** Waits for pending writes, and copies to an array of the same length. */
+    public void copyTo(int[] values) {
+        copyTo(typed(I32, MemorySegment.ofArray(values)));
+    }
+
+    /** Waits for pending writes, and copies to an array of the same length. */
+    public void copyTo(long[] values) {
+        copyTo(typed(I64, MemorySegment.ofArray(values)));
+    }
+
+    /** Waits for pending writes, and copies to an array of the same length. */
+    public void copyTo(float[] values) {
+        copyTo(typed(F32, MemorySegment.ofArray(values)));
+    }
+
+    /** Waits for pending writes, and copies to an array of the same length. */
+    public void copyTo(double[] values) {
+        copyTo(typed(F64, MemorySegment.ofArray(values)));
+    }
+
+    /** Waits for pending writes, and returns the elements. */
+    public byte[] toByteArray() {
+        byte[] values = new byte[arrayLength(I8)];
+        copyTo(values);
+        return values;
+    }
+
+    /** Waits for pending writes, and returns the elements. */
+    public short[] toShortArray() {
+        short[] values = new short[arrayLength(I16)];
+        copyTo(values);
+        return values;
+    }
+
+    /** Waits for pending writes, and returns the elements. */
+    public int[] toIntArray() {
+        int[] values = new int[arrayLength(I32)];
+        copyTo(values);
+        return values;
+    }
+
+    /** Waits for pending writes, and returns the elements. */
+    public long[] toLongArray() {
+        long[] values = new long[arrayLength(I64)];
+        copyTo(values);
+        return values;
+    }
+
+    /** Waits for pending writes, and returns the elements. */
+    public float[] toFloatArray() {
+        float[] values = new float[arrayLength(F32)];
+        copyTo(values);
+        return values;
+    }
+
+    /** Waits for pending writes, and returns the elements. */
+    public double[] toDoubleArray() {
+        double[] values = new double[arrayLength(F64)];
+        copyTo(values);
+        return values;
+    }
+
+    /** Waits for pending writes, and returns the elements. */
+    public char[] toCharArray() {
+        char[] values = new char[arrayLength(I16)];
+        copyTo(MemorySegment.ofArray(values));
+        return values;
+    }
+
+    /** Waits for pending writes, and returns whether each byte is not zero. */
+    public boolean[] toBooleanArray() {
+        byte[] bytes = toByteArray();
+        boolean[] values = new boolean[bytes.length];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = bytes[i] != 0;
+        }
+        return values;
+    }
+
+    /**
+     * Orders this buffer's pending work onto a stream, and counts that stream's work so far as a write. Call it before
+     * another library queues work on the buffer there, and again after, so that Kiln waits for that work in turn.
+     */
+    public void orderOn(Stream stream) {
+        checkOpen();
+        Transfers.handOver(this, stream);
+    }
+
+    /**
+     * Frees the memory once queued work has finished with it, without waiting. A wrapped buffer waits instead, and a view
+     * closes only itself. Closing twice is harmless.
+     */
+    @Override
+    public void close() {
+        closed = true;
+        if (entry != null) {
+            entry.close();
+        } else if (owns) {
+            resource.seal();
+            resource.awaitIdle();
+        }
+    }
+
+    /** Returns the type and shape, such as {@code f32[4x8]}. */
+    @Override
+    public String toString() {
+        return type.toString() + shape;
+    }
+
+    long firstAddress() {
+        return base + shape.offset * type.size();
+    }
+
+    void checkOpen() {
+        resource.checkOpen();
+        if (closed) {
+            throw new IllegalStateException("the buffer is closed");
+        }
+    }
+
+    static long elementsIn(long bytes, ElementType type) {
+        if (bytes % type.size() != 0) {
+            throw new IllegalArgumentException(bytes + " bytes are not a whole number of " + type);
+        }
+        return bytes / type.size();
+    }
+
+    private void checkContiguous() {
+        checkOpen();
+        if (!shape.contiguous) {
+            throw new IllegalArgumentException(this + " is not contiguous. Use the buffer that it is a view of");
+        }
+    }
+
+    private Buffer view(ElementType viewType, long from, Shape viewShape) {
+        checkContiguous();
+        return new Buffer(device, resource, holder, viewType, firstAddress() + from * type.size(), viewShape, false);
+    }
+
+    private Buffer fillBits(long bits, Stream stream) {
+        checkContiguous();
+        Transfers.fill(this, bits, stream);
+        return this;
+    }
+
+    private Buffer copy(MemorySegment host, boolean upload, @Nullable Stream stream) {
+        checkContiguous();
+        if (host.byteSize() != byteSize()) {
+            throw new IllegalArgumentException(this + " has " + byteSize()
+                    + " bytes, but the host side of the copy has " + host.byteSize() + ". Use slice to copy a part");
+        }
+        if (!upload && host.isReadOnly()) {
+            throw new IllegalArgumentException("cannot copy " + this + " to a read-only segment");
+        }
+        device.open.transfers.copy(this, host, upload, stream);
+        return this;
+    }
+
+    private MemorySegment typed(ElementType java, MemorySegment array) {
+        checkType(java);
+        return array;
+    }
+
+    private void checkType(ElementType java) {
+        if (!Scalars.fills(java, type)) {
+            throw new IllegalArgumentException(
+                    this + " does not go with an array of " + java + ". Use as() to reinterpret it");
+        }
+    }
+
+    private int arrayLength(ElementType java) {
+        checkType(java);
+        if (shape.length > Integer.MAX_VALUE - 8) {
+            throw new IllegalArgumentException(this + " is too long for an array. Copy slices, or to a MemorySegment");
+        }
+        return (int) shape.length;
+    }
+}

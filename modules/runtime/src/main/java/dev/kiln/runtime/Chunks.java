@@ -1,0 +1,92 @@
+package dev.kiln.runtime;
+
+import dev.kiln.runtime.spi.DeviceContext;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reused pieces of pinned memory of one size. Pinning is slow, so they are kept until the device closes. */
+final class Chunks {
+    final int size;
+    private final OpenDevice device;
+    private final int mostBusy;
+    private final List<Chunk> all = new ArrayList<>();
+    private final List<Chunk> returned = new ArrayList<>();
+
+    /** Pinned memory, and the event that follows the last copy to use it. */
+    static final class Chunk {
+        final MemorySegment segment;
+        private final DeviceContext context;
+        private final long event;
+        private boolean busy;
+
+        private Chunk(DeviceContext context, MemorySegment segment, long event) {
+            this.context = context;
+            this.segment = segment;
+            this.event = event;
+        }
+
+        void busyOn(long stream) {
+            context.recordEvent(event, stream);
+            busy = true;
+        }
+
+        void await() {
+            if (busy) {
+                context.synchronizeEvent(event);
+                busy = false;
+            }
+        }
+
+        private boolean isFree() {
+            busy = busy && !context.isEventDone(event);
+            return !busy;
+        }
+    }
+
+    Chunks(OpenDevice device, int size, int mostBusy) {
+        this.device = device;
+        this.size = size;
+        this.mostBusy = mostBusy;
+    }
+
+    /** Returns a chunk that no copy uses. It waits for the device only when many copies are queued. */
+    Chunk take() {
+        Chunk chunk = reuse();
+        if (chunk != null) {
+            chunk.await();
+            return chunk;
+        }
+        DeviceContext context = device.context();
+        chunk = new Chunk(context, Bytes.at(context.allocatePinned(size), size), context.createEvent(false));
+        synchronized (this) {
+            all.add(chunk);
+        }
+        return chunk;
+    }
+
+    private synchronized @Nullable Chunk reuse() {
+        for (int i = 0; i < returned.size(); i++) {
+            if (returned.get(i).isFree()) {
+                return returned.remove(i);
+            }
+        }
+        return returned.size() < mostBusy ? null : returned.removeFirst();
+    }
+
+    synchronized void give(Chunk chunk) {
+        returned.add(chunk);
+    }
+
+    synchronized void close() {
+        for (Chunk chunk : all) {
+            try {
+                chunk.context.destroyEvent(chunk.event);
+                chunk.context.freePinned(chunk.segment.address());
+            } catch (RuntimeException e) {
+                OpenDevice.releaseFailed(e);
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package dev.kiln.runtime;
+
+import dev.kiln.runtime.spi.Driver;
+import dev.kiln.runtime.spi.Fit;
+import dev.kiln.runtime.spi.KernelResolver;
+import dev.kiln.target.CompileOptions;
+import dev.kiln.target.GpuBinary;
+import dev.kiln.target.GpuObject;
+import dev.kiln.target.KernelModule;
+import dev.kiln.target.KilnException;
+import dev.kiln.target.TargetAttribute;
+import dev.kiln.target.spi.ObjectReader;
+import java.util.Optional;
+
+/** Gets the code for one device: asks the resolvers for a binary, and picks the object that suits best. */
+final class CodeSource {
+    private final Driver driver;
+    private final DeviceInfo device;
+    private final Plugins plugins;
+
+    CodeSource(Driver driver, DeviceInfo device, Plugins plugins) {
+        this.driver = driver;
+        this.device = device;
+        this.plugins = plugins;
+    }
+
+    GpuBinary resolve(KernelModule module, TargetAttribute target, CompileOptions options) {
+        for (KernelResolver resolver : plugins.resolvers()) {
+            Optional<GpuBinary> binary = resolver.resolve(module, target, options);
+            if (binary.isPresent()) {
+                return binary.get();
+            }
+        }
+        if (module.language().equals("kiln")) {
+            return GpuBinary.fromBytes(module.bytes());
+        }
+        for (ObjectReader reader : plugins.readers()) {
+            if (reader.languages().contains(module.language())) {
+                return GpuBinary.of(module.name(), reader.read(module));
+            }
+        }
+        throw new KilnException("there is no code of " + module.kernel().orElse(module.name()) + " for " + target
+                + ", and no compiler is installed. Add the dependency dev.kiln:kiln, or load a binary that was"
+                + " compiled earlier" + plugins.failureNote());
+    }
+
+    GpuObject select(GpuBinary binary) {
+        GpuObject best = null;
+        int bestScore = -1;
+        var misfits = new StringBuilder();
+        for (GpuObject object : binary.objects()) {
+            Fit fit = driver.rank(object, device);
+            if (fit.score() > bestScore) {
+                best = object;
+                bestScore = fit.score();
+            } else if (best == null) {
+                misfits.append("\n  ").append(object).append(": ").append(fit.reason());
+            }
+        }
+        if (best == null) {
+            throw new KilnException(
+                    "binary '" + binary.name() + "' has no code for " + device.id() + " (" + device.name()
+                            + "), which needs " + device.target() + ". It holds:" + misfits + "\nCompile it for "
+                            + device.target() + " too");
+        }
+        return best;
+    }
+}

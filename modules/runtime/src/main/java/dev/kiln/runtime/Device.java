@@ -1,0 +1,237 @@
+package dev.kiln.runtime;
+
+import static dev.kiln.target.ElementType.F32;
+import static dev.kiln.target.ElementType.F64;
+import static dev.kiln.target.ElementType.I16;
+import static dev.kiln.target.ElementType.I32;
+import static dev.kiln.target.ElementType.I64;
+import static dev.kiln.target.ElementType.I8;
+
+import dev.kiln.runtime.spi.Driver;
+import dev.kiln.target.CompileOptions;
+import dev.kiln.target.ElementType;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An open GPU, or the CPU acting as one. Any thread may use it, virtual ones too, and several at once.
+ *
+ * <p>The caller closes it, which closes everything that came from it. Buffers, streams, events and kernels work only
+ * with the {@code Device} object that made them. Using anything after it is closed throws {@link IllegalStateException}.
+ *
+ * <p>Launches return before they run. A kernel that fails a check throws its exception from the next call that waits for
+ * it, and the device stays usable.
+ */
+public final class Device extends KernelLoader implements AutoCloseable {
+    final OpenDevice open;
+    private volatile @Nullable Stream stream;
+
+    Device(Driver driver, DeviceInfo info, DeviceOptions options, CodeSource source) {
+        super(source, info.target(), CompileOptions.defaults());
+        open = new OpenDevice(driver, info, options, this);
+        open.start();
+    }
+
+    @Override
+    Device device() {
+        return this;
+    }
+
+    /** Returns the name, target and limits. */
+    public DeviceInfo info() {
+        return open.info;
+    }
+
+    /**
+     * Allocates a buffer of one length, or of a row-major shape. Its contents are undefined until they are written. The
+     * caller closes it.
+     *
+     * @throws OutOfDeviceMemoryException if there is no room; the device still works
+     */
+    public Buffer allocate(ElementType type, long... shape) {
+        Shape layout = Shape.rowMajor(shape);
+        open.lifetime.enter();
+        try {
+            MemoryPool.Block block = open.pool.allocate(Shape.times(layout.length, type.size()));
+            return new Buffer(this, block, null, type, block.address, layout, true);
+        } finally {
+            open.lifetime.exit();
+        }
+    }
+
+    /** Copies an array to a new {@code i8} buffer. */
+    public Buffer upload(byte[] values) {
+        return upload(I8, MemorySegment.ofArray(values));
+    }
+
+    /** Copies an array to a new {@code i16} buffer. */
+    public Buffer upload(short[] values) {
+        return upload(I16, MemorySegment.ofArray(values));
+    }
+
+    /** Copies an array to a new {@code i32} buffer. */
+    public Buffer upload(int[] values) {
+        return upload(I32, MemorySegment.ofArray(values));
+    }
+
+    /** Copies an array to a new {@code i64} buffer. */
+    public Buffer upload(long[] values) {
+        return upload(I64, MemorySegment.ofArray(values));
+    }
+
+    /** Copies an array to a new {@code f32} buffer. */
+    public Buffer upload(float[] values) {
+        return upload(F32, MemorySegment.ofArray(values));
+    }
+
+    /** Copies an array to a new {@code f64} buffer. */
+    public Buffer upload(double[] values) {
+        return upload(F64, MemorySegment.ofArray(values));
+    }
+
+    /** Copies an array to a new {@code i16} buffer. */
+    public Buffer upload(char[] values) {
+        return upload(I16, MemorySegment.ofArray(values));
+    }
+
+    /** Copies an array to a new {@code i8} buffer of zeros and ones. */
+    public Buffer upload(boolean[] values) {
+        byte[] bytes = new byte[values.length];
+        for (int i = 0; i < bytes.length; i++) {
+            bytes[i] = (byte) (values[i] ? 1 : 0);
+        }
+        return upload(bytes);
+    }
+
+    /** Copies host memory, which holds whole elements, to a new buffer. The caller closes it. */
+    public Buffer upload(ElementType type, MemorySegment values) {
+        Buffer buffer = allocate(type, Buffer.elementsIn(values.byteSize(), type));
+        try {
+            return buffer.copyFrom(values);
+        } catch (RuntimeException | Error e) {
+            buffer.close();
+            throw e;
+        }
+    }
+
+    /**
+     * Wraps device memory that another library owns. Kiln never frees it; closing the buffer waits for Kiln's work on
+     * it, so that the owner can then free it. Address 0 with length 0 is a null pointer.
+     */
+    public Buffer wrap(long address, ElementType type, long length) {
+        open.lifetime.check();
+        if ((address == 0 && length != 0) || address % type.size() != 0) {
+            throw new IllegalArgumentException("0x" + Long.toHexString(address) + " is not the address of an " + type);
+        }
+        return new Buffer(this, new Resource(open, "buffer", 0), null, type, address, Shape.rowMajor(length), true);
+    }
+
+    /** Allocates page-locked host memory. The caller closes it. */
+    public PinnedMemory allocatePinned(long bytes) {
+        if (bytes < 0) {
+            throw new IllegalArgumentException("a size cannot be negative: " + bytes);
+        }
+        open.lifetime.enter();
+        try {
+            return new PinnedMemory(this, bytes);
+        } finally {
+            open.lifetime.exit();
+        }
+    }
+
+    /** Returns the default stream, which takes all work that names no other. It is not the driver's null stream. */
+    public Stream stream() {
+        Stream known = stream;
+        if (known == null) {
+            known = new Stream(this, open.defaultQueue(), false);
+            stream = known;
+        }
+        return known;
+    }
+
+    /** Creates a stream. The caller closes it. */
+    public Stream newStream() {
+        open.lifetime.enter();
+        try {
+            return new Stream(this, open.addQueue(open.context().createStream(), true), true);
+        } finally {
+            open.lifetime.exit();
+        }
+    }
+
+    /** Wraps a stream that another library owns. Kiln never destroys it; close the wrapper before its owner does. */
+    public Stream wrapStream(long handle) {
+        open.lifetime.enter();
+        try {
+            return new Stream(this, open.addQueue(handle, false), true);
+        } finally {
+            open.lifetime.exit();
+        }
+    }
+
+    /** Waits for the work of every stream, and throws the exception of a kernel that failed a check. */
+    public void synchronize() {
+        open.lifetime.enter();
+        try {
+            open.defaultQueue();
+            for (WorkQueue queue : open.queues()) {
+                queue.synchronize();
+            }
+            open.retired.poll();
+        } finally {
+            open.lifetime.exit();
+        }
+    }
+
+    /** Returns the bytes that the driver reports free, which leaves out {@link #pooledMemory}. */
+    public long freeMemory() {
+        open.lifetime.enter();
+        try {
+            return open.context().freeMemory();
+        } finally {
+            open.lifetime.exit();
+        }
+    }
+
+    /** Returns the bytes of buffers that are open, or that queued work still uses. */
+    public long usedMemory() {
+        return open.pool.usedBytes();
+    }
+
+    /** Returns the bytes of closed buffers that are kept for reuse. */
+    public long pooledMemory() {
+        return open.pool.idleBytes();
+    }
+
+    /** Gives the driver back the memory of every closed buffer that no queued work uses. */
+    public void trim() {
+        open.lifetime.enter();
+        try {
+            open.retired.sweep();
+            open.pool.trimTo(0);
+        } finally {
+            open.lifetime.exit();
+        }
+    }
+
+    /**
+     * Waits for all work and releases everything. If a kernel failed and nothing waited for it, its exception is then
+     * thrown. Closing twice is harmless.
+     */
+    @Override
+    public void close() {
+        open.close();
+    }
+
+    void checkOwns(Device maker, String what) {
+        if (maker != this) {
+            throw new IllegalArgumentException("the " + what + " belongs to another Device object ("
+                    + maker.info().id() + "), and this one (" + info().id() + ") cannot use it");
+        }
+    }
+
+    @Override
+    public String toString() {
+        return open.info.toString();
+    }
+}

@@ -1,0 +1,80 @@
+package dev.kiln.runtime;
+
+import static dev.kiln.target.ElementType.I8;
+
+import dev.kiln.runtime.spi.Region;
+import dev.kiln.target.ElementType;
+import dev.kiln.target.GpuObject;
+import dev.kiln.target.KilnException;
+
+/**
+ * One load of a module, with globals of its own. Any thread may use it.
+ *
+ * <p>The caller of {@link KernelLoader#load} closes it, which also ends its kernels and its globals' buffers. A cleaner
+ * unloads one that is dropped together with those.
+ */
+public final class DeviceModule implements AutoCloseable {
+    private final Device device;
+    private final LoadedModule module;
+    private final Reaper.Entry entry;
+    private volatile boolean exposesGlobals;
+
+    DeviceModule(Device device, GpuObject object) {
+        this.device = device;
+        module = new LoadedModule(device.open, object);
+        module.load();
+        entry = device.open.reaper.track(this, module);
+    }
+
+    /** Returns the object that was selected for the device, with its kernel table. */
+    public GpuObject object() {
+        return module.object;
+    }
+
+    /**
+     * Finds a kernel by symbol or source name.
+     *
+     * @throws KilnException if there is none; the message lists the kernels
+     */
+    public Kernel kernel(String name) {
+        module.checkOpen();
+        return new Kernel(device, module.entrypoint(name), new Object[0], null, this);
+    }
+
+    /**
+     * Returns a global variable as a buffer that this module owns. From then on, the module's launches count as writes
+     * to it.
+     *
+     * @throws KilnException if there is no such symbol
+     */
+    public Buffer global(String symbol, ElementType type) {
+        device.open.lifetime.enter();
+        try {
+            Region region = module.global(symbol).orElse(null);
+            if (region == null) {
+                throw new KilnException("the module has no global '" + symbol
+                        + "'. Check the symbol, and that the variable is neither internal nor static");
+            }
+            Buffer bytes =
+                    new Buffer(device, module, this, I8, region.address(), Shape.rowMajor(region.bytes()), false);
+            if (!exposesGlobals) {
+                exposesGlobals = true;
+                // Earlier launches counted as reads, and may have written.
+                bytes.orderOn(device.stream());
+            }
+            return bytes.as(type);
+        } finally {
+            device.open.lifetime.exit();
+        }
+    }
+
+    boolean exposesGlobals() {
+        return exposesGlobals;
+    }
+
+    /** Unloads the module once its queued launches have finished, without waiting. Closing twice is harmless. */
+    @Override
+    public void close() {
+        entry.close();
+    }
+}

@@ -1,0 +1,280 @@
+package dev.kiln.runtime;
+
+import dev.kiln.runtime.spi.Discovery;
+import dev.kiln.runtime.spi.Driver;
+import dev.kiln.runtime.spi.KernelResolver;
+import dev.kiln.target.Finding;
+import dev.kiln.target.KilnException;
+import dev.kiln.target.tool.Suggestions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The installed drivers and their devices. Safe for many threads at once, and there is nothing to close.
+ *
+ * <p>A driver loads its native library only when its devices are first asked for, and the answer is kept.
+ */
+public final class Devices {
+    private static final String VARIABLE = "KILN_DEVICE";
+    private static final String HOST = "host";
+
+    private final Plugins plugins;
+    private final Map<String, Installed> drivers = new TreeMap<>();
+
+    private static final class Installed {
+        final Driver driver;
+        private @Nullable Discovery discovery;
+
+        Installed(Driver driver) {
+            this.driver = driver;
+        }
+
+        synchronized Discovery discovery() {
+            if (discovery == null) {
+                try {
+                    discovery = driver.discover();
+                } catch (RuntimeException | LinkageError e) {
+                    discovery = Discovery.unusable(driver.getClass().getName() + " failed: " + e);
+                }
+            }
+            return discovery;
+        }
+    }
+
+    private Devices(Plugins plugins, List<Driver> found) {
+        this.plugins = plugins;
+        for (Driver driver : found) {
+            String id = idOf(driver);
+            Installed other = id == null ? null : drivers.put(id, new Installed(driver));
+            if (other != null) {
+                throw new KilnException("two drivers have the id '" + id + "': "
+                        + other.driver.getClass().getName() + " and "
+                        + driver.getClass().getName() + ". Remove one");
+            }
+        }
+    }
+
+    private @Nullable String idOf(Driver driver) {
+        String name = driver.getClass().getName();
+        try {
+            if (driver.spiVersion() <= Driver.SPI_VERSION) {
+                return driver.id().toLowerCase(Locale.ROOT);
+            }
+            plugins.fail(name + " needs version " + driver.spiVersion() + " of the driver SPI, but this Kiln has "
+                    + Driver.SPI_VERSION);
+        } catch (RuntimeException | LinkageError e) {
+            plugins.fail(name + " failed: " + e);
+        }
+        return null;
+    }
+
+    /** Finds the drivers and resolvers that Kiln's own class loader sees. */
+    public static Devices load() {
+        var plugins = new Plugins(Devices.class.getClassLoader(), null);
+        return new Devices(plugins, plugins.drivers());
+    }
+
+    /**
+     * Finds the drivers and resolvers that a class loader sees. One that fails to load is logged and left out.
+     *
+     * @throws KilnException if two drivers have one id
+     */
+    public static Devices load(ClassLoader loader) {
+        var plugins = new Plugins(Objects.requireNonNull(loader), null);
+        return new Devices(plugins, plugins.drivers());
+    }
+
+    /** Uses exactly these drivers and resolvers. */
+    public static Devices of(List<? extends Driver> drivers, List<? extends KernelResolver> resolvers) {
+        return new Devices(new Plugins(Devices.class.getClassLoader(), List.copyOf(resolvers)), List.copyOf(drivers));
+    }
+
+    /** Returns the same drivers with these resolvers in place of those that were found. */
+    public Devices withResolvers(List<? extends KernelResolver> resolvers) {
+        Devices copy = of(List.of(), resolvers);
+        copy.drivers.putAll(drivers);
+        copy.plugins.failures().addAll(plugins.failures());
+        return copy;
+    }
+
+    /** Returns the ids of the drivers, whether or not they have devices. */
+    public List<String> drivers() {
+        return List.copyOf(drivers.keySet());
+    }
+
+    /** Returns every usable device, GPUs first. */
+    public List<DeviceInfo> list() {
+        List<DeviceInfo> all = devices(true);
+        all.addAll(devices(false));
+        return List.copyOf(all);
+    }
+
+    /**
+     * Returns the device that {@code KILN_DEVICE} names; else the GPU with the most multiprocessors; else the host.
+     *
+     * @throws KilnException if there is none, or if the only GPUs are present but unusable
+     */
+    public DeviceInfo defaultInfo() {
+        return defaultInfo(System.getenv(VARIABLE));
+    }
+
+    DeviceInfo defaultInfo(@Nullable String named) {
+        if (named != null && !named.isBlank()) {
+            try {
+                return find(named);
+            } catch (IllegalArgumentException | KilnException e) {
+                throw new KilnException(VARIABLE + "=" + named + ": " + e.getMessage(), e);
+            }
+        }
+        DeviceInfo best = null;
+        for (DeviceInfo gpu : devices(true)) {
+            if (best == null || isBetter(gpu, best)) {
+                best = gpu;
+            }
+        }
+        return best != null ? best : withoutGpu();
+    }
+
+    private static boolean isBetter(DeviceInfo a, DeviceInfo b) {
+        return a.multiprocessors() == b.multiprocessors()
+                ? a.totalMemory() > b.totalMemory()
+                : a.multiprocessors() > b.multiprocessors();
+    }
+
+    private DeviceInfo withoutGpu() {
+        var reasons = new StringBuilder();
+        for (Map.Entry<String, Installed> entry : drivers.entrySet()) {
+            Discovery discovery = entry.getValue().discovery();
+            if (discovery.isUnusable() && entry.getValue().driver.isGpu()) {
+                throw new KilnException("a " + entry.getKey() + " GPU is present but cannot be used: "
+                        + discovery.reason() + ". To run on the CPU instead, set " + VARIABLE + "=" + HOST);
+            }
+            reasons.append(entry.getKey() + ": " + discovery.reason() + ". ");
+        }
+        List<DeviceInfo> others = devices(false);
+        for (DeviceInfo other : others) {
+            if (other.driver().equals(HOST)) {
+                return other;
+            }
+        }
+        if (others.isEmpty()) {
+            throw new KilnException("there is no device. " + reasons
+                    + "Add the dependency dev.kiln:kiln, which can run kernels on the CPU" + plugins.failureNote());
+        }
+        return others.getFirst();
+    }
+
+    /** Opens the device that {@link #defaultInfo} returns. The caller closes it. */
+    public Device openDefault() {
+        return openDefault(DeviceOptions.defaults());
+    }
+
+    /** Opens the device that {@link #defaultInfo} returns. The caller closes it. */
+    public Device openDefault(DeviceOptions options) {
+        return open(defaultInfo().id(), options);
+    }
+
+    /** Opens {@code NAME[:N]}, such as {@code host} or {@code cuda:1}. The caller closes it. */
+    public Device open(String name) {
+        return open(name, DeviceOptions.defaults());
+    }
+
+    /**
+     * Opens {@code NAME[:N]}. The context is created in the background, so a failure to do so is thrown by the first
+     * call that needs it. The caller closes the device.
+     *
+     * @throws IllegalArgumentException if the name is malformed or no driver has it
+     * @throws KilnException if the driver has no such device, or the device cannot meet the options
+     */
+    public Device open(String name, DeviceOptions options) {
+        DeviceInfo found = find(name);
+        Driver driver = installed(name).driver;
+        DeviceInfo info = driver.configure(found, options);
+        int subgroupSize = options.subgroupSize().orElse(info.subgroupSize());
+        if (subgroupSize != info.subgroupSize()) {
+            throw new KilnException(
+                    info + " has no subgroup size " + subgroupSize + "; its own is " + info.subgroupSize());
+        }
+        var device = new Device(driver, info, options, new CodeSource(driver, info, plugins));
+        for (KernelResolver resolver : plugins.resolvers()) {
+            resolver.warmUp(info.target());
+        }
+        return device;
+    }
+
+    /** Returns each driver's libraries and devices, or why it has none, for {@code kiln doctor}. */
+    public List<Finding> diagnose() {
+        List<Finding> findings = new ArrayList<>();
+        for (Map.Entry<String, Installed> entry : drivers.entrySet()) {
+            Discovery discovery = entry.getValue().discovery();
+            for (DeviceInfo device : discovery.devices()) {
+                findings.add(Finding.found(
+                        device.id(),
+                        device.name() + ", " + device.target() + ", " + (device.totalMemory() >> 20) + " MiB"));
+            }
+            if (discovery.devices().isEmpty()) {
+                String remedy = discovery.isUnusable()
+                        ? "repair its driver, or set " + VARIABLE
+                        : "needs the hardware and its driver";
+                findings.add(Finding.missing(entry.getKey() + " devices", discovery.reason(), remedy));
+            }
+            try {
+                findings.addAll(entry.getValue().driver.diagnose());
+            } catch (RuntimeException | LinkageError e) {
+                findings.add(Finding.missing(entry.getKey() + " driver", e.toString(), "update or remove the plug-in"));
+            }
+        }
+        for (String failure : plugins.failures()) {
+            findings.add(Finding.missing("plug-in", failure, "update or remove it"));
+        }
+        return List.copyOf(findings);
+    }
+
+    private List<DeviceInfo> devices(boolean gpus) {
+        List<DeviceInfo> found = new ArrayList<>();
+        for (Installed installed : drivers.values()) {
+            if (installed.driver.isGpu() == gpus) {
+                found.addAll(installed.discovery().devices());
+            }
+        }
+        return found;
+    }
+
+    private Installed installed(String name) {
+        String id = name.split(":", 2)[0].strip().toLowerCase(Locale.ROOT);
+        Installed installed = drivers.get(id);
+        if (installed == null) {
+            throw new IllegalArgumentException(
+                    "unknown device '" + name + "'." + Suggestions.didYouMean(id, drivers.keySet())
+                            + " The installed drivers are: "
+                            + (drivers.isEmpty() ? "none" : String.join(", ", drivers.keySet()))
+                            + plugins.failureNote());
+        }
+        return installed;
+    }
+
+    private DeviceInfo find(String name) {
+        Installed installed = installed(name);
+        int colon = name.indexOf(':');
+        int index;
+        try {
+            index = colon < 0 ? 0 : Integer.parseInt(name.substring(colon + 1).strip());
+        } catch (NumberFormatException notANumber) {
+            index = -1;
+        }
+        if (index < 0) {
+            throw new IllegalArgumentException("a device is written NAME or NAME:N, with N from 0, not '" + name + "'");
+        }
+        Discovery discovery = installed.discovery();
+        if (index >= discovery.devices().size()) {
+            throw new KilnException("there is no device '" + name + "': "
+                    + (discovery.devices().isEmpty() ? discovery.reason() : "the driver has " + discovery.devices()));
+        }
+        return discovery.devices().get(index);
+    }
+}

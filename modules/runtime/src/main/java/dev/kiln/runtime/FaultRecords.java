@@ -1,0 +1,143 @@
+package dev.kiln.runtime;
+
+import dev.kiln.target.KernelSignature;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One stream's fault records, in pinned memory: one for each checked kernel that was launched since the last wait.
+ * Guarded by the queue's lock.
+ */
+final class FaultRecords {
+    static final int SLOTS = 256;
+
+    private final WorkQueue queue;
+    private final @Nullable KernelSignature[] kernels = new KernelSignature[SLOTS];
+    private final long[] firstLaunch = new long[SLOTS];
+    private final long[] lastLaunch = new long[SLOTS];
+    private final List<Throwable> found = new ArrayList<>();
+    private Chunks.@Nullable Chunk memory;
+    private long deviceAddress;
+    private int used;
+    private volatile boolean watching;
+
+    FaultRecords(WorkQueue queue) {
+        this.queue = queue;
+    }
+
+    /** Returns the device address of a record for the launch that is being queued. */
+    long arm(KernelSignature kernel) {
+        if (memory == null) {
+            memory = queue.device.faultChunks.take();
+            memory.segment.fill((byte) 0);
+            deviceAddress = queue.context.mapPinned(memory.segment.address());
+        }
+        int slot = slotOf(kernel);
+        lastLaunch[slot] = queue.marks.submitted() + 1;
+        if (kernels[slot] == null) {
+            kernels[slot] = kernel;
+            firstLaunch[slot] = lastLaunch[slot];
+            watching = true;
+        }
+        return deviceAddress + (long) slot * KernelFault.RECORD_BYTES;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Each loaded kernel has its own signature, and this is the hot path.
+    private int slotOf(KernelSignature kernel) {
+        int free = used;
+        for (int slot = used - 1; slot >= 0; slot--) {
+            if (kernels[slot] == kernel) {
+                return slot;
+            }
+            if (kernels[slot] == null) {
+                free = slot;
+            }
+        }
+        if (free == SLOTS) {
+            collect();
+            free = 0;
+        }
+        used = Math.max(used, free + 1);
+        return free;
+    }
+
+    /** Throws the earliest fault among the kernels that were first launched up to a position. */
+    void throwAny(long position) {
+        if (!watching) {
+            return;
+        }
+        queue.lock.lock();
+        try {
+            retire(position);
+            watching = used > 0;
+            if (!found.isEmpty()) {
+                Throwable first = found.removeFirst();
+                found.forEach(first::addSuppressed);
+                found.clear();
+                if (first instanceof Error error) {
+                    throw error;
+                }
+                throw (RuntimeException) first;
+            }
+        } finally {
+            queue.lock.unlock();
+        }
+    }
+
+    private void retire(long position) {
+        long reached = queue.marks.reached();
+        for (int slot = used - 1; slot >= 0; slot--) {
+            if (kernels[slot] != null && KernelFault.isSet(record(slot))) {
+                if (firstLaunch[slot] <= position) {
+                    collect();
+                    return;
+                }
+            } else if (lastLaunch[slot] <= reached) {
+                kernels[slot] = null;
+                if (slot == used - 1) {
+                    used--;
+                }
+            }
+        }
+    }
+
+    /** Reads and clears every record, which is safe only once no kernel can be writing one. */
+    private void collect() {
+        queue.drain();
+        var faults = new TreeMap<Long, Throwable>();
+        for (int slot = 0; slot < used; slot++) {
+            KernelSignature kernel = kernels[slot];
+            if (kernel != null && KernelFault.isSet(record(slot))) {
+                faults.put(firstLaunch[slot], KernelFault.decode(kernel, record(slot)));
+                record(slot).fill((byte) 0);
+            }
+            kernels[slot] = null;
+        }
+        used = 0;
+        found.addAll(faults.values());
+    }
+
+    private MemorySegment record(int slot) {
+        return Objects.requireNonNull(memory)
+                .segment
+                .asSlice((long) slot * KernelFault.RECORD_BYTES, KernelFault.RECORD_BYTES);
+    }
+
+    void close() {
+        queue.lock.lock();
+        try {
+            used = 0;
+            watching = false;
+            if (memory != null) {
+                queue.device.faultChunks.give(memory);
+                memory = null;
+            }
+        } finally {
+            queue.lock.unlock();
+        }
+    }
+}

@@ -1,0 +1,156 @@
+package dev.kiln.runtime;
+
+import java.util.ArrayDeque;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A device's memory: blocks in size classes, kept for reuse up to a limit. Callers are inside the device's lifetime. */
+final class MemoryPool {
+    private static final long SMALLEST = 256;
+    private static final long COARSEST_STEP = 2 << 20;
+    private static final long LEAST_HELD_BACK = 256 << 20;
+
+    private final OpenDevice device;
+    private final @Nullable Allocator allocator;
+    private final long idleLimit;
+    private final long limit;
+    private final TreeMap<Long, ArrayDeque<Long>> idle = new TreeMap<>();
+    private long idleBytes;
+    private long usedBytes;
+
+    /** One allocation. */
+    final class Block extends Resource {
+        final long address;
+
+        private Block(long address, long bytes) {
+            super(MemoryPool.this.device, "buffer", bytes);
+            this.address = address;
+        }
+
+        @Override
+        void release() {
+            give(address, bytes);
+        }
+
+        @Override
+        public String leakName() {
+            return "A buffer of " + bytes + " bytes on " + MemoryPool.this.device.info.id();
+        }
+    }
+
+    MemoryPool(OpenDevice device, DeviceOptions options) {
+        this.device = device;
+        allocator = options.allocator().orElse(null);
+        idleLimit = allocator != null ? 0 : options.poolLimit().orElse(device.info.totalMemory() / 8);
+        limit = options.memoryLimit();
+    }
+
+    Block allocate(long bytes) {
+        long total = device.info.totalMemory();
+        if (bytes > Long.MAX_VALUE / 2 || bytes > limit || (allocator == null && total > 0 && bytes > total)) {
+            throw outOfMemory(bytes, null);
+        }
+        long size = allocator == null ? sizeClass(bytes) : Math.max(bytes, 1);
+        // A loop that never waits would otherwise fill the device with closed buffers.
+        device.retired.shrinkTo(Math.max(idleLimit, LEAST_HELD_BACK));
+        for (int attempt = 0; ; attempt++) {
+            try {
+                return new Block(take(size), size);
+            } catch (OutOfDeviceMemoryException e) {
+                if (attempt == 2) {
+                    throw outOfMemory(bytes, e);
+                }
+                if (attempt == 1) {
+                    device.reaper.collect();
+                }
+                device.retired.shrinkTo(-1);
+                trimTo(0);
+            }
+        }
+    }
+
+    /** Rounds up by at most an eighth, so that nearby sizes share blocks. */
+    private static long sizeClass(long bytes) {
+        long step = Math.clamp(Long.highestOneBit(bytes) / 8, SMALLEST, COARSEST_STEP);
+        return Math.max(1, Math.ceilDiv(bytes, step)) * step;
+    }
+
+    private long take(long size) {
+        synchronized (this) {
+            if (idle.containsKey(size)) {
+                usedBytes += size;
+                return pop(size);
+            }
+            if (usedBytes + size > limit) {
+                throw new OutOfDeviceMemoryException("the memory limit is reached");
+            }
+            trimTo(limit - usedBytes - size);
+            usedBytes += size;
+        }
+        try {
+            return allocator == null ? device.context().allocate(size) : allocator.allocate(size);
+        } catch (RuntimeException e) {
+            synchronized (this) {
+                usedBytes -= size;
+            }
+            throw e;
+        }
+    }
+
+    private void give(long address, long size) {
+        synchronized (this) {
+            usedBytes -= size;
+            if (size <= idleLimit) {
+                trimTo(idleLimit - size);
+                idle.putIfAbsent(size, new ArrayDeque<>());
+                Objects.requireNonNull(idle.get(size)).push(address);
+                idleBytes += size;
+                return;
+            }
+        }
+        if (allocator == null) {
+            device.context().free(address);
+        } else {
+            allocator.free(address, size);
+        }
+    }
+
+    private long pop(long size) {
+        ArrayDeque<Long> blocks = Objects.requireNonNull(idle.get(size));
+        if (blocks.size() == 1) {
+            idle.remove(size);
+        }
+        idleBytes -= size;
+        return blocks.pop();
+    }
+
+    /** Frees idle blocks, the largest first. */
+    synchronized void trimTo(long bytes) {
+        while (idleBytes > bytes) {
+            try {
+                device.context().free(pop(idle.lastKey()));
+            } catch (DriverException e) {
+                OpenDevice.releaseFailed(e);
+            }
+        }
+    }
+
+    synchronized long idleBytes() {
+        return idleBytes;
+    }
+
+    synchronized long usedBytes() {
+        return usedBytes;
+    }
+
+    private OutOfDeviceMemoryException outOfMemory(long bytes, @Nullable Throwable cause) {
+        return new OutOfDeviceMemoryException(
+                "out of memory: cannot allocate " + bytes + " bytes on " + device.info.id() + ", which has "
+                        + device.context().freeMemory() + " free of " + device.info.totalMemory()
+                        + ". Open buffers hold " + usedBytes()
+                        + (limit == Long.MAX_VALUE ? "" : ", and the memory limit is " + limit)
+                        + ". Close some, or work in smaller pieces",
+                cause);
+    }
+}

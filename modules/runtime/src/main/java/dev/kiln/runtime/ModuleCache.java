@@ -1,0 +1,177 @@
+package dev.kiln.runtime;
+
+import dev.kiln.target.GpuObject;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A device's loaded modules, least recently used out first. Every {@link Kernel} holds its module's lease, and a module
+ * is unloaded only when the collector has taken the lease and the module's queued launches have finished.
+ */
+final class ModuleCache {
+    private static final int MOST_REQUESTS = 64;
+    private static final int OVERFLOW = 512;
+
+    private final OpenDevice device;
+    private final int capacity;
+    private final Map<Object, Slot> slots = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<Request, Slot> answered = new HashMap<>();
+    private final Map<Request, Flight> flights = new HashMap<>();
+    private long collectAt;
+
+    /** Keeps a module loaded while it is reachable. */
+    static final class Lease {
+        final LoadedModule module;
+
+        private Lease(LoadedModule module) {
+            this.module = module;
+        }
+    }
+
+    private static final class Slot {
+        final Object key;
+        final LoadedModule module;
+        final List<Request> requests = new ArrayList<>(1);
+        WeakReference<@Nullable Lease> lease = new WeakReference<>(null);
+
+        Slot(Object key, LoadedModule module) {
+            this.key = key;
+            this.module = module;
+        }
+
+        Lease lease() {
+            Lease held = lease.get();
+            if (held == null) {
+                held = new Lease(module);
+                lease = new WeakReference<>(held);
+            }
+            return held;
+        }
+    }
+
+    /** One compile, whose outcome every thread that asked meanwhile shares. */
+    private final class Flight {
+        private @Nullable Lease lease;
+        private @Nullable RuntimeException failure;
+
+        synchronized Lease join(Request request) {
+            if (failure != null) {
+                throw failure;
+            }
+            if (lease == null) {
+                try {
+                    lease = admit(request.resolve(), request);
+                } catch (RuntimeException e) {
+                    // An interrupt concerns only the thread that got it.
+                    failure = Thread.currentThread().isInterrupted() ? null : e;
+                    throw e;
+                } finally {
+                    synchronized (ModuleCache.this) {
+                        flights.remove(request, this);
+                    }
+                }
+            }
+            return lease;
+        }
+    }
+
+    ModuleCache(OpenDevice device, int capacity) {
+        this.device = device;
+        this.capacity = capacity;
+        collectAt = (long) capacity + OVERFLOW;
+    }
+
+    Lease get(Request request) {
+        Flight flight;
+        synchronized (this) {
+            Slot slot = answered.get(request);
+            if (slot != null) {
+                slots.put(slot.key, slot);
+                return slot.lease();
+            }
+            flight = flights.get(request);
+            if (flight == null) {
+                flight = new Flight();
+                flights.put(request, flight);
+            }
+        }
+        return flight.join(request);
+    }
+
+    /** Returns the lease of an object, sharing the module of an equal one unless the request forbids caching. */
+    Lease admit(GpuObject object, @Nullable Request request) {
+        List<LoadedModule> evicted = new ArrayList<>();
+        Lease lease;
+        device.lifetime.enter();
+        try {
+            synchronized (this) {
+                Object key = request == null || request.allowsCache() ? object : new Object();
+                Slot slot = slots.get(key);
+                if (slot == null) {
+                    slot = new Slot(key, new LoadedModule(device, object));
+                    slots.put(key, slot);
+                }
+                lease = slot.lease();
+                if (request != null && request.isRepeatable() && answered.putIfAbsent(request, slot) == null) {
+                    slot.requests.add(request);
+                    if (slot.requests.size() > MOST_REQUESTS) {
+                        answered.remove(slot.requests.removeFirst());
+                    }
+                }
+                shrink(evicted);
+            }
+            for (LoadedModule module : evicted) {
+                module.assumeUsedBy(device.queues());
+                module.dispose();
+            }
+            device.retired.poll();
+        } finally {
+            device.lifetime.exit();
+        }
+        return lease;
+    }
+
+    private void shrink(List<LoadedModule> evicted) {
+        evict(evicted);
+        // Leases are tiny, so a large heap may not collect for thousands of modules. Direct buffers do the same.
+        if (slots.size() > collectAt) {
+            System.gc();
+            evict(evicted);
+            collectAt = Math.max(2L * slots.size() - capacity, (long) capacity + OVERFLOW);
+        }
+    }
+
+    private void evict(List<LoadedModule> evicted) {
+        // Only the oldest are candidates, so modules that are in use do not push out the recent ones.
+        Iterator<Slot> oldestFirst = slots.values().iterator();
+        for (int excess = slots.size() - capacity; excess > 0; excess--) {
+            Slot slot = oldestFirst.next();
+            if (slot.lease.refersTo(null)) {
+                oldestFirst.remove();
+                for (Request request : slot.requests) {
+                    answered.remove(request);
+                }
+                evicted.add(slot.module);
+            }
+        }
+    }
+
+    /** Unloads everything. The device's streams are idle. */
+    void close() {
+        List<Slot> all;
+        synchronized (this) {
+            all = new ArrayList<>(slots.values());
+            slots.clear();
+            answered.clear();
+        }
+        for (Slot slot : all) {
+            slot.module.dispose();
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package dev.kiln.runtime;
+
+import java.lang.ref.PhantomReference;
+import java.lang.ref.ReferenceQueue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.LoggerFactory;
+
+/** Disposes of each of a device's objects exactly once: when it is closed, is forgotten, or the device closes. */
+final class Reaper {
+    private final Lifetime device;
+    private final ReferenceQueue<Object> queue = new ReferenceQueue<>();
+    private final Set<Entry> entries = ConcurrentHashMap.newKeySet();
+    private final PhantomReference<Object> deviceHolder;
+
+    Reaper(Lifetime device, Object holder) {
+        this.device = device;
+        deviceHolder = new PhantomReference<>(holder, queue);
+    }
+
+    /** Ties a native side to the object that users hold. */
+    final class Entry extends PhantomReference<Object> {
+        private final Disposable subject;
+
+        private Entry(Object holder, Disposable subject) {
+            super(holder, queue);
+            this.subject = subject;
+        }
+
+        void close() {
+            // A device that is closing disposes of every entry itself.
+            if (device.tryEnter()) {
+                try {
+                    dispose();
+                } finally {
+                    device.exit();
+                }
+            }
+        }
+
+        private void dispose() {
+            if (entries.remove(this)) {
+                clear();
+                subject.dispose();
+            }
+        }
+    }
+
+    /** The caller is inside the device's lifetime. */
+    Entry track(Object holder, Disposable subject) {
+        var entry = new Entry(holder, subject);
+        entries.add(entry);
+        return entry;
+    }
+
+    /** Disposes of forgotten objects until the device is closed or is itself forgotten. */
+    void run() {
+        while (true) {
+            try {
+                if (!(queue.remove() instanceof Entry entry)) {
+                    return;
+                }
+                reap(entry);
+            } catch (InterruptedException e) {
+                // Ending here would close a device that is still in use.
+                LoggerFactory.getLogger(Reaper.class).debug("The cleaner ignores an interrupt", e);
+            }
+        }
+    }
+
+    /** Finds forgotten objects now, because memory has run out. */
+    void collect() {
+        System.gc();
+        for (Entry entry : entries) {
+            if (entry.refersTo(null) && entry.subject instanceof Resource) {
+                reap(entry);
+            }
+        }
+    }
+
+    void disposeAll() {
+        for (Entry entry : entries) {
+            entry.dispose();
+        }
+    }
+
+    void stop() {
+        deviceHolder.enqueue();
+    }
+
+    private void reap(Entry entry) {
+        String leak = entries.contains(entry) ? entry.subject.leakName() : null;
+        try {
+            entry.close();
+            if (leak != null) {
+                LoggerFactory.getLogger(Reaper.class).warn("{} was never closed. Use try-with-resources", leak);
+            }
+        } catch (RuntimeException | AssertionError e) {
+            LoggerFactory.getLogger(Reaper.class).warn("Work failed, and nothing waited for it", e);
+        }
+    }
+}

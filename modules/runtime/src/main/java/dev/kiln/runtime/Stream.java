@@ -1,0 +1,98 @@
+package dev.kiln.runtime;
+
+import java.lang.ref.Reference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A queue of work on a device. Its work runs in order, and may overlap that of other streams.
+ *
+ * <p>Kiln orders streams by the buffers that they share: work waits, on the device, for another stream's earlier writes
+ * to its buffers, and a write also waits for earlier reads. Any thread may use a stream, and several at once.
+ */
+public final class Stream implements AutoCloseable {
+    private final Device device;
+    private final WorkQueue queue;
+    private final Reaper.@Nullable Entry entry;
+
+    Stream(Device device, WorkQueue queue, boolean closeable) {
+        this.device = device;
+        this.queue = queue;
+        entry = closeable ? device.open.reaper.track(this, queue) : null;
+    }
+
+    /** Returns the device. */
+    public Device device() {
+        return device;
+    }
+
+    /** Returns the driver's handle, such as a {@code CUstream}. It is valid until this stream is closed. */
+    public long handle() {
+        queue.checkOpen();
+        return queue.handle;
+    }
+
+    /**
+     * Stops this stream from waiting for other streams' use of its buffers; the caller then orders it with events.
+     * Closing a buffer, and reading it from the host, still wait for this stream.
+     *
+     * @return this stream
+     * @throws IllegalStateException for the default stream, which every user of the device shares
+     */
+    public Stream unordered() {
+        if (entry == null) {
+            throw new IllegalStateException("the default stream is always ordered. Use Device.newStream()");
+        }
+        queue.setOrdered(false);
+        return this;
+    }
+
+    /** Returns a new event that stands for the work queued so far. */
+    public Event record() {
+        device.open.lifetime.enter();
+        try {
+            return new Event(device, queue);
+        } finally {
+            device.open.lifetime.exit();
+            Reference.reachabilityFence(this);
+        }
+    }
+
+    /** Holds back later work until an event of the same device is reached. The caller does not wait. */
+    public void waitFor(Event event) {
+        try {
+            device.checkOwns(event.device(), "event");
+            event.holdBack(queue);
+        } finally {
+            Reference.reachabilityFence(this);
+        }
+    }
+
+    /** Waits for the work queued so far, and throws the exception of a kernel that failed a check. */
+    public void synchronize() {
+        device.open.lifetime.enter();
+        try {
+            queue.checkOpen();
+            queue.synchronize();
+            device.open.retired.poll();
+        } finally {
+            device.open.lifetime.exit();
+            Reference.reachabilityFence(this);
+        }
+    }
+
+    /**
+     * Waits as {@link #synchronize} does, and destroys the stream unless it is wrapped. Closing twice is harmless, and
+     * the default stream closes only with its device.
+     */
+    @Override
+    public void close() {
+        if (entry != null) {
+            entry.close();
+        }
+    }
+
+    WorkQueue queueOn(Device user) {
+        user.checkOwns(device, "stream");
+        return queue;
+    }
+}
