@@ -1,2 +1,15 @@
+import org.jspecify.annotations.NullMarked;
+
 /** Base test classes for target and driver plug-ins. */
-module dev.kiln.conformance {}
+@NullMarked
+module dev.kiln.conformance {
+    requires transitive dev.kiln.runtime;
+    requires transitive dev.kiln.target;
+    requires transitive org.junit.jupiter.api;
+    requires org.assertj.core;
+    requires static transitive org.jspecify;
+
+    exports dev.kiln.conformance;
+
+    opens dev.kiln.conformance;
+}
