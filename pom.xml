@@ -39,7 +39,10 @@
     <module>modules/kiln</module>
     <module>modules/cli</module>
     <module>modules/examples</module>
+    <module>modules/installation</module>
     <module>tests/plugin-spirv</module>
+    <module>tests/architecture</module>
+    <module>tests/benchmarks</module>
     <module>tests/end-to-end</module>
   </modules>
 

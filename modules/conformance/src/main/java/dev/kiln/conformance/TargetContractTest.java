@@ -108,7 +108,8 @@ public abstract class TargetContractTest {
     @Test
     final void compilesAtEveryLevel() {
         for (int level = 0; level <= 3; level++) {
-            assertThat(compile(sample("indices"), lowest().withOptLevel(level)).kernels()).hasSize(1);
+            assertThat(compile(sample("indices"), lowest().withOptLevel(level)).kernels())
+                    .hasSize(1);
         }
     }
 
@@ -137,7 +138,9 @@ public abstract class TargetContractTest {
         assertThat(compile(sample("memref"), lowest()).kernel("clear").parameters())
                 .extracting(Parameter::role)
                 .containsExactly(Parameter.Role.BARE_MEMREF);
-        assertThat(compile(sample("memref"), lowest().withBarePointers(false)).kernel("clear").parameters())
+        assertThat(compile(sample("memref"), lowest().withBarePointers(false))
+                        .kernel("clear")
+                        .parameters())
                 .extracting(Parameter::role)
                 .containsExactly(Parameter.Role.MEMREF);
     }
@@ -180,7 +183,9 @@ public abstract class TargetContractTest {
         if (createTarget().portableOperations().containsAll(needed)) {
             assertThat(compile(sample(name), lowest()).kernels()).hasSize(1);
         } else {
-            assertThatExceptionOfType(CompileException.class).isThrownBy(() -> compile(sample(name), lowest()));
+            assertThatExceptionOfType(CompileException.class)
+                    .isThrownBy(() -> compile(sample(name), lowest()))
+                    .withMessageContaining("support");
         }
     }
 
@@ -207,7 +212,8 @@ public abstract class TargetContractTest {
 
     private static KernelModule sample(String name) {
         try (InputStream in = TargetContractTest.class.getResourceAsStream("target/" + name + ".ll")) {
-            return KernelModule.of("ll", name + ".ll", new String(Objects.requireNonNull(in).readAllBytes(), UTF_8));
+            return KernelModule.of(
+                    "ll", name + ".ll", new String(Objects.requireNonNull(in).readAllBytes(), UTF_8));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -27,12 +27,14 @@ class SpirvTargetTest extends TargetContractTest {
     @Test
     void theValidatorAcceptsTheBlockSum() throws IOException {
         assertThat(validate(Inputs.text("portable-block-sum.ll")))
-                .contains("OpEntryPoint Kernel", "OpControlBarrier", "Workgroup", "CrossWorkgroup", "LocalInvocationId");
+                .contains(
+                        "OpEntryPoint Kernel", "OpControlBarrier", "Workgroup", "CrossWorkgroup", "LocalInvocationId");
     }
 
     @Test
     void pointersAreFollowedThroughLoopsAndChoices() throws IOException {
         assertThat(validate("""
+                declare i32 @kiln.thread_id.x()
                 define void @fill(ptr %a, ptr %b, i32 %n) "kiln.kernel" {
                 entry:
                   %t = call i32 @kiln.thread_id.x()
@@ -55,7 +57,9 @@ class SpirvTargetTest extends TargetContractTest {
 
     private String validate(String ir) throws IOException {
         var module = KernelModule.of("ll", "k.ll", ir);
-        byte[] code = createTarget().serialize(module, attribute(), options().withFormat(Format.BINARY)).bytes();
+        byte[] code = createTarget()
+                .serialize(module, attribute(), options().withFormat(Format.BINARY))
+                .bytes();
         Path file = Files.write(folder.resolve("k.spv"), code);
         Run.of(Needs.tool("spirv-val"), file).output();
         return Run.of(Needs.tool("spirv-dis"), file).output();

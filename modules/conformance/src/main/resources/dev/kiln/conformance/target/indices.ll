@@ -28,3 +28,16 @@ define void @indices(ptr %out, i8 %a, i64 %b, i16 %c, double %d) "kiln.kernel" {
   store i32 %value, ptr %to
   ret void
 }
+
+declare i32 @kiln.thread_id.x()
+declare i32 @kiln.thread_id.y()
+declare i32 @kiln.thread_id.z()
+declare i32 @kiln.block_id.x()
+declare i32 @kiln.block_id.y()
+declare i32 @kiln.block_id.z()
+declare i32 @kiln.block_dim.x()
+declare i32 @kiln.block_dim.y()
+declare i32 @kiln.block_dim.z()
+declare i32 @kiln.grid_dim.x()
+declare i32 @kiln.grid_dim.y()
+declare i32 @kiln.grid_dim.z()

@@ -13,3 +13,6 @@ define void @reverse(ptr %data) "kiln.kernel" {
   store float %result, ptr %mine
   ret void
 }
+
+declare i32 @kiln.thread_id.x()
+declare void @kiln.barrier()

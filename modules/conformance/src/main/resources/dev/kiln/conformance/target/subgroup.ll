@@ -10,3 +10,11 @@ define void @subgroup(ptr %out) "kiln.kernel" {
   store i64 %votes, ptr %out
   ret void
 }
+
+declare i32 @kiln.lane_id()
+declare i32 @kiln.subgroup_size()
+declare i32 @kiln.shuffle.idx(i32, i32)
+declare i32 @kiln.shuffle.up(i32, i32)
+declare i32 @kiln.shuffle.down(i32, i32)
+declare i32 @kiln.shuffle.xor(i32, i32)
+declare i64 @kiln.ballot(i1)
