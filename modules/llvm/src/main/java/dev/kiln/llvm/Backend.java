@@ -29,11 +29,12 @@ final class Backend implements AutoCloseable {
     private final String triple;
     private final String layout;
     private final LLVMTargetMachineRef machine;
-    private int uses;
+    private int usesLeft;
 
     private Backend(String key, Machine description, int level) {
         this.key = key;
         triple = description.triple();
+        usesLeft = description.isReusable() ? MAX_USES : 1;
         try (var memory = new NativeMemory()) {
             var target = new LLVMTargetRef();
             PointerPointer<?> error = memory.slots(1);
@@ -120,7 +121,7 @@ final class Backend implements AutoCloseable {
     @Override
     public void close() {
         Backend retired = this;
-        if (++uses < MAX_USES) {
+        if (--usesLeft > 0) {
             synchronized (IDLE) {
                 IDLE.addFirst(this);
                 retired = IDLE.size() > MAX_IDLE ? IDLE.removeLast() : null;

@@ -105,7 +105,9 @@ final class Compilation implements AutoCloseable {
         StageListener listener = options.stageListeners().get(Stage.ISA);
         byte[] assembly = null;
         if (listener != null && fileType != LLVMAssemblyFile) {
-            assembly = backend.emit(LLVMCloneModule(emitted), LLVMAssemblyFile, context);
+            try (Backend second = Backend.borrow(machine, level)) {
+                assembly = second.emit(LLVMCloneModule(emitted), LLVMAssemblyFile, context);
+            }
         }
         module = null;
         byte[] code = backend.emit(emitted, fileType, context);

@@ -13,6 +13,7 @@ public final class Machine {
     private final List<String> intrinsics;
     private final int argumentSpace;
     private final int globalSpace;
+    private final boolean reusable;
 
     private Machine(
             String triple,
@@ -21,7 +22,8 @@ public final class Machine {
             int kernelConvention,
             List<String> intrinsics,
             int argumentSpace,
-            int globalSpace) {
+            int globalSpace,
+            boolean reusable) {
         this.triple = triple;
         this.cpu = cpu;
         this.features = features;
@@ -29,6 +31,7 @@ public final class Machine {
         this.intrinsics = intrinsics;
         this.argumentSpace = argumentSpace;
         this.globalSpace = globalSpace;
+        this.reusable = reusable;
     }
 
     /**
@@ -36,22 +39,23 @@ public final class Machine {
      * feature, so the target must have checked them.
      */
     public static Machine of(String triple, String cpu, String features) {
-        return new Machine(triple, cpu, features, 0, List.of(), UNSET, 0);
+        return new Machine(triple, cpu, features, 0, List.of(), UNSET, 0, false);
     }
 
     /** Sets the number of the calling convention that kernels get, such as 71 for {@code ptx_kernel}. */
     public Machine withKernelConvention(int convention) {
-        return new Machine(triple, cpu, features, convention, intrinsics, argumentSpace, globalSpace);
+        return new Machine(triple, cpu, features, convention, intrinsics, argumentSpace, globalSpace, reusable);
     }
 
     /** Accepts the intrinsics {@code llvm.PREFIX.*}. Those of every other back end are refused by name. */
     public Machine withIntrinsics(String... prefixes) {
-        return new Machine(triple, cpu, features, kernelConvention, List.of(prefixes), argumentSpace, globalSpace);
+        return new Machine(
+                triple, cpu, features, kernelConvention, List.of(prefixes), argumentSpace, globalSpace, reusable);
     }
 
     /** Has each {@code byval} kernel parameter passed {@code byref} in this address space, and copied. */
     public Machine withArgumentsByReference(int addressSpace) {
-        return new Machine(triple, cpu, features, kernelConvention, intrinsics, addressSpace, globalSpace);
+        return new Machine(triple, cpu, features, kernelConvention, intrinsics, addressSpace, globalSpace, reusable);
     }
 
     /**
@@ -59,11 +63,23 @@ public final class Machine {
      * pointer parameters, and all that derives from them, to this address space.
      */
     public Machine withGlobalPointers(int addressSpace) {
-        return new Machine(triple, cpu, features, kernelConvention, intrinsics, argumentSpace, addressSpace);
+        return new Machine(triple, cpu, features, kernelConvention, intrinsics, argumentSpace, addressSpace, reusable);
+    }
+
+    /**
+     * Keeps LLVM's target machine for later compiles, which saves time. Only for a back end that holds no state of a
+     * module in it: the SPIR-V one does, and crashes.
+     */
+    public Machine withReuse() {
+        return new Machine(triple, cpu, features, kernelConvention, intrinsics, argumentSpace, globalSpace, true);
+    }
+
+    boolean isReusable() {
+        return reusable;
     }
 
     Machine withFeatures(String features) {
-        return new Machine(triple, cpu, features, kernelConvention, intrinsics, argumentSpace, globalSpace);
+        return new Machine(triple, cpu, features, kernelConvention, intrinsics, argumentSpace, globalSpace, reusable);
     }
 
     String triple() {

@@ -16,7 +16,8 @@ class PlainTarget extends LlvmTarget {
     static final CompileOptions ASSEMBLY = CompileOptions.defaults().withFormat(Format.ASSEMBLY);
     static final Machine NVPTX = Machine.of("nvptx64-nvidia-cuda", "sm_80", "+ptx70")
             .withKernelConvention(71)
-            .withIntrinsics("nvvm");
+            .withIntrinsics("nvvm")
+            .withReuse();
     static final Machine AMDGPU = Machine.of("amdgcn-amd-amdhsa", "gfx90a", "")
             .withKernelConvention(91)
             .withArgumentsByReference(4);

@@ -3,9 +3,12 @@ package org.example.spirv;
 import dev.kiln.llvm.IrModule;
 import dev.kiln.llvm.LlvmTarget;
 import dev.kiln.llvm.Machine;
+import dev.kiln.target.CompileOptions;
 import dev.kiln.target.InvalidTargetException;
+import dev.kiln.target.KernelModule;
 import dev.kiln.target.PortableOperation;
 import dev.kiln.target.TargetAttribute;
+import dev.kiln.target.spi.Serialized;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -57,6 +60,14 @@ public final class SpirvTarget extends LlvmTarget {
             throw new InvalidTargetException("target spirv has no chips. Leave out '" + attribute.chip() + "'");
         }
         return attribute;
+    }
+
+    /** LLVM 20's SPIR-V back end keeps its analysis in a static variable, so compiles take turns. */
+    @Override
+    public Serialized serialize(KernelModule module, TargetAttribute attribute, CompileOptions options) {
+        synchronized (SpirvTarget.class) {
+            return super.serialize(module, attribute, options);
+        }
     }
 
     @Override
