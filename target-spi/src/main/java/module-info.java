@@ -10,6 +10,9 @@ module dev.kiln.target {
     exports dev.kiln.target;
     exports dev.kiln.target.spi;
     exports dev.kiln.target.tool;
+    exports dev.kiln.target.compress to
+            dev.kiln.object.nvidia,
+            dev.kiln.object.amd;
     exports dev.kiln.target.elf to
             dev.kiln.object.nvidia,
             dev.kiln.object.amd,

@@ -1,6 +1,6 @@
-package dev.kiln.object.nvidia.compress;
+package dev.kiln.target.compress;
 
-import static dev.kiln.object.nvidia.compress.BackwardBits.highestBit;
+import static dev.kiln.target.compress.BackwardBits.highestBit;
 
 import java.util.Arrays;
 import java.util.zip.DataFormatException;

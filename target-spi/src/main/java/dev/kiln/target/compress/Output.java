@@ -1,4 +1,4 @@
-package dev.kiln.object.nvidia.compress;
+package dev.kiln.target.compress;
 
 import java.util.Arrays;
 import java.util.Objects;
