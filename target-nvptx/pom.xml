@@ -40,4 +40,18 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <!-- A test sees only the toolkit that it names. -->
+            <KILN_TOOLKITS>${project.build.directory}/no-toolkit</KILN_TOOLKITS>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -3,6 +3,7 @@ package dev.kiln.llvm;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.bytedeco.llvm.global.LLVM.*;
 
+import dev.kiln.llvm.internal.Attributes;
 import dev.kiln.llvm.internal.Ir;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.CompileOptions;
@@ -17,6 +18,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.function.ToIntFunction;
+import java.util.function.UnaryOperator;
 import org.bytedeco.llvm.LLVM.LLVMModuleRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 
@@ -68,6 +70,22 @@ public final class IrModule {
             }
         }
         throw new IllegalArgumentException(symbol + " is not a kernel");
+    }
+
+    /**
+     * Respells the module's own functions and variables, dynamic shared memory included. A name that is taken gets a
+     * number. Kernels are left to {@link #renameKernel}.
+     */
+    public void renameSymbols(UnaryOperator<String> spelling) {
+        for (LLVMValueRef symbol : Ir.symbols(ref())) {
+            String name = Ir.name(symbol);
+            String wanted = name.startsWith("llvm.") ? name : spelling.apply(name);
+            if (!wanted.equals(name)
+                    && (Ir.isDefined(symbol) || Checks.isDynamicShared(symbol))
+                    && (LLVMIsAFunction(symbol) == null || Attributes.getString(symbol, Kernels.MARK) == null)) {
+                Ir.setName(symbol, wanted);
+            }
+        }
     }
 
     /** Returns the function of this name, which must exist when it is used. */

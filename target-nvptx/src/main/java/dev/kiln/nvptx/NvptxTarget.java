@@ -1,0 +1,210 @@
+package dev.kiln.nvptx;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kiln.llvm.IrModule;
+import dev.kiln.llvm.LlvmTarget;
+import dev.kiln.llvm.Machine;
+import dev.kiln.nvptx.tools.Part;
+import dev.kiln.nvptx.tools.Toolchain;
+import dev.kiln.object.nvidia.Architecture;
+import dev.kiln.object.nvidia.Chips;
+import dev.kiln.object.nvidia.NvidiaObjectReader;
+import dev.kiln.object.nvidia.Ptx;
+import dev.kiln.target.CompileException;
+import dev.kiln.target.CompileOptions;
+import dev.kiln.target.Diagnostic;
+import dev.kiln.target.Finding;
+import dev.kiln.target.Format;
+import dev.kiln.target.InvalidBinaryException;
+import dev.kiln.target.KernelModule;
+import dev.kiln.target.PortableOperation;
+import dev.kiln.target.Stage;
+import dev.kiln.target.StageListener;
+import dev.kiln.target.TargetAttribute;
+import dev.kiln.target.TargetOption;
+import dev.kiln.target.spi.Serialized;
+import dev.kiln.target.tool.Fingerprints;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Compiles LLVM IR, or assembles PTX, for NVIDIA GPUs. */
+public final class NvptxTarget extends LlvmTarget {
+    private static final int PTX_KERNEL_CONVENTION = 71;
+    private static final String PTX = "ptx";
+    private static final Set<String> SYSTEM_CALLS = Set.of("vprintf", "malloc", "free", "__assertfail");
+
+    /** For {@link java.util.ServiceLoader}. */
+    public NvptxTarget() {}
+
+    @Override
+    public int spiVersion() {
+        return SPI_VERSION;
+    }
+
+    @Override
+    public String id() {
+        return Architecture.TARGET;
+    }
+
+    @Override
+    public Optional<String> mlirDialect() {
+        return Optional.of("nvvm");
+    }
+
+    @Override
+    public List<String> chips() {
+        return Chips.all();
+    }
+
+    @Override
+    public boolean ownsChip(String chip) {
+        return chip.startsWith("sm") || chip.startsWith("compute_");
+    }
+
+    @Override
+    public List<TargetOption> options() {
+        List<TargetOption> options = new ArrayList<>(super.options());
+        options.addAll(NvptxAttributes.options());
+        return List.copyOf(options);
+    }
+
+    @Override
+    public Set<Format> formats() {
+        return Set.of(Format.values());
+    }
+
+    @Override
+    public Set<PortableOperation> portableOperations() {
+        return PortableOperation.version1();
+    }
+
+    @Override
+    public Set<String> languages() {
+        return Set.of("ll", "bc", PTX);
+    }
+
+    @Override
+    public TargetAttribute normalize(TargetAttribute attribute) {
+        return NvptxAttributes.normalize(attribute);
+    }
+
+    @Override
+    public String fingerprint(TargetAttribute attribute, CompileOptions options) {
+        return super.fingerprint(attribute, options) + " " + Fingerprints.ofCode(Chips.class) + " "
+                + Toolchain.fingerprint(options) + " " + Part.LIBDEVICE.fingerprint(options);
+    }
+
+    @Override
+    public List<Finding> diagnose(CompileOptions options) {
+        List<Finding> findings = new ArrayList<>(super.diagnose(options));
+        findings.add(Part.LIBDEVICE.locate(options, "kernels cannot call sin, exp and the like"));
+        findings.addAll(Toolchain.diagnose(options));
+        return findings;
+    }
+
+    @Override
+    public Serialized serialize(KernelModule module, TargetAttribute attribute, CompileOptions options) {
+        Toolchain.prepare(options);
+        if (module.language().equals(PTX)) {
+            return assembleFile(module, attribute, options);
+        }
+        if (options.format() == Format.OFFLOAD) {
+            return super.serialize(module, attribute, options);
+        }
+        try {
+            return compile(module, attribute, options);
+        } catch (CompileException e) {
+            // The table of PTX versions cannot foresee all inline PTX, but a tool's refusal names the version.
+            int needed = PtxRequirements.demandedBy(e);
+            if (needed <= NvptxAttributes.ptxVersion(attribute)) {
+                throw e;
+            }
+            return compile(module, NvptxAttributes.withPtxVersion(attribute, needed), options);
+        }
+    }
+
+    @Override
+    protected Machine machine(TargetAttribute attribute) {
+        String features = PtxEmitter.feature(NvptxAttributes.ptxVersion(attribute));
+        return Machine.of(NvptxAttributes.TRIPLE, attribute.chip(), features)
+                .withKernelConvention(PTX_KERNEL_CONVENTION)
+                .withIntrinsics("nvvm");
+    }
+
+    @Override
+    protected String portableDefinitions(TargetAttribute attribute) {
+        return PortableDefinitions.IR;
+    }
+
+    @Override
+    protected void lower(IrModule module) {
+        KernelEntries.prepare(module);
+        FloatingPoint.mapToLibdevice(module);
+    }
+
+    @Override
+    protected void linkLibraries(IrModule module) {
+        FloatingPoint.linkLibdevice(module);
+    }
+
+    @Override
+    protected void beforeOptimizing(IrModule module) {
+        FloatingPoint.applyModes(module);
+        module.renameSymbols(KernelEntries::identifier);
+    }
+
+    @Override
+    protected boolean provides(String symbol) {
+        return SYSTEM_CALLS.contains(symbol);
+    }
+
+    @Override
+    protected Serialized emit(IrModule module) {
+        return Serialized.of(Format.ASSEMBLY, PtxEmitter.emit(module).getBytes(UTF_8));
+    }
+
+    private Serialized compile(KernelModule module, TargetAttribute attribute, CompileOptions options) {
+        Serialized code = super.serialize(module, attribute, PtxEmitter.withoutIsaListener(options));
+        show(code.bytes(), attribute, options);
+        Ptx ptx;
+        try {
+            ptx = Ptx.parse(code.bytes(), "the code made from " + module.name());
+        } catch (InvalidBinaryException e) {
+            throw new CompileException(
+                    module.name() + " compiles to malformed PTX. Check its inline assembly and the"
+                            + " names of its globals with --dump isa (" + e.getMessage() + ")",
+                    e);
+        }
+        return Toolchain.finish(code, ptx, module.name(), attribute, options);
+    }
+
+    private static Serialized assembleFile(KernelModule module, TargetAttribute attribute, CompileOptions options) {
+        if (options.format() == Format.OFFLOAD) {
+            throw error(module, "PTX cannot be turned back into LLVM bitcode. Ask for ptx, cubin or fatbin");
+        }
+        Ptx ptx = NvidiaObjectReader.readPtx(module);
+        if (!ptx.architecture().assemblesFor(NvptxAttributes.chip(attribute))) {
+            throw error(
+                    module,
+                    "it is PTX for " + ptx.architecture() + ", which cannot be assembled for " + attribute.chip()
+                            + ". Use the target " + ptx.architecture() + ", or make the PTX again");
+        }
+        show(ptx.bytes(), attribute, options);
+        Serialized code = Serialized.of(Format.ASSEMBLY, ptx.bytes()).withKernels(ptx.kernels());
+        return Toolchain.finish(code, ptx, module.name(), attribute, options);
+    }
+
+    private static void show(byte[] ptx, TargetAttribute attribute, CompileOptions options) {
+        StageListener listener = options.stageListeners().get(Stage.ISA);
+        if (listener != null) {
+            listener.onStage(Stage.ISA, attribute, new String(ptx, UTF_8));
+        }
+    }
+
+    private static CompileException error(KernelModule module, String message) {
+        return new CompileException(List.of(Diagnostic.error(message).at(module.name(), 0, 0)));
+    }
+}

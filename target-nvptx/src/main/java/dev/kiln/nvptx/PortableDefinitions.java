@@ -1,0 +1,93 @@
+package dev.kiln.nvptx;
+
+/** The {@code kiln.*} operations in terms of NVVM's intrinsics. */
+final class PortableDefinitions {
+    private static final String INDEX = """
+            declare i32 @llvm.nvvm.read.ptx.sreg.REGISTER()
+            define i32 @kiln.NAME() {
+              %value = call i32 @llvm.nvvm.read.ptx.sreg.REGISTER()
+              ret i32 %value
+            }
+            """;
+
+    // A full mask would name lanes that are absent from a partial warp, or that took another branch. PTX also wraps a
+    // distance of 32 or more, and leaves the value of an inactive lane undefined: so the source lane is worked out
+    // here.
+    private static final String SUBGROUP = """
+            declare void @llvm.nvvm.barrier0()
+            declare i32 @llvm.nvvm.activemask()
+            declare i32 @llvm.nvvm.vote.ballot.sync(i32, i1)
+            declare i32 @llvm.nvvm.shfl.sync.idx.i32(i32, i32, i32, i32)
+
+            define void @kiln.barrier() {
+              call void @llvm.nvvm.barrier0()
+              ret void
+            }
+
+            define i32 @kiln.subgroup_size() {
+              ret i32 32
+            }
+
+            define i64 @kiln.ballot(i1 %vote) {
+              %active = call i32 @llvm.nvvm.activemask()
+              %bits = call i32 @llvm.nvvm.vote.ballot.sync(i32 %active, i1 %vote)
+              %wide = zext i32 %bits to i64
+              ret i64 %wide
+            }
+
+            define internal i32 @kiln.read_lane(i32 %value, i32 %lane, i32 %distance) {
+              %active = call i32 @llvm.nvvm.activemask()
+              %wrapped = and i32 %lane, 31
+              %read = call i32 @llvm.nvvm.shfl.sync.idx.i32(i32 %active, i32 %value, i32 %wrapped, i32 31)
+              %both = or i32 %lane, %distance
+              %inside = icmp ult i32 %both, 32
+              %bit = shl i32 1, %wrapped
+              %wanted = select i1 %inside, i32 %bit, i32 0
+              %present = and i32 %active, %wanted
+              %valid = icmp ne i32 %present, 0
+              %result = select i1 %valid, i32 %read, i32 %value
+              ret i32 %result
+            }
+
+            define i32 @kiln.shuffle.idx(i32 %value, i32 %lane) {
+              %source = and i32 %lane, 31
+              %result = call i32 @kiln.read_lane(i32 %value, i32 %source, i32 0)
+              ret i32 %result
+            }
+            """;
+
+    private static final String RELATIVE_SHUFFLE = """
+            define i32 @kiln.shuffle.NAME(i32 %value, i32 %distance) {
+              %lane = call i32 @kiln.lane_id()
+              %source = OPERATION i32 %lane, %distance
+              %result = call i32 @kiln.read_lane(i32 %value, i32 %source, i32 %distance)
+              ret i32 %result
+            }
+            """;
+
+    static final String IR = indices("thread_id", "tid")
+            + indices("block_id", "ctaid")
+            + indices("block_dim", "ntid")
+            + indices("grid_dim", "nctaid")
+            + index("lane_id", "laneid")
+            + SUBGROUP
+            + shuffle("up", "sub")
+            + shuffle("down", "add")
+            + shuffle("xor", "xor");
+
+    private PortableDefinitions() {}
+
+    private static String indices(String name, String register) {
+        return index(name + ".x", register + ".x")
+                + index(name + ".y", register + ".y")
+                + index(name + ".z", register + ".z");
+    }
+
+    private static String index(String name, String register) {
+        return INDEX.replace("NAME", name).replace("REGISTER", register);
+    }
+
+    private static String shuffle(String name, String operation) {
+        return RELATIVE_SHUFFLE.replace("NAME", name).replace("OPERATION", operation);
+    }
+}

@@ -1,0 +1,50 @@
+package dev.kiln.nvptx;
+
+import dev.kiln.llvm.IrModule;
+import dev.kiln.object.nvidia.PtxVersions;
+import dev.kiln.target.CompileOptions;
+import dev.kiln.target.Stage;
+
+/** Generates PTX of the lowest version that will do, since a driver refuses any version newer than itself. */
+final class PtxEmitter {
+    private static final int NEWEST_IN_LLVM = 87;
+
+    private PtxEmitter() {}
+
+    static String feature(int version) {
+        return "+ptx" + Math.min(version, NEWEST_IN_LLVM);
+    }
+
+    /** The listener is to see the text as it is after {@link #emit} has edited it, not as LLVM wrote it. */
+    static CompileOptions withoutIsaListener(CompileOptions options) {
+        return options.stageListeners().containsKey(Stage.ISA)
+                ? options.withStageListener(Stage.ISA, (_, _, _) -> {})
+                : options;
+    }
+
+    static String emit(IrModule module) {
+        int least = NvptxAttributes.ptxVersion(module.target());
+        int version = Math.max(least, PtxRequirements.of(module));
+        if (version > least) {
+            module.setFeatures(feature(version));
+        }
+        String target = ".target " + module.target().chip();
+        boolean optimized = module.optLevel() > 0;
+        String ptx = module.emitAssembly();
+        if (version > NEWEST_IN_LLVM) {
+            ptx = replaceFirst(
+                    ptx, ".version " + PtxVersions.text(NEWEST_IN_LLVM), ".version " + PtxVersions.text(version));
+        }
+        if (ptx.contains("\talloca.u64")) {
+            // LLVM 20 writes the stack's own alignment as 0, which is not PTX.
+            ptx = ptx.replaceAll("(\talloca\\.u64 [^;]*), 0;", "$1, 8;");
+        }
+        // LLVM marks any module that has debug info, and the mark forbids the assembler to optimise.
+        return optimized ? replaceFirst(ptx, target + ", debug", target) : ptx;
+    }
+
+    private static String replaceFirst(String text, String old, String replacement) {
+        int at = text.indexOf(old);
+        return at < 0 ? text : text.substring(0, at) + replacement + text.substring(at + old.length());
+    }
+}

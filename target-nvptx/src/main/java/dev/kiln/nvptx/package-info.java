@@ -1,0 +1,2 @@
+/** The {@code nvptx} target: LLVM IR to PTX. */
+package dev.kiln.nvptx;

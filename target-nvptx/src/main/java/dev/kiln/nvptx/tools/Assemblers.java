@@ -1,0 +1,132 @@
+package dev.kiln.nvptx.tools;
+
+import dev.kiln.nvptx.tools.Part.Located;
+import dev.kiln.object.nvidia.Architecture;
+import dev.kiln.target.CompileException;
+import dev.kiln.target.CompileOptions;
+import dev.kiln.target.Finding;
+import dev.kiln.target.InvalidTargetException;
+import dev.kiln.target.spi.Assembler;
+import dev.kiln.target.tool.Fingerprints;
+import dev.kiln.target.tool.Suggestions;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import org.slf4j.LoggerFactory;
+
+/** Chooses the assembler that the options name, or the best one installed. */
+final class Assemblers {
+    private static final String DRIVER = "driver";
+    private static final int MAX_BROKEN_PROVIDERS = 100;
+    private static final Assembler NVJITLINK = new NvJitLinkAssembler();
+    private static final Assembler PTXAS = new PtxasAssembler();
+
+    /** Other modules' assemblers, looked for only when a toolkit's will not do. */
+    private static final class Installed {
+        static final Map<String, Assembler> BY_ID = discover();
+    }
+
+    private Assemblers() {}
+
+    /**
+     * Returns the assembler that the options force, if they do.
+     *
+     * @throws InvalidTargetException if there is none of that name
+     */
+    static Optional<Assembler> named(CompileOptions options) {
+        String id = options.assembler();
+        if (id.equals(CompileOptions.AUTO)) {
+            return Optional.empty();
+        }
+        Assembler assembler =
+                id.equals(NVJITLINK.id()) ? NVJITLINK : id.equals(PTXAS.id()) ? PTXAS : Installed.BY_ID.get(id);
+        if (assembler == null && id.equals(DRIVER)) {
+            throw new CompileException(
+                    "the assembler 'driver' is part of dev.kiln:kiln-runtime-cuda. Add that dependency");
+        }
+        if (assembler == null) {
+            List<String> known = new ArrayList<>(Installed.BY_ID.keySet());
+            known.addFirst(CompileOptions.AUTO);
+            throw new InvalidTargetException("unknown assembler '" + id + "'." + Suggestions.didYouMean(id, known)
+                    + " The assemblers are: " + String.join(", ", known));
+        }
+        return Optional.of(assembler);
+    }
+
+    /** Returns a toolkit's assembler, else the driver's if there is a GPU. This loads libraries. */
+    static Optional<Assembler> best(CompileOptions options) {
+        Optional<Assembler> own = ofToolkit(options);
+        Assembler driver = own.isPresent() ? null : Installed.BY_ID.get(DRIVER);
+        return driver != null && driver.locate(options).isFound() ? Optional.of(driver) : own;
+    }
+
+    static Optional<Assembler> ofToolkit(CompileOptions options) {
+        for (Located candidate : candidates(options)) {
+            if (candidate.part() == Part.PTXAS) {
+                return Optional.of(PTXAS);
+            } else if (NativeLibrary.canLoad(candidate.file())) {
+                return Optional.of(NVJITLINK);
+            }
+        }
+        return Optional.empty();
+    }
+
+    static String fingerprint(CompileOptions options) {
+        Optional<Assembler> named = named(options);
+        if (named.isPresent()) {
+            return named.get().fingerprint(options);
+        }
+        var text = new StringBuilder();
+        for (Located candidate : candidates(options)) {
+            text.append(Fingerprints.ofFile(candidate.file())).append(' ');
+        }
+        Assembler driver = text.isEmpty() ? Installed.BY_ID.get(DRIVER) : null;
+        return driver == null ? text.toString() : driver.fingerprint(options);
+    }
+
+    static List<Finding> diagnose(CompileOptions options) {
+        List<Finding> findings = new ArrayList<>();
+        for (Assembler assembler : Installed.BY_ID.values()) {
+            findings.add(assembler.locate(options));
+        }
+        return findings;
+    }
+
+    /** Whoever names a toolkit expects the very code that its nvcc gives, so there ptxas comes first. */
+    private static List<Located> candidates(CompileOptions options) {
+        Path toolkit = options.toolkit().orElse(null);
+        Path ptxas = toolkit == null ? null : Part.PTXAS.findIn(toolkit).orElse(null);
+        return ptxas != null
+                ? List.of(new Located(Part.PTXAS, ptxas))
+                : Part.inFirstToolkit(options, Part.NVJITLINK, Part.PTXAS);
+    }
+
+    private static Map<String, Assembler> discover() {
+        Map<String, Assembler> found = new LinkedHashMap<>();
+        found.put(NVJITLINK.id(), NVJITLINK);
+        found.put(PTXAS.id(), PTXAS);
+        Iterator<Assembler> providers = ServiceLoader.load(Assembler.class, Assemblers.class.getClassLoader())
+                .iterator();
+        for (int broken = 0; broken < MAX_BROKEN_PROVIDERS; ) {
+            try {
+                if (!providers.hasNext()) {
+                    break;
+                }
+                Assembler assembler = providers.next();
+                if (assembler.targetId().equals(Architecture.TARGET)) {
+                    found.putIfAbsent(assembler.id(), assembler);
+                }
+            } catch (ServiceConfigurationError | LinkageError e) {
+                LoggerFactory.getLogger(Assemblers.class).warn("an assembler does not load: {}", e.toString());
+                broken++;
+            }
+        }
+        return found;
+    }
+}

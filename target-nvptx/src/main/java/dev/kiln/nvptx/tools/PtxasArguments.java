@@ -1,0 +1,32 @@
+package dev.kiln.nvptx.tools;
+
+import dev.kiln.target.CompileOptions;
+import dev.kiln.target.TargetAttribute;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The arguments that ptxas gets, whether it runs as a program or inside nvJitLink. */
+public final class PtxasArguments {
+    /** MLIR's key for further arguments. */
+    public static final String KEY = "ptxas-cmd-options";
+    /** MLIR's flag that asks for the assembler's report. */
+    public static final String DIAGNOSTICS = "collect-compiler-diagnostics";
+
+    private PtxasArguments() {}
+
+    static List<String> of(TargetAttribute attribute, CompileOptions options) {
+        List<String> arguments = new ArrayList<>(options.toolOptions());
+        arguments.addAll(attribute.values(KEY));
+        if (attribute.flag(DIAGNOSTICS)) {
+            arguments.add("-v");
+        }
+        for (String argument : arguments) {
+            // ptxas warns of a level that is given twice.
+            if (argument.startsWith("--opt-level") || (argument.startsWith("-O") && !argument.startsWith("-Of"))) {
+                return arguments;
+            }
+        }
+        arguments.addFirst("-O" + attribute.optLevel().orElse(options.optLevel()));
+        return arguments;
+    }
+}

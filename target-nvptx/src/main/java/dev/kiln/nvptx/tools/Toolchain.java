@@ -1,0 +1,185 @@
+package dev.kiln.nvptx.tools;
+
+import dev.kiln.object.nvidia.Architecture;
+import dev.kiln.object.nvidia.Chips;
+import dev.kiln.object.nvidia.Cubin;
+import dev.kiln.object.nvidia.CudaToolkits;
+import dev.kiln.object.nvidia.KernelRows;
+import dev.kiln.object.nvidia.Ptx;
+import dev.kiln.object.nvidia.PtxVersions;
+import dev.kiln.target.CompileException;
+import dev.kiln.target.CompileOptions;
+import dev.kiln.target.Diagnostic;
+import dev.kiln.target.Finding;
+import dev.kiln.target.Format;
+import dev.kiln.target.GpuObject;
+import dev.kiln.target.TargetAttribute;
+import dev.kiln.target.spi.Assembler;
+import dev.kiln.target.spi.Serialized;
+import dev.kiln.target.spi.StepTimer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Takes PTX the rest of the way to the format that the options ask for. */
+public final class Toolchain {
+    private static final String PTX_VERSION = "ptx-version";
+    private static final AtomicBoolean LOADING = new AtomicBoolean();
+
+    private final Ptx ptx;
+    private final String place;
+    private final TargetAttribute attribute;
+    private final CompileOptions options;
+    private final Architecture chip;
+    private final int level;
+
+    private Toolchain(Ptx ptx, String place, TargetAttribute attribute, CompileOptions options) {
+        this.ptx = ptx;
+        this.place = place;
+        this.attribute = attribute;
+        this.options = options;
+        chip = Architecture.parse(attribute.chip()).orElseThrow();
+        level = attribute.optLevel().orElse(options.optLevel());
+    }
+
+    /** Refuses an unknown assembler or toolkit before any work, and has the libraries load while LLVM does. */
+    public static void prepare(CompileOptions options) {
+        boolean automatic = Assemblers.named(options).isEmpty();
+        boolean installed = !CudaToolkits.SEARCH.roots(options).isEmpty();
+        if (automatic && installed && needsAssembler(options) && !LOADING.getAndSet(true)) {
+            ToolThreads.start(() -> loadLibraries(options));
+        }
+    }
+
+    /** Returns text that changes with each tool that the format needs. It loads and runs nothing. */
+    public static String fingerprint(CompileOptions options) {
+        if (!needsAssembler(options)) {
+            return Assemblers.named(options).isPresent() ? options.assembler() : "";
+        }
+        String assembler = Assemblers.fingerprint(options);
+        return options.format() == Format.FATBIN ? assembler + " " + FatbinPacker.fingerprint(options) : assembler;
+    }
+
+    /** Returns the state of every assembler and packer. */
+    public static List<Finding> diagnose(CompileOptions options) {
+        List<Finding> findings = new ArrayList<>(Assemblers.diagnose(options));
+        findings.add(Part.NVFATBIN.locate(options, "fatbins need fatbinary, which is slower to start"));
+        findings.add(Part.FATBINARY.locate(options, "fatbins need nvFatbin"));
+        return findings;
+    }
+
+    /**
+     * Assembles and packs, as far as the format calls for.
+     *
+     * @param code the kernel table and the warnings so far
+     * @param place what messages call the source
+     */
+    public static Serialized finish(
+            Serialized code, Ptx ptx, String place, TargetAttribute attribute, CompileOptions options) {
+        Serialized assembly = code.withCode(Format.ASSEMBLY, ptx.bytes())
+                .withKernels(KernelRows.withPropertiesOf(code.kernels(), ptx.kernels()))
+                .withProperty(PTX_VERSION, PtxVersions.text(ptx.version()));
+        return new Toolchain(ptx, place, attribute, options).finish(assembly);
+    }
+
+    private Serialized finish(Serialized assembly) {
+        if (!needsAssembler(options)) {
+            return forDriver(assembly);
+        }
+        StepTimer timer = StepTimer.start(attribute, options);
+        Optional<Assembler> named = Assemblers.named(options);
+        Optional<FatbinPacker> packer = Optional.empty();
+        if (options.format() == Format.FATBIN) {
+            packer = FatbinPacker.find(options);
+            if (packer.isEmpty()) {
+                named.ifPresent(this::requirePresent);
+                return fallBack(assembly, "neither nvFatbin nor fatbinary was found", Part.FATBINARY);
+            }
+        }
+        Optional<Assembler> assembler = named.isPresent() ? named : Assemblers.best(options);
+        if (assembler.isEmpty()) {
+            return fallBack(assembly, "no assembler was found (nvJitLink, ptxas or a GPU's driver)", Part.PTXAS);
+        }
+        Serialized code = assemble(assembly, assembler.get());
+        timer.finished("assemble");
+        if (packer.isPresent()) {
+            code = packer.get().pack(code, chip, ptx, options);
+            timer.finished("pack");
+        }
+        return code;
+    }
+
+    private Serialized assemble(Serialized assembly, Assembler assembler) {
+        Serialized result;
+        try {
+            TargetAttribute leveled = attribute.with(TargetAttribute.OPT_LEVEL, Integer.toString(level));
+            result = assembler.assemble(ptx.bytes(), leveled, options);
+        } catch (CompileException e) {
+            throw explained(e, assembler);
+        }
+        byte[] bytes = result.bytes();
+        Cubin cubin = Cubin.parse(bytes, "the cubin that " + assembler.id() + " made of " + place);
+        if (cubin.architecture().number() != chip.number()) {
+            throw new CompileException(assembler.id() + " made a cubin for " + cubin.architecture() + ", not " + chip
+                    + ". Name the chip in the target, and not in the assembler's arguments");
+        }
+        return assembly.withCode(Format.BINARY, bytes)
+                .withKernels(KernelRows.withPropertiesOf(assembly.kernels(), cubin.kernels()))
+                .withProperty(GpuObject.ASSEMBLER, assembler.id())
+                .withWarnings(result.warnings());
+    }
+
+    /** A tool of the wrong age does not say which toolkit would do. */
+    private CompileException explained(CompileException failure, Assembler assembler) {
+        if (failure.getClass() != CompileException.class) {
+            return failure;
+        }
+        String message = String.valueOf(failure.getMessage());
+        String log = message.toLowerCase(Locale.ROOT);
+        if (log.contains("unsupported .version")) {
+            message += "\nPTX " + PtxVersions.text(ptx.version()) + " needs CUDA "
+                    + PtxVersions.firstCuda(ptx.version()) + " or later, and this " + assembler.id()
+                    + " is older. Name a newer toolkit with --toolkit";
+        } else if (log.contains("'gpu-name'") || log.contains("_arch") || log.contains("option: -arch")) {
+            message += "\nThis " + assembler.id() + " cannot assemble for " + chip + ", which needs "
+                    + Chips.toolkitsFor(chip) + ". Name such a toolkit with --toolkit, or ask for the format ptx";
+        }
+        return new CompileException(place + ": " + message, failure);
+    }
+
+    private void requirePresent(Assembler assembler) {
+        Finding finding = assembler.locate(options);
+        if (!finding.isFound()) {
+            throw new CompileException("the assembler " + assembler.id() + " was asked for, but cannot be used. "
+                    + finding + ". Searched: " + CudaToolkits.SEARCH.describe(options));
+        }
+    }
+
+    private Serialized fallBack(Serialized assembly, String problem, Part wanted) {
+        if (options.isFormatExplicit()) {
+            String product = options.format() == Format.BINARY ? "cubin" : "fatbin";
+            throw new CompileException("cannot make a " + product + " of " + place + ": " + problem + ". "
+                    + wanted.advice(options) + ". The format ptx needs no tool");
+        }
+        String warning = "the object for " + chip + " is PTX, not a fatbin, since " + problem
+                + ". The driver compiles PTX when it is loaded. For a fatbin, " + wanted.install();
+        return forDriver(assembly).withWarnings(List.of(Diagnostic.warning(warning)));
+    }
+
+    /** As in MLIR, the level travels with PTX, for the driver that will compile it. */
+    private Serialized forDriver(Serialized assembly) {
+        return assembly.withProperty(TargetAttribute.OPT_LEVEL, Integer.toString(level));
+    }
+
+    private static boolean needsAssembler(CompileOptions options) {
+        return options.format() == Format.BINARY || options.format() == Format.FATBIN;
+    }
+
+    private static void loadLibraries(CompileOptions options) {
+        if (Assemblers.ofToolkit(options).isPresent() && options.format() == Format.FATBIN) {
+            var _ = FatbinPacker.find(options);
+        }
+    }
+}
