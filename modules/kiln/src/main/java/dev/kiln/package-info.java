@@ -1,0 +1,2 @@
+/** Where a program starts: see {@link dev.kiln.Kiln}. */
+package dev.kiln;
