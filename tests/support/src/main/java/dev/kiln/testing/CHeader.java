@@ -52,7 +52,8 @@ public record CHeader(String name, List<String> flags) {
 
     /** Returns what a C program prints for each expression, under the same key. */
     public Map<String, Long> evaluate(Map<String, String> expressions, Path folder) throws IOException {
-        var source = new StringBuilder("#include <stddef.h>\n#include <stdio.h>\n#include <" + name + ">\nint main(void) {\n");
+        var source = new StringBuilder(
+                "#include <stddef.h>\n#include <stdio.h>\n#include <" + name + ">\nint main(void) {\n");
         expressions.forEach((key, expression) ->
                 source.append("printf(\"%s %%ld\\n\", (long) (%s));\n".formatted(key, expression)));
         Path program = folder.resolve("constants");

@@ -9,7 +9,7 @@ public final class Rocm {
     public static final ToolkitSearch SEARCH = ToolkitSearch.of(
             List.of("hipcc", "hipconfig", "rocminfo"),
             List.of("ROCM_PATH", "ROCM_ROOT", "ROCM_HOME", "HIP_PATH", "CONDA_PREFIX"),
-            List.of("/opt/rocm", "/opt/rocm-*", "/usr/local", "/usr"));
+            List.of("/opt/rocm", "/opt/rocm-*", "/usr"));
 
     private Rocm() {}
 }
