@@ -1,2 +1,13 @@
+import org.jspecify.annotations.NullMarked;
+
 /** Code generation for AMD GPUs. */
-module dev.kiln.rocdl {}
+@NullMarked
+module dev.kiln.rocdl {
+    requires static transitive org.jspecify;
+    requires dev.kiln.llvm;
+    requires dev.kiln.object.amd;
+    requires dev.kiln.target;
+
+    provides dev.kiln.target.spi.Target with
+            dev.kiln.rocdl.RocdlTarget;
+}

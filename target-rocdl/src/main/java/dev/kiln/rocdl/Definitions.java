@@ -1,0 +1,77 @@
+package dev.kiln.rocdl;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Objects;
+
+/** The IR that Kiln itself supplies to AMD kernels. */
+final class Definitions {
+    private static final String COMMON = read("portable.ll");
+
+    private static final String READ_BY_PERMUTING = """
+            define internal i32 @read_lane(i32 %value, i32 %source) {
+              %address = shl i32 %source, 2
+              %result = call i32 @llvm.amdgcn.ds.bpermute(i32 %address, i32 %value)
+              ret i32 %result
+            }
+            """;
+
+    private static final String READ_LANE_BY_LANE = """
+            define internal i32 @read_lane(i32 %value, i32 %source) {
+            entry:
+              br label %visit
+            visit:
+              %lane = phi i32 [ 0, %entry ], [ %next, %visit ]
+              %kept = phi i32 [ %value, %entry ], [ %result, %visit ]
+              %theirs = call i32 @llvm.amdgcn.readlane.i32(i32 %value, i32 %lane)
+              %wanted = icmp eq i32 %lane, %source
+              %result = select i1 %wanted, i32 %theirs, i32 %kept
+              %next = add i32 %lane, 1
+              %more = icmp ult i32 %next, 64
+              br i1 %more, label %visit, label %done
+            done:
+              ret i32 %result
+            }
+            """;
+
+    private Definitions() {}
+
+    static String portable(Settings settings) {
+        // On gfx10 and gfx11, ds_bpermute cannot cross from one half of a 64-lane wave to the other.
+        int major = settings.chip().isaVersion() / 1000;
+        boolean halves = settings.waveSize() == 64 && (major == 10 || major == 11);
+        return COMMON + "define internal i32 @wave_size() { ret i32 " + settings.waveSize() + " }\n"
+                + (halves ? READ_LANE_BY_LANE : READ_BY_PERMUTING);
+    }
+
+    /** Returns what the device libraries read. ROCm has a file for each value, but none for a chip newer than it. */
+    static String controlConstants(Settings settings) {
+        return constant("ISA_version", "i32", settings.chip().isaVersion())
+                + constant("ABI_version", "i32", settings.codeObjectVersion() * 100)
+                + constant("wavefrontsize_log2", "i32", Integer.numberOfTrailingZeros(settings.waveSize()))
+                + flag("wavefrontsize64", settings.waveSize() == 64)
+                + flag("daz_opt", settings.flushesDenormals())
+                + flag("finite_only_opt", settings.assumesFinite())
+                + flag("unsafe_math_opt", settings.allowsUnsafeMath())
+                + flag("correctly_rounded_sqrt32", settings.roundsSqrtCorrectly());
+    }
+
+    private static String flag(String name, boolean on) {
+        return constant(name, "i8", on ? 1 : 0);
+    }
+
+    private static String constant(String name, String type, int value) {
+        return "@__oclc_" + name + " = addrspace(4) constant " + type + " " + value + "\n";
+    }
+
+    private static String read(String name) {
+        try (InputStream in = Objects.requireNonNull(Definitions.class.getResourceAsStream(name), name)) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package dev.kiln.rocdl;
+
+import dev.kiln.llvm.IrFunction;
+import dev.kiln.llvm.IrModule;
+import dev.kiln.target.KernelSignature;
+import java.util.Set;
+
+/** Puts the settings, and what AMD's back end expects of a kernel, into the IR. */
+final class Lowering {
+    private static final int MAX_THREADS = 1024;
+
+    private Lowering() {}
+
+    /** Changes the user's code, before any of the target's is linked. */
+    static void userCode(IrModule module, Settings settings) {
+        checkOutput(module);
+        module.setFlag("amdhsa_code_object_version", settings.codeObjectVersion() * 100);
+        for (KernelSignature kernel : module.kernels()) {
+            IrFunction function = module.function(kernel.symbol());
+            function.setAttribute("amdgpu-flat-work-group-size", blockSizes(kernel, module));
+            function.setAttribute("uniform-work-group-size", "true");
+        }
+        module.mapMath(DeviceLibraries::mathFunction);
+        if (!settings.roundsSqrtCorrectly()) {
+            module.redirectCalls("llvm.sqrt.f32", "llvm.amdgcn.sqrt.f32");
+        }
+        if (settings.allowsUnsafeMath()) {
+            for (IrFunction function : module.definedFunctions()) {
+                function.relaxFloatingPoint(settings.assumesFinite());
+            }
+        }
+    }
+
+    /** Sets the floating-point mode of library code too: the hardware has one mode for a whole kernel. */
+    static void linkedCode(IrModule module, Settings settings) {
+        if (settings.flushesDenormals()) {
+            setEverywhere(module, "denormal-fp-math-f32", "preserve-sign,preserve-sign");
+        }
+        if (settings.assumesFinite()) {
+            setEverywhere(module, "no-nans-fp-math", "true");
+            setEverywhere(module, "no-infs-fp-math", "true");
+        }
+        if (settings.allowsUnsafeMath()) {
+            setEverywhere(module, "unsafe-fp-math", "true");
+        }
+    }
+
+    private static void setEverywhere(IrModule module, String key, String value) {
+        for (IrFunction function : module.definedFunctions()) {
+            function.setAttribute(key, value);
+        }
+    }
+
+    private static void checkOutput(IrModule module) {
+        Set<String> undefined = module.undefinedSymbols();
+        if (undefined.contains("printf")) {
+            throw module.error("printf is not provided on AMD GPUs. Write the values to a buffer, or call"
+                    + " __ockl_printf_begin and its kin, as hipcc and MLIR do for HIP");
+        }
+        if (undefined.contains("vprintf")) {
+            module.warn("vprintf is not provided on AMD GPUs, so this kernel prints nothing there");
+        }
+        if (undefined.contains("__assertfail")) {
+            module.warn(
+                    "__assertfail is not provided on AMD GPUs, so a failed assertion stops the kernel with no message");
+        }
+    }
+
+    /** Returns the fewest and the most threads of a block. The fewer the most, the more registers each may use. */
+    private static String blockSizes(KernelSignature kernel, IrModule module) {
+        String required = kernel.properties().get(KernelSignature.REQUIRED_BLOCK);
+        if (required == null) {
+            return "1," + Math.min(kernel.number(KernelSignature.MAX_THREADS).orElse(MAX_THREADS), MAX_THREADS);
+        }
+        long threads = 1;
+        for (String size : required.split(",", -1)) {
+            threads *= Integer.parseInt(size);
+            if (threads > MAX_THREADS) {
+                throw module.error("kernel " + kernel.name() + " requires blocks of " + required.replace(",", " x ")
+                        + " threads, and an AMD GPU runs at most " + MAX_THREADS + ". Require a smaller block");
+            }
+        }
+        return threads + "," + threads;
+    }
+}
