@@ -1,2 +1,13 @@
-/** Java methods as kernels. */
-module dev.kiln.frontend.java {}
+import org.jspecify.annotations.NullMarked;
+
+/** Java methods as kernels: class files, jars and source, to portable LLVM IR. */
+@NullMarked
+module dev.kiln.frontend.java {
+    requires static transitive org.jspecify;
+    requires dev.kiln.gpu;
+    requires dev.kiln.target;
+    requires static java.compiler;
+
+    provides dev.kiln.target.spi.Frontend with
+            dev.kiln.frontend.java.JavaFrontend;
+}

@@ -1,0 +1,83 @@
+package dev.kiln.frontend.java;
+
+import java.lang.classfile.Opcode;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** The local variables, then the operand stack, in one list. As on the JVM, a wide value takes two slots. */
+final class Frame<T> {
+    final List<T> slots;
+    private final int locals;
+    private final T filler;
+
+    Frame(int locals, T filler) {
+        this(new ArrayList<>(Collections.nCopies(locals, filler)), locals, filler);
+    }
+
+    private Frame(List<T> slots, int locals, T filler) {
+        this.slots = slots;
+        this.locals = locals;
+        this.filler = filler;
+    }
+
+    Frame<T> copy() {
+        return new Frame<>(new ArrayList<>(slots), locals, filler);
+    }
+
+    Frame<T> withEmptyStack() {
+        return new Frame<>(new ArrayList<>(slots.subList(0, locals)), locals, filler);
+    }
+
+    T local(int slot) {
+        return slots.subList(0, locals).get(slot);
+    }
+
+    void setLocal(int slot, T value) {
+        slots.subList(0, locals).set(slot, value);
+    }
+
+    void push(T value, boolean wide) {
+        if (wide) {
+            slots.add(filler);
+        }
+        slots.add(value);
+    }
+
+    T peek() {
+        return top(1).getFirst();
+    }
+
+    T pop(boolean wide) {
+        T value = peek();
+        top(wide ? 2 : 1).clear();
+        return value;
+    }
+
+    /** Runs one of the instructions that only move slots. */
+    void shuffle(Opcode opcode) {
+        switch (opcode) {
+            case POP -> top(1).clear();
+            case POP2 -> top(2).clear();
+            case DUP -> duplicate(1, 1);
+            case DUP_X1 -> duplicate(1, 2);
+            case DUP_X2 -> duplicate(1, 3);
+            case DUP2 -> duplicate(2, 2);
+            case DUP2_X1 -> duplicate(2, 3);
+            case DUP2_X2 -> duplicate(2, 4);
+            default -> Collections.reverse(top(2));
+        }
+    }
+
+    private void duplicate(int count, int depth) {
+        List<T> copies = List.copyOf(top(count));
+        top(depth).addAll(0, copies);
+    }
+
+    private List<T> top(int count) {
+        if (slots.size() - count < locals) {
+            throw new IllegalArgumentException("its operand stack underflows");
+        }
+        return slots.subList(slots.size() - count, slots.size());
+    }
+}

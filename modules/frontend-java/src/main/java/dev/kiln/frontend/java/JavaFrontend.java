@@ -1,0 +1,101 @@
+package dev.kiln.frontend.java;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kiln.gpu.Gpu;
+import dev.kiln.target.CompileException;
+import dev.kiln.target.CompileOptions;
+import dev.kiln.target.Finding;
+import dev.kiln.target.KernelModule;
+import dev.kiln.target.TargetAttribute;
+import dev.kiln.target.spi.Frontend;
+import dev.kiln.target.spi.Target;
+import dev.kiln.target.spi.Translation;
+import dev.kiln.target.tool.Fingerprints;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Translates Java kernels to portable IR.
+ *
+ * <p>The snapshot of bytecode is its IR, which holds exactly the methods and constants that the kernels reach. Source
+ * is its own snapshot, so that a cache hit runs no javac.
+ */
+public final class JavaFrontend implements Frontend {
+    /** The option that marks a module whose bytes are IR already. */
+    private static final String TRANSLATED = "java-translated";
+
+    /** Creates the front end, as a service loader does. */
+    public JavaFrontend() {}
+
+    @Override
+    public String id() {
+        return "java";
+    }
+
+    @Override
+    public Set<String> languages() {
+        return Set.of("class", "jar", "java");
+    }
+
+    @Override
+    public KernelModule snapshot(KernelModule module, CompileOptions options) {
+        boolean plainSource =
+                module.language().equals("java") && module.classLoader().isEmpty();
+        if (plainSource || !module.option(TRANSLATED).isEmpty()) {
+            return module;
+        }
+        return KernelModule.of(module.language(), module.name(), toIr(module, options, new LinkedHashSet<>()))
+                .withOption(TRANSLATED, List.of("true"));
+    }
+
+    @Override
+    public String fingerprint(CompileOptions options) {
+        // Source is keyed before it is compiled, so the key must cover the libraries that it may reach.
+        return Fingerprints.ofCode(getClass()) + " " + Fingerprints.ofCode(Gpu.class) + " "
+                + System.getProperty("java.runtime.version");
+    }
+
+    @Override
+    public Translation translate(
+            KernelModule module, Target target, TargetAttribute attribute, CompileOptions options) {
+        Set<Path> files = new LinkedHashSet<>();
+        String ir =
+                module.option(TRANSLATED).isEmpty() ? toIr(module, options, files) : new String(module.bytes(), UTF_8);
+        return Translation.of(KernelModule.of("ll", module.name(), attribute.flag("fast") ? ir : NumberOps.strict(ir)))
+                .withDependencies(List.copyOf(files));
+    }
+
+    @Override
+    public List<Finding> diagnose(CompileOptions options) {
+        return List.of(
+                hasJavac()
+                        ? Finding.found("javac", System.getProperty("java.home"))
+                        : Finding.missing("javac", "only .java files need it", "run Kiln on a full JDK"));
+    }
+
+    private static boolean hasJavac() {
+        return ModuleLayer.boot().findModule("jdk.compiler").isPresent();
+    }
+
+    private static String toIr(KernelModule module, CompileOptions options, Set<Path> filesRead) {
+        try (var classes = new Classes(module, filesRead)) {
+            List<String> own;
+            if (!module.language().equals("java")) {
+                own = classes.addBytecode();
+            } else if (hasJavac()) {
+                own = SourceCompiler.compile(module, classes, filesRead);
+            } else {
+                throw new CompileException("cannot compile " + module.name() + ": this Java runtime has no javac."
+                        + " Run Kiln on a full JDK, or pass the .class file or a jar");
+            }
+            var program = new Program(classes, options.checks());
+            for (MethodInfo kernel : new KernelFinder(module, classes, own).find()) {
+                KernelEntry.write(program, kernel);
+            }
+            return program.finish();
+        }
+    }
+}

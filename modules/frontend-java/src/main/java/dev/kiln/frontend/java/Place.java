@@ -1,0 +1,41 @@
+package dev.kiln.frontend.java;
+
+import org.jspecify.annotations.Nullable;
+
+/** A line of a method, and the call that led to it. */
+record Place(MethodInfo method, int line, @Nullable Place caller) {
+    /** Returns this place, or the call by which the user's code entered the library that it is in. */
+    Place inUsersCode() {
+        return caller != null && Classes.isLibrary(method.owner.name) ? caller.inUsersCode() : this;
+    }
+
+    /** Returns the name of the library method that the user's code called. */
+    String libraryEntry() {
+        return caller != null && Classes.isLibrary(caller.method.owner.name)
+                ? caller.libraryEntry()
+                : method.toString();
+    }
+
+    String chain() {
+        var chain = new StringBuilder("\n    in ").append(this);
+        for (Place call = caller; call != null; call = call.caller) {
+            chain.append("\n    called from ").append(call);
+        }
+        return chain.toString();
+    }
+
+    /** Returns a line of the kernel property {@code fault-sites}. */
+    String site(String kind) {
+        return kind + "|" + field(ClassInfo.display(method.owner.name)) + "|" + field(method.stableName()) + "|"
+                + field(method.owner.sourceFile) + "|" + line;
+    }
+
+    private static String field(String text) {
+        return text.replace('|', '_').replace('\n', '_').replace('\r', '_');
+    }
+
+    @Override
+    public String toString() {
+        return method + "(" + method.owner.sourceFile + (line > 0 ? ":" + line : "") + ")";
+    }
+}

@@ -1,0 +1,273 @@
+package dev.kiln.gpu;
+
+/**
+ * What a kernel can ask of the device that it runs on: indices, shared memory, barriers, subgroup operations, a debug
+ * print, {@linkplain GpuAtomics atomics}, and {@linkplain GpuMath math and random numbers}.
+ *
+ * <p>The math and the random numbers also run on the JVM. Every other method throws {@link IllegalStateException} there.
+ *
+ * <p>Each call of a {@code shared...} method in the source stands for one array for each block, however often it runs.
+ * Its length is a constant, and its elements are undefined until they are written.
+ *
+ * <p>Every running thread of a subgroup must make the same ballot or shuffle together. A shuffle up, down or xor whose
+ * source lane is out of range gives the caller's own value.
+ */
+@SuppressWarnings("DoNotCallSuggester") // The front end replaces the bodies that throw.
+public final class Gpu extends GpuAtomics {
+    private Gpu() {}
+
+    /** Returns this thread's index in its block, along x. */
+    public static int threadIdX() {
+        throw deviceOnly();
+    }
+
+    /** Returns this thread's index in its block, along y. */
+    public static int threadIdY() {
+        throw deviceOnly();
+    }
+
+    /** Returns this thread's index in its block, along z. */
+    public static int threadIdZ() {
+        throw deviceOnly();
+    }
+
+    /** Returns this block's index in the grid, along x. */
+    public static int blockIdX() {
+        throw deviceOnly();
+    }
+
+    /** Returns this block's index in the grid, along y. */
+    public static int blockIdY() {
+        throw deviceOnly();
+    }
+
+    /** Returns this block's index in the grid, along z. */
+    public static int blockIdZ() {
+        throw deviceOnly();
+    }
+
+    /** Returns the number of threads in a block, along x. */
+    public static int blockDimX() {
+        throw deviceOnly();
+    }
+
+    /** Returns the number of threads in a block, along y. */
+    public static int blockDimY() {
+        throw deviceOnly();
+    }
+
+    /** Returns the number of threads in a block, along z. */
+    public static int blockDimZ() {
+        throw deviceOnly();
+    }
+
+    /** Returns the number of blocks in the grid, along x. */
+    public static int gridDimX() {
+        throw deviceOnly();
+    }
+
+    /** Returns the number of blocks in the grid, along y. */
+    public static int gridDimY() {
+        throw deviceOnly();
+    }
+
+    /** Returns the number of blocks in the grid, along z. */
+    public static int gridDimZ() {
+        throw deviceOnly();
+    }
+
+    /** Returns this thread's index in the grid, along x. */
+    public static int globalIdX() {
+        throw deviceOnly();
+    }
+
+    /** Returns this thread's index in the grid, along y. */
+    public static int globalIdY() {
+        throw deviceOnly();
+    }
+
+    /** Returns this thread's index in the grid, along z. */
+    public static int globalIdZ() {
+        throw deviceOnly();
+    }
+
+    /** Returns the number of threads in the grid, along x. */
+    public static int globalSizeX() {
+        throw deviceOnly();
+    }
+
+    /** Returns the number of threads in the grid, along y. */
+    public static int globalSizeY() {
+        throw deviceOnly();
+    }
+
+    /** Returns the number of threads in the grid, along z. */
+    public static int globalSizeZ() {
+        throw deviceOnly();
+    }
+
+    /** Returns {@link #globalIdX()} for a grid that may have more than 2^31 threads. */
+    public static long globalIdLongX() {
+        return (long) blockIdX() * blockDimX() + threadIdX();
+    }
+
+    /** Returns {@link #globalSizeX()} for a grid that may have more than 2^31 threads. */
+    public static long globalSizeLongX() {
+        return (long) gridDimX() * blockDimX();
+    }
+
+    /** Waits for every running thread of the block, and makes their writes visible to each other. */
+    public static void barrier() {
+        throw deviceOnly();
+    }
+
+    /** Makes this thread's earlier reads and writes take effect before its later ones, for the whole device. */
+    public static void fence() {
+        throw deviceOnly();
+    }
+
+    /** Returns an array that the threads of a block share. */
+    public static boolean[] sharedBooleans(int length) {
+        throw deviceOnly();
+    }
+
+    /** Returns an array that the threads of a block share. */
+    public static byte[] sharedBytes(int length) {
+        throw deviceOnly();
+    }
+
+    /** Returns an array that the threads of a block share. */
+    public static short[] sharedShorts(int length) {
+        throw deviceOnly();
+    }
+
+    /** Returns an array that the threads of a block share. */
+    public static char[] sharedChars(int length) {
+        throw deviceOnly();
+    }
+
+    /** Returns an array that the threads of a block share. */
+    public static int[] sharedInts(int length) {
+        throw deviceOnly();
+    }
+
+    /** Returns an array that the threads of a block share. */
+    public static long[] sharedLongs(int length) {
+        throw deviceOnly();
+    }
+
+    /** Returns an array that the threads of a block share. */
+    public static float[] sharedFloats(int length) {
+        throw deviceOnly();
+    }
+
+    /** Returns an array that the threads of a block share. */
+    public static double[] sharedDoubles(int length) {
+        throw deviceOnly();
+    }
+
+    /** Returns this thread's index in its subgroup (its warp or wavefront). */
+    public static int laneId() {
+        throw deviceOnly();
+    }
+
+    /** Returns the number of lanes in a subgroup. */
+    public static int subgroupSize() {
+        throw deviceOnly();
+    }
+
+    /** Returns a bit for each lane of the subgroup, set where that lane passed true. */
+    public static long ballot(boolean vote) {
+        throw deviceOnly();
+    }
+
+    /** Returns the value of the given lane, taken modulo the subgroup size. */
+    public static int shuffle(int value, int lane) {
+        throw deviceOnly();
+    }
+
+    /** Returns the value of the given lane, taken modulo the subgroup size. */
+    public static long shuffle(long value, int lane) {
+        throw deviceOnly();
+    }
+
+    /** Returns the value of the given lane, taken modulo the subgroup size. */
+    public static float shuffle(float value, int lane) {
+        throw deviceOnly();
+    }
+
+    /** Returns the value of the given lane, taken modulo the subgroup size. */
+    public static double shuffle(double value, int lane) {
+        throw deviceOnly();
+    }
+
+    /** Returns the value of lane {@code laneId() - delta}. */
+    public static int shuffleUp(int value, int delta) {
+        throw deviceOnly();
+    }
+
+    /** Returns the value of lane {@code laneId() - delta}. */
+    public static long shuffleUp(long value, int delta) {
+        throw deviceOnly();
+    }
+
+    /** Returns the value of lane {@code laneId() - delta}. */
+    public static float shuffleUp(float value, int delta) {
+        throw deviceOnly();
+    }
+
+    /** Returns the value of lane {@code laneId() - delta}. */
+    public static double shuffleUp(double value, int delta) {
+        throw deviceOnly();
+    }
+
+    /** Returns the value of lane {@code laneId() + delta}. */
+    public static int shuffleDown(int value, int delta) {
+        throw deviceOnly();
+    }
+
+    /** Returns the value of lane {@code laneId() + delta}. */
+    public static long shuffleDown(long value, int delta) {
+        throw deviceOnly();
+    }
+
+    /** Returns the value of lane {@code laneId() + delta}. */
+    public static float shuffleDown(float value, int delta) {
+        throw deviceOnly();
+    }
+
+    /** Returns the value of lane {@code laneId() + delta}. */
+    public static double shuffleDown(double value, int delta) {
+        throw deviceOnly();
+    }
+
+    /** Returns the value of lane {@code laneId() ^ mask}. */
+    public static int shuffleXor(int value, int mask) {
+        throw deviceOnly();
+    }
+
+    /** Returns the value of lane {@code laneId() ^ mask}. */
+    public static long shuffleXor(long value, int mask) {
+        throw deviceOnly();
+    }
+
+    /** Returns the value of lane {@code laneId() ^ mask}. */
+    public static float shuffleXor(float value, int mask) {
+        throw deviceOnly();
+    }
+
+    /** Returns the value of lane {@code laneId() ^ mask}. */
+    public static double shuffleXor(double value, int mask) {
+        throw deviceOnly();
+    }
+
+    /**
+     * Prints to the process's standard output, for debugging. The text appears by the next wait for the device.
+     *
+     * @param format a literal, with {@code %d %x %o %f %e %g %c %b %s %n %%} and their flags, widths and precisions
+     * @param values primitives and string literals
+     */
+    public static void printf(String format, Object... values) {
+        throw deviceOnly();
+    }
+}
