@@ -131,7 +131,7 @@ public final class NvptxTarget extends LlvmTarget {
         String features = PtxEmitter.feature(NvptxAttributes.ptxVersion(attribute));
         return Machine.of(NvptxAttributes.TRIPLE, attribute.chip(), features)
                 .withKernelConvention(PTX_KERNEL_CONVENTION)
-                .withIntrinsics("nvvm");
+                .withIntrinsics("nvvm").withReuse();
     }
 
     @Override
