@@ -20,6 +20,8 @@ final class MathCalls {
             "sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "exp", "exp2", "exp10", "log",
             "log2", "log10", "pow", "powi", "ldexp");
 
+    private static final Set<String> COMBINED = Set.of("sincos", "lround", "llround", "lrint", "llrint");
+
     private final LLVMModuleRef module;
     private final BiFunction<String, ElementType, String> names;
     private final LLVMBuilderRef builder;
@@ -35,6 +37,9 @@ final class MathCalls {
     static void map(LLVMModuleRef module, BiFunction<String, ElementType, String> names) {
         var calls = new MathCalls(module, names);
         try {
+            for (LLVMValueRef function : Ir.functions(module)) {
+                calls.split(function);
+            }
             for (LLVMValueRef function : Ir.functions(module)) {
                 calls.mapIn(function);
             }
@@ -62,6 +67,34 @@ final class MathCalls {
                 replace(call, operation, LLVMGetNumArgOperands(call));
             }
         }
+    }
+
+    /** Rewrites {@code sincos}, {@code lround} and {@code lrint} in terms of the intrinsics that they combine. */
+    private void split(LLVMValueRef function) {
+        String name = Ir.name(function);
+        String operation = operation(name);
+        if (!COMBINED.contains(operation)) {
+            return;
+        }
+        String overload = name.substring(name.lastIndexOf('.'));
+        for (LLVMValueRef call : Ir.calls(function)) {
+            LLVMPositionBuilderBefore(builder, call);
+            LLVMValueRef operand = LLVMGetOperand(call, 0);
+            LLVMValueRef result = LLVMGetPoison(LLVMTypeOf(call));
+            if (operation.equals("sincos")) {
+                result = LLVMBuildInsertValue(builder, result, unary("llvm.sin" + overload, operand), 0, "");
+                result = LLVMBuildInsertValue(builder, result, unary("llvm.cos" + overload, operand), 1, "");
+            } else {
+                String rounding = operation.endsWith("round") ? "llvm.round" : "llvm.rint";
+                result = LLVMBuildFPToSI(builder, unary(rounding + overload, operand), LLVMTypeOf(call), "");
+            }
+            Ir.replace(call, result);
+        }
+    }
+
+    private LLVMValueRef unary(String intrinsic, LLVMValueRef operand) {
+        LLVMTypeRef type = Ir.functionType(LLVMTypeOf(operand), List.of(LLVMTypeOf(operand)));
+        return Ir.call(builder, type, Ir.declare(module, intrinsic, type), List.of(operand));
     }
 
     private void replace(LLVMValueRef instruction, String operation, int operandCount) {
