@@ -131,7 +131,8 @@ public final class NvptxTarget extends LlvmTarget {
         String features = PtxEmitter.feature(NvptxAttributes.ptxVersion(attribute));
         return Machine.of(NvptxAttributes.TRIPLE, attribute.chip(), features)
                 .withKernelConvention(PTX_KERNEL_CONVENTION)
-                .withIntrinsics("nvvm").withReuse();
+                .withIntrinsics("nvvm")
+                .withReuse();
     }
 
     @Override
@@ -174,8 +175,8 @@ public final class NvptxTarget extends LlvmTarget {
             ptx = Ptx.parse(code.bytes(), "the code made from " + module.name());
         } catch (InvalidBinaryException e) {
             throw new CompileException(
-                    module.name() + " compiles to malformed PTX. Check its inline assembly and the"
-                            + " names of its globals with --dump isa (" + e.getMessage() + ")",
+                    module.name()
+                            + " compiles to malformed PTX. Look for an unclosed brace, string or comment in its inline assembly, with --dump isa",
                     e);
         }
         return Toolchain.finish(code, ptx, module.name(), attribute, options);

@@ -97,6 +97,11 @@ class FloatingPointTest {
             body.append(call(name, "", "T %x, T %y"));
         }
         body.append(call("powi", ".i32", "T %x, i32 %n")).append(call("ldexp", ".i32", "T %x, i32 %n"));
+        body.append("%both = call {T, T} @llvm.sincos.S(T %x)\nstore volatile {T, T} %both, ptr %p\n");
+        for (String name : List.of("lround", "llround", "lrint", "llrint")) {
+            body.append("%" + name + " = call i64 @llvm." + name + ".i64.S(T %x)\n");
+            body.append("store volatile i64 %" + name + ", ptr %p\n");
+        }
         String suffix = type.equals("float") ? "f32" : type.equals("double") ? "f64" : "f16";
         String ptx = ptx(kernel(body.toString().replace("T", type).replace("S", suffix)), "sm_75", withToolkit());
         assertThat(ptx).doesNotContain(".extern");

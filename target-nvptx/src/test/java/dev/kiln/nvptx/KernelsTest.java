@@ -168,6 +168,13 @@ class KernelsTest {
         assertThat(ptx(module, "sm_75")).contains(".target sm_75\n", ".loc\t1 7");
         assertThat(cubin(module, "sm_75", assembler).warnings()).isEmpty();
         assertThat(cubin(module, "sm_75,O=0", assembler).warnings()).isEmpty();
+        assertThat(cubin(module, "sm_75,ptxas-cmd-options=-g", assembler).kernels())
+                .hasSize(1);
+        String forDebugger = ptx(module, "sm_75,O=0");
+        assertThat(forDebugger).contains(".target sm_75, debug");
+        assertThat(cubin(KernelModule.of("ptx", "k.ptx", forDebugger), "sm_75", assembler)
+                        .kernels())
+                .hasSize(1);
     }
 
     @Test

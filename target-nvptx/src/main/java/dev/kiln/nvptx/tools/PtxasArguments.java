@@ -21,8 +21,11 @@ public final class PtxasArguments {
             arguments.add("-v");
         }
         for (String argument : arguments) {
-            // ptxas warns of a level that is given twice.
-            if (argument.startsWith("--opt-level") || (argument.startsWith("-O") && !argument.startsWith("-Of"))) {
+            // ptxas warns of a level that is given twice, and refuses to optimise for a debugger.
+            if (argument.equals("-g")
+                    || argument.equals("--device-debug")
+                    || argument.startsWith("--opt-level")
+                    || (argument.startsWith("-O") && !argument.startsWith("-Of"))) {
                 return arguments;
             }
         }

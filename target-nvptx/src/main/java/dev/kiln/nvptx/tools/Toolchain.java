@@ -41,7 +41,7 @@ public final class Toolchain {
         this.attribute = attribute;
         this.options = options;
         chip = Architecture.parse(attribute.chip()).orElseThrow();
-        level = attribute.optLevel().orElse(options.optLevel());
+        level = ptx.isDebug() ? 0 : attribute.optLevel().orElse(options.optLevel());
     }
 
     /** Refuses an unknown assembler or toolkit before any work, and has the libraries load while LLVM does. */

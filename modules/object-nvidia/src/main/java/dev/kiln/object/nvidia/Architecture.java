@@ -52,8 +52,7 @@ public record Architecture(int number, String suffix) {
 
     /** Returns whether an assembler can turn PTX for this architecture into a cubin for another. */
     public boolean assemblesFor(Architecture chip) {
-        return ptxRunsOn(chip.number)
-                && (suffix.isEmpty() || chip.suffix.equals("a") || chip.suffix.equals(suffix) || suffix.equals("f"));
+        return ptxRunsOn(chip.number) && (!suffix.equals("a") || chip.suffix.equals("a"));
     }
 
     /** Returns the name with no prefix, such as {@code 90a}, which is how fatbin tools take it. */
@@ -65,7 +64,7 @@ public record Architecture(int number, String suffix) {
         return number / 10 == capability / 10 && number <= capability;
     }
 
-    private static boolean isTegra(int capability) {
+    static boolean isTegra(int capability) {
         return switch (capability) {
             case 32, 53, 62, 72, 87, THOR_BEFORE_CUDA_13, THOR -> true;
             default -> false;

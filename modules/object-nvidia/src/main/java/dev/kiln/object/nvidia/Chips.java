@@ -19,7 +19,7 @@ public final class Chips {
     }
 
     /**
-     * Returns the newest portable chip whose code runs on a device. For a device that is not listed, such as 10.3, it
+     * Returns the newest portable chip whose code runs on a device. For a device that is not listed, such as 11.0, it
      * may be only the PTX that runs. For one older than every chip, the oldest.
      */
     public static String bestFor(int capability) {
@@ -27,8 +27,8 @@ public final class Chips {
         for (String chip : ALL) {
             Architecture architecture = Architecture.parse(chip).orElseThrow();
             int number = architecture.number();
-            // CUDA 13 no longer knows sm_101, so it serves no device but its own.
-            if (architecture.suffix().isEmpty() && (number == 101 ? number == capability : number <= capability)) {
+            boolean serves = Architecture.isTegra(number) ? number == capability : number <= capability;
+            if (serves && architecture.suffix().isEmpty()) {
                 best = chip;
             }
         }

@@ -2,8 +2,10 @@ package dev.kiln.object.nvidia;
 
 import dev.kiln.target.InvalidBinaryException;
 import dev.kiln.target.KernelSignature;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /** A PTX module whose header and declarations are well formed. Immutable. */
 public final class Ptx implements Image {
@@ -12,6 +14,7 @@ public final class Ptx implements Image {
     private final byte[] text;
     private final int version;
     private final Architecture architecture;
+    private final boolean debug;
     private final List<KernelSignature> kernels;
 
     private Ptx(byte[] text, String place) {
@@ -22,7 +25,12 @@ public final class Ptx implements Image {
         }
         version = version(in);
         in.expect(".target", HEADER);
-        architecture = target(in);
+        List<String> targets = new ArrayList<>();
+        do {
+            targets.add(in.require(HEADER));
+        } while (in.take(","));
+        architecture = architecture(targets, in);
+        debug = targets.contains("debug");
         if (!in.take(".address_size") || in.number(HEADER) != 64) {
             throw in.invalid("the line '.address_size 64' must follow .target");
         }
@@ -61,6 +69,11 @@ public final class Ptx implements Image {
         return version;
     }
 
+    /** Returns whether it was made for a debugger, as by {@code nvcc -G}. The assembler refuses to optimise it then. */
+    public boolean isDebug() {
+        return debug;
+    }
+
     @Override
     public Architecture architecture() {
         return architecture;
@@ -90,14 +103,13 @@ public final class Ptx implements Image {
         return true;
     }
 
-    private static Architecture target(PtxLexer in) {
-        Architecture found = null;
-        do {
-            found = Architecture.parse(in.require(HEADER)).orElse(found);
-        } while (in.take(","));
-        if (found == null) {
-            throw in.invalid("its .target line names no architecture, such as sm_75");
+    private static Architecture architecture(List<String> targets, PtxLexer in) {
+        for (String target : targets) {
+            Optional<Architecture> found = Architecture.parse(target);
+            if (found.isPresent()) {
+                return found.get();
+            }
         }
-        return found;
+        throw in.invalid("its .target line names no architecture, such as sm_75");
     }
 }
