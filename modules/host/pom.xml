@@ -30,12 +30,14 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-api</artifactId>
+      <groupId>dev.kiln</groupId>
+      <artifactId>kiln-test-support</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.kiln</groupId>
-      <artifactId>kiln-test-support</artifactId>
+      <artifactId>kiln-conformance</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

@@ -13,6 +13,7 @@ import dev.kiln.target.TargetAttribute;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -86,6 +87,12 @@ public final class IrModule {
                 Ir.setName(symbol, wanted);
             }
         }
+    }
+
+    /** Adds properties to the kernel at this place in {@link #kernels}. */
+    public void addKernelProperties(int index, Map<String, String> properties) {
+        List<KernelSignature> kernels = compilation.kernels();
+        kernels.set(index, kernels.get(index).withProperties(properties));
     }
 
     /** Returns the function of this name, which must exist when it is used. */

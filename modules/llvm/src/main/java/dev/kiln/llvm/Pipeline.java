@@ -129,12 +129,18 @@ final class Pipeline {
 
     private void optimize() {
         LLVMModuleRef module = compilation.module();
+        // A target may replace its kernels from here on, so what their attributes already say is taken now.
+        markReadOnly(module);
         target.beforeOptimizing(view);
         if (machine.globalSpace() != 0) {
             GlobalPointers.move(compilation, machine.globalSpace());
         }
         compilation.runPasses(target.passes(compilation.level()));
         new Checks(module, source.name(), target).afterOptimizing();
+        markReadOnly(module);
+    }
+
+    private void markReadOnly(LLVMModuleRef module) {
         List<KernelSignature> kernels = compilation.kernels();
         for (int i = 0; i < kernels.size(); i++) {
             KernelSignature kernel = kernels.get(i);

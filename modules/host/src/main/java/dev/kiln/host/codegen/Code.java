@@ -1,0 +1,65 @@
+package dev.kiln.host.codegen;
+
+import static org.bytedeco.llvm.global.LLVM.*;
+
+import dev.kiln.llvm.internal.Ir;
+import java.util.ArrayList;
+import java.util.List;
+import org.bytedeco.llvm.LLVM.*;
+import org.jspecify.annotations.Nullable;
+
+/** Questions about the inside of a function. Lists are copies, so the code may change while one is walked. */
+final class Code {
+    private Code() {}
+
+    static List<LLVMBasicBlockRef> blocks(LLVMValueRef function) {
+        List<LLVMBasicBlockRef> all = new ArrayList<>();
+        for (var block = LLVMGetFirstBasicBlock(function); block != null; block = LLVMGetNextBasicBlock(block)) {
+            all.add(block);
+        }
+        return all;
+    }
+
+    static List<LLVMValueRef> instructions(LLVMBasicBlockRef block) {
+        List<LLVMValueRef> all = new ArrayList<>();
+        for (var next = LLVMGetFirstInstruction(block); next != null; next = LLVMGetNextInstruction(next)) {
+            all.add(next);
+        }
+        return all;
+    }
+
+    static List<LLVMValueRef> instructions(LLVMValueRef function) {
+        List<LLVMValueRef> all = new ArrayList<>();
+        for (LLVMBasicBlockRef block : blocks(function)) {
+            all.addAll(instructions(block));
+        }
+        return all;
+    }
+
+    static boolean is(LLVMValueRef value, int opcode) {
+        return LLVMGetInstructionOpcode(value) == opcode;
+    }
+
+    /** Returns the function that an instruction calls directly, if it does. */
+    static @Nullable LLVMValueRef callee(LLVMValueRef instruction) {
+        return is(instruction, LLVMCall) ? LLVMIsAFunction(LLVMGetCalledValue(instruction)) : null;
+    }
+
+    /** Returns the name of {@link #callee}, or "". */
+    static String calleeName(LLVMValueRef instruction) {
+        LLVMValueRef callee = callee(instruction);
+        return callee == null ? "" : Ir.name(callee);
+    }
+
+    static LLVMValueRef firstAfterPhis(LLVMBasicBlockRef block) {
+        LLVMValueRef instruction = LLVMGetFirstInstruction(block);
+        while (is(instruction, LLVMPHI)) {
+            instruction = LLVMGetNextInstruction(instruction);
+        }
+        return instruction;
+    }
+
+    static long alignUp(long offset, long alignment) {
+        return (offset + alignment - 1) & -alignment;
+    }
+}

@@ -1,0 +1,142 @@
+package dev.kiln.host.codegen;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.bytedeco.llvm.global.LLVM.*;
+
+import dev.kiln.llvm.IrModule;
+import dev.kiln.llvm.internal.Ir;
+import dev.kiln.llvm.internal.NativeMemory;
+import dev.kiln.target.CompileException;
+import java.util.ArrayList;
+import java.util.List;
+import org.bytedeco.llvm.LLVM.*;
+
+/** A module being rewritten, with a builder, and the edits that LLVM's C API leaves to its callers. */
+final class Editor implements AutoCloseable {
+    final LLVMModuleRef module;
+    final LLVMContextRef context;
+    final LLVMBuilderRef builder;
+    final LLVMTypeRef i32;
+    final LLVMTypeRef i64;
+    final LLVMTypeRef pointer;
+    final LLVMTypeRef nothing;
+    private final IrModule owner;
+
+    Editor(IrModule owner) {
+        this.owner = owner;
+        module = Ir.module(owner.nativeHandle());
+        context = LLVMGetModuleContext(module);
+        builder = LLVMCreateBuilderInContext(context);
+        i32 = LLVMInt32TypeInContext(context);
+        i64 = LLVMInt64TypeInContext(context);
+        pointer = LLVMPointerTypeInContext(context, 0);
+        nothing = LLVMVoidTypeInContext(context);
+    }
+
+    CompileException error(String message) {
+        return owner.error(message);
+    }
+
+    void run(String passes) {
+        owner.runPasses(passes);
+    }
+
+    LLVMValueRef int32(long value) {
+        return LLVMConstInt(i32, value, 0);
+    }
+
+    LLVMValueRef int64(long value) {
+        return LLVMConstInt(i64, value, 0);
+    }
+
+    long sizeOf(LLVMTypeRef type) {
+        return LLVMABISizeOfType(LLVMGetModuleDataLayout(module), type);
+    }
+
+    int alignmentOf(LLVMTypeRef type) {
+        return LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(module), type);
+    }
+
+    LLVMValueRef declare(String name, LLVMTypeRef result, List<LLVMTypeRef> parameters) {
+        return Ir.declare(module, name, Ir.functionType(result, parameters));
+    }
+
+    /** Makes the builder insert before an instruction, and returns it. */
+    LLVMBuilderRef before(LLVMValueRef instruction) {
+        LLVMPositionBuilderBefore(builder, instruction);
+        return builder;
+    }
+
+    LLVMValueRef call(LLVMValueRef function, List<LLVMValueRef> arguments) {
+        return Ir.call(builder, LLVMGlobalGetValueType(function), function, arguments);
+    }
+
+    /** Calls a function by name, declaring it from the arguments if need be. */
+    LLVMValueRef call(String name, LLVMTypeRef result, LLVMValueRef... arguments) {
+        List<LLVMTypeRef> types = new ArrayList<>();
+        for (LLVMValueRef argument : arguments) {
+            types.add(LLVMTypeOf(argument));
+        }
+        return call(declare(name, result, types), List.of(arguments));
+    }
+
+    LLVMValueRef element(LLVMTypeRef type, LLVMValueRef base, LLVMValueRef index) {
+        try (var memory = new NativeMemory()) {
+            return LLVMBuildInBoundsGEP2(builder, type, base, memory.pointers(index), 1, "");
+        }
+    }
+
+    LLVMValueRef offset(LLVMValueRef base, LLVMValueRef bytes) {
+        return element(LLVMInt8TypeInContext(context), base, bytes);
+    }
+
+    /** Gives a pointer the address space of a type. On the CPU they are all one. */
+    LLVMValueRef cast(LLVMValueRef address, LLVMTypeRef type) {
+        return LLVMBuildPointerCast(builder, address, type, "");
+    }
+
+    /** Moves an instruction to where the builder inserts. */
+    void move(LLVMValueRef instruction) {
+        LLVMInstructionRemoveFromParent(instruction);
+        LLVMInsertIntoBuilder(builder, instruction);
+    }
+
+    /** Moves an instruction and all after it to a new block, which it returns. The builder is to end the old one. */
+    LLVMBasicBlockRef splitAt(LLVMValueRef first) {
+        LLVMBasicBlockRef head = LLVMGetInstructionParent(first);
+        LLVMBasicBlockRef tail = LLVMAppendBasicBlockInContext(context, LLVMGetBasicBlockParent(head), "");
+        LLVMMoveBasicBlockAfter(tail, head);
+        // Replacing a block also updates its successors' phis. The new one has none yet, so only branches come back.
+        LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(head), LLVMBasicBlockAsValue(tail));
+        LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(tail), LLVMBasicBlockAsValue(head));
+        LLVMPositionBuilderAtEnd(builder, tail);
+        for (LLVMValueRef next = first; next != null; ) {
+            LLVMValueRef instruction = next;
+            next = LLVMGetNextInstruction(instruction);
+            move(instruction);
+        }
+        LLVMPositionBuilderAtEnd(builder, head);
+        return tail;
+    }
+
+    /** Links the whole of a text of our own. Every reference to a declaration that it defines becomes invalid. */
+    void link(String text) {
+        try (var memory = new NativeMemory()) {
+            var library = new LLVMModuleRef();
+            var error = memory.slots(1);
+            if (LLVMParseIRInContext(context, Ir.buffer(text.getBytes(UTF_8), "builtins"), library, error) != 0) {
+                throw new IllegalStateException(Ir.message(error));
+            }
+            LLVMSetTarget(library, LLVMGetTarget(module));
+            LLVMSetModuleDataLayout(library, LLVMGetModuleDataLayout(module));
+            if (LLVMLinkModules2(module, library) != 0) {
+                throw new IllegalStateException("the host's builtins clash with the module");
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        LLVMDisposeBuilder(builder);
+    }
+}

@@ -1,0 +1,169 @@
+package dev.kiln.host.codegen;
+
+import static org.bytedeco.llvm.global.LLVM.*;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.bytedeco.llvm.LLVM.*;
+
+/**
+ * A function's reachable blocks, numbered in a weak topological order (Bourdoncle, 1993): every edge goes forward except
+ * those to a loop's head, and each loop is one range that starts at its head. Irreducible loops are no exception.
+ */
+final class FlowGraph {
+    private static final int PLACED = Integer.MAX_VALUE;
+
+    private static final class Node {
+        final LLVMBasicBlockRef block;
+        final List<Node> successors = new ArrayList<>();
+        int visit;
+        int number;
+        int loopLength;
+
+        Node(LLVMBasicBlockRef block) {
+            this.block = block;
+        }
+    }
+
+    private final Map<LLVMBasicBlockRef, Node> nodes = new HashMap<>();
+    private final Deque<Node> stack = new ArrayDeque<>();
+    private final List<Node> backwards = new ArrayList<>();
+    private final List<Node> order = backwards.reversed();
+    private int visits;
+    private int[] dominators = {};
+
+    FlowGraph(LLVMValueRef function) {
+        List<LLVMBasicBlockRef> blocks = Code.blocks(function);
+        for (LLVMBasicBlockRef block : blocks) {
+            nodes.put(block, new Node(block));
+        }
+        for (LLVMBasicBlockRef block : blocks) {
+            LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+            for (int i = LLVMGetNumSuccessors(branch) - 1; i >= 0; i--) {
+                node(block).successors.add(node(LLVMGetSuccessor(branch, i)));
+            }
+        }
+        visit(node(blocks.getFirst()));
+        for (int i = 0; i < size(); i++) {
+            order.get(i).number = i;
+        }
+    }
+
+    private Node node(LLVMBasicBlockRef block) {
+        return Objects.requireNonNull(nodes.get(block));
+    }
+
+    /** Returns the earliest unplaced visit that the node leads back to. */
+    private int visit(Node node) {
+        stack.push(node);
+        node.visit = ++visits;
+        int earliest = PLACED;
+        for (Node next : node.successors) {
+            earliest = Math.min(earliest, next.visit == 0 ? visit(next) : next.visit);
+        }
+        if (earliest < node.visit) {
+            return earliest;
+        }
+        boolean isHead = earliest == node.visit;
+        node.visit = PLACED;
+        for (Node member = stack.pop(); !member.equals(node); member = stack.pop()) {
+            member.visit = 0;
+        }
+        int after = backwards.size();
+        for (Node next : node.successors) {
+            if (next.visit == 0) {
+                visit(next);
+            }
+        }
+        backwards.add(node);
+        node.loopLength = isHead ? backwards.size() - after : 0;
+        return PLACED;
+    }
+
+    int size() {
+        return order.size();
+    }
+
+    LLVMBasicBlockRef block(int number) {
+        return order.get(number).block;
+    }
+
+    int number(LLVMBasicBlockRef block) {
+        return node(block).number;
+    }
+
+    /** Returns how many blocks the loop with this head has, or 0 if it heads none. */
+    int loopLength(int number) {
+        return order.get(number).loopLength;
+    }
+
+    boolean hasLoops() {
+        for (Node node : order) {
+            if (node.loopLength > 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Returns the number of blocks that can be reached from one. */
+    int reach(LLVMBasicBlockRef start) {
+        boolean[] seen = new boolean[size()];
+        var pending = new ArrayDeque<>(List.of(node(start)));
+        int count = 0;
+        while (!pending.isEmpty()) {
+            Node node = pending.pop();
+            if (!seen[node.number]) {
+                seen[node.number] = true;
+                count++;
+                pending.addAll(node.successors);
+            }
+        }
+        return count;
+    }
+
+    boolean dominates(LLVMBasicBlockRef first, LLVMBasicBlockRef second) {
+        if (dominators.length == 0) {
+            findDominators();
+        }
+        int above = number(first);
+        int at = number(second);
+        while (at > above) {
+            at = dominators[at];
+        }
+        return at == above;
+    }
+
+    /** Cooper, Harvey and Kennedy's iteration. */
+    private void findDominators() {
+        dominators = new int[size()];
+        Arrays.fill(dominators, 1, size(), -1);
+        for (boolean changed = true; changed; ) {
+            changed = false;
+            for (Node node : order) {
+                for (Node next : node.successors) {
+                    int known = dominators[next.number];
+                    dominators[next.number] = known < 0 ? node.number : commonDominator(known, node.number);
+                    changed |= dominators[next.number] != known;
+                }
+            }
+        }
+    }
+
+    private int commonDominator(int first, int second) {
+        while (first != second) {
+            if (first > second) {
+                first = dominators[first];
+            } else {
+                second = dominators[second];
+            }
+        }
+        return first;
+    }
+}

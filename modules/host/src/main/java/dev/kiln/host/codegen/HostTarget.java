@@ -1,0 +1,130 @@
+package dev.kiln.host.codegen;
+
+import dev.kiln.host.Cpu;
+import dev.kiln.host.HostAbi;
+import dev.kiln.host.Imports;
+import dev.kiln.llvm.IrModule;
+import dev.kiln.llvm.LlvmTarget;
+import dev.kiln.llvm.Machine;
+import dev.kiln.target.CompileOptions;
+import dev.kiln.target.Format;
+import dev.kiln.target.InvalidTargetException;
+import dev.kiln.target.PortableOperation;
+import dev.kiln.target.TargetAttribute;
+import dev.kiln.target.TargetOption;
+import dev.kiln.target.elf.ElfFile;
+import dev.kiln.target.spi.Serialized;
+import dev.kiln.target.tool.Platform;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** The target {@code host}: an object file for the CPU that does the compiling. */
+public final class HostTarget extends LlvmTarget {
+    /** Loads nothing. */
+    public HostTarget() {}
+
+    @Override
+    public int spiVersion() {
+        return SPI_VERSION;
+    }
+
+    @Override
+    public String id() {
+        return HostAbi.NAME;
+    }
+
+    @Override
+    public List<String> chips() {
+        return List.of();
+    }
+
+    @Override
+    public List<TargetOption> options() {
+        List<TargetOption> options = new ArrayList<>(super.options());
+        options.add(TargetOption.key(HostAbi.SUBGROUP_SIZE, "the threads in a subgroup; 32 unless given", "32", "64"));
+        options.add(
+                TargetOption.flag("fast", "accepted so that one set of flags serves every device; results stay exact"));
+        return List.copyOf(options);
+    }
+
+    @Override
+    public Set<PortableOperation> portableOperations() {
+        return PortableOperation.version1();
+    }
+
+    @Override
+    public TargetAttribute normalize(TargetAttribute attribute) {
+        if (!attribute.chip().isEmpty()) {
+            throw new InvalidTargetException("unknown chip '" + attribute.chip()
+                    + "': target host always compiles for this machine's CPU, so write host with no chip");
+        }
+        TargetAttribute plain = attribute.flag("fast") ? attribute : attribute.with("fast", List.of());
+        return HostAbi.withSubgroupSize(plain, subgroupSize(attribute));
+    }
+
+    private static int subgroupSize(TargetAttribute attribute) {
+        String size = attribute.value(HostAbi.SUBGROUP_SIZE).orElse(Integer.toString(HostAbi.DEFAULT_SUBGROUP_SIZE));
+        if (!size.equals("32") && !size.equals("64")) {
+            throw new InvalidTargetException(HostAbi.SUBGROUP_SIZE + "=" + size + " must be 32 or 64 on target host");
+        }
+        return Integer.parseInt(size);
+    }
+
+    @Override
+    public String fingerprint(TargetAttribute attribute, CompileOptions options) {
+        return super.fingerprint(attribute, options) + " " + Cpu.fingerprint();
+    }
+
+    @Override
+    protected Machine machine(TargetAttribute attribute) {
+        return Cpu.machine().withIntrinsics("nvvm", "amdgcn").withReuse();
+    }
+
+    /** {@link Builtins} links them later, with the vendors' operations that are built from the same parts. */
+    @Override
+    protected String portableDefinitions(TargetAttribute attribute) {
+        return "";
+    }
+
+    @Override
+    protected void lower(IrModule module) {
+        VendorSettings.apply(module);
+        // The kernels are about to be inlined away, so this is the last chance to learn which buffers they only read.
+        module.runPasses("cgscc(function(sroa),function-attrs)");
+    }
+
+    @Override
+    protected void beforeOptimizing(IrModule module) {
+        // A module with no kernel is a library for later compiles, which lower it.
+        if (!module.kernels().isEmpty()) {
+            try (var ir = new Editor(module)) {
+                Refusals.check(ir);
+                new Lowering(ir, subgroupSize(module.target()), VendorSettings.waveSize(module)).run(module);
+            }
+        }
+    }
+
+    /** The user's names were checked before lowering. What is left was added since, and is checked in the object. */
+    @Override
+    protected boolean provides(String symbol) {
+        return true;
+    }
+
+    @Override
+    protected Serialized emit(IrModule module) {
+        try (var ir = new Editor(module)) {
+            Guards.unreachable(ir);
+        }
+        Serialized code = super.emit(module);
+        if (code.format() == Format.BINARY && Platform.isLinux()) {
+            for (String name : Imports.of(ElfFile.parse(code.bytes(), "the host's object"))) {
+                if (!name.equals(HostAbi.PRINT) && Imports.find(name) == 0) {
+                    throw module.error("the code needs " + name + ", which this machine's C library lacks."
+                            + " Use the types and the aligned atomic operations that a GPU has");
+                }
+            }
+        }
+        return Cpu.describe(code).withProperty(HostAbi.VERSION_PROPERTY, HostAbi.VERSION);
+    }
+}

@@ -1,0 +1,131 @@
+package dev.kiln.host.codegen;
+
+import static org.bytedeco.llvm.global.LLVM.*;
+
+import dev.kiln.host.HostAbi;
+import dev.kiln.host.Stop;
+import dev.kiln.llvm.IrModule;
+import dev.kiln.llvm.internal.Attributes;
+import dev.kiln.llvm.internal.Ir;
+import dev.kiln.target.KernelSignature;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import org.bytedeco.llvm.LLVM.*;
+
+/** Turns a linked module of GPU kernels into CPU code with an entry for each. */
+final class Lowering {
+    private static final IrLibrary WORKER = new IrLibrary("worker.ll");
+
+    private final Editor ir;
+    private final Map<String, String> constants = new HashMap<>();
+    private final List<ThreadBody> bodies = new ArrayList<>();
+
+    private final int subgroupSize;
+    private final boolean knowsWaveSize;
+
+    Lowering(Editor ir, int subgroupSize, OptionalInt waveSize) {
+        this.ir = ir;
+        this.subgroupSize = subgroupSize;
+        knowsWaveSize = waveSize.isPresent();
+        constants.put("SUBGROUP", Integer.toString(subgroupSize));
+        constants.put("WAVE", Integer.toString(waveSize.orElse(subgroupSize)));
+        constants.put("SHARED_AREA", Integer.toString(SharedMemory.AREA_BYTES));
+        constants.put("SHARED_MARGIN", Integer.toString(SharedMemory.MARGIN));
+        constants.put("STACK_BYTES", Integer.toString(HostAbi.STACK_BYTES));
+        for (Stop stop : Stop.values()) {
+            constants.put(stop.name(), Integer.toString(stop.code()));
+        }
+    }
+
+    void run(IrModule module) {
+        List<KernelSignature> signatures = module.kernels();
+        List<LLVMValueRef> kernels = new ArrayList<>();
+        for (KernelSignature signature : signatures) {
+            kernels.add(LLVMGetNamedFunction(ir.module, signature.symbol()));
+        }
+        Preparation.run(ir);
+        Guards.divisionAndUnreachable(ir);
+        String builtins = Builtins.link(ir, constants);
+        boolean needsSubgroupSize =
+                builtins.contains("${SUBGROUP}") || (!knowsWaveSize && builtins.contains("${WAVE}"));
+        for (LLVMValueRef function : Ir.definedFunctions(ir.module)) {
+            LLVMSetLinkage(function, LLVMInternalLinkage);
+        }
+        for (int i = 0; i < kernels.size(); i++) {
+            bodies.add(new ThreadBody(ir, kernels.get(i), signatures.get(i), i));
+        }
+        Inlining.run(ir, bodies);
+
+        var shared = new SharedMemory(ir);
+        lowerCalledFunctions(shared);
+        var schedule = new Schedule();
+        for (int i = 0; i < bodies.size(); i++) {
+            ThreadBody body = bodies.get(i);
+            body.bindIndices();
+            long sharedBytes = shared.placeInKernel(body);
+            schedule.add(body, new Resumption(ir, body));
+            Guards.stack(ir, body.function, body.name(), false);
+            body.publishIndices();
+            Attributes.add(body.function, Attributes.FUNCTION, "alwaysinline");
+            module.addKernelProperties(i, Map.of(KernelSignature.SHARED_BYTES, Long.toString(sharedBytes)));
+            if (needsSubgroupSize) {
+                module.addKernelProperties(i, Map.of(KernelSignature.SUBGROUP_SIZE, Integer.toString(subgroupSize)));
+            }
+        }
+        shared.removeVariables();
+        link(schedule);
+    }
+
+    private void lowerCalledFunctions(SharedMemory shared) {
+        Set<LLVMValueRef> kernels = new HashSet<>();
+        for (ThreadBody body : bodies) {
+            kernels.add(body.function);
+        }
+        for (LLVMValueRef function : Ir.definedFunctions(ir.module)) {
+            if (!kernels.contains(function)) {
+                String name = "function " + Preparation.sourceName(function);
+                for (LLVMValueRef instruction : Code.instructions(function)) {
+                    if (Pauses.isWait(Code.calleeName(instruction))) {
+                        throw ir.error(
+                                name + " has a barrier or a subgroup operation, and is recursive or"
+                                        + " is called through a pointer, which the host cannot run; call it directly, from a loop");
+                    }
+                }
+                shared.placeInFunction(function);
+                Guards.stack(ir, function, name, true);
+            }
+        }
+    }
+
+    private void link(Schedule schedule) {
+        List<String> wanted = new ArrayList<>();
+        for (LLVMValueRef function : Ir.functions(ir.module)) {
+            if (!Ir.isDefined(function) && Ir.name(function).startsWith("kiln.host.")) {
+                wanted.add(Ir.name(function));
+            }
+        }
+        ir.link(IrLibrary.fill(WORKER.module(schedule.text(), wanted), constants));
+        for (LLVMValueRef function : Ir.definedFunctions(ir.module)) {
+            Attributes.add(function, Attributes.FUNCTION, "nounwind");
+            // The optimiser may add an unreachable of its own, which then needs this function as it is.
+            LLVMSetLinkage(
+                    function, Ir.name(function).equals(Builtins.STOP) ? LLVMExternalLinkage : LLVMInternalLinkage);
+        }
+        for (LLVMValueRef global : Ir.globals(ir.module)) {
+            if (Ir.name(global).startsWith("kiln.host.")) {
+                LLVMSetLinkage(global, LLVMInternalLinkage);
+            }
+        }
+        for (ThreadBody body : bodies) {
+            LLVMValueRef entry = LLVMGetNamedFunction(ir.module, Schedule.entryOf(body));
+            LLVMSetLinkage(entry, LLVMExternalLinkage);
+            Ir.setName(entry, HostAbi.ENTRY_PREFIX + body.signature.symbol());
+        }
+        ir.run("always-inline,globaldce");
+    }
+}

@@ -1,0 +1,101 @@
+package dev.kiln.host.codegen;
+
+import java.util.HashMap;
+import java.util.Map;
+
+/** Writes, as LLVM text, each kernel's entry and the loops that take a block's threads from state to state. */
+final class Schedule {
+    private static final String REGION = IrLibrary.read("region.ll");
+    private static final String BLOCK =
+            "ptr %worker, ptr %arguments, ptr %shared, ptr %spills, ptr %locals, ptr %states";
+    /** A fixed state that matches none, for the loop that resumes any other. */
+    private static final int ANY = -1;
+
+    private static final String BODY_AND_ENTRY = """
+            declare i32 @${BODY}(i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, ptr, ptr, ptr, ptr, ptr, i32, i32)
+            define void @${BODY}.entry(ptr %launch) {
+              call void @kiln.host.work(ptr %launch, ptr @${BODY}.block, i64 ${SPILL_BYTES}, i64 ${LOCAL_BYTES})
+              ret void
+            }
+            """;
+
+    private final StringBuilder text = new StringBuilder();
+    private int loops;
+
+    static String entryOf(ThreadBody body) {
+        return body.symbol + ".entry";
+    }
+
+    void add(ThreadBody body, Resumption resumption) {
+        Pauses pauses = resumption.pauses;
+        Map<String, String> words = new HashMap<>();
+        words.put("BODY", body.symbol);
+        words.put("SPILL_BYTES", Long.toString(resumption.frame.spillBytes()));
+        words.put("LOCAL_BYTES", Long.toString(resumption.frame.localBytes()));
+        words.put("ARGUMENT_BYTES", Integer.toString(Math.max(1, body.signature.argumentBytes())));
+        words.put("PAUSES", Boolean.toString(!pauses.places.isEmpty()));
+        text.append(IrLibrary.fill(BODY_AND_ENTRY, words));
+        for (int state : resumption.fixedStates) {
+            addRegion(body, state, words);
+        }
+        boolean hasOthers = resumption.fixedStates.size() <= pauses.places.size();
+        if (hasOthers) {
+            addRegion(body, ANY, words);
+        }
+        addBlock(body, resumption, hasOthers);
+    }
+
+    private void addRegion(ThreadBody body, int state, Map<String, String> words) {
+        words.put("REGION", region(body, state));
+        words.put("FIXED_STATE", Integer.toString(state));
+        words.put("ALL_RUN", Boolean.toString(state == ThreadBody.START));
+        words.put("LOOP", Integer.toString(loops++));
+        text.append(IrLibrary.fill(REGION, words));
+    }
+
+    private void addBlock(ThreadBody body, Resumption resumption, boolean hasOthers) {
+        Pauses pauses = resumption.pauses;
+        line("define void @" + body.symbol + ".block(" + BLOCK + ") {");
+        line("call void @" + region(body, ThreadBody.START) + "(" + BLOCK + ", i32 0)");
+        if (!pauses.places.isEmpty()) {
+            line("br label %pick\npick:");
+            line("%state = call i32 @kiln.host.pick(ptr %worker, ptr %states, i32 " + pauses.firstBarrier + ")");
+            line("switch i32 %state, label " + (hasOthers ? "%other" : "%done") + " [ i32 -1, label %done");
+            var cases = resumption.fixedStates.subList(1, resumption.fixedStates.size());
+            for (int state : cases) {
+                line("i32 " + state + ", label %state" + state);
+            }
+            line("]");
+            for (int state : cases) {
+                line("state" + state + ":");
+                resume(body, state);
+            }
+            if (hasOthers) {
+                line("other:");
+                if (pauses.meets) {
+                    line("call void @kiln.host.gather(ptr %worker, ptr %states, i32 %state)");
+                }
+                resume(body, ANY);
+            }
+            line("done:");
+        }
+        line("ret void\n}");
+    }
+
+    private void resume(ThreadBody body, int state) {
+        line("call void @" + region(body, state) + "(" + BLOCK + ", i32 %state)");
+        line("br label %pick");
+    }
+
+    private static String region(ThreadBody body, int state) {
+        return body.symbol + (state == ANY ? ".other" : ".state" + state);
+    }
+
+    private void line(String line) {
+        text.append(line).append('\n');
+    }
+
+    String text() {
+        return text.toString();
+    }
+}

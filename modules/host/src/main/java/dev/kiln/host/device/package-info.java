@@ -1,0 +1,2 @@
+/** Loads the host's objects, and runs them across the cores. */
+package dev.kiln.host.device;

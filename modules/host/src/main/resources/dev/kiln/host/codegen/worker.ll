@@ -1,0 +1,284 @@
+; What runs around a kernel's threads on each CPU thread of a launch.
+
+declare i32 @pthread_setspecific(i32, ptr)
+
+declare ptr @pthread_getspecific(i32) nounwind willreturn memory(none)
+
+declare i32 @_setjmp(ptr) returns_twice
+
+declare void @_longjmp(ptr, i32) noreturn
+
+declare i32 @snprintf(ptr, i64, ptr, ...)
+
+declare ptr @aligned_alloc(i64, i64)
+
+declare void @free(ptr)
+
+@kiln.host.key = global i32 0
+
+@kiln.host.assertion = constant [40 x i8] c"%.400s, in %.200s at %.300s:%u\00\00\00\00\00\00\00\00\00\00"
+
+; A kernel's body gets these three as arguments. Functions that were not inlined into it come here.
+define ptr @kiln.host.worker() alwaysinline {
+  %key = load i32, ptr @kiln.host.key
+  %worker = call ptr @pthread_getspecific(i32 %key)
+  ret ptr %worker
+}
+
+define i32 @kiln.host.index(i32 %which) alwaysinline {
+  %worker = call ptr @kiln.host.worker()
+  %slot = getelementptr i32, ptr %worker, i32 %which
+  %index = load i32, ptr %slot
+  ret i32 %index
+}
+
+define ptr @kiln.host.shared() alwaysinline {
+  %worker = call ptr @kiln.host.worker()
+  %slot = getelementptr %Worker, ptr %worker, i32 0, i32 2
+  %shared = load ptr, ptr %slot
+  ret ptr %shared
+}
+
+; Tells those functions which thread calls them.
+define void @kiln.host.publish(ptr %worker, i32 %x, i32 %y, i32 %z, i32 %thread) alwaysinline {
+  %y.slot = getelementptr i32, ptr %worker, i32 1
+  %z.slot = getelementptr i32, ptr %worker, i32 2
+  %thread.slot = getelementptr i32, ptr %worker, i32 12
+  store i32 %x, ptr %worker
+  store i32 %y, ptr %y.slot
+  store i32 %z, ptr %z.slot
+  store i32 %thread, ptr %thread.slot
+  ret void
+}
+
+define void @kiln.host.check_stack(i64 %count, i64 %size) noinline {
+  %worker = call ptr @kiln.host.worker()
+  %slot = getelementptr %Worker, ptr %worker, i32 0, i32 3
+  %limit = load i64, ptr %slot
+  %frame = call ptr @llvm.stacksave.p0()
+  %top = ptrtoint ptr %frame to i64
+  %left = call i64 @llvm.usub.sat.i64(i64 %top, i64 %limit)
+  %room = udiv i64 %left, %size
+  %fits = icmp ult i64 %count, %room
+  br i1 %fits, label %return, label %overflow
+overflow:
+  call void @kiln.host.stop(i32 ${STACK_OVERFLOW}, ptr null, ptr null, i32 0, ptr null)
+  unreachable
+return:
+  ret void
+}
+
+; Ends the launch: records the first reason given, leaves no block to claim, and unwinds to kiln.host.work.
+define void @kiln.host.stop(i32 %reason, ptr %message, ptr %file, i32 %line, ptr %function) cold noinline noreturn {
+  %worker = call ptr @kiln.host.worker()
+  %launch.slot = getelementptr %Worker, ptr %worker, i32 0, i32 1
+  %launch = load ptr, ptr %launch.slot
+  %status = getelementptr %Launch, ptr %launch, i32 0, i32 8
+  %swap = cmpxchg ptr %status, i32 0, i32 %reason seq_cst seq_cst
+  %first = extractvalue { i32, i1 } %swap, 1
+  br i1 %first, label %record, label %leave
+record:
+  %place = getelementptr %Launch, ptr %launch, i32 0, i32 9
+  call void @llvm.memcpy.p0.p0.i64(ptr %place, ptr %worker, i64 24, i1 false)
+  %text = getelementptr %Launch, ptr %launch, i32 0, i32 10
+  call i32 (ptr, i64, ptr, ...) @snprintf(ptr %text, i64 1024, ptr @kiln.host.assertion, ptr %message, ptr %function, ptr %file, i32 %line)
+  br label %leave
+leave:
+  %jump = getelementptr %Worker, ptr %worker, i32 0, i32 10
+  call void @_longjmp(ptr %jump, i32 1)
+  unreachable
+}
+
+; Fills in the two records from which AMD code reads its block and grid sizes.
+define void @kiln.host.describe(ptr %worker, ptr %launch) alwaysinline {
+  %grid.slot = getelementptr i32, ptr %launch, i32 3
+  %block = load <3 x i32>, ptr %launch, align 4
+  %grid = load <3 x i32>, ptr %grid.slot, align 4
+  %block.short = trunc <3 x i32> %block to <3 x i16>
+  %threads = mul <3 x i32> %block, %grid
+  %packet = getelementptr %Worker, ptr %worker, i32 0, i32 8
+  %implicit = getelementptr %Worker, ptr %worker, i32 0, i32 9
+  call void @llvm.memset.p0.i64(ptr %packet, i8 0, i64 320, i1 false)
+  %packet.block = getelementptr i8, ptr %packet, i32 4
+  %packet.threads = getelementptr i8, ptr %packet, i32 12
+  %implicit.block = getelementptr i8, ptr %implicit, i32 12
+  store <3 x i16> %block.short, ptr %packet.block, align 4
+  store <3 x i32> %threads, ptr %packet.threads, align 4
+  store <3 x i32> %grid, ptr %implicit, align 4
+  store <3 x i16> %block.short, ptr %implicit.block, align 4
+  ret void
+}
+
+; Sets a worker up, and calls %run to take blocks. Shared memory always has its greatest size, with a margin below, so
+; that a launch which asks for too little of it damages nothing.
+define void @kiln.host.work(ptr %launch, ptr %run, i64 %spill.bytes, i64 %local.bytes) noinline optnone {
+  %worker = alloca %Worker, align 64
+  %states = alloca [1024 x i32], align 64
+  %area = alloca [${SHARED_AREA} x i8], align 1024
+  %shared = getelementptr i8, ptr %area, i32 ${SHARED_MARGIN}
+  call void @llvm.memset.p0.i64(ptr %worker, i8 0, i64 24, i1 false)
+  %sizes = getelementptr i32, ptr %worker, i32 6
+  call void @llvm.memcpy.p0.p0.i64(ptr %sizes, ptr %launch, i64 24, i1 false)
+  %launch.slot = getelementptr %Worker, ptr %worker, i32 0, i32 1
+  store ptr %launch, ptr %launch.slot
+  %shared.slot = getelementptr %Worker, ptr %worker, i32 0, i32 2
+  store ptr %shared, ptr %shared.slot
+  %limit = getelementptr i8, ptr %area, i64 -${STACK_BYTES}
+  %limit.slot = getelementptr %Worker, ptr %worker, i32 0, i32 3
+  store ptr %limit, ptr %limit.slot
+  call void @kiln.host.describe(ptr %worker, ptr %launch)
+  %key.slot = getelementptr %Launch, ptr %launch, i32 0, i32 2
+  %key = load i32, ptr %key.slot
+  store i32 %key, ptr @kiln.host.key
+  call i32 @pthread_setspecific(i32 %key, ptr %worker)
+  %threads = call i32 @kiln.host.threads(ptr %worker)
+  %threads.wide = zext i32 %threads to i64
+  %all.locals = mul i64 %threads.wide, %local.bytes
+  %loose = add i64 %all.locals, %spill.bytes
+  %padded = or i64 %loose, 255
+  %bytes = add i64 %padded, 1
+  %spills = call ptr @aligned_alloc(i64 256, i64 %bytes)
+  %locals = getelementptr i8, ptr %spills, i64 %spill.bytes
+  %jump = getelementptr %Worker, ptr %worker, i32 0, i32 10
+  %jumped = call i32 @_setjmp(ptr %jump) returns_twice
+  %stopped = icmp ne i32 %jumped, 0
+  br i1 %stopped, label %leave, label %check
+check:
+  %failed = icmp eq ptr %spills, null
+  br i1 %failed, label %no.memory, label %start
+no.memory:
+  call void @kiln.host.stop(i32 ${NO_MEMORY}, ptr null, ptr null, i32 0, ptr null)
+  unreachable
+start:
+  call void @kiln.host.claim(ptr %launch, ptr %run, ptr %worker, ptr %shared, ptr %spills, ptr %locals, ptr %states)
+  br label %leave
+leave:
+  call void @free(ptr %spills)
+  ret void
+}
+
+define i32 @kiln.host.threads(ptr %worker) alwaysinline {
+  %x.slot = getelementptr i32, ptr %worker, i32 6
+  %y.slot = getelementptr i32, ptr %worker, i32 7
+  %z.slot = getelementptr i32, ptr %worker, i32 8
+  %x = load i32, ptr %x.slot
+  %y = load i32, ptr %y.slot
+  %z = load i32, ptr %z.slot
+  %plane = mul i32 %x, %y
+  %threads = mul i32 %plane, %z
+  ret i32 %threads
+}
+
+; Blocks are claimed in order, so one that waits for an earlier block is not left waiting.
+define void @kiln.host.claim(ptr %launch, ptr %run, ptr %worker, ptr %shared, ptr %spills, ptr %locals, ptr %states) noinline optnone {
+entry:
+  call void @llvm.memset.p0.i64(ptr %states, i8 -1, i64 4096, i1 false)
+  %width.slot = getelementptr i32, ptr %launch, i32 3
+  %height.slot = getelementptr i32, ptr %launch, i32 4
+  %blocks.slot = getelementptr %Launch, ptr %launch, i32 0, i32 3
+  %chunk.slot = getelementptr %Launch, ptr %launch, i32 0, i32 4
+  %arguments.slot = getelementptr %Launch, ptr %launch, i32 0, i32 5
+  %counter = getelementptr %Launch, ptr %launch, i32 0, i32 7
+  %status.slot = getelementptr %Launch, ptr %launch, i32 0, i32 8
+  %width.narrow = load i32, ptr %width.slot
+  %height.narrow = load i32, ptr %height.slot
+  %width = zext i32 %width.narrow to i64
+  %height = zext i32 %height.narrow to i64
+  %blocks = load i64, ptr %blocks.slot
+  %chunk = load i64, ptr %chunk.slot
+  %arguments = load ptr, ptr %arguments.slot
+  %x.slot = getelementptr i32, ptr %worker, i32 3
+  %y.slot = getelementptr i32, ptr %worker, i32 4
+  %z.slot = getelementptr i32, ptr %worker, i32 5
+  br label %claim
+claim:
+  %first = atomicrmw add ptr %counter, i64 %chunk monotonic
+  %past = add i64 %first, %chunk
+  %end = call i64 @llvm.umin.i64(i64 %past, i64 %blocks)
+  %status = load atomic i32, ptr %status.slot monotonic, align 4
+  %running = icmp eq i32 %status, 0
+  %left = icmp ult i64 %first, %blocks
+  %go = and i1 %running, %left
+  br i1 %go, label %block, label %return
+block:
+  %number = phi i64 [ %first, %claim ], [ %next, %block ]
+  %x = urem i64 %number, %width
+  %row = udiv i64 %number, %width
+  %y = urem i64 %row, %height
+  %z = udiv i64 %row, %height
+  %x.narrow = trunc i64 %x to i32
+  %y.narrow = trunc i64 %y to i32
+  %z.narrow = trunc i64 %z to i32
+  store i32 %x.narrow, ptr %x.slot
+  store i32 %y.narrow, ptr %y.slot
+  store i32 %z.narrow, ptr %z.slot
+  call void %run(ptr %worker, ptr %arguments, ptr %shared, ptr %spills, ptr %locals, ptr %states)
+  %next = add i64 %number, 1
+  %more = icmp ult i64 %next, %end
+  br i1 %more, label %block, label %claim
+return:
+  ret void
+}
+
+; Returns the lowest state that a thread is in, or -1 when all have returned. Barriers have the highest states, so when
+; the lowest is one of them, every live thread waits at a barrier, and it must be the same one.
+define i32 @kiln.host.pick(ptr %worker, ptr %states, i32 %first.barrier) noinline optsize {
+entry:
+  %threads = call i32 @kiln.host.threads(ptr %worker)
+  br label %scan
+scan:
+  %at = phi i32 [ 0, %entry ], [ %next, %scan ]
+  %low = phi <16 x i32> [ splat (i32 -1), %entry ], [ %lower, %scan ]
+  %high = phi <16 x i32> [ splat (i32 -1), %entry ], [ %higher, %scan ]
+  %slot = getelementptr i32, ptr %states, i32 %at
+  %some = load <16 x i32>, ptr %slot, align 64
+  %lower = call <16 x i32> @llvm.umin.v16i32(<16 x i32> %low, <16 x i32> %some)
+  %higher = call <16 x i32> @llvm.smax.v16i32(<16 x i32> %high, <16 x i32> %some)
+  %next = add i32 %at, 16
+  %more = icmp ult i32 %next, %threads
+  br i1 %more, label %scan, label %judge
+judge:
+  %lowest = call i32 @llvm.vector.reduce.umin.v16i32(<16 x i32> %lower)
+  %highest = call i32 @llvm.vector.reduce.smax.v16i32(<16 x i32> %higher)
+  %waiting = icmp sge i32 %lowest, %first.barrier
+  %apart = icmp ne i32 %lowest, %highest
+  %stuck = and i1 %waiting, %apart
+  br i1 %stuck, label %deadlock, label %return
+deadlock:
+  call void @kiln.host.stop(i32 ${DIVERGENT_BARRIER}, ptr null, ptr null, i32 0, ptr null)
+  unreachable
+return:
+  ret i32 %lowest
+}
+
+; Before a meeting: notes who is there, and copies their values, since the first to go on will post its next one.
+define void @kiln.host.gather(ptr %worker, ptr %states, i32 %state) noinline optsize {
+entry:
+  %threads = call i32 @kiln.host.threads(ptr %worker)
+  %one = insertelement <64 x i32> poison, i32 %state, i32 0
+  %wanted = shufflevector <64 x i32> %one, <64 x i32> poison, <64 x i32> zeroinitializer
+  br label %scan
+scan:
+  %at = phi i32 [ 0, %entry ], [ %next, %scan ]
+  %word = lshr i32 %at, 6
+  %states.slot = getelementptr i32, ptr %states, i32 %at
+  %active.slot = getelementptr %Worker, ptr %worker, i32 0, i32 4, i32 %word
+  %votes.slot = getelementptr %Worker, ptr %worker, i32 0, i32 5, i32 %word
+  %posted.slot = getelementptr %Worker, ptr %worker, i32 0, i32 6, i32 %at
+  %seen.slot = getelementptr %Worker, ptr %worker, i32 0, i32 7, i32 %at
+  %some = load <64 x i32>, ptr %states.slot, align 64
+  %posted = load <64 x i32>, ptr %posted.slot, align 4
+  store <64 x i32> %posted, ptr %seen.slot, align 4
+  %here = icmp eq <64 x i32> %some, %wanted
+  %set = icmp ne <64 x i32> %posted, zeroinitializer
+  %active = bitcast <64 x i1> %here to i64
+  %nonzero = bitcast <64 x i1> %set to i64
+  %votes = and i64 %active, %nonzero
+  store i64 %active, ptr %active.slot
+  store i64 %votes, ptr %votes.slot
+  %next = add i32 %at, 64
+  %more = icmp ult i32 %next, %threads
+  br i1 %more, label %scan, label %return
+return:
+  ret void
+}
