@@ -109,9 +109,40 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.kiln</groupId>
+      <artifactId>kiln-plugin-spirv</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>properties</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Tests add the third-party plug-in themselves, in each of the ways that a user can. -->
+          <classpathDependencyExcludes>dev.kiln:kiln-plugin-spirv</classpathDependencyExcludes>
+          <systemPropertyVariables>
+            <kiln.test.plugin>${dev.kiln:kiln-plugin-spirv:jar}</kiln.test.plugin>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>
