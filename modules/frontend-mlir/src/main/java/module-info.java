@@ -1,2 +1,11 @@
+import org.jspecify.annotations.NullMarked;
+
 /** MLIR gpu modules as kernels. */
-module dev.kiln.frontend.mlir {}
+@NullMarked
+module dev.kiln.frontend.mlir {
+    requires dev.kiln.target;
+    requires static transitive org.jspecify;
+
+    provides dev.kiln.target.spi.Frontend with
+            dev.kiln.frontend.mlir.MlirFrontend;
+}

@@ -1,0 +1,141 @@
+package dev.kiln.frontend.mlir;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kiln.target.tool.ScratchFolder;
+import dev.kiln.target.tool.ToolkitSearch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** What MLIR is asked to do for one target. A target with no dialect of its own is lowered by way of NVVM. */
+final class Lowering {
+    /** Keeps whole operations out of error messages. */
+    static final String BRIEF = "--mlir-print-op-on-diagnostic=false";
+
+    private static final String OUTLINING = "gpu-kernel-outlining";
+    private static final String PATTERNS_FILE = "patterns.mlir";
+
+    /** No pass applies these patterns inside a {@code gpu.func}. */
+    private static final String VECTOR_PATTERNS = """
+            module attributes {transform.with_named_sequence} {
+              transform.named_sequence @kiln_vectors(%root: !transform.any_op {transform.readonly}) {
+                %modules = transform.structured.match ops{["gpu.module"]} in %root : (!transform.any_op) -> !transform.any_op
+                transform.apply_patterns to %modules {
+                  transform.apply_patterns.vector.lower_multi_reduction
+                  transform.apply_patterns.vector.lower_scan
+                } : !transform.any_op
+                transform.yield
+              }
+            }
+            """;
+
+    private static final String BLOCK_SHAPE = "%kiln.x = gpu.block_dim x %kiln.y = gpu.block_dim y";
+
+    private final MlirSource source;
+    private final boolean portable;
+    private final boolean rocdl;
+    private final String chip;
+
+    Lowering(MlirSource source, String dialect, String chip) {
+        this.source = source;
+        rocdl = dialect.equals("rocdl");
+        portable = !rocdl && !dialect.equals("nvvm");
+        this.chip = chip.split(":", -1)[0];
+    }
+
+    String dialect() {
+        return rocdl ? "rocdl" : "nvvm";
+    }
+
+    /** Returns the source, with the questions about subgroups that MLIR's conversions do not answer spelled out. */
+    String input() {
+        if (!source.mentions("subgroup")) {
+            return source.text();
+        }
+        var query = Pattern.compile(
+                "\\bgpu\\.(subgroup_size|subgroup_id|num_subgroups)(?:\\s+upper_bound\\s+\\d+)?\\s*:\\s*index\\b");
+        String size = rocdl ? "gpu.subgroup_size : index" : "arith.constant 32 : index";
+        String start = "scf.execute_region -> index { " + BLOCK_SHAPE + " %kiln.w = " + size;
+        String end = " scf.yield %kiln.r : index }";
+        return source.replace(query, operation -> switch (operation) {
+            case "subgroup_size" -> size;
+            case "subgroup_id" ->
+                start + " %kiln.i = gpu.thread_id x %kiln.j = gpu.thread_id y %kiln.k = gpu.thread_id z"
+                        + " %kiln.t = affine.apply affine_map<(i, j, k)[x, y] -> ((k * y + j) * x + i)>"
+                        + "(%kiln.i, %kiln.j, %kiln.k)[%kiln.x, %kiln.y]"
+                        + " %kiln.r = arith.divui %kiln.t, %kiln.w : index" + end;
+            default ->
+                start + " %kiln.z = gpu.block_dim z %kiln.a = arith.muli %kiln.x, %kiln.y : index"
+                        + " %kiln.t = arith.muli %kiln.a, %kiln.z : index"
+                        + " %kiln.r = arith.ceildivui %kiln.t, %kiln.w : index" + end;
+        });
+    }
+
+    /** Returns mlir-opt's arguments. The one run also prints the kernels while they have their memref types. */
+    List<String> arguments(ScratchFolder folder, String input, String output) {
+        List<String> passes = new ArrayList<>(List.of("gpu-launch-sink-index-computations", OUTLINING));
+        if (source.mentions("vector.multi_reduction") || source.mentions("vector.scan")) {
+            folder.write(PATTERNS_FILE, VECTOR_PATTERNS.getBytes(UTF_8));
+            passes.add("transform-preload-library{transform-library-paths=" + PATTERNS_FILE + "}");
+            passes.add("transform-interpreter{entry-point=kiln_vectors}");
+        }
+        // These patterns have no other pass, and they take a subgroup for 32 lanes.
+        if (!rocdl && source.mentions("gpu.subgroup_reduce")) {
+            passes.add("test-gpu-subgroup-reduce-lowering{expand-to-shuffles}");
+        }
+        String kernels = "gpu.module(" + String.join(",", kernelPasses()) + ")";
+        passes.add(kernels);
+        passes.add("builtin.module(" + kernels + ")");
+        return List.of(
+                "--pass-pipeline=builtin.module(" + String.join(",", passes) + ")",
+                "--mlir-disable-threading",
+                "--mlir-print-debuginfo",
+                "--mlir-print-local-scope",
+                "--mlir-print-ir-after=" + OUTLINING,
+                "--mlir-print-ir-tree-dir=stages",
+                BRIEF,
+                input,
+                "-o",
+                output);
+    }
+
+    /** Returns the module as it was once every {@code gpu.launch} had become a kernel. */
+    static String outlined(ScratchFolder folder) {
+        var file = ToolkitSearch.findIn(folder.path(), "stages/*/0_" + OUTLINING + ".mlir");
+        return file.isEmpty() ? "" : new String(folder.read(file.get().toString()), UTF_8);
+    }
+
+    private List<String> kernelPasses() {
+        List<String> passes = new ArrayList<>();
+        if (source.mentions("linalg.")) {
+            passes.add("convert-linalg-to-loops");
+        }
+        if (source.mentions("nvgpu.")) {
+            passes.add("convert-nvgpu-to-nvvm");
+        }
+        passes.addAll(List.of(
+                "convert-vector-to-scf{full-unroll}",
+                "memref-expand",
+                "expand-strided-metadata",
+                "lower-affine",
+                "arith-expand",
+                "convert-scf-to-cf",
+                "convert-vector-to-llvm"));
+        if (rocdl) {
+            passes.add("convert-gpu-to-rocdl{runtime=HIP" + (chip.matches("gfx\\p{XDigit}+") ? " chipset=" + chip : "")
+                    + "}");
+        } else {
+            passes.addAll(List.of("convert-gpu-to-nvvm", "convert-nvvm-to-llvm"));
+        }
+        passes.addAll(List.of("convert-to-llvm", "reconcile-unrealized-casts"));
+        return passes;
+    }
+
+    /** Adapts mlir-translate's output. MLIR defines dynamic shared memory as an empty array, where LLVM declares it. */
+    String finish(String ir) {
+        String declared = ir.replace(
+                " = internal addrspace(3) global [0 x i8] undef", " = external addrspace(3) global [0 x i8]");
+        return portable ? PortableCalls.replaceNvvm(declared) : declared;
+    }
+}
