@@ -1,5 +1,6 @@
 package dev.kiln.cuda;
 
+import dev.kiln.object.nvidia.Architecture;
 import dev.kiln.object.nvidia.Compatibility;
 import dev.kiln.runtime.DeviceInfo;
 import dev.kiln.runtime.spi.DeviceContext;
@@ -7,8 +8,10 @@ import dev.kiln.runtime.spi.Discovery;
 import dev.kiln.runtime.spi.Driver;
 import dev.kiln.runtime.spi.Fit;
 import dev.kiln.target.Finding;
+import dev.kiln.target.Format;
 import dev.kiln.target.GpuObject;
 import java.util.List;
+import java.util.Optional;
 
 /** NVIDIA GPUs, through the CUDA driver API. */
 public final class CudaDriver implements Driver {
@@ -42,6 +45,12 @@ public final class CudaDriver implements Driver {
         CudaProbe probe = CudaProbe.get();
         Cuda cuda = probe.cuda();
         return cuda == null ? List.of(probe.finding()) : List.of(probe.finding(), cuda.binding());
+    }
+
+    @Override
+    public Optional<Format> requiredFormat(DeviceInfo device) {
+        Architecture chip = Architecture.parse(device.target().chip()).orElseThrow();
+        return chip.cubinRunsOn(CudaDevices.capability(device)) ? Optional.empty() : Optional.of(Format.ASSEMBLY);
     }
 
     @Override

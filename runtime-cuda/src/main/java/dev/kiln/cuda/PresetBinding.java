@@ -5,6 +5,7 @@ import dev.kiln.runtime.nativecall.Call;
 import dev.kiln.runtime.nativecall.Natives;
 import dev.kiln.target.KilnException;
 import java.io.IOException;
+import java.util.List;
 import org.bytedeco.cuda.cudart.CUctx_st;
 import org.bytedeco.cuda.cudart.CUevent_st;
 import org.bytedeco.cuda.cudart.CUfunc_st;
@@ -33,9 +34,10 @@ final class PresetBinding implements Binding {
      * @throws KilnException or a {@link LinkageError} if it cannot be used
      */
     static Binding load() throws IOException {
-        if (!Loader.class.getModule().isNativeAccessEnabled()
-                && Natives.class.getModule().isNativeAccessEnabled()) {
-            throw new KilnException("native access is not enabled for org.bytedeco.javacpp");
+        for (Module module : List.of(Loader.class.getModule(), cudart.class.getModule())) {
+            if (module.isNamed() && !module.isNativeAccessEnabled()) {
+                throw new KilnException("--enable-native-access does not list " + module.getName());
+            }
         }
         String javacpp = Loader.getVersion();
         String preset = Loader.getVersion("org.bytedeco", "cuda", cudart.class);

@@ -68,7 +68,7 @@ class CudaHeaderTest {
 
     @Test
     void theStubIsToldApartFromNoGpu() throws Exception {
-        Files.createSymbolicLink(folder.resolve("libcuda.so.1"), stub());
+        Files.copy(stub(), folder.resolve("libcuda.so.1"));
 
         Run run = Run.java(Map.of("LD_LIBRARY_PATH", folder.toString()), Inspect.class);
 

@@ -4,6 +4,7 @@ import dev.kiln.runtime.spi.Driver;
 import dev.kiln.runtime.spi.Fit;
 import dev.kiln.runtime.spi.KernelResolver;
 import dev.kiln.target.CompileOptions;
+import dev.kiln.target.Format;
 import dev.kiln.target.GpuBinary;
 import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelModule;
@@ -26,7 +27,7 @@ final class CodeSource {
 
     GpuBinary resolve(KernelModule module, TargetAttribute target, CompileOptions options) {
         for (KernelResolver resolver : plugins.resolvers()) {
-            Optional<GpuBinary> binary = resolver.resolve(module, target, options);
+            Optional<GpuBinary> binary = resolver.resolve(module, target, forDevice(module, options));
             if (binary.isPresent()) {
                 return binary.get();
             }
@@ -42,6 +43,19 @@ final class CodeSource {
         throw new KilnException("there is no code of " + module.kernel().orElse(module.name()) + " for " + target
                 + ", and no compiler is installed. Add the dependency dev.kiln:kiln, or load a binary that was"
                 + " compiled earlier" + plugins.failureNote());
+    }
+
+    private CompileOptions forDevice(KernelModule module, CompileOptions options) {
+        Format required = driver.requiredFormat(device).orElse(null);
+        if (required == null || options.isFormatExplicit()) {
+            return options;
+        }
+        for (ObjectReader reader : plugins.readers()) {
+            if (reader.languages().contains(module.language())) {
+                return options;
+            }
+        }
+        return options.withFormat(required);
     }
 
     GpuObject select(GpuBinary binary) {

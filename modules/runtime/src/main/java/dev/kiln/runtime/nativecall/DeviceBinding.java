@@ -13,7 +13,7 @@ public final class DeviceBinding implements Binding {
     /** Handles up to this one name a default stream of whatever is current. */
     private static final long LAST_DEFAULT_STREAM = 2;
 
-    private static final ThreadLocal<MemorySegment> SLOT = new ThreadLocal<>();
+    private static final ThreadLocal<Scratch> SCRATCH = new ThreadLocal<>();
 
     private final Binding driver;
     private final long device;
@@ -88,15 +88,16 @@ public final class DeviceBinding implements Binding {
     }
 
     private long callBound(Call call, long[] arguments) {
-        long previous = current();
-        int code = enter(previous);
+        Scratch scratch = scratch();
+        long previous = current(scratch);
+        int code = enter(previous, scratch);
         if (code != Codes.SUCCESS) {
             return code;
         }
         try {
             return driver.call(call, arguments);
         } finally {
-            leave(previous);
+            leave(previous, scratch);
         }
     }
 
@@ -112,8 +113,9 @@ public final class DeviceBinding implements Binding {
             long stream,
             long parameters,
             long extra) {
-        long previous = current();
-        int code = enter(previous);
+        Scratch scratch = scratch();
+        long previous = current(scratch);
+        int code = enter(previous, scratch);
         if (code != Codes.SUCCESS) {
             return code;
         }
@@ -121,29 +123,44 @@ public final class DeviceBinding implements Binding {
             return driver.launch(
                     function, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes, stream, parameters, extra);
         } finally {
-            leave(previous);
+            leave(previous, scratch);
         }
     }
 
     /** The query fails only while the driver shuts down, and the call that follows it then fails too. */
-    private long current() {
-        MemorySegment slot = SLOT.get();
-        if (slot == null) {
-            slot = Arena.ofAuto().allocate(JAVA_LONG);
-            SLOT.set(slot);
-        }
-        slot.set(JAVA_LONG, 0, 0);
-        driver.call(Call.GET_CURRENT, slot.address());
-        return slot.get(JAVA_LONG, 0);
+    private long current(Scratch scratch) {
+        scratch.result.set(JAVA_LONG, 0, 0);
+        driver.call(Call.GET_CURRENT, scratch.argument(scratch.result.address()));
+        return scratch.result.get(JAVA_LONG, 0);
     }
 
-    private int enter(long previous) {
-        return previous == device ? Codes.SUCCESS : (int) driver.call(Call.SET_CURRENT, device);
+    private int enter(long previous, Scratch scratch) {
+        return previous == device ? Codes.SUCCESS : (int) driver.call(Call.SET_CURRENT, scratch.argument(device));
     }
 
-    private void leave(long previous) {
+    private void leave(long previous, Scratch scratch) {
         if (previous != device && !(previous == 0 && staysOnIdleThreads)) {
-            driver.call(Call.SET_CURRENT, previous);
+            driver.call(Call.SET_CURRENT, scratch.argument(previous));
+        }
+    }
+
+    private static Scratch scratch() {
+        Scratch scratch = SCRATCH.get();
+        if (scratch == null) {
+            scratch = new Scratch();
+            SCRATCH.set(scratch);
+        }
+        return scratch;
+    }
+
+    /** What one thread reuses, so that binding around a launch allocates nothing. */
+    private static final class Scratch {
+        final MemorySegment result = Arena.ofAuto().allocate(JAVA_LONG);
+        private final long[] arguments = new long[1];
+
+        long[] argument(long value) {
+            arguments[0] = value;
+            return arguments;
         }
     }
 }

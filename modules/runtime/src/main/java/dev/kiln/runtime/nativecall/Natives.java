@@ -48,10 +48,24 @@ public final class Natives {
         MemorySegment.ofAddress(address).reinterpret(Long.BYTES).set(JAVA_LONG, 0, value);
     }
 
-    static long call(MemorySegment function, long... arguments) {
-        long[] all = Arrays.copyOf(arguments, WIDEST_CALL);
+    static long call(MemorySegment function, long... all) {
         return callWidest(
-                function, all[0], all[1], all[2], all[3], all[4], all[5], all[6], all[7], all[8], all[9], all[10]);
+                function,
+                at(all, 0),
+                at(all, 1),
+                at(all, 2),
+                at(all, 3),
+                at(all, 4),
+                at(all, 5),
+                at(all, 6),
+                at(all, 7),
+                at(all, 8),
+                at(all, 9),
+                at(all, 10));
+    }
+
+    private static long at(long[] arguments, int index) {
+        return index < arguments.length ? arguments[index] : 0;
     }
 
     static long callWidest(

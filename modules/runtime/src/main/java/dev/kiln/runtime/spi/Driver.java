@@ -3,8 +3,10 @@ package dev.kiln.runtime.spi;
 import dev.kiln.runtime.DeviceInfo;
 import dev.kiln.runtime.DeviceOptions;
 import dev.kiln.target.Finding;
+import dev.kiln.target.Format;
 import dev.kiln.target.GpuObject;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A kind of device, found through {@link java.util.ServiceLoader}. It must be safe for many threads at once.
@@ -38,6 +40,14 @@ public interface Driver {
      */
     default DeviceInfo configure(DeviceInfo device, DeviceOptions options) {
         return device;
+    }
+
+    /**
+     * Returns the format that source must be compiled to when the user names none, if machine code for the device's
+     * target would not run on it. That is so for a chip which is newer than the compiler.
+     */
+    default Optional<Format> requiredFormat(DeviceInfo device) {
+        return Optional.empty();
     }
 
     /** Says whether, and how well, an object of any target suits a device that {@link #configure} returned. */

@@ -1,0 +1,77 @@
+package dev.kiln.e2e;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.kiln.Kiln;
+import dev.kiln.runtime.DeviceInfo;
+import dev.kiln.runtime.DriverException;
+import dev.kiln.runtime.Kernel;
+import dev.kiln.runtime.spi.DeviceContext;
+import dev.kiln.runtime.spi.Driver;
+import dev.kiln.target.CompileException;
+import dev.kiln.target.CompileOptions;
+import dev.kiln.target.Diagnostic;
+import dev.kiln.target.Format;
+import dev.kiln.target.GpuObject;
+import dev.kiln.target.KernelModule;
+import dev.kiln.target.TargetAttribute;
+import dev.kiln.target.spi.Assembler;
+import dev.kiln.target.spi.Serialized;
+import java.util.List;
+import java.util.ServiceLoader;
+
+/** The part of {@link DriverScenario} that only CUDA has: its JIT. */
+final class CudaScenario {
+    private static final TargetAttribute TARGET = TargetAttribute.parse("nvptx:sm_90a,O=2");
+
+    private CudaScenario() {}
+
+    static void run(Driver driver) {
+        DeviceInfo info = driver.discover().devices().getFirst();
+        assertThat(driver.rank(object(ptx("9.9", "fine")), info).reason()).contains("9.9", "9.0");
+        try (DeviceContext device = driver.open(info)) {
+            assertThatThrownBy(() -> device.loadModule(object(ptx("8.0", "unassemblable"))))
+                    .isInstanceOf(DriverException.class)
+                    .hasMessageContainingAll("cuModuleLoadDataEx", "218", "CUDA_ERROR_INVALID_PTX", "no such thing");
+        }
+        try (var newerThanLlvm = Kiln.device("cuda:1")) {
+            Kernel kernel = newerThanLlvm.kernel(KernelModule.of("ll", "echo", DriverDoubleTest.ECHO));
+            assertThat(kernel.object().format()).isEqualTo(Format.ASSEMBLY);
+        }
+        assembles(ServiceLoader.load(Assembler.class).stream()
+                .map(ServiceLoader.Provider::get)
+                .filter(assembler -> assembler.id().equals("driver"))
+                .findFirst()
+                .orElseThrow());
+    }
+
+    private static void assembles(Assembler assembler) {
+        CompileOptions options = CompileOptions.defaults().withToolOptions(List.of("--maxrregcount", "40"));
+        assertThat(assembler.locate(options).isFound()).isTrue();
+        assertThat(assembler.fingerprint(options)).contains("libcuda.so.1:");
+
+        Serialized cubin = assembler.assemble(ptx("8.0", "fine"), TARGET, options);
+        assertThat(new String(cubin.bytes(), US_ASCII)).isEqualTo("sm_90a 1, level 2, registers 40");
+        assertThat(cubin.warnings()).containsExactly(Diagnostic.warning("warning : stack"));
+
+        assertThatThrownBy(() -> assembler.assemble(ptx("9.9", "unassemblable"), TARGET, options))
+                .isInstanceOf(CompileException.class)
+                .hasMessageContainingAll("cuLinkAddData", "no such thing", "version 9.9", "up to 9.0");
+        assertThatThrownBy(
+                        () -> assembler.assemble(ptx("8.0", "fine"), TARGET, options.withToolOptions(List.of("--odd"))))
+                .isInstanceOf(CompileException.class)
+                .hasMessageContainingAll("--odd", "ptxas");
+    }
+
+    private static byte[] ptx(String version, String kernel) {
+        return ".version %s\n.target sm_90a\n.address_size 64\n.visible .entry %s() { ret; }\n"
+                .formatted(version, kernel)
+                .getBytes(US_ASCII);
+    }
+
+    private static GpuObject object(byte[] ptx) {
+        return GpuObject.of(TARGET, Format.ASSEMBLY, ptx, List.of());
+    }
+}

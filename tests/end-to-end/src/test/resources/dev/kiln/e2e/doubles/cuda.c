@@ -1,0 +1,189 @@
+/* A test double of libcuda. The real header gives each function its symbol, and checks its parameters. */
+#include <cuda.h>
+#define FIRST_CURRENT NO_DEVICE
+#include "model.h"
+
+#define P(address) ((void *) (address))
+
+static int initialised;
+static atomic_int retained[DEVICES];
+
+static int setting(const char *name, int otherwise) {
+    return getenv(name) ? atoi(getenv(name)) : otherwise;
+}
+
+CUresult cuInit(unsigned flags) {
+    REQUIRE(flags == 0);
+    initialised = 1;
+    return setting("DOUBLE_INIT", CUDA_SUCCESS);
+}
+CUresult cuDriverGetVersion(int *version) { *version = setting("DOUBLE_VERSION", 13000); return 0; }
+
+static CUresult explain(CUresult code, const char **text, int describe) {
+    switch (code) {
+#define KNOWN(name, words) case name: *text = describe ? words : #name; return 0;
+        KNOWN(CUDA_ERROR_OUT_OF_MEMORY, "out of memory")
+        KNOWN(CUDA_ERROR_INVALID_PTX, "a PTX JIT compilation failed")
+        KNOWN(CUDA_ERROR_ILLEGAL_ADDRESS, "an illegal memory access was encountered")
+        KNOWN(CUDA_ERROR_SYSTEM_DRIVER_MISMATCH, "system has unsupported display driver / cuda driver combination")
+        default: *text = NULL; return CUDA_ERROR_INVALID_VALUE;
+    }
+}
+CUresult cuGetErrorName(CUresult code, const char **text) { return explain(code, text, 0); }
+CUresult cuGetErrorString(CUresult code, const char **text) { return explain(code, text, 1); }
+
+CUresult cuDeviceGetCount(int *count) { REQUIRE(initialised); *count = DEVICES; return 0; }
+CUresult cuDeviceGet(CUdevice *device, int index) { REQUIRE(index >= 0 && index < DEVICES); *device = index; return 0; }
+CUresult cuDeviceGetName(char *name, int size, CUdevice device) { snprintf(name, size, "Double %d", device); return 0; }
+CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device) { *bytes = TOTAL_MEMORY; return 0; }
+CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
+    switch (attribute) {
+#define IS(name, number) case CU_DEVICE_ATTRIBUTE_##name: *value = number; return 0;
+        IS(COMPUTE_CAPABILITY_MAJOR, device ? 14 : 9) IS(COMPUTE_CAPABILITY_MINOR, 0)
+        IS(MAX_BLOCK_DIM_X, 1001) IS(MAX_BLOCK_DIM_Y, 1002) IS(MAX_BLOCK_DIM_Z, 1003)
+        IS(MAX_GRID_DIM_X, 2001) IS(MAX_GRID_DIM_Y, 2002) IS(MAX_GRID_DIM_Z, 2003)
+        IS(MAX_THREADS_PER_BLOCK, 1024) IS(MULTIPROCESSOR_COUNT, 132) IS(WARP_SIZE, 32)
+        IS(MAX_SHARED_MEMORY_PER_BLOCK, 49152) IS(MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 65536)
+        default: return CUDA_ERROR_INVALID_VALUE;
+    }
+}
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
+    REQUIRE(retained[device]++ == 0);
+    *context = P(&retained[device]);
+    return 0;
+}
+CUresult cuCtxGetCurrent(CUcontext *context) {
+    context_calls++;
+    *context = current == NO_DEVICE ? NULL : P(&retained[current]);
+    return 0;
+}
+CUresult cuCtxSetCurrent(CUcontext context) {
+    context_calls++;
+    REQUIRE(!context || context == P(&retained[0]) || context == P(&retained[1]));
+    current = context ? (atomic_int *) context - retained : NO_DEVICE;
+    return 0;
+}
+
+CUresult cuMemGetInfo(size_t *free, size_t *total) {
+    REQUIRE(current != NO_DEVICE);
+    *free = FREE_MEMORY;
+    *total = TOTAL_MEMORY;
+    return lost;
+}
+CUresult cuMemAlloc(CUdeviceptr *address, size_t size) { return allocate(MEMORY, P(address), size, CUDA_ERROR_OUT_OF_MEMORY); }
+CUresult cuMemFree(CUdeviceptr address) { return release(MEMORY, P(address)); }
+CUresult cuMemHostAlloc(void **address, size_t size, unsigned flags) {
+    REQUIRE(flags == (CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP));
+    return allocate(PINNED, address, size, CUDA_ERROR_OUT_OF_MEMORY);
+}
+CUresult cuMemHostGetDevicePointer(CUdeviceptr *address, void *host, unsigned flags) {
+    REQUIRE(flags == 0);
+    *address = (CUdeviceptr) range(PINNED, host, 1);
+    return 0;
+}
+CUresult cuMemFreeHost(void *address) { return release(PINNED, address); }
+CUresult cuMemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t size, CUstream s) { return copy(MEMORY, P(to), PINNED, from, size, s); }
+CUresult cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t size, CUstream s) { return copy(PINNED, to, MEMORY, P(from), size, s); }
+CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream s) { return copy(MEMORY, P(to), MEMORY, P(from), size, s); }
+CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t count, CUstream s) { return fill(P(to), &value, 1, count, s); }
+CUresult cuMemsetD16Async(CUdeviceptr to, unsigned short value, size_t count, CUstream s) { return fill(P(to), &value, 2, count, s); }
+CUresult cuMemsetD32Async(CUdeviceptr to, unsigned value, size_t count, CUstream s) { return fill(P(to), &value, 4, count, s); }
+
+CUresult cuStreamCreate(CUstream *stream, unsigned flags) { REQUIRE(flags == CU_STREAM_NON_BLOCKING); *stream = create(STREAM, 0); return 0; }
+CUresult cuStreamDestroy(CUstream stream) { return destroy(use(STREAM, stream)); }
+CUresult cuStreamSynchronize(CUstream stream) { use(STREAM, stream); return lost; }
+CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) { REQUIRE(use(STREAM, stream) && use(EVENT, event) && flags == 0); return lost; }
+CUresult cuEventCreate(CUevent *event, unsigned flags) {
+    REQUIRE(flags == CU_EVENT_DEFAULT || flags == CU_EVENT_DISABLE_TIMING);
+    *event = create_event(flags == CU_EVENT_DEFAULT);
+    return 0;
+}
+CUresult cuEventDestroy(CUevent event) { return destroy(use(EVENT, event)); }
+CUresult cuEventRecord(CUevent event, CUstream stream) { return record(event, stream); }
+CUresult cuEventQuery(CUevent event) { return use(EVENT, event)->pending ? CUDA_ERROR_NOT_READY : lost; }
+CUresult cuEventSynchronize(CUevent event) { use(EVENT, event)->pending = 0; return lost; }
+CUresult cuEventElapsedTime(float *millis, CUevent start, CUevent end) { return elapsed(millis, start, end); }
+
+static void *option(unsigned count, CUjit_option *keys, void **values, CUjit_option wanted) {
+    for (unsigned i = 0; i < count; i++) {
+        if (keys[i] == wanted) return values[i];
+    }
+    return NULL;
+}
+#define OPTION(name) option(count, keys, values, CU_JIT_##name)
+
+/* The JIT refuses PTX that has the word "unassemblable". */
+static CUresult jit(const char *ptx, unsigned count, CUjit_option *keys, void **values) {
+    if (!strstr(ptx, "unassemblable")) return CUDA_SUCCESS;
+    snprintf(OPTION(ERROR_LOG_BUFFER), (size_t) OPTION(ERROR_LOG_BUFFER_SIZE_BYTES), "line 4; error : no such thing");
+    return CUDA_ERROR_INVALID_PTX;
+}
+CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned count, CUjit_option *keys, void **values) {
+    /* As an old driver does with a newer toolkit's cubins, it refuses every fatbin. */
+    if (*(const uint32_t *) image == 0xba55ed50) return CUDA_ERROR_INVALID_IMAGE;
+    REQUIRE(strstr(image, ".version"));
+    CUresult result = jit(image, count, keys, values);
+    if (result == CUDA_SUCCESS) {
+        *module = load(image);
+        use(MODULE, *module)->image = use(MODULE, *module)->name; /* PTX need not outlive the call. */
+    }
+    return result;
+}
+CUresult cuModuleUnload(CUmodule module) { return unload(module); }
+CUresult cuModuleGetFunction(CUfunction *f, CUmodule module, const char *name) { *f = function(module, name); return 0; }
+CUresult cuModuleGetGlobal(CUdeviceptr *address, size_t *size, CUmodule module, const char *name) { return global(P(address), size, module, name, CUDA_ERROR_NOT_FOUND); }
+CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction f) {
+    use(FUNCTION, f);
+    REQUIRE(attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK || attribute == CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+    *value = attribute == CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES ? STATIC_SHARED : 896;
+    return 0;
+}
+CUresult cuFuncSetAttribute(CUfunction f, CUfunction_attribute attribute, int value) {
+    REQUIRE(attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES && value + STATIC_SHARED <= 65536);
+    use(FUNCTION, f)->allowed_shared = value;
+    return 0;
+}
+CUresult cuOccupancyMaxPotentialBlockSize(int *grid, int *block, CUfunction f, CUoccupancyB2DSize sizer, size_t shared, int limit) {
+    REQUIRE(!sizer && limit == 0 && shared <= use(FUNCTION, f)->allowed_shared);
+    *grid = 264;
+    *block = shared ? 128 : 768;
+    return 0;
+}
+CUresult cuLaunchKernel(CUfunction handle, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by, unsigned bz,
+                        unsigned shared, CUstream stream, void **parameters, void **extra) {
+    object *f = find(FUNCTION, handle, 0);
+    if (current != f->device) return current == NO_DEVICE ? CUDA_ERROR_INVALID_CONTEXT : CUDA_ERROR_INVALID_HANDLE;
+    if (lost) return lost;
+    REQUIRE(use(STREAM, stream) && shared <= f->allowed_shared);
+    void *const markers[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, CU_LAUNCH_PARAM_BUFFER_SIZE, CU_LAUNCH_PARAM_END};
+    run(f, (unsigned[]) {gx, gy, gz, bx, by, bz, shared}, parameters, extra, markers, CUDA_ERROR_ILLEGAL_ADDRESS);
+    return 0;
+}
+
+/* The "cubin" is text that repeats the options. Like the driver, a link reads them for as long as it lives. */
+struct link { unsigned count; CUjit_option *keys; void **values; char cubin[100]; };
+#define OPEN_LINK struct link *link = P(use(LINK, state)->bytes); \
+    unsigned count = link->count; CUjit_option *keys = link->keys; void **values = link->values
+
+CUresult cuLinkCreate(unsigned count, CUjit_option *keys, void **values, CUlinkState *state) {
+    REQUIRE(current == 0);
+    *state = create(LINK, sizeof(struct link));
+    *(struct link *) use(LINK, *state)->bytes = (struct link) {count, keys, values};
+    return 0;
+}
+CUresult cuLinkAddData(CUlinkState state, CUjitInputType type, void *data, size_t size, const char *name,
+                       unsigned more, CUjit_option *more_keys, void **more_values) {
+    OPEN_LINK;
+    REQUIRE(type == CU_JIT_INPUT_PTX && strlen(data) + 1 == size && *name && !more && !more_keys && !more_values);
+    return jit(data, count, keys, values);
+}
+CUresult cuLinkComplete(CUlinkState state, void **cubin, size_t *size) {
+    OPEN_LINK;
+    snprintf(OPTION(INFO_LOG_BUFFER), (size_t) OPTION(INFO_LOG_BUFFER_SIZE_BYTES), "info : 0 bytes gmem\nwarning : stack");
+    *cubin = link->cubin;
+    *size = sprintf(link->cubin, "sm_90a %d, level %ld, registers %ld", OPTION(TARGET) == P(CU_TARGET_COMPUTE_90A),
+                    (long) OPTION(OPTIMIZATION_LEVEL), (long) OPTION(MAX_REGISTERS));
+    return 0;
+}
+CUresult cuLinkDestroy(CUlinkState state) { return destroy(use(LINK, state)); }

@@ -1,0 +1,194 @@
+/* Two pretend GPUs, shared by the test doubles of libcuda and libamdhip64. Work is done at once, in host memory.
+ * A misuse ends the process with the broken condition. Handles are heap addresses, so a narrowed one is caught. */
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define REQUIRE(condition) \
+    ((condition) ? (void) 0 : (dprintf(2, "%s: violated: %s\n", __func__, #condition), _exit(70)))
+
+enum { DEVICES = 2, NO_DEVICE = -1, STATIC_SHARED = 1024, UNNAMED_ERROR = 4242, UNNAMED_ERROR_BYTES = 12345 };
+#define TOTAL_MEMORY (40ull << 30)
+#define FREE_MEMORY (39ull << 30)
+
+enum kind { MEMORY, PINNED, STREAM, EVENT, MODULE, FUNCTION, LINK };
+
+typedef struct object {
+    struct object *next, *module;
+    enum kind kind;
+    int device;
+    char *bytes;
+    size_t size;
+    int timed, pending;  /* events */
+    int allowed_shared;  /* functions */
+    const void *image;   /* modules */
+    char name[16];       /* a function's name, or the start of a module's image */
+} object;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static object *objects;
+static __thread int current = FIRST_CURRENT;
+static __thread long context_calls;
+static atomic_int lost;
+
+/* For the test: what another library would do and see. */
+long double_current(long unused) { return current; }
+long double_make_current(long device) { return current = device; }
+long double_context_calls(long unused) { return context_calls; }
+long double_live(long unused) {
+    long count = 0;
+    for (object *o = objects; o; o = o->next) count++;
+    return count;
+}
+
+static void *create(enum kind kind, size_t size) {
+    REQUIRE(current != NO_DEVICE);
+    object *o = calloc(1, sizeof *o);
+    *o = (object) {.kind = kind, .device = current, .size = size, .bytes = aligned_alloc(256, (size | 255) + 1)};
+    pthread_mutex_lock(&lock);
+    o->next = objects;
+    objects = o;
+    pthread_mutex_unlock(&lock);
+    return o;
+}
+
+/* Finds a live object by its handle, or by a range of its bytes. */
+static object *find(enum kind kind, const void *key, size_t size) {
+    pthread_mutex_lock(&lock);
+    object *o = objects;
+    const char *at = key;
+    while (o && !(o->kind == kind && (size ? at >= o->bytes && at + size <= o->bytes + o->size : key == o))) o = o->next;
+    pthread_mutex_unlock(&lock);
+    REQUIRE(o);
+    return o;
+}
+
+static object *use(enum kind kind, const void *handle) {
+    object *o = find(kind, handle, 0);
+    REQUIRE(o->device == current);
+    return o;
+}
+
+static void *range(enum kind kind, const void *address, size_t size) {
+    REQUIRE(size > 0 && find(kind, address, size)->device == current);
+    return (void *) address;
+}
+
+static int destroy(object *gone) {
+    REQUIRE(gone->device == current);
+    pthread_mutex_lock(&lock);
+    for (object **link = &objects; *link;) {
+        object *o = *link;
+        if (o == gone || o->module == gone) {
+            *link = o->next;
+            free(o->bytes);
+            if (o != gone) free(o);
+        } else {
+            link = &o->next;
+        }
+    }
+    pthread_mutex_unlock(&lock);
+    free(gone);
+    return lost;
+}
+
+static int allocate(enum kind kind, void **address, size_t size, int out_of_memory) {
+    REQUIRE(size > 0);
+    if (size == UNNAMED_ERROR_BYTES) return UNNAMED_ERROR;
+    if (size > FREE_MEMORY) return out_of_memory;
+    *address = ((object *) create(kind, size))->bytes;
+    return 0;
+}
+
+static int release(enum kind kind, void *address) {
+    object *o = find(kind, address, 1);
+    REQUIRE(o->bytes == address);
+    return destroy(o);
+}
+
+static int copy(enum kind to_kind, void *to, enum kind from_kind, const void *from, size_t size, void *stream) {
+    use(STREAM, stream);
+    memcpy(range(to_kind, to, size), range(from_kind, from, size), size);
+    return lost;
+}
+
+static int fill(void *to, const void *pattern, size_t width, size_t count, void *stream) {
+    use(STREAM, stream);
+    char *bytes = range(MEMORY, to, width * count);
+    for (size_t i = 0; i < count; i++) memcpy(bytes + i * width, pattern, width);
+    return lost;
+}
+
+static void *create_event(int timed) {
+    object *event = create(EVENT, 0);
+    event->timed = timed;
+    return event;
+}
+
+/* An event is reached only once something waits for it. */
+static int record(void *event, void *stream) {
+    use(STREAM, stream);
+    use(EVENT, event)->pending = 1;
+    return lost;
+}
+
+static int elapsed(float *millis, void *start, void *end) {
+    REQUIRE(start != end && use(EVENT, start)->timed && use(EVENT, end)->timed);
+    *millis = 1.5f;
+    return 0;
+}
+
+static void *load(const void *image) {
+    object *module = create(MODULE, 0);
+    module->image = image;
+    memcpy(module->name, image, sizeof module->name);
+    return module;
+}
+
+static int unload(void *handle) {
+    object *module = use(MODULE, handle);
+    REQUIRE(memcmp(module->name, module->image, sizeof module->name) == 0);
+    return destroy(module);
+}
+
+static void *function(void *module, const char *name) {
+    object *f = create(FUNCTION, 0);
+    f->module = use(MODULE, module);
+    f->allowed_shared = 48 * 1024 - STATIC_SHARED;
+    snprintf(f->name, sizeof f->name, "%s", name);
+    return f;
+}
+
+/* Every module has one global: int counter[3]. */
+static int global(void **address, size_t *size, void *module, const char *name, int not_found) {
+    if (strcmp(name, "counter") != 0) return not_found;
+    object *memory = create(MEMORY, *size = 12);
+    memory->module = use(MODULE, module);
+    *address = memory->bytes;
+    return 0;
+}
+
+/* echo(ptr out, i8, i64, i16, f64, i8) writes the seven dimensions, and at 32 its other arguments, as longs.
+ * wide(ptr out, 64 bytes aligned to 64) writes those bytes. none() does nothing, and fault() loses the device. */
+static void run(object *f, const unsigned dimensions[7], void **parameters, void **extra, void *const markers[3], int fault) {
+    if (strcmp(f->name, "echo") == 0) {
+        struct arguments { char *out; int8_t a; int64_t b; int16_t c; double d; int8_t e; };
+        REQUIRE(!parameters && extra[0] == markers[0] && extra[2] == markers[1] && extra[4] == markers[2]);
+        REQUIRE(*(size_t *) extra[3] == offsetof(struct arguments, e) + 1);
+        struct arguments *in = extra[1];
+        int64_t values[] = {in->a, in->b, in->c, (int64_t) in->d, in->e};
+        memcpy(range(MEMORY, in->out, 72), dimensions, 28);
+        memcpy(in->out + 32, values, sizeof values);
+    } else if (strcmp(f->name, "wide") == 0) {
+        REQUIRE(parameters && !extra);
+        memcpy(range(MEMORY, *(void **) parameters[0], 64), parameters[1], 64);
+    } else {
+        REQUIRE(!parameters && !extra);
+        if (strcmp(f->name, "fault") == 0) lost = fault;
+    }
+}
