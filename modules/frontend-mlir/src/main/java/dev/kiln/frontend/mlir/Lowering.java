@@ -136,6 +136,10 @@ final class Lowering {
     String finish(String ir) {
         String declared = ir.replace(
                 " = internal addrspace(3) global [0 x i8] undef", " = external addrspace(3) global [0 x i8]");
+        if (rocdl && !source.mentions("flat_work_group_size")) {
+            // MLIR gives every kernel this bound, which would refuse larger blocks on one vendor alone.
+            return declared.replace(" \"amdgpu-flat-work-group-size\"=\"1,256\"", "");
+        }
         return portable ? PortableCalls.replaceNvvm(declared) : declared;
     }
 }

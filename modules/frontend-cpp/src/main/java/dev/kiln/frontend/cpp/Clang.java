@@ -1,0 +1,133 @@
+package dev.kiln.frontend.cpp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kiln.llvm.LlvmTools;
+import dev.kiln.target.CompileException;
+import dev.kiln.target.CompileOptions;
+import dev.kiln.target.Diagnostic;
+import dev.kiln.target.KernelModule;
+import dev.kiln.target.tool.ScratchFolder;
+import dev.kiln.target.tool.ToolMessages;
+import dev.kiln.target.tool.ToolRun;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** Runs clang on one module, again with more help if it needs that. For one thread. */
+final class Clang {
+    private static final String OUTPUT = "output.ll";
+    private static final String INCLUDED = "included.txt";
+    private static final String UTF_16 = "byte order mark detected in '";
+    private static final List<String> COMMON = List.of(
+            "-fcuda-is-device",
+            "-std=gnu++20",
+            "-fgnuc-version=4.2.1",
+            "-fcxx-exceptions",
+            "-fexceptions",
+            "-fno-threadsafe-statics",
+            // Kernels pun types freely, and nvcc lets them.
+            "-relaxed-aliasing",
+            "-Wno-c++11-narrowing",
+            "-Wno-register",
+            "-Wno-deprecated",
+            "-Wno-deprecated-volatile",
+            "-ferror-limit",
+            "20",
+            // IR that is fit for optimising, which the target then does.
+            "-O2",
+            "-disable-llvm-passes",
+            "-emit-llvm",
+            "-debug-info-kind=limited",
+            "-nostdsysteminc",
+            "-nobuiltininc",
+            "-sys-header-deps",
+            "-header-include-file",
+            INCLUDED,
+            "-o",
+            OUTPUT);
+
+    private final KernelModule module;
+    private final List<String> dialect;
+    private final ScratchFolder folder;
+    private final CompileOptions options;
+    private final Overlay overlay;
+    private final Path source;
+    private List<Path> systemFolders = List.of();
+    private List<Diagnostic> warnings = List.of();
+
+    Clang(KernelModule module, List<String> dialect, ScratchFolder folder, CompileOptions options) {
+        this.module = module;
+        this.dialect = dialect;
+        this.folder = folder;
+        this.options = options;
+        overlay = new Overlay(folder);
+        source = module.folder().orElse(Headers.ROOT).resolve("kiln-input.cpp");
+        Headers.addTo(overlay);
+    }
+
+    /** Returns the IR. Kiln's headers are tried first, since the machine's take ten times as long to read. */
+    String compile(String text) {
+        overlay.put(source, ("#line 1 " + Overlay.quote(module.name()) + "\n" + text + "\n").getBytes(UTF_8));
+        while (true) {
+            try {
+                return run();
+            } catch (CompileException e) {
+                Diagnostic first = e.diagnostics().getFirst();
+                if (first.line() == 0 || !(decodeHeader(first.message()) || useSystemHeaders(text))) {
+                    throw Headers.explain(e);
+                }
+            }
+        }
+    }
+
+    List<Diagnostic> warnings() {
+        return warnings;
+    }
+
+    List<Path> dependencies(String text) {
+        List<String> included = new String(folder.read(INCLUDED), UTF_8).lines().toList();
+        return Dependencies.of(text, module, included, systemFolders);
+    }
+
+    private String run() {
+        List<String> arguments = new ArrayList<>(List.of("-cc1", "-aux-triple", Headers.hostTriple()));
+        arguments.addAll(dialect);
+        arguments.addAll(COMMON);
+        Collections.addAll(arguments, "-ivfsoverlay", overlay.write());
+        arguments.addAll(Headers.arguments(module.includeFolders(), systemFolders));
+        for (String definition : module.defines()) {
+            Collections.addAll(arguments, "-D", definition);
+        }
+        arguments.add(source.toString());
+        folder.write(INCLUDED, new byte[0]);
+        try (var run = ToolRun.start(LlvmTools.clang(options), arguments, folder)) {
+            warnings = ToolMessages.await(run, options, source.toString(), module.name());
+        }
+        return new String(folder.read(OUTPUT), UTF_8);
+    }
+
+    /** Clang reads only UTF-8, and names a header that is in UTF-16. */
+    private boolean decodeHeader(String message) {
+        int start = message.indexOf(UTF_16);
+        int end = message.indexOf("', but encoding");
+        if (start < 0 || end < start) {
+            return false;
+        }
+        Path header = Path.of(message.substring(start + UTF_16.length(), end));
+        if (overlay.has(header)) {
+            return false;
+        }
+        overlay.put(header, Dependencies.read(header).getBytes(UTF_8));
+        return true;
+    }
+
+    private boolean useSystemHeaders(String text) {
+        if (!systemFolders.isEmpty() || !text.contains("include")) {
+            return false;
+        }
+        systemFolders = Headers.systemFolders();
+        return !systemFolders.isEmpty();
+    }
+}

@@ -1,0 +1,43 @@
+// What a CUDA or HIP compiler declares before the first line of a file, in terms of portable IR.
+// __KILN_NVIDIA__ or __KILN_AMD__ names the vendor, if the target has one. With __KILN_SYSTEM_HEADERS__ the machine's
+// own C and C++ libraries serve the host code; without it, libc.h stands in for them.
+#pragma once
+#pragma clang system_header
+
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+#define __forceinline__ inline __attribute__((always_inline))
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __grid_constant__
+#ifdef __KILN_AMD__
+#define __launch_bounds__(threads, ...) __attribute__((amdgpu_flat_work_group_size(1, threads)))
+#else
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#endif
+
+#define __KILN_DEVICE __device__ inline __attribute__((always_inline, nodebug))
+#define __KILN_BOTH __host__ __KILN_DEVICE
+// A function that the C library has too. Host code is only checked, so with no such library one definition serves both.
+#ifdef __KILN_SYSTEM_HEADERS__
+#define __KILN_LIBC static __KILN_DEVICE
+#else
+#define __KILN_LIBC static __KILN_BOTH
+#endif
+
+namespace __kiln {
+template <class T> struct same { using type = T; };
+template <class T> using as = typename same<T>::type;
+template <class T> concept number = __is_arithmetic(T) || __is_enum(T);
+}
+
+#include "compiler.h"
+#include "vectors.h"
+#include "threads.h"
+#include "atomics.h"
+#include "functions.h"
+#include "intrinsics.h"
+#include "libc.h"
+#include "runtime.h"

@@ -1,0 +1,143 @@
+// Indices, barriers, fences, votes and shuffles.
+#pragma once
+
+#define __KILN_AXIS(operation, axis) \
+  static __device__ unsigned __##axis() __asm__("kiln." #operation "." #axis) __attribute__((const)); \
+  __declspec(property(get = __##axis)) unsigned axis;
+#define __KILN_INDEX(name, operation) \
+  struct __kiln_##operation { \
+    __KILN_AXIS(operation, x) __KILN_AXIS(operation, y) __KILN_AXIS(operation, z) \
+    __KILN_DEVICE operator dim3() const { return {x, y, z}; } \
+    __KILN_DEVICE operator uint3() const { return {x, y, z}; } \
+  }; \
+  static constexpr __kiln_##operation name{};
+__KILN_INDEX(threadIdx, thread_id)
+__KILN_INDEX(blockIdx, block_id)
+__KILN_INDEX(blockDim, block_dim)
+__KILN_INDEX(gridDim, grid_dim)
+
+#define hipThreadIdx_x threadIdx.x
+#define hipThreadIdx_y threadIdx.y
+#define hipThreadIdx_z threadIdx.z
+#define hipBlockIdx_x blockIdx.x
+#define hipBlockIdx_y blockIdx.y
+#define hipBlockIdx_z blockIdx.z
+#define hipBlockDim_x blockDim.x
+#define hipBlockDim_y blockDim.y
+#define hipBlockDim_z blockDim.z
+#define hipGridDim_x gridDim.x
+#define hipGridDim_y gridDim.y
+#define hipGridDim_z gridDim.z
+#define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
+
+namespace __kiln {
+__device__ void barrier() __asm__("kiln.barrier");
+__device__ int lane() __asm__("kiln.lane_id");
+__device__ int lanes() __asm__("kiln.subgroup_size");
+__device__ unsigned long long ballot(bool) __asm__("kiln.ballot");
+__device__ int read_lane(int, int) __asm__("kiln.shuffle.idx");
+
+// Moves a value of any type, 32 bits at a time.
+template <class T, class Move> __KILN_DEVICE T by_words(T value, Move move) {
+  int words[(sizeof(T) + 3) / 4] = {};
+  __builtin_memcpy(words, &value, sizeof(T));
+  for (int &word : words) word = move(word);
+  __builtin_memcpy(&value, words, sizeof(T));
+  return value;
+}
+template <class T> __KILN_DEVICE T from_lane(T value, int source) {
+  return by_words(value, [=](int word) __attribute__((always_inline)) { return read_lane(word, source); });
+}
+}
+
+// Clang has a built-in of this name, for NVIDIA alone.
+#define __syncthreads __kiln_syncthreads
+__KILN_DEVICE void __syncthreads() { __kiln::barrier(); }
+__KILN_DEVICE unsigned __lane_id() { return __kiln::lane(); }
+__KILN_DEVICE unsigned long long __ballot(int vote) { return __kiln::ballot(vote); }
+__KILN_DEVICE int __any(int vote) { return __kiln::ballot(vote) != 0; }
+__KILN_DEVICE int __all(int vote) { return __kiln::ballot(!vote) == 0; }
+
+template <class T> __KILN_DEVICE T __shfl(T value, int source, int width = __kiln::lanes()) {
+  return __kiln::from_lane(value, (__kiln::lane() & -width) | (source & (width - 1)));
+}
+template <class T> __KILN_DEVICE T __shfl_up(T value, unsigned delta, int width = __kiln::lanes()) {
+  int self = __kiln::lane();
+  return __kiln::from_lane(value, unsigned(self & (width - 1)) < delta ? self : self - delta);
+}
+template <class T> __KILN_DEVICE T __shfl_down(T value, unsigned delta, int width = __kiln::lanes()) {
+  int self = __kiln::lane();
+  return __kiln::from_lane(value, delta < unsigned(width - (self & (width - 1))) ? self + delta : self);
+}
+template <class T> __KILN_DEVICE T __shfl_xor(T value, int bits, int width = __kiln::lanes()) {
+  int self = __kiln::lane();
+  return __kiln::from_lane(value, unsigned(self ^ bits) < unsigned((self & -width) + width) ? self ^ bits : self);
+}
+
+#ifdef __KILN_NVIDIA__
+// NVIDIA's lanes run apart, so the masks matter.
+constexpr int warpSize = 32;
+
+#define __KILN_SHUFFLE(name, mode, clamp) \
+  template <class T> __KILN_DEVICE T name##_sync(unsigned mask, T value, int operand, int width = 32) { \
+    return __kiln::by_words(value, [=](int word) __attribute__((always_inline)) { \
+      return __nvvm_shfl_sync_##mode##_i32(mask, word, operand, (32 - width) << 8 | clamp); \
+    }); \
+  }
+__KILN_DEVICE unsigned __ballot_sync(unsigned mask, int vote) { return __nvvm_vote_ballot_sync(mask, vote); }
+__KILN_DEVICE unsigned __activemask() { return __nvvm_activemask(); }
+__KILN_DEVICE void __syncwarp(unsigned mask = ~0u) { __nvvm_bar_warp_sync(mask); }
+__KILN_DEVICE int __syncthreads_count(int vote) { return __nvvm_bar0_popc(vote); }
+__KILN_DEVICE void __threadfence_block() { __nvvm_membar_cta(); }
+__KILN_DEVICE void __threadfence() { __nvvm_membar_gl(); }
+__KILN_DEVICE void __threadfence_system() { __nvvm_membar_sys(); }
+#else
+// The target decides the size later. Each read of this variable becomes a call of kiln.subgroup_size.
+extern const __device__ int warpSize __asm__("__kiln_warp_size");
+
+#define __KILN_SHUFFLE(name, mode, clamp) \
+  template <class T> __KILN_DEVICE T name##_sync(unsigned long long, T value, int operand, int width = __kiln::lanes()) { \
+    return name(value, operand, width); \
+  }
+// A mask of 32 bits stands for each half of 64 lanes.
+template <class Mask> __KILN_DEVICE unsigned long long __ballot_sync(Mask mask, int vote) {
+  return __ballot(vote) & (sizeof(Mask) == 8 ? mask : unsigned(mask) * 0x100000001ull);
+}
+__KILN_DEVICE unsigned long long __activemask() { return __ballot(true); }
+
+#ifdef __KILN_AMD__
+#define __KILN_FENCE(scope) __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, scope)
+#else
+#define __KILN_FENCE(scope) __atomic_thread_fence(__ATOMIC_SEQ_CST)
+#endif
+__KILN_DEVICE void __threadfence_block() { __KILN_FENCE("workgroup"); }
+__KILN_DEVICE void __threadfence() { __KILN_FENCE("agent"); }
+__KILN_DEVICE void __threadfence_system() { __KILN_FENCE(""); }
+
+// Where lanes are not in step, a vote is where they meet.
+__KILN_DEVICE void __syncwarp(unsigned long long = ~0ull) {
+  __KILN_FENCE("wavefront");
+  __ballot(true);
+  __KILN_FENCE("wavefront");
+}
+
+// The first barrier lets the readers of the previous count finish.
+__KILN_DEVICE int __syncthreads_count(int vote) {
+  __shared__ int count;
+  __syncthreads();
+  __atomic_store_n(&count, 0, __ATOMIC_RELAXED);
+  __syncthreads();
+  if (vote) __atomic_fetch_add(&count, 1, __ATOMIC_RELAXED);
+  __syncthreads();
+  return count;
+}
+#endif
+
+__KILN_SHUFFLE(__shfl, idx, 31)
+__KILN_SHUFFLE(__shfl_up, up, 0)
+__KILN_SHUFFLE(__shfl_down, down, 31)
+__KILN_SHUFFLE(__shfl_xor, bfly, 31)
+template <class Mask> __KILN_DEVICE int __any_sync(Mask mask, int vote) { return __ballot_sync(mask, vote) != 0; }
+template <class Mask> __KILN_DEVICE int __all_sync(Mask mask, int vote) { return __ballot_sync(mask, !vote) == 0; }
+__KILN_DEVICE int __syncthreads_or(int vote) { return __syncthreads_count(vote) != 0; }
+__KILN_DEVICE int __syncthreads_and(int vote) { return __syncthreads_count(!vote) == 0; }
