@@ -8,6 +8,7 @@ import dev.kiln.target.Stage;
 /** Generates PTX of the lowest version that will do, since a driver refuses any version newer than itself. */
 final class PtxEmitter {
     private static final int NEWEST_IN_LLVM = 87;
+    private static final int DEBUG_LABELS = 75;
 
     private PtxEmitter() {}
 
@@ -31,9 +32,10 @@ final class PtxEmitter {
         String target = ".target " + module.target().chip();
         boolean optimized = module.optLevel() > 0;
         String ptx = module.emitAssembly();
-        if (version > NEWEST_IN_LLVM) {
-            ptx = replaceFirst(
-                    ptx, ".version " + PtxVersions.text(NEWEST_IN_LLVM), ".version " + PtxVersions.text(version));
+        int written = Math.min(version, NEWEST_IN_LLVM);
+        int needed = hasDebugLabels(ptx) ? Math.max(version, DEBUG_LABELS) : version;
+        if (needed > written) {
+            ptx = replaceFirst(ptx, ".version " + PtxVersions.text(written), ".version " + PtxVersions.text(needed));
         }
         if (ptx.contains("\talloca.u64")) {
             // LLVM 20 writes the stack's own alignment as 0, which is not PTX.
@@ -41,6 +43,11 @@ final class PtxEmitter {
         }
         // LLVM marks any module that has debug info, and the mark forbids the assembler to optimise.
         return optimized ? replaceFirst(ptx, target + ", debug", target) : ptx;
+    }
+
+    /** LLVM defines and subtracts labels in these sections, whether or not the version allows it. */
+    private static boolean hasDebugLabels(String ptx) {
+        return ptx.contains(".section\t.debug_pub") || ptx.contains(".section\t.debug_loc");
     }
 
     private static String replaceFirst(String text, String old, String replacement) {

@@ -170,6 +170,8 @@ class KernelsTest {
         assertThat(cubin(module, "sm_75,O=0", assembler).warnings()).isEmpty();
         assertThat(cubin(module, "sm_75,ptxas-cmd-options=-g", assembler).kernels())
                 .hasSize(1);
+        KernelModule optimized = KernelModule.of("ptx", "k.ptx", ptx(module, "sm_75"));
+        assertThat(cubin(optimized, "sm_75", assembler).warnings()).isEmpty();
         String forDebugger = ptx(module, "sm_75,O=0");
         assertThat(forDebugger).contains(".target sm_75, debug");
         assertThat(cubin(KernelModule.of("ptx", "k.ptx", forDebugger), "sm_75", assembler)
