@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kiln.object.nvidia.CudaToolkits;
 import dev.kiln.runtime.Buffer;
+import dev.kiln.runtime.Device;
 import dev.kiln.runtime.DeviceLostException;
 import dev.kiln.runtime.Grid;
 import dev.kiln.target.CompileOptions;
@@ -114,15 +115,22 @@ class NvidiaNeighboursGpuTest {
         private WildStore() {}
 
         public static void main(String[] arguments) {
-            try (var device = NvidiaGpu.open();
-                    var buffer = device.upload(new int[] {1})) {
-                device.kernel(KernelModule.of("ll", "wild", KERNEL)).launch(Grid.blocks(1), 64L);
+            Device device = NvidiaGpu.open();
+            Buffer buffer = device.upload(new int[] {1});
+            device.kernel(KernelModule.of("ll", "wild", KERNEL)).launch(Grid.blocks(1), 64L);
 
-                assertThatThrownBy(device::synchronize)
-                        .isInstanceOf(DeviceLostException.class)
-                        .hasMessageContainingAll("700", "CUDA_ERROR_ILLEGAL_ADDRESS", "illegal memory access");
-                assertThatThrownBy(buffer::toIntArray).isInstanceOf(DeviceLostException.class);
+            assertThatThrownBy(device::synchronize)
+                    .isInstanceOf(DeviceLostException.class)
+                    .hasMessageContainingAll("700", "CUDA_ERROR_ILLEGAL_ADDRESS", "illegal memory access");
+            assertThatThrownBy(buffer::toIntArray).isInstanceOf(DeviceLostException.class);
+
+            buffer.close();
+            try {
+                device.close();
+            } catch (DeviceLostException repeated) {
+                assertThat(repeated.code()).isEqualTo(700);
             }
+            assertThatThrownBy(device::synchronize).isInstanceOf(IllegalStateException.class);
             System.out.println("closed");
         }
     }
