@@ -98,8 +98,10 @@ public final class ElfFile {
                 }
                 ByteBuffer names = contents(sections.get(table.link()));
                 ByteBuffer in = contents(table);
+                long nameBytes = 0;
                 while (in.remaining() >= SYMBOL_BYTES) {
                     String name = string(names, in.getInt());
+                    nameBytes = requireFewNames(nameBytes + name.length());
                     symbols.add(new Symbol(
                             name, in.get() & 0xff, in.get() & 0xff, in.getChar(), in.getLong(), in.getLong()));
                 }
@@ -131,6 +133,7 @@ public final class ElfFile {
         ByteBuffer table = range(file.getLong(40), (long) count * SECTION_BYTES, "the section table");
         int namesAt = namesIndex * SECTION_BYTES;
         ByteBuffer names = range(table.getLong(namesAt + 24), table.getLong(namesAt + 32), "the section names");
+        long nameBytes = 0;
         for (int at = 0; at < table.limit(); at += SECTION_BYTES) {
             var section = new Section(
                     string(names, table.getInt(at)),
@@ -142,8 +145,17 @@ public final class ElfFile {
             if (section.type() != NO_BITS && section.type() < PROCESSOR_TYPES) {
                 contents(section);
             }
+            nameBytes = requireFewNames(nameBytes + section.name().length());
             sections.add(section);
         }
+    }
+
+    /** Entries may share the bytes of a name, so a small file could otherwise fill the heap. */
+    private long requireFewNames(long total) {
+        if (total > 16L * file.limit()) {
+            throw invalid("its names are many times longer than the file");
+        }
+        return total;
     }
 
     private ByteBuffer range(long offset, long size, String what) {

@@ -14,6 +14,8 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** Writes files so that a failure never leaves half of one. */
 public final class SafeFiles {
+    private static final int MAX_LINKS = 40;
+
     private SafeFiles() {}
 
     /**
@@ -26,7 +28,7 @@ public final class SafeFiles {
             if (Files.isDirectory(file)) {
                 throw new KilnException("cannot write " + file + ": it is a folder. Name a file in it");
             } else if (!Files.exists(file)) {
-                replace(file.toAbsolutePath(), bytes);
+                replace(endOfLinks(file.toAbsolutePath()), bytes);
             } else if (Files.isRegularFile(file)) {
                 replace(file.toRealPath(), bytes);
             } else {
@@ -47,6 +49,18 @@ public final class SafeFiles {
             case FileSystemException e when e.getReason() != null -> e.getReason();
             default -> failure.getMessage() == null ? failure.toString() : failure.getMessage();
         };
+    }
+
+    /** A link may name a file that does not exist yet. */
+    private static Path endOfLinks(Path file) throws IOException {
+        Path end = file;
+        for (int followed = 0; Files.isSymbolicLink(end); followed++) {
+            if (followed == MAX_LINKS) {
+                throw new IOException("its links form a loop");
+            }
+            end = end.resolveSibling(Files.readSymbolicLink(end));
+        }
+        return end;
     }
 
     private static void replace(Path file, byte[] bytes) throws IOException {

@@ -12,7 +12,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 
 /**
  * One run of an outside program: with no shell, in a scratch folder, under a time limit. Starting and waiting are
@@ -80,7 +79,7 @@ public final class ToolRun implements AutoCloseable {
         Duration limit = options.timeout().orElse(DEFAULT_LIMIT);
         closeInput();
         try {
-            if (process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS)) {
+            if (process.waitFor(limit)) {
                 return process.exitValue();
             }
             close();
@@ -120,8 +119,10 @@ public final class ToolRun implements AutoCloseable {
     @Override
     public void close() {
         if (process.isAlive()) {
-            process.descendants().forEach(ProcessHandle::destroyForcibly);
+            // The parent goes first, or a script would start its next command when a child dies.
+            List<ProcessHandle> descendants = process.descendants().toList();
             process.destroyForcibly();
+            descendants.forEach(ProcessHandle::destroyForcibly);
         }
         closeInput();
     }
