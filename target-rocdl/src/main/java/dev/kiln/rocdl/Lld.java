@@ -1,60 +1,90 @@
 package dev.kiln.rocdl;
 
+import dev.kiln.llvm.LlvmTools;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.Diagnostic;
 import dev.kiln.target.Format;
 import dev.kiln.target.spi.Serialized;
+import dev.kiln.target.tool.Platform;
 import dev.kiln.target.tool.ScratchFolder;
 import dev.kiln.target.tool.ToolRun;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One run of the linker. Nearly all of its time is start-up, so it is started before its input exists, and waits for
- * it on stdin. If the JVM dies, stdin closes and the linker ends. For one thread at a time.
+ * One run of the linker. Nearly all of its time is start-up, so it starts in the background while LLVM works, and waits
+ * for the object on stdin. It never outlives its compile: if the JVM dies, stdin closes. For one thread.
  */
 final class Lld implements AutoCloseable {
+    private static final String INPUT = "kernel.o";
     private static final String OUTPUT = "kernel.hsaco";
 
-    private final ScratchFolder folder;
-    private final ToolRun run;
+    private final CompileOptions options;
+    private final ScratchFolder folder = ScratchFolder.create();
+    /** Null on Windows, where stdin has no name. */
+    private final @Nullable CompletableFuture<ToolRun> early;
 
-    private Lld(ScratchFolder folder, ToolRun run) {
-        this.folder = folder;
-        this.run = run;
-    }
-
-    static Lld start(Path program, List<String> extraArguments) {
-        List<String> arguments = new ArrayList<>(List.of("-shared", "--no-undefined", "--threads=1"));
-        arguments.addAll(extraArguments);
-        arguments.addAll(List.of("/dev/stdin", "-o", OUTPUT));
-        ScratchFolder folder = ScratchFolder.create();
-        try {
-            return new Lld(folder, ToolRun.start(program, arguments, folder));
-        } catch (RuntimeException e) {
-            folder.close();
-            throw e;
-        }
+    Lld(CompileOptions options) {
+        this.options = options;
+        early = Platform.isWindows()
+                ? null
+                : CompletableFuture.supplyAsync(() -> start("/dev/stdin"), Lld::inBackground);
     }
 
     /** Turns an object file into an hsaco. What the linker prints becomes a warning. */
-    Serialized link(Serialized object, CompileOptions options) {
+    Serialized link(Serialized object) {
+        try (ToolRun run = startWith(object.bytes())) {
+            run.await(options);
+            String log = run.requireSuccess();
+            Serialized linked = object.withCode(Format.BINARY, folder.read(OUTPUT));
+            return log.isEmpty() ? linked : linked.withWarnings(List.of(Diagnostic.warning(log)));
+        }
+    }
+
+    private ToolRun startWith(byte[] object) {
+        if (early == null) {
+            folder.write(INPUT, object);
+            return start(INPUT);
+        }
+        ToolRun run;
         try {
-            run.input().write(object.bytes());
+            run = early.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+        try {
+            run.input().write(object);
         } catch (IOException endedEarly) {
             // Its status and log say why.
         }
-        run.await(options);
-        String log = run.requireSuccess();
-        Serialized linked = object.withCode(Format.BINARY, folder.read(OUTPUT));
-        return log.isEmpty() ? linked : linked.withWarnings(List.of(Diagnostic.warning(log)));
+        return run;
+    }
+
+    private ToolRun start(String input) {
+        List<String> arguments = new ArrayList<>(List.of("-shared", "--no-undefined", "--threads=1"));
+        arguments.addAll(options.toolOptions());
+        arguments.addAll(List.of(input, "-o", OUTPUT));
+        return ToolRun.start(LlvmTools.lld(options), arguments, folder);
+    }
+
+    private static void inBackground(Runnable work) {
+        Thread.ofPlatform().name("kiln-lld").daemon().start(work);
     }
 
     @Override
     public void close() {
-        run.close();
-        folder.close();
+        try {
+            if (early != null) {
+                early.join().close();
+            }
+        } catch (CompletionException neverStarted) {
+            // Either link() has reported it, or the compile failed first for a reason that matters more.
+        } finally {
+            folder.close();
+        }
     }
 }

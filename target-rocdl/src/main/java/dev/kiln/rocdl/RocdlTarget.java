@@ -142,10 +142,10 @@ public final class RocdlTarget extends LlvmTarget {
         if (options.format() == Format.OFFLOAD || options.format() == Format.ASSEMBLY) {
             return super.serialize(module, attribute, options);
         }
-        try (Lld lld = Lld.start(LlvmTools.lld(options), options.toolOptions())) {
+        try (var lld = new Lld(options)) {
             Serialized object = super.serialize(module, attribute, options);
             StepTimer timer = StepTimer.start(attribute, options);
-            Serialized linked = lld.link(object, options);
+            Serialized linked = lld.link(object);
             timer.finished("lld");
             Serialized packed = pack(linked, module, options.format());
             timer.finished("pack");

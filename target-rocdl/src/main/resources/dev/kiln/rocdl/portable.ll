@@ -101,19 +101,25 @@ define i64 @kiln.ballot(i1 %vote) {
   ret i64 %mask
 }
 
-define i32 @kiln.shuffle.idx(i32 %value, i32 %lane) {
+; The last wave of a block may be short, so a lane exists only if it is running.
+define internal i32 @read_lane_or_own(i32 %value, i32 %wanted) {
+  %own = call i32 @kiln.lane_id()
   %size = call i32 @wave_size()
-  %source = urem i32 %lane, %size
+  %inside = icmp ult i32 %wanted, %size
+  %running = call i64 @kiln.ballot(i1 true)
+  %position = zext i32 %wanted to i64
+  %shifted = lshr i64 %running, %position
+  %runs = trunc i64 %shifted to i1
+  %exists = select i1 %inside, i1 %runs, i1 false
+  %source = select i1 %exists, i32 %wanted, i32 %own
   %result = call i32 @read_lane(i32 %value, i32 %source)
   ret i32 %result
 }
 
-define internal i32 @read_lane_or_own(i32 %value, i32 %wanted) {
-  %own = call i32 @kiln.lane_id()
+define i32 @kiln.shuffle.idx(i32 %value, i32 %lane) {
   %size = call i32 @wave_size()
-  %exists = icmp ult i32 %wanted, %size
-  %source = select i1 %exists, i32 %wanted, i32 %own
-  %result = call i32 @read_lane(i32 %value, i32 %source)
+  %wanted = urem i32 %lane, %size
+  %result = call i32 @read_lane_or_own(i32 %value, i32 %wanted)
   ret i32 %result
 }
 

@@ -23,6 +23,9 @@ class ShuffleModelTest {
             define i32 @model.mbcnt.hi(i32 %mask, i32 %sum) {
               ret i32 %sum
             }
+            define i64 @model.ballot.i64(i1 %vote) {
+              ret i64 RUNNING
+            }
             define i32 @model.readlane.i32(i32 %value, i32 %lane) {
               ret i32 %lane
             }
@@ -38,17 +41,20 @@ class ShuffleModelTest {
 
     @ParameterizedTest
     @CsvSource({
-        "gfx942, 64, 63, 40",
-        "gfx1100, 32, 31, 0",
-        "gfx1100, 32, 31, 30",
-        "'gfx1100,wave64', 64, 31, 5",
-        "'gfx1030,wave64', 64, 31, 63"
+        "gfx942, 64, 63, 40, 64",
+        "gfx942, 64, 63, 5, 32",
+        "gfx1100, 32, 31, 0, 7",
+        "gfx1100, 32, 31, 30, 32",
+        "'gfx1100,wave64', 64, 31, 5, 64",
+        "'gfx1030,wave64', 64, 31, 63, 64"
     })
-    void aSourceOutsideTheWaveGivesTheOwnValue(String target, int size, int reach, int lane, @TempDir Path folder)
-            throws IOException {
+    void aSourceOutsideTheWaveGivesTheOwnValue(
+            String target, int size, int reach, int lane, int running, @TempDir Path folder) throws IOException {
         var ir = new StringBuilder(Definitions.portable(new Settings(Amd.normalize(target)))
-                .replaceAll("@llvm\\.amdgcn\\.(mbcnt|readlane|ds)", "@model.$1"));
-        ir.append(MODEL.replace("LANE", "" + lane).replace("REACH", "" + reach));
+                .replaceAll("@llvm\\.amdgcn\\.(ballot|mbcnt|readlane|ds)", "@model.$1"));
+        ir.append(MODEL.replace("LANE", "" + lane)
+                .replace("REACH", "" + reach)
+                .replace("RUNNING", "" + (-1L >>> (64 - running))));
         List<Integer> expected = new ArrayList<>();
         for (int operand : new int[] {0, 1, 5, 31, 32, 33, 63, 64, 65, -1}) {
             for (String mode : List.of("idx", "up", "down", "xor")) {
@@ -61,12 +67,13 @@ class ShuffleModelTest {
                     case "down" -> lane + distance;
                     default -> lane ^ distance;
                 };
-                expected.add(source >= 0 && source < size ? (int) source : lane);
+                expected.add(source >= 0 && source < running ? (int) source : lane);
             }
         }
         Path file = Files.writeString(folder.resolve("model.ll"), ir);
 
-        String folded = Run.of(Needs.tool("opt-22"), "-O3", "-S", file).output();
+        String folded = Run.of(Needs.tool("opt-22"), "-O3", "-inline-threshold=50000", "-S", file)
+                .output();
 
         assertThat(Pattern.compile("@case\\d+\\(\\)[^}]*?ret i32 (\\d+)")
                         .matcher(folded)
