@@ -1,0 +1,60 @@
+package dev.kiln.bench;
+
+import dev.kiln.Kiln;
+import dev.kiln.target.CompileOptions;
+import dev.kiln.target.tool.ScratchFolder;
+import dev.kiln.testing.Needs;
+import dev.kiln.testing.Run;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.opentest4j.TestAbortedException;
+
+/** What the benchmarks share: options, and the peers' programs. */
+final class Bench {
+    static final CompileOptions UNCACHED = CompileOptions.defaults().withCache(false);
+
+    private Bench() {}
+
+    static void requireGpu() {
+        Needs.gpu(Kiln.devices().stream().anyMatch(device -> device.driver().equals("cuda")));
+    }
+
+    static byte[] resource(String name) throws IOException {
+        try (InputStream in = Objects.requireNonNull(Bench.class.getResourceAsStream(name), name)) {
+            return in.readAllBytes();
+        }
+    }
+
+    /** Builds the C program that calls the driver API directly. */
+    static Path driverPeer(ScratchFolder folder) throws IOException {
+        Path program = folder.path().resolve("driver-peer");
+        Path source = folder.write("driver-peer.c", resource("driver-peer.c"));
+        Run.of(Needs.tool("nvcc"), "-O3", "-cudart", "none", "-o", program, source, "-lcuda")
+                .output();
+        return program;
+    }
+
+    /** Returns the command for a Python peer, whose first word is also the package that it needs. */
+    static List<Object> pythonPeer(ScratchFolder folder, String library) throws IOException {
+        Path python = Needs.tool("python3");
+        if (Run.of(python, "-c", "import " + library).status() != 0) {
+            throw new TestAbortedException("needs the Python package " + library);
+        }
+        String script = library + "_peer.py";
+        return new ArrayList<>(List.of(python, folder.write(script, resource(script))));
+    }
+
+    /** Points every cache, Kiln's and the peers', into a folder, and turns the driver's off. */
+    static Map<String, String> cachesIn(Path folder) {
+        return Map.of(
+                "KILN_CACHE_DIR", folder.resolve("kiln").toString(),
+                "CUPY_CACHE_DIR", folder.resolve("cupy").toString(),
+                "TRITON_CACHE_DIR", folder.resolve("triton").toString(),
+                "CUDA_CACHE_DISABLE", "1");
+    }
+}
