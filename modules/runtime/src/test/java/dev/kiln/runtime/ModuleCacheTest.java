@@ -1,0 +1,121 @@
+package dev.kiln.runtime;
+
+import static dev.kiln.target.ElementType.I32;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.kiln.target.CompileOptions;
+import dev.kiln.target.GpuBinary;
+import dev.kiln.target.KernelModule;
+import dev.kiln.target.KernelSignature;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.Test;
+
+final class ModuleCacheTest extends OnFakeDevice {
+    private static final KernelSignature A = KernelSignature.of("a", List.of());
+    private static final KernelSignature B = KernelSignature.of("b", List.of());
+
+    @Test
+    void threadsThatAskTogetherCompileOnce() throws Exception {
+        var start = new CyclicBarrier(8);
+        Callable<Kernel> ask = () -> {
+            start.await();
+            return add();
+        };
+        try (ExecutorService pool = Executors.newFixedThreadPool(8)) {
+            for (Future<Kernel> result : pool.invokeAll(Collections.nCopies(8, ask))) {
+                assertThat(result.get().signature().name()).isEqualTo("add");
+            }
+        }
+        assertThat(driver.resolved).hasSize(1);
+        assertThat(context.loads).isEqualTo(1);
+    }
+
+    @Test
+    void optionsAndFlagsArePartOfTheKey() {
+        KernelModule source = FakeDriver.source("k", "i32");
+        for (int i = 0; i < 2; i++) {
+            device.kernel(source);
+            device.withOptions(CompileOptions.defaults().withChecks(false)).kernel(source);
+            device.withTargetFlag("fast").kernel(source);
+        }
+        assertThat(driver.resolved).hasSize(3);
+        assertThat(driver.lastTarget.flag("fast")).isTrue();
+    }
+
+    @Test
+    void sourceThatMayIncludeFilesIsResolvedAgainButLoadedOnce() {
+        device.kernel(KernelModule.of("cu", "k", "i32"));
+        device.kernel(KernelModule.of("cu", "k", "i32"));
+        assertThat(driver.resolved).hasSize(2);
+        assertThat(context.loads).isEqualTo(1);
+    }
+
+    @Test
+    void withTheCacheOffNothingIsShared() {
+        KernelLoader fresh = device.withOptions(CompileOptions.defaults().withCache(false));
+        fresh.kernel(FakeDriver.source("k", "i32"));
+        fresh.kernel(FakeDriver.source("k", "i32"));
+        assertThat(context.loads).isEqualTo(2);
+    }
+
+    @Test
+    void staysBoundedAndKeepsKernelsThatAreHeldOrQueued() {
+        reopen(DeviceOptions.defaults().withKernelCacheSize(8));
+        Kernel held = add();
+        int most = 0;
+        for (int i = 0; i < 5000; i++) {
+            device.kernel(FakeDriver.source("k" + i, "i32")).launch(ONE, i);
+            if (i % 100 == 99) {
+                device.synchronize();
+            }
+            most = Math.max(most, context.modules.size());
+        }
+        assertThat(most).isLessThan(700);
+        Buffer cell = cell(21);
+        held.launch(ONE, cell, cell);
+        assertThat(cell.toIntArray()).containsExactly(42);
+    }
+
+    @Test
+    void selectsTheBestObjectOrExplainsEach() {
+        var binary = GpuBinary.of(
+                "lib", List.of(FakeDriver.object("v1", A), FakeDriver.object("v2", A), FakeDriver.object("v3", A)));
+        assertThat(device.kernel(binary).object().target().chip()).isEqualTo("v2");
+        assertThat(device.kernel(binary.select(0)).object().target().chip()).isEqualTo("v1");
+        assertThatThrownBy(() -> device.kernel(binary.select(2)))
+                .hasMessageContainingAll("'lib'", "needs fake:v2", "fake:v3 (binary): v3 is too new");
+    }
+
+    @Test
+    void namesTheKernelsWhenTheChoiceIsUnclear() {
+        var binary = GpuBinary.of("lib", List.of(FakeDriver.object("v2", A, B)));
+        assertThat(device.kernel(binary, "b").signature()).isEqualTo(B);
+        assertThatThrownBy(() -> device.kernel(binary)).hasMessageContaining("a, b");
+        assertThatThrownBy(() -> device.kernel(binary, "c")).hasMessageContaining("a, b");
+        assertThatThrownBy(() -> device.kernel(FakeDriver.source("k", ""), "other"))
+                .hasMessageContaining("'other'");
+    }
+
+    @Test
+    void eachLoadHasItsOwnGlobalsAndUnloadsAfterItsWork() {
+        var binary = GpuBinary.of("lib", List.of(FakeDriver.object("v2", A)));
+        DeviceModule module = device.load(binary);
+        Buffer table = module.global("table", I32).fill(3);
+        assertThat(device.load(binary).global("table", I32).toIntArray()).containsExactly(0, 0, 0, 0);
+        assertThat(table.toIntArray()).containsExactly(3, 3, 3, 3);
+        assertThatThrownBy(() -> module.global("nope", I32)).hasMessageContaining("'nope'");
+        Kernel kernel = module.kernel("a");
+        kernel.launch(ONE);
+        module.close();
+        assertThatIllegalStateException().isThrownBy(() -> kernel.launch(ONE)).withMessage("the module is closed");
+        assertThatIllegalStateException().isThrownBy(table::toIntArray);
+    }
+}
