@@ -12,4 +12,6 @@ module dev.kiln.conformance {
     exports dev.kiln.conformance;
 
     opens dev.kiln.conformance;
+
+    uses dev.kiln.target.spi.Target;
 }

@@ -1,0 +1,64 @@
+package dev.kiln.conformance;
+
+import dev.kiln.runtime.Device;
+import dev.kiln.runtime.DeviceModule;
+import dev.kiln.runtime.DriverException;
+import dev.kiln.target.CompileException;
+import dev.kiln.target.CompileOptions;
+import dev.kiln.target.Format;
+import dev.kiln.target.GpuBinary;
+import dev.kiln.target.GpuObject;
+import dev.kiln.target.KernelModule;
+import dev.kiln.target.KilnException;
+import dev.kiln.target.TargetAttribute;
+import dev.kiln.target.spi.Target;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.ServiceLoader;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Compiles the kit's kernels, once for each target. */
+final class DeviceKernels {
+    private static final Map<List<Object>, GpuBinary> COMPILED = new ConcurrentHashMap<>();
+
+    private DeviceKernels() {}
+
+    static GpuBinary binary(Device device, String file, boolean barePointers) {
+        return COMPILED.computeIfAbsent(
+                List.of(device.target(), file, barePointers),
+                key -> GpuBinary.of(
+                        file,
+                        List.of(compile(
+                                device, read(file), CompileOptions.defaults().withBarePointers(barePointers)))));
+    }
+
+    private static GpuObject compile(Device device, KernelModule source, CompileOptions options) {
+        try (DeviceModule module = device.withOptions(options).load(source)) {
+            return module.object();
+        } catch (CompileException | DriverException e) {
+            throw e;
+        } catch (KilnException noResolver) {
+            for (Target target : ServiceLoader.load(Target.class)) {
+                if (target.id().equals(device.target().name())) {
+                    TargetAttribute attribute = target.normalize(device.target());
+                    CompileOptions served =
+                            target.formats().contains(Format.FATBIN) ? options : options.withFormat(Format.BINARY);
+                    return target.createObject(target.serialize(source, attribute, served), attribute, served);
+                }
+            }
+            throw noResolver;
+        }
+    }
+
+    private static KernelModule read(String file) {
+        try (InputStream in = Objects.requireNonNull(DeviceKernels.class.getResourceAsStream("device/" + file), file)) {
+            return KernelModule.of("ll", file, in.readAllBytes());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
