@@ -77,26 +77,28 @@ final class Arguments {
     private void setAggregate(int slot, Object value) {
         Parameter parameter = entry.parameters[slot];
         boolean aggregate = parameter.role() == Parameter.Role.VALUE && entry.types[slot] == null;
-        MemorySegment memory = Bytes.of(value);
-        String given = "a "
-                + (value instanceof MemorySegment
-                        ? "MemorySegment"
-                        : value.getClass().getSimpleName());
-        if (value instanceof Record record) {
-            byte[] packed = aggregate ? Records.pack(record, parameter) : null;
-            if (packed == null) {
-                throw mismatch(slot, Records.describe(record), null);
-            }
-            memory = MemorySegment.ofArray(packed);
+        byte[] packed = null;
+        if (aggregate && value instanceof Record record) {
+            packed = Records.pack(record, parameter);
+        } else if (aggregate && value instanceof MemorySegment segment && segment.byteSize() == parameter.size()) {
+            packed = segment.toArray(JAVA_BYTE);
+        } else if (aggregate && value instanceof byte[] raw) {
+            packed = raw;
         }
-        if (memory == null || !aggregate) {
-            throw mismatch(slot, given, null);
+        if (packed == null || packed.length != parameter.size()) {
+            throw mismatch(slot, describe(value), null);
         }
-        if (memory.byteSize() != parameter.size()) {
-            throw mismatch(slot, given + " of " + memory.byteSize() + " bytes", "it needs " + parameter.size());
-        }
-        MemorySegment.copy(memory, JAVA_BYTE, 0, bytes, entry.offsets[slot], parameter.size());
+        System.arraycopy(packed, 0, bytes, entry.offsets[slot], packed.length);
         buffers[slot] = null;
+    }
+
+    private static String describe(Object value) {
+        return switch (value) {
+            case Record record -> Records.describe(record);
+            case MemorySegment segment -> "a MemorySegment of " + segment.byteSize() + " bytes";
+            case byte[] raw -> "a byte[] of " + raw.length + " bytes";
+            default -> "a " + value.getClass().getSimpleName();
+        };
     }
 
     private void setBuffer(int slot, Buffer buffer) {
@@ -154,7 +156,10 @@ final class Arguments {
         if (parameter.role() != Parameter.Role.VALUE) {
             return "pass a Buffer, from Device.upload, allocate or wrap";
         } else if (type == null) {
-            return "pass a " + (parameter.fields().isEmpty() ? "value" : "record with those fields, or a byte[]")
+            return "pass a "
+                    + (parameter.fields().isEmpty()
+                            ? "scalar, record or byte[]"
+                            : "record with those fields, or a byte[]")
                     + " of " + parameter.size() + " bytes";
         }
         return switch (type.toString()) {

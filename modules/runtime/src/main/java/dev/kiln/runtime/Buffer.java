@@ -106,7 +106,7 @@ public final class Buffer implements AutoCloseable {
         if (firstAddress() % other.size() != 0) {
             throw new IllegalArgumentException(this + " does not start at an address that " + other + " can have");
         }
-        return view(other, 0, Shape.rowMajor(elementsIn(byteSize(), other)));
+        return view(other, 0, Shape.rowMajor(Scalars.elementsIn(byteSize(), other)));
     }
 
     /** Queues a fill on the default stream. An integer type takes its signed or unsigned range. */
@@ -146,13 +146,8 @@ public final class Buffer implements AutoCloseable {
 
     /** Queues a copy of a buffer of the same type and length. */
     public Buffer copyFrom(Buffer source, Stream stream) {
-        device.checkOwns(source.device, "buffer");
         checkContiguous();
         source.checkContiguous();
-        if (source.type != type || source.length() != length()) {
-            throw new IllegalArgumentException(
-                    "cannot copy " + source + " to " + this + ". Use slice or as to match them");
-        }
         Transfers.copyOnDevice(this, source, stream);
         return this;
     }
@@ -335,8 +330,7 @@ public final class Buffer implements AutoCloseable {
         if (entry != null) {
             entry.close();
         } else if (owns) {
-            resource.seal();
-            resource.awaitIdle();
+            resource.giveUp();
         }
     }
 
@@ -355,13 +349,6 @@ public final class Buffer implements AutoCloseable {
         if (closed) {
             throw new IllegalStateException("the buffer is closed");
         }
-    }
-
-    static long elementsIn(long bytes, ElementType type) {
-        if (bytes % type.size() != 0) {
-            throw new IllegalArgumentException(bytes + " bytes are not a whole number of " + type);
-        }
-        return bytes / type.size();
     }
 
     private void checkContiguous() {
@@ -384,13 +371,6 @@ public final class Buffer implements AutoCloseable {
 
     private Buffer copy(MemorySegment host, boolean upload, @Nullable Stream stream) {
         checkContiguous();
-        if (host.byteSize() != byteSize()) {
-            throw new IllegalArgumentException(this + " has " + byteSize()
-                    + " bytes, but the host side of the copy has " + host.byteSize() + ". Use slice to copy a part");
-        }
-        if (!upload && host.isReadOnly()) {
-            throw new IllegalArgumentException("cannot copy " + this + " to a read-only segment");
-        }
         device.open.transfers.copy(this, host, upload, stream);
         return this;
     }

@@ -2,7 +2,6 @@ package dev.kiln.runtime;
 
 import java.lang.foreign.MemorySegment;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Moves raw bytes. */
 final class Bytes {
@@ -35,24 +34,5 @@ final class Bytes {
         IntStream.range(0, PARTS)
                 .parallel()
                 .forEach(i -> MemorySegment.copy(from, i * part, to, i * part, Math.min(part, size - i * part)));
-    }
-
-    /** Returns the memory of a segment or of an array of numbers, else null. */
-    @SuppressWarnings("IfChainToSwitch") // A type switch spins a class when it first runs.
-    static @Nullable MemorySegment of(Object value) {
-        if (value instanceof MemorySegment segment) {
-            return segment;
-        } else if (value instanceof byte[] array) {
-            return MemorySegment.ofArray(array);
-        } else if (value instanceof short[] array) {
-            return MemorySegment.ofArray(array);
-        } else if (value instanceof int[] array) {
-            return MemorySegment.ofArray(array);
-        } else if (value instanceof long[] array) {
-            return MemorySegment.ofArray(array);
-        } else if (value instanceof float[] array) {
-            return MemorySegment.ofArray(array);
-        }
-        return value instanceof double[] array ? MemorySegment.ofArray(array) : null;
     }
 }

@@ -105,7 +105,7 @@ public final class Device extends KernelLoader implements AutoCloseable {
 
     /** Copies host memory, which holds whole elements, to a new buffer. The caller closes it. */
     public Buffer upload(ElementType type, MemorySegment values) {
-        Buffer buffer = allocate(type, Buffer.elementsIn(values.byteSize(), type));
+        Buffer buffer = allocate(type, Scalars.elementsIn(values.byteSize(), type));
         try {
             return buffer.copyFrom(values);
         } catch (RuntimeException | Error e) {

@@ -74,15 +74,7 @@ final class FaultRecords {
         try {
             retire(position);
             watching = used > 0;
-            if (!found.isEmpty()) {
-                Throwable first = found.removeFirst();
-                found.forEach(first::addSuppressed);
-                found.clear();
-                if (first instanceof Error error) {
-                    throw error;
-                }
-                throw (RuntimeException) first;
-            }
+            KernelFault.throwFirst(found);
         } finally {
             queue.lock.unlock();
         }

@@ -35,6 +35,7 @@ final class KernelFault {
                 new ArrayIndexOutOfBoundsException("Index " + record.get(JAVA_LONG, 8) + " out of bounds for length "
                         + record.get(JAVA_LONG, 16) + where);
             case "divide" -> new ArithmeticException("/ by zero" + where);
+            case "overflow" -> new ArithmeticException("integer overflow" + where);
             case "assert" -> new AssertionError("assertion failed" + where);
             default -> new KilnException("check '" + site[0] + "' failed" + where);
         };
@@ -43,6 +44,20 @@ final class KernelFault {
         Collections.addAll(stack, fault.getStackTrace());
         fault.setStackTrace(stack.toArray(new StackTraceElement[0]));
         return fault;
+    }
+
+    /** Empties a list of unchecked failures, and throws the first with the rest suppressed. */
+    static void throwFirst(List<Throwable> failures) {
+        if (failures.isEmpty()) {
+            return;
+        }
+        Throwable first = failures.removeFirst();
+        failures.forEach(first::addSuppressed);
+        failures.clear();
+        if (first instanceof Error error) {
+            throw error;
+        }
+        throw (RuntimeException) first;
     }
 
     private static int line(String text) {

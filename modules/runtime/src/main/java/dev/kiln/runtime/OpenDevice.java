@@ -3,6 +3,7 @@ package dev.kiln.runtime;
 import dev.kiln.runtime.spi.DeviceContext;
 import dev.kiln.runtime.spi.Driver;
 import dev.kiln.target.KilnException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
@@ -112,7 +113,7 @@ final class OpenDevice implements Runnable {
         return queues.size() > 1;
     }
 
-    /** Keeps a loss that closing a stream ran into, where throwing would hide the exception that led to the close. */
+    /** Keeps a loss that a close ran into, where throwing would hide the exception that led to the close. */
     void noteLost(DeviceLostException e) {
         lost = e;
     }
@@ -134,19 +135,15 @@ final class OpenDevice implements Runnable {
     }
 
     private void closeQueues() {
-        if (!queues.isEmpty()) {
+        List<Throwable> failures = new ArrayList<>();
+        for (WorkQueue queue : queues) {
             try {
-                queues.getFirst().dispose();
-            } catch (RuntimeException | AssertionError first) {
-                try {
-                    closeQueues();
-                } catch (RuntimeException | AssertionError later) {
-                    first.addSuppressed(later);
-                }
-                throw first;
+                queue.dispose();
+            } catch (RuntimeException | AssertionError e) {
+                failures.add(e);
             }
-            closeQueues();
         }
+        KernelFault.throwFirst(failures);
     }
 
     private void releaseAll() {

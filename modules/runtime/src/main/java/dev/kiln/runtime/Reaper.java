@@ -68,8 +68,8 @@ final class Reaper {
         }
     }
 
-    /** Finds forgotten objects now, because memory has run out. */
-    void collect() {
+    /** Finds forgotten objects now, because memory has run out. The lock waits for one that is being cleaned. */
+    synchronized void collect() {
         System.gc();
         for (Entry entry : entries) {
             if (entry.refersTo(null) && entry.subject instanceof Resource) {
@@ -88,7 +88,7 @@ final class Reaper {
         deviceHolder.enqueue();
     }
 
-    private void reap(Entry entry) {
+    private synchronized void reap(Entry entry) {
         String leak = entries.contains(entry) ? entry.subject.leakName() : null;
         try {
             entry.close();

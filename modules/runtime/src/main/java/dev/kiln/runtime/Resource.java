@@ -143,6 +143,16 @@ class Resource implements Disposable {
         }
     }
 
+    /** Ends Kiln's use of memory that another library owns, and will free as soon as this returns. */
+    final void giveUp() {
+        seal();
+        try {
+            awaitIdle();
+        } catch (DeviceLostException lost) {
+            device.noteLost(lost);
+        }
+    }
+
     @Override
     public void dispose() {
         seal();

@@ -63,6 +63,13 @@ final class Scalars {
         return buffer == wanted || (fills(buffer, wanted) && !wanted.isFloat());
     }
 
+    static long elementsIn(long bytes, ElementType type) {
+        if (bytes % type.size() != 0) {
+            throw new IllegalArgumentException(bytes + " bytes are not a whole number of " + type);
+        }
+        return bytes / type.size();
+    }
+
     /** Converts a whole number, which may be the signed or the unsigned reading of an integer type. */
     static long convert(long value, ElementType type) {
         if (type.isFloat()) {

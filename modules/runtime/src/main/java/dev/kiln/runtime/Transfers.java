@@ -38,6 +38,13 @@ final class Transfers {
 
     /** Copies between a buffer and host memory of the same size. With no stream, it waits for the copy. */
     void copy(Buffer buffer, MemorySegment host, boolean upload, @Nullable Stream on) {
+        if (host.byteSize() != buffer.byteSize()) {
+            throw new IllegalArgumentException(buffer + " has " + buffer.byteSize()
+                    + " bytes, but the host side of the copy has " + host.byteSize() + ". Use slice to copy a part");
+        }
+        if (!upload && host.isReadOnly()) {
+            throw new IllegalArgumentException("cannot copy " + buffer + " to a read-only segment");
+        }
         device.lifetime.enter();
         try {
             WorkQueue queue = on == null ? device.defaultQueue() : on.queueOn(buffer.device());
@@ -132,6 +139,10 @@ final class Transfers {
 
     static void copyOnDevice(Buffer to, Buffer from, Stream stream) {
         WorkQueue queue = stream.queueOn(to.device());
+        to.device().checkOwns(from.device(), "buffer");
+        if (from.type() != to.type() || from.length() != to.length()) {
+            throw new IllegalArgumentException("cannot copy " + from + " to " + to + ". Use slice or as to match them");
+        }
         long size = to.byteSize();
         long distance = Math.abs(to.firstAddress() - from.firstAddress());
         if (distance != 0 && distance < size) {

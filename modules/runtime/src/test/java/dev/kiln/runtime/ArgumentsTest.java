@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kiln.target.GpuBinary;
 import dev.kiln.target.KernelSignature;
+import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Map;
@@ -87,7 +88,7 @@ final class ArgumentsTest extends OnFakeDevice {
                         5L,
                         1f,
                         2,
-                        new long[] {8, 9}))
+                        MemorySegment.ofArray(new long[] {8, 9})))
                 .containsExactly(buffer.address(), 5, 0x2_3f80_0000L, 0, 8, 9);
         refused("bytes<8, 8>", 1, "8 bytes");
         refused("bytes<4, 4>", buffer, "4 bytes");
