@@ -119,6 +119,10 @@ final class CompileCommand implements Action {
         if (output.equals("-") || output.isEmpty()) {
             throw new UsageException("with several files, -o names a folder and cannot be '" + output + "'");
         }
+        if (isKilnFile() && !Files.isDirectory(Path.of(output))) {
+            throw new UsageException("with several files, -o names a folder, and " + output + " looks like a file. The"
+                    + " files are " + files + "; if one is meant as a target, give it its own -t");
+        }
         Map<Path, Path> outputs = new LinkedHashMap<>();
         for (Path file : files) {
             String name = String.valueOf(file.getFileName());

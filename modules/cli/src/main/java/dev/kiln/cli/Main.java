@@ -41,11 +41,16 @@ public final class Main {
     }
 
     private static int dispatch(String[] arguments, Terminal terminal) {
+        if (arguments.length > 0 && arguments[0].equals("help")) {
+            return dispatch(
+                    arguments.length > 1 ? new String[] {arguments[1], "--help"} : new String[] {"--help"}, terminal);
+        }
         CommandLine root = KilnCommand.parser(arguments.length == 0 ? "" : arguments[0]);
         ParseResult parsed = root.parseArgs(shieldFileNames(arguments));
         for (CommandLine command : parsed.asCommandLineList()) {
             if (command.isUsageHelpRequested()) {
-                terminal.print(command.getUsageMessage());
+                // The parser takes a space or "=" before a value, and help shows the space.
+                terminal.print(command.setSeparator(" ").getUsageMessage());
                 return 0;
             }
             if (command.isVersionHelpRequested()) {

@@ -27,6 +27,8 @@ final class Terminal {
     private final PrintStream err;
     private final boolean interactive;
     private String progress = "";
+    /** As after {@code | head}, which needs no message. */
+    private volatile boolean readerLeft;
 
     Terminal(OutputStream out, OutputStream err, boolean interactive) {
         this.out = out;
@@ -40,6 +42,7 @@ final class Terminal {
             out.write(bytes);
             out.flush();
         } catch (IOException e) {
+            readerLeft = "Broken pipe".equals(e.getMessage());
             throw new KilnException("cannot write to standard output: " + SafeFiles.reason(e), e);
         }
     }
@@ -79,6 +82,9 @@ final class Terminal {
     /** Reports a failure, with the file that it concerns ("" for none), and returns the exit status. */
     synchronized int fail(Throwable failure, String file) {
         String message = describe(failure);
+        if (readerLeft) {
+            return FAILURE;
+        }
         note("kiln: error: " + (message.contains(file) ? "" : file + ": ") + message);
         if (Debug.isOn()) {
             failure.printStackTrace(err);

@@ -161,8 +161,13 @@ public final class Compiler implements AutoCloseable {
         return engine.diskCache;
     }
 
-    /** Returns the plug-ins that failed to load, and the tools and libraries that the others found or lack. */
+    /**
+     * Returns the plug-ins that failed to load, and the tools and libraries that the others found or lack.
+     *
+     * @throws CompileException if the options name a toolkit that does not exist
+     */
     public List<Finding> diagnose(CompileOptions options) {
+        Engine.requireToolkit(options);
         return Diagnosis.of(engine.registry, options);
     }
 

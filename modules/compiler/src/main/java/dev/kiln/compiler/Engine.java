@@ -189,7 +189,7 @@ final class Engine {
     }
 
     /** It is checked here because a cache hit, or a target that needs no tool, would never notice. */
-    private static void requireToolkit(CompileOptions options) {
+    static void requireToolkit(CompileOptions options) {
         if (options.toolkit().isPresent()) {
             ToolkitSearch.of(List.of(), List.of(), List.of()).roots(options);
         }

@@ -17,8 +17,11 @@ import dev.kiln.target.spi.Serialized;
 import dev.kiln.target.spi.StepTimer;
 import dev.kiln.target.spi.Target;
 import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandleProxies;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -121,6 +124,7 @@ public abstract class FakeTarget implements Target {
                 System.err.writeBytes(noise);
             }
             case "segv" -> crash();
+            case "abort" -> abort();
             case "exit" -> {
                 System.err.println("last words");
                 Runtime.getRuntime().halt(7);
@@ -138,6 +142,15 @@ public abstract class FakeTarget implements Target {
     @SuppressWarnings("restricted")
     private static void crash() {
         MemorySegment.ofAddress(8).reinterpret(8).set(ValueLayout.JAVA_LONG, 0, 1);
+    }
+
+    @SuppressWarnings("restricted")
+    private static void abort() {
+        Linker linker = Linker.nativeLinker();
+        MethodHandleProxies.asInterfaceInstance(
+                        Runnable.class,
+                        linker.downcallHandle(linker.defaultLookup().findOrThrow("abort"), FunctionDescriptor.ofVoid()))
+                .run();
     }
 
     private static void hang() {

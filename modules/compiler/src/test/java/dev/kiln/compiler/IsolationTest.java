@@ -82,7 +82,13 @@ class IsolationTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"segv, crashed", "exit, last words", "hang, time limit of 0.3 s", "eat, memory limit of 200 MiB"})
+    @CsvSource({
+        "segv, crashed",
+        "abort, status 134",
+        "exit, last words",
+        "hang, time limit of 0.3 s",
+        "eat, memory limit of 200 MiB"
+    })
     void aCrashOrAHangCostsOneException(String source, String message) {
         long child = childPid();
         List<String> dumps = new ArrayList<>();
