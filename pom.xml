@@ -39,6 +39,8 @@
     <module>modules/kiln</module>
     <module>modules/cli</module>
     <module>modules/examples</module>
+    <module>modules/maven-plugin</module>
+    <module>modules/bom</module>
     <module>modules/installation</module>
     <module>tests/plugin-spirv</module>
     <module>tests/architecture</module>
@@ -54,6 +56,7 @@
     <javacpp.version>1.5.13</javacpp.version>
     <slf4j.version>2.0.18</slf4j.version>
     <junit.version>5.14.5</junit.version>
+    <maven.deploy.skip>false</maven.deploy.skip>
     <test.jvm.args/>
   </properties>
 
@@ -287,6 +290,46 @@
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF</arg>
                   </compilerArgs>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>dist</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <skip>${maven.deploy.skip}</skip>
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <additionalOptions>--no-fonts</additionalOptions>
+              <additionalJOptions>
+                <option>-J-XX:TieredStopAtLevel=1</option>
+                <option>-J-XX:+UseSerialGC</option>
+              </additionalJOptions>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

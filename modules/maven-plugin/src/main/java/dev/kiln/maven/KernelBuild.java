@@ -1,0 +1,116 @@
+package dev.kiln.maven;
+
+import dev.kiln.compiler.Compiler;
+import dev.kiln.runtime.spi.PrebuiltKernels;
+import dev.kiln.target.CompileOptions;
+import dev.kiln.target.GpuBinary;
+import dev.kiln.target.KernelModule;
+import dev.kiln.target.KilnException;
+import dev.kiln.target.TargetAttribute;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugin.logging.Log;
+
+/** Compiles one project's kernels, and gathers every failure. The compiler's cache makes it incremental. */
+final class KernelBuild {
+    /** Other files in the folder, such as headers, are left for these to include. */
+    private static final Set<String> LANGUAGES = Set.of("ll", "bc", "mlir", "cu", "hip", "ptx", "java");
+
+    private final Compiler compiler;
+    private final List<TargetAttribute> targets;
+    private final CompileOptions options;
+    private final Resources resources;
+    private final Log log;
+    private final List<String> failures = new ArrayList<>();
+    private int written;
+    private int unchanged;
+
+    KernelBuild(
+            Compiler compiler, List<TargetAttribute> targets, CompileOptions options, Resources resources, Log log) {
+        this.compiler = compiler;
+        this.targets = targets;
+        this.options = options;
+        this.resources = resources;
+        this.log = log;
+    }
+
+    void files(Path folder) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            return;
+        }
+        List<Path> files;
+        try (Stream<Path> all = Files.walk(folder)) {
+            files = all.filter(Files::isRegularFile).sorted().toList();
+        }
+        Map<String, Path> sources = new HashMap<>();
+        for (Path file : files) {
+            String name = folder.relativize(file).toString().replace(File.separatorChar, '/');
+            int dot = name.lastIndexOf('.');
+            if (dot > 0 && LANGUAGES.contains(name.substring(dot + 1).toLowerCase(Locale.ROOT))) {
+                String resource = "META-INF/kiln/" + name.substring(0, dot) + ".kiln";
+                Path other = sources.put(resource, file);
+                if (other != null) {
+                    failures.add(other + " and " + file + " would both become " + resource + ". Rename one");
+                } else {
+                    // The path on the building machine does not belong in a jar.
+                    compile(
+                            KernelModule.read(file).withIncludeFolder(folder),
+                            resource,
+                            binary -> GpuBinary.of(name, binary.objects()));
+                }
+            }
+        }
+    }
+
+    void methods(Collection<String> methods, List<String> classPath) throws IOException {
+        for (String method : methods) {
+            try (var loader = RecordingLoader.of(classPath)) {
+                var module = KernelModule.of("class", method.substring(0, method.indexOf('#')), new byte[0])
+                        .withKernel(method)
+                        .withClassLoader(loader);
+                compile(
+                        module,
+                        PrebuiltKernels.resourceName(module),
+                        binary -> PrebuiltKernels.stamp(binary, options, loader, loader.read()));
+            }
+        }
+    }
+
+    void finish() throws MojoFailureException {
+        if (!failures.isEmpty()) {
+            throw new MojoFailureException("Kernel compilation failure\n" + String.join("\n", failures));
+        }
+        log.info("Kernels for " + targets + ": " + written + " written, " + unchanged + " up to date");
+    }
+
+    private void compile(KernelModule module, String resource, UnaryOperator<GpuBinary> finish) throws IOException {
+        GpuBinary binary;
+        try {
+            binary = finish.apply(compiler.compile(module, targets, options));
+        } catch (KilnException e) {
+            failures.add(String.valueOf(e.getMessage()));
+            return;
+        }
+        binary.objects().stream()
+                .flatMap(object -> object.warnings().stream())
+                .distinct()
+                .forEach(warning -> log.warn(warning.toString()));
+        if (resources.put(resource, binary.toBytes())) {
+            written++;
+        } else {
+            unchanged++;
+        }
+    }
+}

@@ -1,0 +1,161 @@
+package dev.kiln.maven;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import dev.kiln.runtime.spi.PrebuiltKernels;
+import dev.kiln.target.CompileOptions;
+import dev.kiln.target.GpuBinary;
+import dev.kiln.target.GpuObject;
+import dev.kiln.target.KernelModule;
+import dev.kiln.target.TargetAttribute;
+import dev.kiln.testing.Inputs;
+import dev.kiln.testing.Needs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
+import org.apache.maven.plugin.AbstractMojoExecutionException;
+import org.apache.maven.plugin.MojoFailureException;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CompileMojoTest {
+    private static final String APP = """
+            import dev.kiln.gpu.Gpu;
+            class App {
+                static void scale(float[] x) { x[Gpu.globalIdX()] *= Helper.factor(); }
+                static void unreferenced(int[] x) { x[Gpu.globalIdX()] = 1; }
+                static void use(dev.kiln.runtime.Device device, int n) {
+                    device.kernel(App::scale);
+                    device.kernel((int[] x) -> x[Gpu.globalIdX()] = n);
+                }
+            }
+            """;
+    private static final TargetAttribute SM_90 = TargetAttribute.parse("nvptx:sm_90");
+
+    @TempDir
+    Path project;
+
+    private final CompileMojo mojo = new CompileMojo();
+    private Path classes;
+    private Path kernels;
+
+    @BeforeEach
+    void configure() throws IOException {
+        classes = Files.createDirectories(project.resolve("classes"));
+        kernels = Files.createDirectories(project.resolve("kernels"));
+        mojo.targets = List.of("sm_90", "gfx942");
+        mojo.sourceDirectory = kernels.toFile();
+        mojo.outputDirectory = classes.toFile();
+        mojo.workDirectory = project.resolve("work").toFile();
+        mojo.classPath = List.of(classes.toString());
+    }
+
+    @Test
+    void compilesReferencedAndListedMethodsAndFiles() throws IOException, AbstractMojoExecutionException {
+        javac("return 2f;");
+        Inputs.copy("portable-block-sum.ll", Files.createDirectories(kernels.resolve("sums")));
+        Files.writeString(kernels.resolve("common.h"), "not a kernel");
+        mojo.methods = List.of("App#unreferenced");
+        mojo.execute();
+
+        assertThat(resources()).hasSize(4);
+        assertThat(GpuBinary.read(classes.resolve("META-INF/kiln/sums/portable-block-sum.kiln"))
+                        .objects())
+                .extracting(object -> object.target().chip())
+                .containsExactly("sm_90", "gfx942");
+        assertThat(prebuilt(SM_90, CompileOptions.defaults())).isPresent();
+        assertThat(prebuilt(SM_90.withFlag("fast", true), CompileOptions.defaults()))
+                .isEmpty();
+        assertThat(prebuilt(SM_90, CompileOptions.defaults().withChecks(false))).isEmpty();
+    }
+
+    @Test
+    void prefersPtxas() throws IOException, AbstractMojoExecutionException {
+        Needs.tool("ptxas");
+        javac("return 2f;");
+        mojo.execute();
+        assertThat(prebuilt(SM_90, CompileOptions.defaults())
+                        .orElseThrow()
+                        .objects()
+                        .getFirst()
+                        .properties())
+                .containsEntry(GpuObject.ASSEMBLER, "ptxas");
+    }
+
+    @Test
+    void aChangedHelperRetiresThePrebuiltKernelUntilTheNextBuild() throws IOException, AbstractMojoExecutionException {
+        javac("return 2f;");
+        mojo.execute();
+        GpuBinary before = prebuilt(SM_90, CompileOptions.defaults()).orElseThrow();
+        javac("return 3f;");
+        assertThat(prebuilt(SM_90, CompileOptions.defaults())).isEmpty();
+        mojo.execute();
+        assertThat(prebuilt(SM_90, CompileOptions.defaults()).orElseThrow()).isNotEqualTo(before);
+    }
+
+    @Test
+    void leavesWhatIsUnchangedAndRemovesOnlyItsOwnStaleFiles() throws IOException, AbstractMojoExecutionException {
+        Path source = Inputs.copy("portable-block-sum.ll", kernels);
+        mojo.execute();
+        Path binary = Files.setLastModifiedTime(resources().getFirst(), FileTime.fromMillis(0));
+        mojo.execute();
+        assertThat(Files.getLastModifiedTime(binary).toMillis()).isZero();
+
+        Path users = Files.writeString(binary.resolveSibling("mine.kiln"), "");
+        Files.delete(source);
+        mojo.execute();
+        assertThat(resources()).containsExactly(users);
+    }
+
+    @Test
+    void everyKernelErrorFailsTheBuildWithFileAndLine() throws IOException {
+        javac("\nreturn new StringBuilder().length();");
+        Files.writeString(kernels.resolve("broken.ll"), "\n\nnonsense");
+        assertThatExceptionOfType(MojoFailureException.class)
+                .isThrownBy(mojo::execute)
+                .withMessageContainingAll("Helper.java:2", "broken.ll:3");
+    }
+
+    @Test
+    void anUnknownTargetOrMethodFailsTheBuild() {
+        mojo.methods = List.of("App#absent");
+        assertThatExceptionOfType(MojoFailureException.class)
+                .isThrownBy(mojo::execute)
+                .withMessageContaining("App#absent");
+        mojo.targets = List.of("sm_91");
+        assertThatExceptionOfType(MojoFailureException.class)
+                .isThrownBy(mojo::execute)
+                .withMessageContaining("sm_91");
+    }
+
+    private void javac(String factor) throws IOException {
+        Path app = Files.writeString(project.resolve("App.java"), APP);
+        Path helper = Files.writeString(
+                project.resolve("Helper.java"), "class Helper { static float factor() { " + factor + " } }");
+        String[] arguments = {"-proc:none", "-d", classes.toString(), app.toString(), helper.toString()};
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments))
+                .isZero();
+    }
+
+    private Optional<GpuBinary> prebuilt(TargetAttribute target, CompileOptions options) throws IOException {
+        try (var loader = RecordingLoader.of(mojo.classPath)) {
+            var module = KernelModule.of("class", "App", new byte[0])
+                    .withKernel("App#scale([F)V")
+                    .withClassLoader(loader);
+            return new PrebuiltKernels().resolve(module, target, options);
+        }
+    }
+
+    private List<Path> resources() throws IOException {
+        try (Stream<Path> files = Files.walk(classes)) {
+            return files.filter(file -> file.toString().endsWith(".kiln")).toList();
+        }
+    }
+}
