@@ -13,7 +13,7 @@ final class Lowering {
 
     /** Changes the user's code, before any of the target's is linked. */
     static void userCode(IrModule module, Settings settings) {
-        checkOutput(module);
+        checkCalls(module);
         module.setFlag("amdhsa_code_object_version", settings.codeObjectVersion() * 100);
         for (KernelSignature kernel : module.kernels()) {
             IrFunction function = module.function(kernel.symbol());
@@ -51,8 +51,14 @@ final class Lowering {
         }
     }
 
-    private static void checkOutput(IrModule module) {
+    private static void checkCalls(IrModule module) {
         Set<String> undefined = module.undefinedSymbols();
+        for (String name : undefined) {
+            if (name.startsWith("llvm.sincos.")) {
+                throw module.error(
+                        name + " would be only a rough approximation on AMD GPUs. Call llvm.sin and llvm.cos");
+            }
+        }
         if (undefined.contains("printf")) {
             throw module.error("printf is not provided on AMD GPUs. Write the values to a buffer, or call"
                     + " __ockl_printf_begin and its kin, as hipcc and MLIR do for HIP");
