@@ -1,22 +1,22 @@
 package dev.kiln.e2e.cli;
 
-import java.util.ArrayList;
-import java.io.ByteArrayOutputStream;
-import java.io.File;
-import java.nio.file.Files;
-import java.util.Iterator;
-import java.util.List;
-import dev.kiln.cli.Main;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.kiln.target.tool.Platform;
-import dev.kiln.testing.Run;
-import java.util.stream.Stream;
-import java.util.StringJoiner;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kiln.cli.Main;
+import dev.kiln.target.tool.Platform;
+import dev.kiln.testing.Run;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.lang.module.ModuleFinder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
 
 /** Runs the command line, in this JVM where it can, since starting another is slow. */
 public final class Cli {
@@ -41,12 +41,14 @@ public final class Cli {
         more.forEach(jar -> path.add(jar.toString()));
         for (Path entry : Platform.pathList(System.getProperty("java.class.path"))) {
             String name = moduleName(entry);
-            if (name.matches("dev\\.kiln(?!\\.(conformance|testing|examples)).*|org\\.bytedeco.*|org\\.slf4j|info\\.picocli")) {
+            if (name.matches(
+                    "dev\\.kiln(?!\\.(conformance|testing|examples)).*|org\\.bytedeco.*|org\\.slf4j|info\\.picocli")) {
                 path.add(entry.toString());
             }
         }
         List<Object> command = new ArrayList<>(Run.javaCommand());
-        command.add("--enable-native-access=org.bytedeco.javacpp,org.bytedeco.llvm,org.bytedeco.cuda,dev.kiln.runtime,dev.kiln.nvptx,dev.kiln.host");
+        command.add(
+                "--enable-native-access=org.bytedeco.javacpp,org.bytedeco.llvm,org.bytedeco.cuda,dev.kiln.runtime,dev.kiln.nvptx,dev.kiln.host");
         command.addAll(List.of("--module-path", path, "--module", "dev.kiln.cli/" + Main.class.getName()));
         command.addAll(List.of(arguments));
         return Run.of(environment, command);
@@ -69,7 +71,9 @@ public final class Cli {
     /** Splits at spaces, and puts the values in place of each {@code ?} in turn. */
     static Object[] line(String words, Object... values) {
         Iterator<Object> next = List.of(values).iterator();
-        return Stream.of(words.split(" ")).map(word -> word.equals("?") ? next.next() : word).toArray();
+        return Stream.of(words.split(" "))
+                .map(word -> word.equals("?") ? next.next() : word)
+                .toArray();
     }
 
     private static Run run(boolean terminal, Object[] arguments) {
@@ -83,6 +87,9 @@ public final class Cli {
         if (Files.isDirectory(entry) && !Files.exists(entry.resolve("module-info.class"))) {
             return "";
         }
-        return ModuleFinder.of(entry).findAll().stream().map(module -> module.descriptor().name()).findFirst().orElse("");
+        return ModuleFinder.of(entry).findAll().stream()
+                .map(module -> module.descriptor().name())
+                .findFirst()
+                .orElse("");
     }
 }
