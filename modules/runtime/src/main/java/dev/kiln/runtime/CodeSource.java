@@ -26,11 +26,20 @@ final class CodeSource {
     }
 
     GpuBinary resolve(KernelModule module, TargetAttribute target, CompileOptions options) {
+        GpuBinary misfit = null;
         for (KernelResolver resolver : plugins.resolvers()) {
             Optional<GpuBinary> binary = resolver.resolve(module, target, forDevice(module, options));
-            if (binary.isPresent()) {
+            if (binary.isEmpty()) {
+                continue;
+            }
+            if (resolver.priority() <= KernelResolver.COMPILING || fits(binary.get())) {
                 return binary.get();
             }
+            // Code that was built for other devices serves only to explain the failure, if nothing can compile.
+            misfit = binary.get();
+        }
+        if (misfit != null) {
+            return misfit;
         }
         if (module.language().equals("kiln")) {
             return GpuBinary.fromBytes(module.bytes());
@@ -56,6 +65,15 @@ final class CodeSource {
             }
         }
         return options.withFormat(required);
+    }
+
+    private boolean fits(GpuBinary binary) {
+        for (GpuObject object : binary.objects()) {
+            if (driver.rank(object, device).fits()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     GpuObject select(GpuBinary binary) {

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * The installed drivers and their devices. Safe for many threads at once, and there is nothing to close.
@@ -202,7 +203,11 @@ public final class Devices {
         }
         var device = new Device(driver, info, options, new CodeSource(driver, info, plugins));
         for (KernelResolver resolver : plugins.resolvers()) {
-            resolver.warmUp(info.target());
+            try {
+                resolver.warmUp(info.target());
+            } catch (RuntimeException | LinkageError e) {
+                LoggerFactory.getLogger(Devices.class).warn("{} failed to warm up", resolver.getClass().getName(), e);
+            }
         }
         return device;
     }

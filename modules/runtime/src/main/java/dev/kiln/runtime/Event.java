@@ -78,6 +78,8 @@ public final class Event implements AutoCloseable {
             event.context.synchronizeEvent(event.handle);
             queue.marks.reach(position);
             queue.throwFaults(position);
+        } catch (DeviceLostException lost) {
+            throw device.open.report(lost);
         } finally {
             exit();
         }

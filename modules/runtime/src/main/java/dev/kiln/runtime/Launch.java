@@ -26,6 +26,7 @@ public final class Launch {
     private final Arguments arguments;
     private final Geometry geometry = new Geometry();
     private final Claim claim;
+    private boolean claimIsCurrent;
 
     Launch(Kernel kernel, Grid grid, Object[] values) {
         this.kernel = kernel;
@@ -42,6 +43,7 @@ public final class Launch {
 
     /** Changes an argument to a buffer, or to anything else that {@link Kernel#launch} takes. */
     public Launch set(int index, Object value) {
+        claimIsCurrent = false;
         arguments.set(arguments.slot(index), value);
         return this;
     }
@@ -82,7 +84,9 @@ public final class Launch {
     }
 
     private Launch scalar(int index, ElementType type, long bits) {
-        arguments.setScalar(arguments.slot(index), type, bits);
+        int slot = arguments.slot(index);
+        claimIsCurrent &= arguments.buffers[slot] == null;
+        arguments.setScalar(slot, type, bits);
         return this;
     }
 
@@ -102,14 +106,19 @@ public final class Launch {
 
     private void submit(WorkQueue queue) {
         Entrypoint entry = kernel.entry;
-        claim.clear();
+        if (!claimIsCurrent) {
+            claim.clear();
+        }
         for (int i = 0; i < entry.parameters.length; i++) {
             Buffer buffer = arguments.buffers[i];
             if (buffer != null) {
                 buffer.checkOpen();
-                claim.add(buffer.resource, !entry.parameters[i].isReadOnly());
+                if (!claimIsCurrent) {
+                    claim.add(buffer.resource, !entry.parameters[i].isReadOnly());
+                }
             }
         }
+        claimIsCurrent = true;
         if (kernel.owner != null) {
             claim.add(entry.module, kernel.owner.exposesGlobals());
         }

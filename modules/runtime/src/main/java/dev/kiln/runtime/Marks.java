@@ -1,6 +1,7 @@
 package dev.kiln.runtime;
 
 import dev.kiln.runtime.spi.DeviceContext;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * How far one stream has got. Work is numbered from 1 as it is queued, and an event is recorded only when something
@@ -13,8 +14,8 @@ final class Marks {
     private final long stream;
     private final long[] events = new long[RING];
     private final long[] positions = new long[RING];
+    private final AtomicLong submitted = new AtomicLong();
     private long placed;
-    private volatile long submitted;
     private volatile long marked;
     private volatile long reached;
 
@@ -24,12 +25,12 @@ final class Marks {
     }
 
     long submitted() {
-        return submitted;
+        return submitted.get();
     }
 
     /** Counts work that the driver now has. The caller holds the queue's lock. */
     void submit(long position) {
-        submitted = position;
+        submitted.setRelease(position);
     }
 
     long reached() {
@@ -105,7 +106,7 @@ final class Marks {
             events[slot] = context.createEvent(false);
         }
         placed++;
-        long now = submitted;
+        long now = submitted.get();
         context.recordEvent(events[slot], stream);
         positions[slot] = now;
         marked = now;

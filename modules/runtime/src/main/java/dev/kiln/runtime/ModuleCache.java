@@ -113,6 +113,7 @@ final class ModuleCache {
             synchronized (this) {
                 Object key = request == null || request.allowsCache() ? object : new Object();
                 Slot slot = slots.get(key);
+                boolean grows = slot == null;
                 if (slot == null) {
                     slot = new Slot(key, new LoadedModule(device, object));
                     slots.put(key, slot);
@@ -124,7 +125,9 @@ final class ModuleCache {
                         answered.remove(slot.requests.removeFirst());
                     }
                 }
-                shrink(evicted);
+                if (grows) {
+                    shrink(evicted);
+                }
             }
             for (LoadedModule module : evicted) {
                 module.assumeUsedBy(device.queues());

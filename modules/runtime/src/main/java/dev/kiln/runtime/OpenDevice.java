@@ -25,6 +25,7 @@ final class OpenDevice implements Runnable {
     private volatile @Nullable WorkQueue defaultQueue;
     private volatile @Nullable Throwable openFailure;
     private volatile @Nullable DeviceLostException lost;
+    private volatile boolean lossReported;
 
     OpenDevice(Driver driver, DeviceInfo info, DeviceOptions options, Object holder) {
         this.driver = driver;
@@ -118,6 +119,12 @@ final class OpenDevice implements Runnable {
         lost = e;
     }
 
+    /** Notes that a wait is throwing the loss, so that closing need not. */
+    DeviceLostException report(DeviceLostException e) {
+        lossReported = true;
+        return e;
+    }
+
     /** Releases everything, and only then throws a failure that nothing waited for. Returns false if already closed. */
     boolean close() {
         if (!lifetime.end()) {
@@ -161,8 +168,8 @@ final class OpenDevice implements Runnable {
             reaper.stop();
         }
         DeviceLostException loss = lost;
-        if (loss != null) {
-            throw new DeviceLostException(loss.call(), loss.code(), String.valueOf(loss.getMessage()));
+        if (loss != null && !lossReported) {
+            throw loss;
         }
     }
 

@@ -16,7 +16,6 @@ final class Records {
         @Override
         protected List<Method> computeValue(Class<?> type) {
             List<Method> accessors = new ArrayList<>();
-            Records.class.getModule().addReads(type.getModule());
             for (RecordComponent component : type.getRecordComponents()) {
                 Method accessor = component.getAccessor();
                 if (!accessor.trySetAccessible()) {

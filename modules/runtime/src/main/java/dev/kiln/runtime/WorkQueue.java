@@ -124,6 +124,8 @@ final class WorkQueue implements Disposable {
                 long position = drain();
                 throwFaults(position);
                 reported = position;
+            } catch (DeviceLostException lost) {
+                throw device.report(lost);
             } finally {
                 lifetime.exit();
             }

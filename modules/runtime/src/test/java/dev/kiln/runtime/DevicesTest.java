@@ -185,6 +185,27 @@ final class DevicesTest {
     }
 
     @Test
+    void prebuiltCodeForOtherDevicesGivesWayToACompiler() {
+        var compiler = new FakeDriver();
+        var prebuilt = new FakeDriver() {
+            @Override
+            public int priority() {
+                return PREBUILT;
+            }
+
+            @Override
+            public Optional<GpuBinary> resolve(KernelModule module, TargetAttribute target, CompileOptions options) {
+                return Optional.of(GpuBinary.of("k", List.of(object("v3"))));
+            }
+        };
+        try (Device both = Devices.of(List.of(compiler), List.of(compiler, prebuilt)).open("fake");
+                Device alone = Devices.of(List.of(compiler), List.of(prebuilt)).open("fake")) {
+            assertThat(both.kernel(SOURCE).object().target().chip()).isEqualTo("v2");
+            assertThatThrownBy(() -> alone.kernel(SOURCE)).hasMessageContaining("v3 is too new");
+        }
+    }
+
+    @Test
     void withNoResolverOnlyFinishedCodeRuns() {
         var binary = GpuBinary.of("lib", List.of(FakeDriver.object("v2", KernelSignature.of("a", List.of()))));
         try (Device device = of(new FakeDriver()).open("fake")) {

@@ -195,6 +195,26 @@ final class OwnershipTest extends OnFakeDevice {
         assertThatThrownBy(cell::toIntArray).isInstanceOf(DeviceLostException.class);
         cell.close();
         stream.close();
+        device.close();
+    }
+
+    @Test
+    void aLossThatNothingWaitedForIsThrownByClose() {
+        cell(1).fill(2);
+        context.lost = true;
         assertThatThrownBy(device::close).isInstanceOf(DeviceLostException.class);
+    }
+
+    @Test
+    void aPreparedLaunchTakesOverTheBufferThatReplacesAnother() {
+        Buffer first = cell(1);
+        Buffer sum = cell(0);
+        Launch launch = add().prepare(ONE, first, sum);
+        launch.launch();
+        first.close();
+        try (Stream other = device.newStream()) {
+            launch.set(0, cell(0).fill(10, other)).launch();
+            assertThat(sum.toIntArray()).containsExactly(11);
+        }
     }
 }

@@ -85,7 +85,7 @@ round:
 done:
   %second = getelementptr i32, ptr %out, i32 1
   store volatile i32 %stirred, ptr %second
-  %value = load volatile i32, ptr %from
+  %value = load i32, ptr %from
   store volatile i32 %value, ptr %out
   ret void
 }

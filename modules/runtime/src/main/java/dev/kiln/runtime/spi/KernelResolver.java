@@ -28,7 +28,8 @@ public interface KernelResolver {
     default void warmUp(TargetAttribute target) {}
 
     /**
-     * Returns code for the module, or nothing to let the next resolver try. The device picks the object to load.
+     * Returns code for the module, or nothing to let the next resolver try. The device picks the object to load; if
+     * none suits it and the priority is above {@link #COMPILING}, the next resolver is tried too.
      *
      * @param target the device's target, with any keys and flags that the user added
      * @throws dev.kiln.target.KilnException if the module is this resolver's to serve and is at fault
