@@ -11,13 +11,19 @@ import dev.kiln.target.KernelModule;
 import dev.kiln.target.KilnException;
 import dev.kiln.target.TargetAttribute;
 import dev.kiln.target.spi.ObjectReader;
+import java.util.Collections;
+import java.util.Map;
 import java.util.Optional;
+import java.util.WeakHashMap;
 
 /** Gets the code for one device: asks the resolvers for a binary, and picks the object that suits best. */
 final class CodeSource {
     private final Driver driver;
     private final DeviceInfo device;
     private final Plugins plugins;
+
+    /** A driver may read every byte to rank an object, which a repeated lookup should not pay for. */
+    private final Map<GpuBinary, GpuObject> selected = Collections.synchronizedMap(new WeakHashMap<>());
 
     CodeSource(Driver driver, DeviceInfo device, Plugins plugins) {
         this.driver = driver;
@@ -77,6 +83,15 @@ final class CodeSource {
     }
 
     GpuObject select(GpuBinary binary) {
+        GpuObject object = selected.get(binary);
+        if (object == null) {
+            object = best(binary);
+            selected.put(binary, object);
+        }
+        return object;
+    }
+
+    private GpuObject best(GpuBinary binary) {
         GpuObject best = null;
         int bestScore = -1;
         var misfits = new StringBuilder();

@@ -206,7 +206,8 @@ public final class Devices {
             try {
                 resolver.warmUp(info.target());
             } catch (RuntimeException | LinkageError e) {
-                LoggerFactory.getLogger(Devices.class).warn("{} failed to warm up", resolver.getClass().getName(), e);
+                LoggerFactory.getLogger(Devices.class)
+                        .warn("{} failed to warm up", resolver.getClass().getName(), e);
             }
         }
         return device;

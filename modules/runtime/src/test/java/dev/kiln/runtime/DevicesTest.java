@@ -198,7 +198,8 @@ final class DevicesTest {
                 return Optional.of(GpuBinary.of("k", List.of(object("v3"))));
             }
         };
-        try (Device both = Devices.of(List.of(compiler), List.of(compiler, prebuilt)).open("fake");
+        try (Device both = Devices.of(List.of(compiler), List.of(compiler, prebuilt))
+                        .open("fake");
                 Device alone = Devices.of(List.of(compiler), List.of(prebuilt)).open("fake")) {
             assertThat(both.kernel(SOURCE).object().target().chip()).isEqualTo("v2");
             assertThatThrownBy(() -> alone.kernel(SOURCE)).hasMessageContaining("v3 is too new");
