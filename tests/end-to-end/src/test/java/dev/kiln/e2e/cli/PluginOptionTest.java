@@ -7,6 +7,12 @@ import static dev.kiln.e2e.cli.Cli.succeeds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kiln.cli.Main;
+import dev.kiln.runtime.DeviceInfo;
+import dev.kiln.runtime.spi.DeviceContext;
+import dev.kiln.runtime.spi.Discovery;
+import dev.kiln.runtime.spi.Driver;
+import dev.kiln.runtime.spi.Fit;
+import dev.kiln.target.GpuObject;
 import dev.kiln.target.spi.Target;
 import dev.kiln.testing.Inputs;
 import dev.kiln.testing.Needs;
@@ -89,7 +95,51 @@ class PluginOptionTest {
         fails(run(line(COMPILE + " --plugin gone.jar", sum, out)), 1, "gone.jar", "no such file");
     }
 
+    @Test
+    void addsADriverAndOutlivesAProviderThatIsAbsent() throws IOException {
+        Path services = Files.createDirectories(folder.resolve("toy/META-INF/services"));
+        Files.writeString(services.resolve(Driver.class.getName()), ToyDriver.class.getName());
+        Files.writeString(services.resolve(Target.class.getName()), "org.example.Absent");
+        Path toy = folder.resolve("toy");
+        fails(run(line("run ? --device toy", sum)), 2, "unknown device");
+        fails(run(line("run ? --device toy --plugin ?", sum, toy)), 1, "no toy is plugged in");
+        assertThat(run("doctor", "--plugin", toy).output())
+                .contains("no toy is plugged in", "org.example.Absent", "sm_90");
+    }
+
     private void validate() {
         Run.of(Needs.tool("spirv-val"), out).output();
+    }
+
+    public static final class ToyDriver implements Driver {
+        @Override
+        public int spiVersion() {
+            return SPI_VERSION;
+        }
+
+        @Override
+        public String id() {
+            return "toy";
+        }
+
+        @Override
+        public boolean isGpu() {
+            return true;
+        }
+
+        @Override
+        public Discovery discover() {
+            return Discovery.absent("no toy is plugged in");
+        }
+
+        @Override
+        public Fit rank(GpuObject object, DeviceInfo device) {
+            throw new AssertionError("there is no device");
+        }
+
+        @Override
+        public DeviceContext open(DeviceInfo device) {
+            throw new AssertionError("there is no device");
+        }
     }
 }
