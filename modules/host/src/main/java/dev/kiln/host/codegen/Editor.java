@@ -87,7 +87,9 @@ final class Editor implements AutoCloseable {
     }
 
     LLVMValueRef offset(LLVMValueRef base, LLVMValueRef bytes) {
-        return element(LLVMInt8TypeInContext(context), base, bytes);
+        try (var memory = new NativeMemory()) {
+            return LLVMBuildGEP2(builder, LLVMInt8TypeInContext(context), base, memory.pointers(bytes), 1, "");
+        }
     }
 
     /** Gives a pointer the address space of a type. On the CPU they are all one. */

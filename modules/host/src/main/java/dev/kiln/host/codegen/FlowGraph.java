@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.bytedeco.llvm.LLVM.*;
 
 /**
@@ -110,6 +111,18 @@ final class FlowGraph {
             }
         }
         return false;
+    }
+
+    /** Returns, for each number up to {@link #size}, how many instructions in the blocks before it pass a test. */
+    int[] countBefore(Predicate<LLVMValueRef> test) {
+        int[] counts = new int[size() + 1];
+        for (int number = 0; number < size(); number++) {
+            counts[number + 1] = counts[number];
+            for (LLVMValueRef instruction : Code.instructions(block(number))) {
+                counts[number + 1] += test.test(instruction) ? 1 : 0;
+            }
+        }
+        return counts;
     }
 
     /** Returns the number of blocks that can be reached from one. */

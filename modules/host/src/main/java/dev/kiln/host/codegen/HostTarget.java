@@ -43,8 +43,7 @@ public final class HostTarget extends LlvmTarget {
     public List<TargetOption> options() {
         List<TargetOption> options = new ArrayList<>(super.options());
         options.add(TargetOption.key(HostAbi.SUBGROUP_SIZE, "the threads in a subgroup; 32 unless given", "32", "64"));
-        options.add(
-                TargetOption.flag("fast", "accepted so that one set of flags serves every device; results stay exact"));
+        options.add(TargetOption.flag("fast", "lets Java kernels fuse and reorder floating-point operations"));
         return List.copyOf(options);
     }
 
@@ -115,6 +114,7 @@ public final class HostTarget extends LlvmTarget {
     protected Serialized emit(IrModule module) {
         try (var ir = new Editor(module)) {
             Guards.unreachable(ir);
+            Prefetches.add(ir);
         }
         Serialized code = super.emit(module);
         if (code.format() == Format.BINARY && Platform.isLinux()) {

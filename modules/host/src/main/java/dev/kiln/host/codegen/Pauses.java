@@ -28,13 +28,16 @@ final class Pauses {
 
     private record OpenLoop(int head, int end, int placesBefore) {}
 
-    Pauses(Editor ir, LLVMValueRef function) {
-        var graph = new FlowGraph(function);
+    Pauses(Editor ir, ThreadBody body) {
+        var graph = new FlowGraph(body.function);
         Lockstep.keepVolatileOrder(ir, graph);
         findWaits(ir, graph);
         meets = !places.isEmpty();
         if (!meets && barriers.isEmpty() && !graph.hasLoops()) {
             findFailures(graph);
+        } else if (!meets) {
+            // Beside meetings, such a pause would let the other lanes meet without this one.
+            places.addAll(Polling.addPauses(ir, body, graph));
         }
         firstBarrier = places.size() + 1;
         places.addAll(barriers);

@@ -10,7 +10,7 @@ import org.bytedeco.llvm.LLVM.*;
 /** Turns a thread's body into a coroutine: it returns at each pause, and its entry branches to where it left off. */
 final class Resumption {
     /** Each state with a loop of its own costs several milliseconds to compile. */
-    private static final int MAX_FIXED_STATES = 12;
+    private static final int MAX_FIXED_STATES = 6;
 
     /** The states that get a loop of their own, which can be vectorised. The others share one. */
     final List<Integer> fixedStates = new ArrayList<>(List.of(ThreadBody.START));
@@ -19,7 +19,7 @@ final class Resumption {
     final Frame frame;
 
     Resumption(Editor ir, ThreadBody body) {
-        pauses = new Pauses(ir, body.function);
+        pauses = new Pauses(ir, body);
         frame = new Frame(ir, body);
         if (pauses.places.isEmpty()) {
             return;
@@ -37,8 +37,7 @@ final class Resumption {
         LLVMValueRef fixed = LLVMBuildSwitch(ir.builder, body.parameter(ThreadBody.FIXED_STATE), others, 1);
         LLVMAddCase(fixed, ir.int32(ThreadBody.START), start);
 
-        // The graph is taken with every state in one switch. Moving some to the other changes no dominance that
-        // matters.
+        // Every state is in one switch until the graph has shown which of them to move to the other.
         for (int i = 0; i < resumes.size(); i++) {
             LLVMAddCase(any, ir.int32(i + 1L), resumes.get(i));
         }

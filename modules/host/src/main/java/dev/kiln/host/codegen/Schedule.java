@@ -34,6 +34,9 @@ final class Schedule {
         words.put("LOCAL_BYTES", Long.toString(resumption.frame.localBytes()));
         words.put("ARGUMENT_BYTES", Integer.toString(Math.max(1, body.signature.argumentBytes())));
         words.put("PAUSES", Boolean.toString(!pauses.places.isEmpty()));
+        // Only meetings must be taken in order. Other pauses all end together, so that no spinning thread starves
+        // another.
+        words.put("SWEEP_END", Integer.toString(pauses.meets ? 0 : pauses.firstBarrier));
         text.append(IrLibrary.fill(BODY_AND_ENTRY, words));
         for (int state : resumption.fixedStates) {
             addRegion(body, state, words);
@@ -48,7 +51,11 @@ final class Schedule {
     private void addRegion(ThreadBody body, int state, Map<String, String> words) {
         words.put("REGION", region(body, state));
         words.put("FIXED_STATE", Integer.toString(state));
+        words.put("STATE", state == ANY ? "%state" : Integer.toString(state));
         words.put("ALL_RUN", Boolean.toString(state == ThreadBody.START));
+        // The loop for any state is a switch, which is not worth copying or vectorising. A width of 0 is LLVM's choice.
+        words.put("SIZE", state == ANY ? "optsize" : "");
+        words.put("WIDTH", state == ANY ? "1" : "0");
         words.put("LOOP", Integer.toString(loops++));
         text.append(IrLibrary.fill(REGION, words));
     }

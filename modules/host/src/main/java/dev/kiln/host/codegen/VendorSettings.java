@@ -21,6 +21,9 @@ final class VendorSettings {
             String features = String.valueOf(Attributes.getString(function, "target-features"));
             if (features.contains("+wavefrontsize")) {
                 module.setFlag(WAVE_FLAG, features.contains("+wavefrontsize64") ? 64 : 32);
+            } else if (String.valueOf(Attributes.getString(function, "target-cpu"))
+                    .startsWith("gfx9")) {
+                module.setFlag(WAVE_FLAG, 64);
             }
             // Any pass would try to make this CPU's back end into the vendor's.
             for (String key : Attributes.strings(function).keySet()) {

@@ -15,6 +15,10 @@ final class Heap {
     /** Fills copy a pattern of this size, which stays in the cache. */
     private static final long FILL_BYTES = 16 << 10;
 
+    private static final long HUGE_PAGE = 2 << 20;
+    private static final int MADV_HUGEPAGE = 14;
+
+    private static final MemorySegment ADVISE = Native.function("madvise");
     private static final MemorySegment ALLOCATE = Native.function("aligned_alloc");
     private static final MemorySegment FREE = Native.function("free");
     private static final Map<Long, Long> SIZES = new HashMap<>();
@@ -31,6 +35,11 @@ final class Heap {
         if (address == 0) {
             throw new OutOfDeviceMemoryException(
                     "the host cannot allocate " + bytes + " bytes, with " + used + " of its " + total + " in use");
+        }
+        if (bytes >= 2 * HUGE_PAGE) {
+            // Only advice: huge pages are quicker to fault in and to walk through.
+            long start = (address + HUGE_PAGE - 1) & -HUGE_PAGE;
+            Native.call(ADVISE, start, (address + bytes - start) & -HUGE_PAGE, MADV_HUGEPAGE);
         }
         SIZES.put(address, bytes);
         used += bytes;

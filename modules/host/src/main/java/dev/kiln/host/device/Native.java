@@ -18,7 +18,7 @@ final class Native {
     static final MemorySegment MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
 
     private static final MethodHandle CALL =
-            Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG));
+            Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
 
     /** The thread-specific key under which generated code keeps its worker. */
     static final int WORKER_KEY = createKey();
@@ -29,10 +29,14 @@ final class Native {
         return MemorySegment.ofAddress(Imports.find(name));
     }
 
-    /** Calls a function of at most two words. They travel in registers, so one that it does not take is harmless. */
     static long call(MemorySegment function, long first, long second) {
+        return call(function, first, second, 0);
+    }
+
+    /** Calls a function of at most three words. They travel in registers, so one that it does not take is harmless. */
+    static long call(MemorySegment function, long first, long second, long third) {
         try {
-            return (long) CALL.invokeExact(function, first, second);
+            return (long) CALL.invokeExact(function, first, second, third);
         } catch (RuntimeException | Error e) {
             throw e;
         } catch (Throwable e) {

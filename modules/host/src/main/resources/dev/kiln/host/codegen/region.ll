@@ -1,5 +1,6 @@
-; Runs one stretch of a kernel for the threads of a block. The innermost loop is the one that gets vectorised.
-define void @${REGION}(ptr %worker, ptr noalias dereferenceable(${ARGUMENT_BYTES}) %arguments, ptr %shared, ptr noalias %spills, ptr %locals, ptr noalias dereferenceable(4096) %states, i32 %state) noinline {
+; Runs one stretch of a kernel for the threads of a block. The innermost loop is the one that gets vectorised. A
+; thread runs if it is in %state, or in a later one that comes before the end of the sweep.
+define void @${REGION}(ptr %worker, ptr noalias dereferenceable(${ARGUMENT_BYTES}) %arguments, ptr %shared, ptr noalias %spills, ptr %locals, ptr noalias dereferenceable(4096) %states, i32 %state) noinline ${SIZE} {
 entry:
   %at.3 = getelementptr i32, ptr %worker, i32 3
   %at.4 = getelementptr i32, ptr %worker, i32 4
@@ -19,6 +20,8 @@ entry:
   %grid.x = load i32, ptr %at.9
   %grid.y = load i32, ptr %at.10
   %grid.z = load i32, ptr %at.11
+  %sweep = sub i32 ${SWEEP_END}, ${STATE}
+  %span = call i32 @llvm.smax.i32(i32 %sweep, i32 1)
   br label %row
 row:
   %y = phi i32 [ 0, %entry ], [ %y.next, %row.end ]
@@ -30,11 +33,12 @@ thread:
   %number = add nuw nsw i32 %first, %x
   %slot = getelementptr inbounds i32, ptr %states, i32 %number
   %current = load i32, ptr %slot
-  %due = icmp eq i32 %current, %state
+  %beyond = sub i32 %current, ${STATE}
+  %due = icmp ult i32 %beyond, %span
   %runs = or i1 %due, ${ALL_RUN}
   br i1 %runs, label %run, label %thread.end
 run:
-  %reached = call i32 @${BODY}(i32 %x, i32 %y, i32 %z, i32 %block.x, i32 %block.y, i32 %block.z, i32 %size.x, i32 %size.y, i32 %size.z, i32 %grid.x, i32 %grid.y, i32 %grid.z, i32 %number, ptr %worker, ptr %arguments, ptr %shared, ptr %spills, ptr %locals, i32 ${FIXED_STATE}, i32 %state)
+  %reached = call i32 @${BODY}(i32 %x, i32 %y, i32 %z, i32 %block.x, i32 %block.y, i32 %block.z, i32 %size.x, i32 %size.y, i32 %size.z, i32 %grid.x, i32 %grid.y, i32 %grid.z, i32 %number, ptr %worker, ptr %arguments, ptr %shared, ptr %spills, ptr %locals, i32 ${FIXED_STATE}, i32 %current)
   br i1 ${PAUSES}, label %note, label %thread.end
 note:
   store i32 %reached, ptr %slot
@@ -57,4 +61,4 @@ return:
 }
 
 ; Unrolling a loop over threads costs more compile time than it saves.
-!${LOOP} = distinct !{!${LOOP}, !{!"llvm.loop.unroll.disable"}, !{!"llvm.loop.interleave.count", i32 1}}
+!${LOOP} = distinct !{!${LOOP}, !{!"llvm.loop.unroll.disable"}, !{!"llvm.loop.interleave.count", i32 1}, !{!"llvm.loop.vectorize.width", i32 ${WIDTH}}}

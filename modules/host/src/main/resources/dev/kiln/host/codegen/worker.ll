@@ -1,4 +1,5 @@
-; What runs around a kernel's threads on each CPU thread of a launch.
+; What runs around a kernel's threads on each CPU thread of a launch. Code that runs seldom is optnone, which compiles
+; faster.
 
 declare i32 @pthread_setspecific(i32, ptr)
 
@@ -16,7 +17,7 @@ declare void @free(ptr)
 
 @kiln.host.key = global i32 0
 
-@kiln.host.assertion = constant [40 x i8] c"%.400s, in %.200s at %.300s:%u\00\00\00\00\00\00\00\00\00\00"
+@kiln.host.assertion = constant [31 x i8] c"%.400s, in %.200s at %.300s:%u\00"
 
 ; A kernel's body gets these three as arguments. Functions that were not inlined into it come here.
 define ptr @kiln.host.worker() alwaysinline {
@@ -68,8 +69,8 @@ return:
   ret void
 }
 
-; Ends the launch: records the first reason given, leaves no block to claim, and unwinds to kiln.host.work.
-define void @kiln.host.stop(i32 %reason, ptr %message, ptr %file, i32 %line, ptr %function) cold noinline noreturn {
+; Ends the launch: records the first reason given, which keeps others from claiming blocks, and unwinds to kiln.host.work.
+define void @kiln.host.stop(i32 %reason, ptr %message, ptr %file, i32 %line, ptr %function) cold noinline noreturn optnone {
   %worker = call ptr @kiln.host.worker()
   %launch.slot = getelementptr %Worker, ptr %worker, i32 0, i32 1
   %launch = load ptr, ptr %launch.slot
@@ -116,7 +117,7 @@ define void @kiln.host.work(ptr %launch, ptr %run, i64 %spill.bytes, i64 %local.
   %states = alloca [1024 x i32], align 64
   %area = alloca [${SHARED_AREA} x i8], align 1024
   %shared = getelementptr i8, ptr %area, i32 ${SHARED_MARGIN}
-  call void @llvm.memset.p0.i64(ptr %worker, i8 0, i64 24, i1 false)
+  call void @llvm.memset.p0.i64(ptr %worker, i8 0, i64 56, i1 false)
   %sizes = getelementptr i32, ptr %worker, i32 6
   call void @llvm.memcpy.p0.p0.i64(ptr %sizes, ptr %launch, i64 24, i1 false)
   %launch.slot = getelementptr %Worker, ptr %worker, i32 0, i32 1
