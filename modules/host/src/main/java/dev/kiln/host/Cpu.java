@@ -22,6 +22,15 @@ public final class Cpu {
     private static final String INFO = ProcFiles.read("/proc/cpuinfo");
     private static final String ARCHITECTURE = System.getProperty("os.arch", "");
 
+    /** The levels of the x86-64 psABI, for code that must run on other machines, and what each adds. */
+    private static final List<String> LEVELS = List.of("x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4");
+
+    private static final List<String> LEVEL_FEATURES = List.of(
+            "+sse2",
+            "+crc32,+cx16,+popcnt,+sahf,+sse3,+sse4.1,+sse4.2,+ssse3",
+            "+avx,+avx2,+bmi,+bmi2,+f16c,+fma,+lzcnt,+movbe,+xsave",
+            "+avx512bw,+avx512cd,+avx512dq,+avx512f,+avx512vl");
+
     /** Apart, so that LLVM is loaded only when these are needed. */
     private static final class Detected {
         static final String TRIPLE = Ir.message(LLVMGetDefaultTargetTriple());
@@ -43,18 +52,30 @@ public final class Cpu {
         return ARCHITECTURE + " " + model() + " " + ProcFiles.field(INFO, "flags") + ProcFiles.field(INFO, "Features");
     }
 
-    public static Machine machine() {
+    /** Returns the chips that can be named. The chip "" is this very processor. */
+    public static List<String> chips() {
+        return ARCHITECTURE.equals("amd64") ? LEVELS : List.of();
+    }
+
+    /** Returns a number that is higher for a chip whose code is faster. */
+    public static int rank(String chip) {
+        return chip.isEmpty() ? LEVELS.size() : Math.max(0, LEVELS.indexOf(chip));
+    }
+
+    public static Machine machine(String chip) {
         Llvm.load();
-        return Machine.of(Detected.TRIPLE, Detected.NAME, String.join(",", Detected.FEATURES));
+        return chip.isEmpty()
+                ? Machine.of(Detected.TRIPLE, Detected.NAME, String.join(",", Detected.FEATURES))
+                : Machine.of(Detected.TRIPLE, chip, "");
     }
 
     /** Records what code that was made for {@link #machine} needs. */
-    public static Serialized describe(Serialized code) {
+    public static Serialized describe(Serialized code, String chip) {
         // The features that are on sort before those that are off.
-        String enabled = String.join(",", Detected.FEATURES.headSet("-"));
+        var needed = chip.isEmpty() ? Detected.FEATURES.headSet("-") : LEVEL_FEATURES.subList(0, rank(chip) + 1);
         return code.withProperty(TRIPLE, Detected.TRIPLE)
-                .withProperty(NAME, Detected.NAME)
-                .withProperty(FEATURES, enabled);
+                .withProperty(NAME, chip.isEmpty() ? Detected.NAME : chip)
+                .withProperty(FEATURES, String.join(",", needed));
     }
 
     /** Returns what an object needs that this processor lacks, if anything. */

@@ -31,7 +31,7 @@ class BadKernelTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             call void @llvm.trap()                                                   | executed a trap
             unreachable ;; dead:                                                     | unreachable
-            call void @llvm.assume(i1 true) ;; call i32 @deep(i32 %x)                | ran out of stack
+            call i32 @deep(i32 %x)                                                   | ran out of stack
             %n = shl i32 %x, 22 ;; %a = alloca i64, i32 %n ;; store volatile i8 0, ptr %a | ran out of stack
             call void @__assertfail(ptr @message, ptr @file, i32 7, ptr @file, i64 1) | i < n, in a.cu at a.cu:7
             """)
@@ -49,6 +49,13 @@ class BadKernelTest {
             kernel.launch(Grid.blocks(10).withBlock(64), data);
             assertThat(data.toIntArray()).containsOnly(0);
         }
+    }
+
+    @Test
+    void aKernelThatTheOptimiserFindsUndefinedDoesNotRunOffItsEnd() {
+        assertThatThrownBy(() -> run(1, 1, "store i32 1, ptr null", ""))
+                .isInstanceOf(DriverException.class)
+                .hasMessageContaining("undefined");
     }
 
     @Test
@@ -79,6 +86,7 @@ class BadKernelTest {
             call float @__nv_nonesuchf(float 1.0)        | declare float @__nv_nonesuchf(float)     | __nv_nonesuchf
             call double @__nv_expf(double 1.0)           | declare double @__nv_expf(double)        | float (float)
             load volatile ptr, ptr @stdout               | @stdout = external global ptr            | stdout
+            store i32 1, ptr @vast                       | @vast = global [999999999 x i32] undef   | 1 GiB
             store i32 1, ptr @own                        | @own = thread_local global i32 0         | thread_local
             store i8 1, ptr addrspace(3) @big            | @big = addrspace(3) global [999999 x i8] undef | 999999 bytes
             %a = alloca [99999999 x i8] ;; store ptr %a, ptr %mine | ``                             | local memory

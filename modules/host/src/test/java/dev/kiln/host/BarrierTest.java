@@ -103,6 +103,25 @@ class BarrierTest {
     }
 
     @Test
+    void aCompareAndSwapLoopOfOneBlockLosesNoUpdate() {
+        int[] got = run(1, 1000, """
+                br label %retry
+                retry:
+                %guess = phi i32 [ 0, %entry ], [ %old, %retry ]
+                %new = add i32 %guess, %x
+                %swap = cmpxchg ptr @sum, i32 %guess, i32 %new monotonic monotonic
+                %old = extractvalue { i32, i1 } %swap, 0
+                %won = extractvalue { i32, i1 } %swap, 1
+                br i1 %won, label %end, label %retry
+                end:
+                call void @kiln.barrier()
+                %total = load i32, ptr @sum
+                store i32 %total, ptr %mine
+                """, "@sum = global i32 0");
+        assertThat(got).containsOnly(999 * 500);
+    }
+
+    @Test
     void aLockIsPassedFromThreadToThread() {
         int[] got = run(1, 96, """
                 br label %spin

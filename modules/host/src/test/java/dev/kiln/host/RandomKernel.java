@@ -78,12 +78,13 @@ final class RandomKernel {
         List<Step> steps = new ArrayList<>();
         for (int i = depth == 0 ? 6 : 1 + random.nextInt(3); i > 0; i--) {
             steps.add(
-                    switch (random.nextInt(depth < 3 ? 9 : 5)) {
+                    switch (random.nextInt(depth < 3 ? 10 : 5)) {
                         case 0 -> arithmetic();
                         case 1 -> ballot();
                         case 2 -> shuffle();
                         case 3 -> uniform ? exchange() : arithmetic();
                         case 4 -> jump(loop);
+                        case 7 -> repeat(uniform);
                         case 5, 6 -> branch(depth + 1, loop);
                         default -> loop(depth + 1, uniform && random.nextBoolean());
                     });
@@ -198,6 +199,21 @@ final class RandomKernel {
             }
             return where(loop.left, t -> true);
         };
+    }
+
+    /** A loop of one basic block that is tested at its end. Its count is in memory that might be polled, or not. */
+    private Step repeat(boolean uniform) {
+        String label = name();
+        String counter = ", ptr %" + label + ".left";
+        allocas.append("%" + label + ".left = alloca i32\n");
+        line("store i32 3" + counter + "\nbr label %" + label + "\n" + label + ":");
+        Step body = uniform && random.nextBoolean() ? exchange() : random.nextBoolean() ? shuffle() : arithmetic();
+        String left =
+                emit("sub i32 " + emit((random.nextBoolean() ? "load volatile i32" : "load i32") + counter) + ", 1");
+        line("store i32 " + left + counter);
+        line("br i1 " + emit("icmp eq i32 " + left + ", 0") + ", label %" + label + ".exit, label %" + label);
+        line(label + ".exit:");
+        return active -> body.apply(body.apply(body.apply(active)));
     }
 
     private interface Source {

@@ -8,7 +8,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.kiln.runtime.Grid;
 import dev.kiln.target.GpuBinary;
 import dev.kiln.target.GpuObject;
+import dev.kiln.target.KernelModule;
 import dev.kiln.target.KilnException;
+import dev.kiln.target.TargetAttribute;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +44,15 @@ class StoredObjectTest {
         assertThatThrownBy(() -> run(32, PLAIN.withProperties(Map.of("triple", "riscv64-linux"))))
                 .hasMessageContaining("riscv64-linux");
         assertThat(run(32, newer, PLAIN)).isEqualTo(each(70, i -> i));
+    }
+
+    @Test
+    void aBaselineServesWhereNativeCodeDoesNot() {
+        var module = KernelModule.of("ll", "test.ll", kernelText("store i32 7, ptr %mine", ""));
+        GpuObject baseline = Host.compile(module, TargetAttribute.parse("host:x86-64-v2"));
+        assertThat(run(32, baseline, PLAIN)).isEqualTo(each(70, i -> i));
+        assertThat(run(32, PLAIN.withProperties(Map.of("cpu-features", "+avx4096")), baseline))
+                .containsOnly(7);
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.bytedeco.llvm.global.LLVM.*;
 
 import dev.kiln.llvm.IrModule;
 import dev.kiln.llvm.internal.Ir;
+import dev.kiln.llvm.internal.Messages;
 import dev.kiln.llvm.internal.NativeMemory;
 import dev.kiln.target.CompileException;
 import java.util.ArrayList;
@@ -117,8 +118,45 @@ final class Editor implements AutoCloseable {
             next = LLVMGetNextInstruction(instruction);
             move(instruction);
         }
+        redirectOwnPhis(head, tail);
         LLVMPositionBuilderAtEnd(builder, head);
         return tail;
+    }
+
+    /** That trick misses a block that is its own successor, and the C API cannot change a phi's block. */
+    private void redirectOwnPhis(LLVMBasicBlockRef head, LLVMBasicBlockRef tail) {
+        for (LLVMValueRef phi : Code.instructions(head)) {
+            if (!Code.is(phi, LLVMPHI)) {
+                return;
+            }
+            List<LLVMValueRef> values = new ArrayList<>();
+            List<LLVMBasicBlockRef> blocks = new ArrayList<>();
+            for (int i = 0; i < LLVMCountIncoming(phi); i++) {
+                LLVMBasicBlockRef from = LLVMGetIncomingBlock(phi, i);
+                values.add(LLVMGetIncomingValue(phi, i));
+                blocks.add(from.equals(head) ? tail : from);
+            }
+            if (blocks.contains(tail)) {
+                try (var memory = new NativeMemory()) {
+                    LLVMValueRef fresh = LLVMBuildPhi(before(phi), LLVMTypeOf(phi), "");
+                    LLVMAddIncoming(fresh, memory.pointers(values), memory.pointers(blocks), values.size());
+                    Ir.replace(phi, fresh);
+                }
+            }
+        }
+    }
+
+    /** LLVM's passes crash on invalid IR, so a slip of ours must be caught before they see it. */
+    void verify() {
+        try (var memory = new NativeMemory()) {
+            var message = memory.slots(1);
+            boolean broken = LLVMVerifyModule(module, LLVMReturnStatusAction, message) != 0;
+            String text = Ir.message(message);
+            if (broken) {
+                throw error("the host target made invalid code of this module, which is a bug in Kiln: "
+                        + Messages.shorten(text));
+            }
+        }
     }
 
     /** Links the whole of a text of our own. Every reference to a declaration that it defines becomes invalid. */

@@ -15,11 +15,12 @@ import dev.kiln.target.TargetOption;
 import dev.kiln.target.elf.ElfFile;
 import dev.kiln.target.spi.Serialized;
 import dev.kiln.target.tool.Platform;
+import dev.kiln.target.tool.Suggestions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** The target {@code host}: an object file for the CPU that does the compiling. */
+/** The target {@code host}: an object file for the CPU that does the compiling, or for a baseline that many have. */
 public final class HostTarget extends LlvmTarget {
     /** Loads nothing. */
     public HostTarget() {}
@@ -36,7 +37,7 @@ public final class HostTarget extends LlvmTarget {
 
     @Override
     public List<String> chips() {
-        return List.of();
+        return Cpu.chips();
     }
 
     @Override
@@ -54,9 +55,10 @@ public final class HostTarget extends LlvmTarget {
 
     @Override
     public TargetAttribute normalize(TargetAttribute attribute) {
-        if (!attribute.chip().isEmpty()) {
-            throw new InvalidTargetException("unknown chip '" + attribute.chip()
-                    + "': target host always compiles for this machine's CPU, so write host with no chip");
+        if (!attribute.chip().isEmpty() && !chips().contains(attribute.chip())) {
+            throw new InvalidTargetException("unknown chip '" + attribute.chip() + "' for target host."
+                    + Suggestions.didYouMean(attribute.chip(), chips())
+                    + " Write host alone for this machine's CPU, or name one of: " + String.join(", ", chips()));
         }
         TargetAttribute plain = attribute.flag("fast") ? attribute : attribute.with("fast", List.of());
         return HostAbi.withSubgroupSize(plain, subgroupSize(attribute));
@@ -77,7 +79,7 @@ public final class HostTarget extends LlvmTarget {
 
     @Override
     protected Machine machine(TargetAttribute attribute) {
-        return Cpu.machine().withIntrinsics("nvvm", "amdgcn").withReuse();
+        return Cpu.machine(attribute.chip()).withIntrinsics("nvvm", "amdgcn").withReuse();
     }
 
     /** {@link Builtins} links them later, with the vendors' operations that are built from the same parts. */
@@ -125,6 +127,6 @@ public final class HostTarget extends LlvmTarget {
                 }
             }
         }
-        return Cpu.describe(code).withProperty(HostAbi.VERSION_PROPERTY, HostAbi.VERSION);
+        return Cpu.describe(code, module.target().chip()).withProperty(HostAbi.VERSION_PROPERTY, HostAbi.VERSION);
     }
 }

@@ -59,7 +59,10 @@ final class Lowering {
         for (int i = 0; i < kernels.size(); i++) {
             bodies.add(new ThreadBody(ir, kernels.get(i), signatures.get(i), i));
         }
+        ir.verify();
         Inlining.run(ir, bodies);
+        // Simplifying has turned stores through null, and the like, into more of them.
+        Guards.unreachable(ir);
 
         var shared = new SharedMemory(ir);
         lowerCalledFunctions(shared);
@@ -126,6 +129,7 @@ final class Lowering {
             LLVMSetLinkage(entry, LLVMExternalLinkage);
             Ir.setName(entry, HostAbi.ENTRY_PREFIX + body.signature.symbol());
         }
+        ir.verify();
         ir.run("always-inline,globaldce");
     }
 }

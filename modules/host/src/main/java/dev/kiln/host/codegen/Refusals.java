@@ -15,6 +15,8 @@ import org.bytedeco.llvm.LLVM.*;
 /** Refuses, by name and all at once, what the host cannot run. In this process any C library name would resolve. */
 final class Refusals {
     private static final int MAX_FAULTS = 20;
+    /** Code reaches its data by 32-bit offsets. */
+    private static final long MAX_GLOBAL_BYTES = 1 << 30;
     /** Intrinsics that would reach the JVM's own registers, stack or threads. */
     private static final List<String> INTRINSICS = List.of(
             "llvm.nvvm.",
@@ -28,6 +30,7 @@ final class Refusals {
 
     private final Editor ir;
     private final Set<Diagnostic> faults = new LinkedHashSet<>();
+    private long globalBytes;
 
     private Refusals(Editor ir) {
         this.ir = ir;
@@ -61,6 +64,14 @@ final class Refusals {
             fault("variable " + Ir.name(global) + " is thread_local, which the host cannot run. Use a local variable");
         } else if (!Ir.isDefined(global) && Ir.isUsed(global) && !SharedMemory.holds(global)) {
             undefined("variable", global);
+        } else if (Ir.isDefined(global) && !SharedMemory.holds(global)) {
+            long bytes = ir.sizeOf(LLVMGlobalGetValueType(global));
+            if (Long.compareUnsigned(bytes, MAX_GLOBAL_BYTES - globalBytes) > 0) {
+                fault("variable " + Ir.name(global)
+                        + " takes the module's globals past the host's 1 GiB. Use a buffer");
+            } else {
+                globalBytes += bytes;
+            }
         }
     }
 

@@ -101,7 +101,9 @@ public final class HostDriver implements Driver {
             }
         }
         Optional<String> lack = Cpu.lacks(object);
-        return lack.isPresent() ? Fit.none(lack.get() + AGAIN) : Fit.of(0);
+        return lack.isPresent()
+                ? Fit.none(lack.get() + AGAIN)
+                : Fit.of(Cpu.rank(object.target().chip()));
     }
 
     @Override
