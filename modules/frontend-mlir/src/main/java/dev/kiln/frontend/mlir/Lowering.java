@@ -2,11 +2,11 @@ package dev.kiln.frontend.mlir;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kiln.target.Diagnostic;
 import dev.kiln.target.tool.ScratchFolder;
 import dev.kiln.target.tool.ToolkitSearch;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /** What MLIR is asked to do for one target. A target with no dialect of its own is lowered by way of NVVM. */
 final class Lowering {
@@ -30,58 +30,38 @@ final class Lowering {
             }
             """;
 
-    private static final String BLOCK_SHAPE = "%kiln.x = gpu.block_dim x %kiln.y = gpu.block_dim y";
-
     private final MlirSource source;
     private final boolean portable;
     private final boolean rocdl;
     private final String chip;
+    private final String input;
 
     Lowering(MlirSource source, String dialect, String chip) {
         this.source = source;
         rocdl = dialect.equals("rocdl");
         portable = !rocdl && !dialect.equals("nvvm");
         this.chip = chip.split(":", -1)[0];
+        input = source.mentions("subgroup") ? Subgroups.expand(source, rocdl) : source.text();
     }
 
     String dialect() {
         return rocdl ? "rocdl" : "nvvm";
     }
 
-    /** Returns the source, with the questions about subgroups that MLIR's conversions do not answer spelled out. */
     String input() {
-        if (!source.mentions("subgroup")) {
-            return source.text();
-        }
-        var query = Pattern.compile(
-                "\\bgpu\\.(subgroup_size|subgroup_id|num_subgroups)(?:\\s+upper_bound\\s+\\d+)?\\s*:\\s*index\\b");
-        String size = rocdl ? "gpu.subgroup_size : index" : "arith.constant 32 : index";
-        String start = "scf.execute_region -> index { " + BLOCK_SHAPE + " %kiln.w = " + size;
-        String end = " scf.yield %kiln.r : index }";
-        return source.replace(query, operation -> switch (operation) {
-            case "subgroup_size" -> size;
-            case "subgroup_id" ->
-                start + " %kiln.i = gpu.thread_id x %kiln.j = gpu.thread_id y %kiln.k = gpu.thread_id z"
-                        + " %kiln.t = affine.apply affine_map<(i, j, k)[x, y] -> ((k * y + j) * x + i)>"
-                        + "(%kiln.i, %kiln.j, %kiln.k)[%kiln.x, %kiln.y]"
-                        + " %kiln.r = arith.divui %kiln.t, %kiln.w : index" + end;
-            default ->
-                start + " %kiln.z = gpu.block_dim z %kiln.a = arith.muli %kiln.x, %kiln.y : index"
-                        + " %kiln.t = arith.muli %kiln.a, %kiln.z : index"
-                        + " %kiln.r = arith.ceildivui %kiln.t, %kiln.w : index" + end;
-        });
+        return input;
     }
 
     /** Returns mlir-opt's arguments. The one run also prints the kernels while they have their memref types. */
-    List<String> arguments(ScratchFolder folder, String input, String output) {
+    List<String> arguments(ScratchFolder folder, String inputFile, String outputFile) {
         List<String> passes = new ArrayList<>(List.of("gpu-launch-sink-index-computations", OUTLINING));
         if (source.mentions("vector.multi_reduction") || source.mentions("vector.scan")) {
             folder.write(PATTERNS_FILE, VECTOR_PATTERNS.getBytes(UTF_8));
             passes.add("transform-preload-library{transform-library-paths=" + PATTERNS_FILE + "}");
             passes.add("transform-interpreter{entry-point=kiln_vectors}");
         }
-        // These patterns have no other pass, and they take a subgroup for 32 lanes.
-        if (!rocdl && source.mentions("gpu.subgroup_reduce")) {
+        // What is left are clusters, vectors and small types. This pass takes a subgroup for 32 lanes.
+        if (!rocdl && input.contains("gpu.subgroup_reduce")) {
             passes.add("test-gpu-subgroup-reduce-lowering{expand-to-shuffles}");
         }
         String kernels = "gpu.module(" + String.join(",", kernelPasses()) + ")";
@@ -95,9 +75,9 @@ final class Lowering {
                 "--mlir-print-ir-after=" + OUTLINING,
                 "--mlir-print-ir-tree-dir=stages",
                 BRIEF,
-                input,
+                inputFile,
                 "-o",
-                output);
+                outputFile);
     }
 
     /** Returns the module as it was once every {@code gpu.launch} had become a kernel. */
@@ -106,10 +86,18 @@ final class Lowering {
         return file.isEmpty() ? "" : new String(folder.read(file.get().toString()), UTF_8);
     }
 
+    /** The vector pass says this of what it leaves to the GPU conversion, which knows the memory spaces. */
+    static boolean isNoise(Diagnostic message) {
+        return message.message().startsWith("conversion of memref memory space");
+    }
+
     private List<String> kernelPasses() {
         List<String> passes = new ArrayList<>();
         if (source.mentions("linalg.")) {
             passes.add("convert-linalg-to-loops");
+        }
+        if (source.mentions("math.clampf")) {
+            passes.add("math-expand-ops{ops=clampf}");
         }
         if (source.mentions("nvgpu.")) {
             passes.add("convert-nvgpu-to-nvvm");

@@ -43,6 +43,7 @@ final class Merger {
             throw source.error("each gpu.module in it is written in the " + other + " dialect, which this target"
                     + " cannot compile. Use the attached target, or the operations of the gpu dialect");
         }
+        Leftovers.refuse(modules, source);
         var merger = new Merger(modules, signatures);
         modules.forEach(merger::add);
         int resources = lowered.indexOf("\n{-#");

@@ -21,7 +21,7 @@ import java.util.Set;
 
 /** The front end for {@code .mlir} files. */
 public final class MlirFrontend implements Frontend {
-    private static final String INPUT = "kiln-input.mlir";
+    private static final String INPUT = MlirSource.COPY;
     private static final String LOWERED = "lowered.mlir";
     private static final String MERGED = "merged.mlir";
     private static final String OUTPUT = "output.ll";
@@ -63,6 +63,7 @@ public final class MlirFrontend implements Frontend {
             try (var run = ToolRun.start(tools.opt(), lowering.arguments(folder, INPUT, LOWERED), folder)) {
                 warnings.addAll(ToolMessages.await(run, options, INPUT, module.name()));
             }
+            warnings.removeIf(Lowering::isNoise);
             var signatures = new Signatures(GpuModule.parseAll(Lowering.outlined(folder)), module, warnings);
             String merged =
                     Merger.merge(new String(folder.read(LOWERED), UTF_8), lowering.dialect(), signatures, source);

@@ -8,12 +8,16 @@ import dev.kiln.target.TargetAttribute;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The user's text, checked against the limits, and what can be told from it with no tool. */
 final class MlirSource {
+    /** What the tools call the source. */
+    static final String COPY = "kiln-input.mlir";
+
     private static final int MAX_NESTING = 1000;
 
     private final String name;
@@ -47,11 +51,11 @@ final class MlirSource {
     }
 
     /** Replaces what matches outside strings and comments, and keeps the line numbers. */
-    String replace(Pattern pattern, UnaryOperator<String> replacementOfGroup) {
+    String replace(Pattern pattern, Function<MatchResult, String> replacement) {
         var result = new StringBuilder();
         int done = 0;
         for (Matcher match = pattern.matcher(masked); match.find(); done = match.end()) {
-            result.append(text, done, match.start()).append(replacementOfGroup.apply(match.group(1)));
+            result.append(text, done, match.start()).append(replacement.apply(match));
             result.repeat(
                     '\n', (int) match.group().chars().filter(c -> c == '\n').count());
         }
@@ -84,6 +88,18 @@ final class MlirSource {
             result.append(quoted ? text.charAt(at) : masked.charAt(at));
         }
         return result.toString();
+    }
+
+    /** Places a message where a printed operation says that it came from. */
+    Diagnostic errorAt(String operation, String message) {
+        Matcher place = Pattern.compile('"' + COPY + "\":(\\d{1,9}):(\\d{1,9})").matcher(operation);
+        int line = 0;
+        int column = 0;
+        while (place.find()) {
+            line = Integer.parseInt(place.group(1));
+            column = Integer.parseInt(place.group(2));
+        }
+        return Diagnostic.error(message).at(name, line, column);
     }
 
     CompileException error(String message) {
