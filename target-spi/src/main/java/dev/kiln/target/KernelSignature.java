@@ -77,7 +77,10 @@ public final class KernelSignature {
                 || name.replace(" ", "").equals(wanted.replace(" ", ""))
                 || name.endsWith("::" + wanted)
                 || name.endsWith("#" + wanted)
-                || name.endsWith("." + wanted);
+                || name.endsWith("." + wanted)
+                || (name.endsWith(">")
+                        && name.indexOf('<') > 0
+                        && withName(name.substring(0, name.indexOf('<'))).answersTo(wanted));
     }
 
     /** Returns the parameters, hidden ones included. */

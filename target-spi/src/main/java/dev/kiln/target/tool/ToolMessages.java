@@ -67,10 +67,10 @@ public final class ToolMessages {
             Diagnostic message = head.group(4).equals("error")
                     ? Diagnostic.error(text.toString())
                     : Diagnostic.warning(text.toString());
-            boolean placed = head.group(1) != null && !head.group(1).startsWith("<");
+            boolean placed = head.group(1) != null && !head.group(1).equals("<unknown>");
             int column = head.group(3) == null ? 0 : Integer.parseInt(head.group(3));
             messages.add(
-                    placed || name.equals(head.group(1))
+                    placed
                             ? message.at(head.group(1), Integer.parseInt(head.group(2)), column)
                             : message.at(name, 0, 0));
         }

@@ -20,6 +20,7 @@ final class Clang {
     private static final String OUTPUT = "output.ll";
     private static final String INCLUDED = "included.txt";
     private static final String UTF_16 = "byte order mark detected in '";
+    private static final String LONG_LONG = "-D__KILN_LONG_LONG__";
     private static final List<String> COMMON = List.of(
             "-fcuda-is-device",
             "-std=gnu++20",
@@ -27,12 +28,14 @@ final class Clang {
             "-fcxx-exceptions",
             "-fexceptions",
             "-fno-threadsafe-statics",
+            "-fno-sized-deallocation",
             // Kernels pun types freely, and nvcc lets them.
             "-relaxed-aliasing",
             "-Wno-c++11-narrowing",
             "-Wno-register",
             "-Wno-deprecated",
             "-Wno-deprecated-volatile",
+            "-fmacro-backtrace-limit=1",
             "-ferror-limit",
             "20",
             // IR that is fit for optimising, which the target then does.
@@ -59,7 +62,7 @@ final class Clang {
 
     Clang(KernelModule module, List<String> dialect, ScratchFolder folder, CompileOptions options) {
         this.module = module;
-        this.dialect = dialect;
+        this.dialect = new ArrayList<>(dialect);
         this.folder = folder;
         this.options = options;
         overlay = new Overlay(folder);
@@ -75,8 +78,9 @@ final class Clang {
                 return run();
             } catch (CompileException e) {
                 Diagnostic first = e.diagnostics().getFirst();
-                if (first.line() == 0 || !(decodeHeader(first.message()) || useSystemHeaders(text))) {
-                    throw Headers.explain(e);
+                if (first.line() == 0
+                        || !(decodeHeader(first.message()) || useLongLong(first.message()) || useSystemHeaders(text))) {
+                    throw ClangErrors.explain(e);
                 }
             }
         }
@@ -121,6 +125,11 @@ final class Clang {
         }
         overlay.put(header, Dependencies.read(header).getBytes(UTF_8));
         return true;
+    }
+
+    /** Source for NVRTC, which has no stdint.h, often defines the 64-bit types itself, as long long. */
+    private boolean useLongLong(String message) {
+        return message.startsWith("typedef redefinition") && !dialect.contains(LONG_LONG) && dialect.add(LONG_LONG);
     }
 
     private boolean useSystemHeaders(String text) {

@@ -62,7 +62,7 @@ final class ClangIr {
                 plain = line.substring(0, line.indexOf(WARP_SIZE)) + "call i32 @kiln.subgroup_size()";
                 readsWarpSize = true;
             } else if (line.startsWith("@llvm.compiler.used ")) {
-                // It keeps variables for a runtime that would look them up by name, and the one above.
+                // It keeps symbols for a vendor's runtime to look up, and Kiln's looks up none.
                 continue;
             }
             declaresWarpSize |= line.startsWith("declare ") && line.contains("@kiln.subgroup_size(");

@@ -30,7 +30,8 @@ final class DebugTypes {
                 name.insert(0, field(scope, "name") + "::");
             }
         }
-        return name.toString().replace("> >", ">>");
+        // People write reduce<float, 256>, whatever the type of the number.
+        return name.indexOf("<") < 0 ? name.toString() : name.toString().replaceAll("\\b(\\d+)[UL]+\\b", "$1");
     }
 
     /** Returns for each parameter the element type that it points to, such as {@code f32}, or "". */

@@ -3,7 +3,6 @@ package dev.kiln.frontend.cpp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kiln.target.CompileException;
-import dev.kiln.target.Diagnostic;
 import dev.kiln.target.tool.ToolkitSearch;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,7 +22,7 @@ final class Headers {
     private static final Path LIBRARY = ROOT.resolve("library");
 
     private static final String PARTS =
-            "prelude compiler vectors threads atomics functions intrinsics libc assertion runtime half";
+            "prelude compiler vectors threads atomics functions intrinsics libc assertion runtime half bfloat groups";
     private static final String VENDOR_HEADERS = "cuda.h cuda_runtime.h cuda_runtime_api.h device_launch_parameters.h"
             + " device_functions.h vector_types.h vector_functions.h hip/hip_runtime.h hip/hip_runtime_api.h"
             + " hip/hip_vector_types.h";
@@ -41,6 +40,8 @@ final class Headers {
         overlay.put(empty, "\n".getBytes(UTF_8));
         link(overlay, VENDOR, VENDOR_HEADERS, empty);
         link(overlay, VENDOR, "cuda_fp16.h hip/hip_fp16.h", PRELUDE.resolve("half.h"));
+        link(overlay, VENDOR, "cuda_bf16.h hip/hip_bf16.h", PRELUDE.resolve("bfloat.h"));
+        link(overlay, VENDOR, "cooperative_groups.h hip/hip_cooperative_groups.h", PRELUDE.resolve("groups.h"));
         link(overlay, COMPILER, "stddef.h stdarg.h stdbool.h float.h", empty);
         link(overlay, LIBRARY, LIBRARY_HEADERS, empty);
         link(overlay, LIBRARY, "assert.h cassert", PRELUDE.resolve("assertion.h"));
@@ -85,21 +86,6 @@ final class Headers {
 
     static String hostTriple() {
         return architecture() + "-unknown-linux-gnu";
-    }
-
-    /** Adds the remedy to an error about a header that was not found. */
-    static CompileException explain(CompileException failure) {
-        Diagnostic last = failure.diagnostics().getLast();
-        if (!last.message().contains("' file not found")) {
-            return failure;
-        }
-        List<Diagnostic> all = new ArrayList<>(failure.diagnostics());
-        String message =
-                last.message() + "\nAdd its folder with -I. Standard C++ headers need libstdc++ (apt install g++)."
-                        + " Of the vendors' headers Kiln has cuda_runtime.h, hip/hip_runtime.h and the fp16 ones; for others,"
-                        + " compile with nvcc or hipcc and pass the PTX, cubin or hsaco";
-        all.set(all.size() - 1, Diagnostic.error(message).at(last.file().orElse(""), last.line(), last.column()));
-        return new CompileException(all);
     }
 
     private static String architecture() {

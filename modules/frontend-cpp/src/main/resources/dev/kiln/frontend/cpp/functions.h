@@ -81,6 +81,13 @@ __KILN_STD(lround) __KILN_STD(lrint) __KILN_STD(llround) __KILN_STD(llrint)
 #endif
 __KILN_DEFINE1(__KILN_LIBC, rsqrt, __kiln_rsqrtf, 1 / __builtin_sqrt)
 
+// CUDA gives host code these too. Templates yield to a C library that has them.
+#ifdef __KILN_SYSTEM_HEADERS__
+#define __KILN_ON_HOST(name) template <class = void> float name##f(float); template <class = void> double name(double);
+__KILN_ON_HOST(rsqrt) __KILN_ON_HOST(rcbrt) __KILN_ON_HOST(sinpi) __KILN_ON_HOST(cospi) __KILN_ON_HOST(normcdf)
+__KILN_ON_HOST(erfinv) __KILN_ON_HOST(erfcinv)
+#endif
+
 #define __KILN_TEST(name) \
   __KILN_LIBC bool name(float x) { return __builtin_##name(x); } \
   __KILN_LIBC bool name(double x) { return __builtin_##name(x); } \

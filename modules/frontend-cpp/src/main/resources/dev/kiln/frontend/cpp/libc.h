@@ -18,6 +18,15 @@ static __KILN_DEVICE void __assert_fail(const char *test, const char *file, unsi
 #endif
 }
 
+__KILN_DEVICE void *operator new(size_t bytes) { return malloc(bytes); }
+__KILN_DEVICE void *operator new[](size_t bytes) { return malloc(bytes); }
+__KILN_DEVICE void operator delete(void *memory) noexcept { free(memory); }
+__KILN_DEVICE void operator delete[](void *memory) noexcept { free(memory); }
+__KILN_DEVICE void *operator new(size_t, void *place) noexcept { return place; }
+extern "C" __device__ inline __attribute__((used, nodebug)) void __cxa_pure_virtual() { __builtin_trap(); }
+__KILN_LIBC long clock() { return clock64(); }
+
+typedef long clock_t;
 typedef unsigned short ushort;
 typedef unsigned uint;
 typedef unsigned long ulong;
@@ -35,7 +44,12 @@ typedef unsigned long ulong;
   typedef signed T int##bits##_t; \
   typedef unsigned T uint##bits##_t; \
   namespace std { using ::int##bits##_t; using ::uint##bits##_t; }
-__KILN_INTEGERS(8, char) __KILN_INTEGERS(16, short) __KILN_INTEGERS(32, int) __KILN_INTEGERS(64, long)
+__KILN_INTEGERS(8, char) __KILN_INTEGERS(16, short) __KILN_INTEGERS(32, int)
+#ifdef __KILN_LONG_LONG__
+__KILN_INTEGERS(64, long long)
+#else
+__KILN_INTEGERS(64, long)
+#endif
 __KILN_INTEGERS(ptr, long) __KILN_INTEGERS(max, long)
 #define INT8_MAX SCHAR_MAX
 #define INT8_MIN SCHAR_MIN

@@ -141,3 +141,24 @@ template <class Mask> __KILN_DEVICE int __any_sync(Mask mask, int vote) { return
 template <class Mask> __KILN_DEVICE int __all_sync(Mask mask, int vote) { return __ballot_sync(mask, !vote) == 0; }
 __KILN_DEVICE int __syncthreads_or(int vote) { return __syncthreads_count(vote) != 0; }
 __KILN_DEVICE int __syncthreads_and(int vote) { return __syncthreads_count(!vote) == 0; }
+
+// Each lane of the mask in turn shows its value to the others.
+template <class Mask, class T, class Step> __KILN_DEVICE void __kiln_each_lane(Mask mask, T value, Step step) {
+  for (auto rest = __ballot_sync(mask, true); rest; rest &= rest - 1) {
+    int lane = __builtin_ctzll(rest);
+    step(lane, __shfl_sync(mask, value, lane));
+  }
+}
+template <class Mask, class T> __KILN_DEVICE auto __match_any_sync(Mask mask, T value) {
+  decltype(__activemask()) lanes = 0;
+  __kiln_each_lane(mask, value, [&](int lane, T other) { lanes |= (other == value ? 1ull : 0) << lane; });
+  return lanes;
+}
+#define __KILN_REDUCE(name, combined) \
+  template <class Mask, class T> __KILN_DEVICE T __reduce_##name##_sync(Mask mask, T value) { \
+    T a = value; \
+    __kiln_each_lane(mask, value, [&](int lane, T b) { if (lane != __kiln::lane()) a = combined; }); \
+    return a; \
+  }
+__KILN_REDUCE(add, a + b) __KILN_REDUCE(min, b < a ? b : a) __KILN_REDUCE(max, b > a ? b : a)
+__KILN_REDUCE(and, a & b) __KILN_REDUCE(or, a | b) __KILN_REDUCE(xor, a ^ b)

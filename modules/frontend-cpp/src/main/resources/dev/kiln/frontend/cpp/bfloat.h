@@ -1,0 +1,26 @@
+// The scalar part of cuda_bf16.h and hip_bf16.h. Each operation is done in float, and then rounded.
+#pragma once
+
+typedef struct __nv_bfloat16 {
+  unsigned short __bits;
+  __nv_bfloat16() = default;
+  template <__kiln::number T> __KILN_BOTH constexpr __nv_bfloat16(T number) {
+    float x = number;
+    unsigned bits = __builtin_bit_cast(unsigned, x);
+    __bits = x != x ? 0x7fff : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+  }
+  __KILN_BOTH constexpr operator float() const { return __builtin_bit_cast(float, unsigned(__bits) << 16); }
+} nv_bfloat16, __hip_bfloat16;
+
+__KILN_BOTH nv_bfloat16 __float2bfloat16(float x) { return x; }
+__KILN_BOTH nv_bfloat16 __float2bfloat16_rn(float x) { return x; }
+__KILN_BOTH float __bfloat162float(nv_bfloat16 x) { return x; }
+
+#define __KILN_BFLOAT_OPERATOR(op, name) \
+  __KILN_BOTH nv_bfloat16 name(nv_bfloat16 a, nv_bfloat16 b) { return float(a) op float(b); } \
+  template <class T> requires __is_same(T, nv_bfloat16) __KILN_BOTH T operator op(T a, T b) { return name(a, b); } \
+  __KILN_BOTH nv_bfloat16 &operator op##=(nv_bfloat16 &a, nv_bfloat16 b) { return a = name(a, b); }
+__KILN_BFLOAT_OPERATOR(+, __hadd)
+__KILN_BFLOAT_OPERATOR(-, __hsub)
+__KILN_BFLOAT_OPERATOR(*, __hmul)
+__KILN_BFLOAT_OPERATOR(/, __hdiv)
