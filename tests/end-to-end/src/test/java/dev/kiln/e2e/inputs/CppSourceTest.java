@@ -1,0 +1,134 @@
+package dev.kiln.e2e.inputs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kiln.e2e.cli.Cli;
+import dev.kiln.testing.Run;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CppSourceTest {
+    private static final String STORE = "\n__global__ void k(int *x) { *x = VALUE; }";
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void editingOnlyAHeaderCompilesAgain() throws IOException {
+        Path file = write("k.cu", "#include \"outer.h\"" + STORE);
+        write("outer.h", "#include \"sub/inner.h\"");
+        write("sub/inner.h", "#define VALUE 1");
+        assertThat(value(file)).isEqualTo(1);
+        write("sub/inner.h", "#define VALUE 2");
+        assertThat(value(file)).isEqualTo(2);
+    }
+
+    @Test
+    void aHeaderThatAppearsEarlierOnThePathCompilesAgain() throws IOException {
+        Path file = write("k.cu", "#define NAME \"value.h\"\n#include NAME" + STORE);
+        Object[] path = {"-I", folder.resolve("early"), "-I", folder.resolve("late")};
+        write("late/value.h", "#define VALUE 1");
+        assertThat(value(file, path)).isEqualTo(1);
+        write("early/value.h", "#define VALUE 2");
+        assertThat(value(file, path)).isEqualTo(2);
+        write("value.h", "#define VALUE 3");
+        assertThat(value(file, path)).isEqualTo(3);
+    }
+
+    @Test
+    void aHeaderThatIsOnlyAskedAboutCounts() throws IOException {
+        Path file = write(
+                "k.cu", "#if __has_include(\"maybe.h\")\n#define VALUE 2\n#else\n#define VALUE 1\n#endif" + STORE);
+        assertThat(value(file)).isEqualTo(1);
+        write("maybe.h", "");
+        assertThat(value(file)).isEqualTo(2);
+    }
+
+    @Test
+    void definesReachTheSourceAndTheKey() throws IOException {
+        Path file = write("k.cu", STORE);
+        assertThat(value(file, "-D", "VALUE")).isEqualTo(1);
+        assertThat(value(file, "-D", "VALUE=(3 + 4)")).isEqualTo(7);
+    }
+
+    @Test
+    void aFileMayDefineWhatThePreludeHas() throws IOException {
+        Path file = write("k.cu", """
+                typedef unsigned long long uint64_t;
+                template <class T> __device__ T max(T a, T b) { return 40; }
+                __device__ double atomicAdd(double *, double) { return 2; }
+                #define VALUE (max(uint64_t(1), uint64_t(2)) + atomicAdd((double *)x, 1.0))
+                """ + STORE);
+        assertThat(value(file)).isEqualTo(42);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "cu, sm_86, __CUDA_ARCH__ == 860 && __CUDACC__ && !__HIPCC__",
+        "cu, host, !defined(__CUDA_ARCH__) && !__NVPTX__ && !__HIP_PLATFORM_AMD__",
+        "cu, gfx90a:xnack+, !defined(__CUDA_ARCH__) && __gfx90a__",
+        "hip, gfx942, __HIP_PLATFORM_AMD__ && __HIPCC__ && __HIP_DEVICE_COMPILE__ && __gfx942__",
+        "hip, sm_90a, __HIP_PLATFORM_NVIDIA__ && __HIPCC__ && __HIP_DEVICE_COMPILE__ && __CUDA_ARCH__ == 900"
+    })
+    void macrosDescribeTheTarget(String language, String target, String test) throws IOException {
+        Path file = write("k." + language, "#if " + test + "\n__global__ void right() {}\n#endif");
+        assertThat(Cli.succeeds(compile(file, "-t", target))).contains("right");
+    }
+
+    @Test
+    void errorsNameTheUsersFileAndLine() throws IOException {
+        Path header = write("bad.h", "\n\nint x = y;");
+        Path file = write("k.cu", "#include \"bad.h\"\n__global__ void k() { oops(); }");
+        Run run = compile(file, "-t", "sm_90");
+        Cli.fails(run, 1, header + ":3:9: ", "'y'", file + ":2:23: ", "'oops'");
+        assertThat(run.err()).doesNotContain("kiln-input");
+    }
+
+    @Test
+    void badFilesGetClearErrorsAndAGoodOneStillCompiles() throws IOException {
+        fails("", "it is empty");
+        fails("int f() { return 1; }", "__global__");
+        fails("template <class T> __global__ void k(T *) {}", "reduce<float>");
+        fails("__global__ void k() {", "expected '}'");
+        fails("\177ELF\2\1\0\0\0", "binary data");
+        fails("#include <cublas_v2.h>", "'cublas_v2.h' file not found", "-I");
+        fails("__global__ void k(float *x) {\n atomicOr(x, 1); }", "bad.cu:2:2: ");
+        fails("int x = " + "(".repeat(100_000), "nesting");
+        Cli.fails(compile(write("k.cu", "__global__ void k() {}"), "-t", "host", "--kernel", "j<int>"), 1, "'j'");
+        assertThat(value(write("k.cu", "#define VALUE 5" + STORE))).isEqualTo(5);
+    }
+
+    private void fails(String source, String... message) throws IOException {
+        Run run = compile(write("bad.cu", source), "-t", "host");
+        Cli.fails(run, 1, message);
+        assertThat(run.err()).contains("bad.cu").hasSizeLessThan(4000);
+    }
+
+    private Path write(String name, String text) throws IOException {
+        Files.createDirectories(folder.resolve(name).getParent());
+        return Files.writeString(folder.resolve(name), text);
+    }
+
+    private static Run compile(Path file, Object... options) {
+        return run(List.of("compile", file, "-f", "isa", "-o", "-"), options);
+    }
+
+    private static int value(Path file, Object... options) {
+        return Integer.parseInt(
+                Cli.succeeds(run(List.of("run", file, "--device", "host", "--print", 0, "i32[1]=0"), options))
+                        .strip());
+    }
+
+    private static Run run(List<Object> start, Object[] options) {
+        List<Object> arguments = new ArrayList<>(start);
+        arguments.addAll(2, List.of(options));
+        return Cli.run(arguments.toArray());
+    }
+}
