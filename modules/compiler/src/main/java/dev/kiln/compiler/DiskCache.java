@@ -10,7 +10,9 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The compiled kernels that are kept on disk. Any number of threads and processes may share one folder. No method
+ * The compiled kernels that are kept on disk. Immutable, with nothing to close.
+ *
+ * <p>Any number of threads and processes may share one folder. No method
  * touches a file there that the cache did not write.
  */
 public final class DiskCache {

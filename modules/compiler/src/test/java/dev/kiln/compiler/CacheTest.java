@@ -144,6 +144,33 @@ class CacheTest {
     }
 
     @Test
+    void keepsNothingOfAHeaderThatAnOlderFileReplacedMeanwhile() throws IOException {
+        Path header = Files.writeString(folder.resolve("k.h"), "before");
+        KernelModule module = KernelModule.of("inc", "k.inc", header.toString());
+        FakeTarget.duringCompile = () -> {
+            LockSupport.parkNanos(30_000_000);
+            SafeFiles.write(header, "after".getBytes(UTF_8));
+            assertThat(header.toFile().setLastModified(1000)).isTrue();
+        };
+        assertThat(code(compile(module, "a_90", DEFAULTS))).endsWith("before");
+        assertThat(code(compile(module, "a_90", DEFAULTS))).endsWith("after");
+    }
+
+    @Test
+    void seesFilesThatAToolOptionNames() throws IOException {
+        Path file = folder.resolve("tool options");
+        int compiles = 0;
+        for (String form : List.of("", "@", "--options-file=", "-f=/absent,")) {
+            for (String text : List.of("one", "two")) {
+                Files.writeString(file, text);
+                compile(ir("x"), "a_90", DEFAULTS.withToolOptions(List.of(form + file)));
+                compile(ir("x"), "a_90", DEFAULTS.withToolOptions(List.of(form + file)));
+                assertThat(FakeTarget.COMPILES).hasValue(++compiles);
+            }
+        }
+    }
+
+    @Test
     void isBypassedWhenOffOrWhenAStageIsWatched() {
         compile(ir("x"), "a_90", DEFAULTS.withCache(false));
         assertThat(cache).doesNotExist();
@@ -241,13 +268,14 @@ class CacheTest {
         Path thesis = Files.writeString(cache.resolve("thesis.txt"), "mine");
         Path near = Files.writeString(kernels.resolve("notes.entry"), "mine");
         Path link = Files.createSymbolicLink(kernels.resolve("0123456789abcdef.entry"), thesis);
+        Path tally = Files.writeString(kernels.resolve("tally"), "mine");
         DiskCache disk = DiskCache.in(cache);
         assertThat(disk.entries()).isEqualTo(1);
         assertThat(disk.isEmpty()).isFalse();
         disk.clear();
         assertThat(disk.size()).isZero();
         assertThat(disk.isEmpty()).isTrue();
-        assertThat(List.of(thesis, near, link))
+        assertThat(List.of(thesis, near, link, tally))
                 .allSatisfy(file -> assertThat(file).hasContent("mine"));
     }
 

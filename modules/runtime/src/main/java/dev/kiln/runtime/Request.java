@@ -39,6 +39,7 @@ final class Request {
     boolean isRepeatable() {
         return allowsCache()
                 && SELF_CONTAINED.contains(module.language())
+                && options.toolOptions().isEmpty()
                 && module.option("class-path").isEmpty()
                 && target.values(TargetAttribute.LINK).isEmpty();
     }

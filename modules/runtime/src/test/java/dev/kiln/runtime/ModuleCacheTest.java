@@ -118,4 +118,13 @@ final class ModuleCacheTest extends OnFakeDevice {
         assertThatIllegalStateException().isThrownBy(() -> kernel.launch(ONE)).withMessage("the module is closed");
         assertThatIllegalStateException().isThrownBy(table::toIntArray);
     }
+
+    @Test
+    void toolOptionsMayNameFilesSoTheResolverIsAskedAgain() {
+        KernelLoader loader = device.withOptions(CompileOptions.defaults().withToolOptions(List.of("@/options")));
+        loader.kernel(FakeDriver.source("k", "i32"));
+        loader.kernel(FakeDriver.source("k", "i32"));
+        assertThat(driver.resolved).hasSize(2);
+        assertThat(context.loads).isEqualTo(1);
+    }
 }

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class DiskStore {
     private static final String ENTRY = ".entry";
     private static final String PARTIAL = ".partial";
-    private static final String TALLY = "tally";
+    private static final String TALLY = "kiln.tally";
     private static final int NAME_DIGITS = 16;
     private static final int BLOCK = 4096;
 

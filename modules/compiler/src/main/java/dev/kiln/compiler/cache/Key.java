@@ -48,7 +48,7 @@ final class Key {
             out.text(library.language());
             out.bytes(Content.of(library.bytes()));
         }
-        for (Path file : linkedFiles(job)) {
+        for (Path file : namedFiles(job)) {
             out.bytes(Content.of(file));
         }
         return new Key(out.toBytes());
@@ -65,7 +65,8 @@ final class Key {
         return new Key(out.toBytes());
     }
 
-    static List<Path> linkedFiles(Job job) {
+    /** Returns the files that the target links, and those that a tool option may name. */
+    static List<Path> namedFiles(Job job) {
         List<Path> files = new ArrayList<>();
         for (String file : job.attribute().values(TargetAttribute.LINK)) {
             try {
@@ -74,7 +75,23 @@ final class Key {
                 throw new InvalidTargetException("link=" + file + " is not a file name: " + e.getReason());
             }
         }
+        for (String option : job.options().toolOptions()) {
+            addPaths(option, files);
+        }
         return files;
+    }
+
+    /** Tools run in an empty folder, so only absolute paths count: {@code /f}, {@code @/f}, {@code -x=/f,/g}. */
+    private static void addPaths(String option, List<Path> files) {
+        for (int start = option.indexOf('/'); start >= 0; ) {
+            int comma = option.indexOf(',', start);
+            try {
+                files.add(Path.of(option.substring(start, comma < 0 ? option.length() : comma)));
+            } catch (InvalidPathException notAFile) {
+                return;
+            }
+            start = comma < 0 ? -1 : option.indexOf('/', comma);
+        }
     }
 
     private static void fingerprints(Encoder out, Job job) {

@@ -6,7 +6,11 @@ import dev.kiln.compiler.job.Waiting;
 import dev.kiln.target.GpuObject;
 import dev.kiln.target.KilnException;
 import dev.kiln.target.spi.StepTimer;
+import dev.kiln.target.tool.Platform;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -82,21 +86,37 @@ public final class ObjectCache {
         long start = System.currentTimeMillis();
         Product product = compiler.apply(job);
         Entry entry = Entry.of(job, product);
-        if (!savedSince(start, product.dependencies()) && !savedSince(start, Key.linkedFiles(job))) {
+        if (!savedSince(start, product.dependencies()) && stillNames(key, job, start)) {
             memory.put(key, entry);
             disk.put(key, entry);
         }
         return product.object();
     }
 
+    /** The key was made before the compile began, and a file may have changed in between. */
+    private static boolean stillNames(Key key, Job job, long start) {
+        List<Path> files = Key.namedFiles(job);
+        return files.isEmpty() || (!savedSince(start, files) && key.equals(Key.of(job)));
+    }
+
     /** Of a file that was saved during a compile, nobody knows which contents were read. */
     private static boolean savedSince(long start, List<Path> files) {
         for (Path file : files) {
-            long saved = file.toFile().lastModified();
+            long saved = changed(file);
             if (saved > start && saved <= System.currentTimeMillis()) {
                 return true;
             }
         }
         return false;
+    }
+
+    /** A file that is moved or copied into place may keep its old time, but not its old status time. */
+    private static long changed(Path file) {
+        try {
+            return ((FileTime) Files.getAttribute(file, Platform.isWindows() ? "lastModifiedTime" : "unix:ctime"))
+                    .toMillis();
+        } catch (IOException absent) {
+            return 0;
+        }
     }
 }
