@@ -25,6 +25,7 @@ final class WorkQueue implements Disposable {
     private volatile boolean ordered = true;
     private volatile boolean closed;
     private volatile long reported;
+    private volatile long checked;
 
     /** The furthest position of another queue that this one has been told to wait for. */
     private static final class Link {
@@ -137,6 +138,7 @@ final class WorkQueue implements Disposable {
         long position = marks.submitted();
         try {
             context.synchronizeStream(handle);
+            checked = position;
         } finally {
             marks.reach(position);
         }
@@ -145,17 +147,34 @@ final class WorkQueue implements Disposable {
 
     /** Throws the faults of work up to a position that has been reached, and of the work that it waited for. */
     void throwFaults(long position) {
-        faults.throwAny(position);
+        throwOwn(position, true);
         if (links.isEmpty()) {
             return;
         }
+        // Otherwise a link may belong to later work.
+        boolean drained = position == marks.submitted();
         List<WorkQueue> upstream = new ArrayList<>(List.of(this));
         for (int i = 0; i < upstream.size(); i++) {
             for (Link link : upstream.get(i).links) {
-                link.queue.faults.throwAny(link.position);
+                link.queue.throwOwn(link.position, drained);
                 if (!upstream.contains(link.queue)) {
                     upstream.add(link.queue);
                 }
+            }
+        }
+    }
+
+    private void throwOwn(long position, boolean reached) {
+        faults.throwAny(position);
+        // Asking only until a position is reached keeps an old wait from taking a later failure from its owner.
+        if (position > checked && lifetime.tryEnter()) {
+            try {
+                if (reached) {
+                    checked = position;
+                }
+                context.checkStream(handle);
+            } finally {
+                lifetime.exit();
             }
         }
     }
@@ -173,7 +192,7 @@ final class WorkQueue implements Disposable {
             lock.unlock();
         }
         try {
-            faults.throwAny(drain());
+            throwFaults(drain());
         } catch (DeviceLostException lost) {
             device.noteLost(lost);
         } finally {

@@ -12,9 +12,11 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A device in host memory whose streams run work only when something waits for it. Missing ordering therefore gives
@@ -29,6 +31,7 @@ final class FakeContext implements DeviceContext {
     final List<String> violations = new ArrayList<>();
     private final Map<Long, Integer> done = new HashMap<>();
     private final Map<Long, Function> functions = new HashMap<>();
+    private final Set<Long> trapped = new HashSet<>();
     private final FakeDriver driver;
     private long handles;
     int records;
@@ -146,6 +149,20 @@ final class FakeContext implements DeviceContext {
         alive();
         require(streams.containsKey(stream), "unknown stream");
         run(stream, Long.MAX_VALUE);
+        checkStream(stream);
+    }
+
+    /** Queues work that fails, and leaves the device usable. */
+    synchronized void trap(long stream) {
+        queue(stream, () -> trapped.add(stream));
+    }
+
+    @Override
+    public synchronized void checkStream(long stream) {
+        require(streams.containsKey(stream), "unknown stream");
+        if (trapped.remove(stream)) {
+            throw new DriverException("launch", 1, "trapped");
+        }
     }
 
     @Override

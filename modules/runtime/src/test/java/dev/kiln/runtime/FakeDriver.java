@@ -29,7 +29,7 @@ public class FakeDriver implements Driver, KernelResolver {
     static final long MEMORY = 64 << 20;
     static final TargetAttribute TARGET = TargetAttribute.of("fake", "v2");
     static final String SITES = "index|a.b.Shapes|fill|Shapes.java|12\ndivide|a.b.Shapes|ratio|Shapes.java|30\n"
-            + "assert|a.b.Shapes|check|Shapes.java|41";
+            + "assert|a.b.Shapes|check|Shapes.java|41\noverflow|a.b.Shapes|sum|Shapes.java|52";
 
     final List<KernelModule> resolved = new CopyOnWriteArrayList<>();
     volatile FakeContext context;

@@ -55,4 +55,45 @@ final class FaultTest extends OnFakeDevice {
                         .singleElement()
                         .isInstanceOf(ArrayIndexOutOfBoundsException.class));
     }
+
+    @Test
+    void anOverflowIsAnArithmeticException() {
+        failing("").launch(ONE, 4, cell(0));
+        assertThatThrownBy(device::synchronize)
+                .isInstanceOf(ArithmeticException.class)
+                .hasMessageStartingWith("integer overflow at Shapes.java:52");
+    }
+
+    @Test
+    void closingAStreamThrowsTheFaultOfWorkThatItWaitedFor() {
+        Stream first = device.newStream();
+        Stream second = device.newStream();
+        Buffer spoiled = cell(0);
+        Buffer out = cell(0);
+        failing("").launch(first, ONE, 2, spoiled);
+        add().launch(second, ONE, spoiled, out);
+        assertThatThrownBy(second::close).isInstanceOf(ArithmeticException.class);
+    }
+
+    @Test
+    void aTrapReachesAnEventAndAStreamThatDependOnIt() {
+        Stream first = device.newStream();
+        Stream second = device.newStream();
+        Buffer spoiled = cell(0);
+        Buffer out = cell(0);
+        context.trap(first.handle());
+        spoiled.fill(1, first);
+        assertThatThrownBy(first.record()::synchronize).hasMessage("trapped");
+        first.synchronize();
+
+        context.trap(first.handle());
+        spoiled.fill(2, first);
+        add().launch(second, ONE, spoiled, out);
+        assertThatThrownBy(out::toIntArray).hasMessage("trapped");
+
+        context.trap(first.handle());
+        context.run(first.handle(), Long.MAX_VALUE);
+        second.synchronize();
+        assertThatThrownBy(first::synchronize).hasMessage("trapped");
+    }
 }

@@ -55,9 +55,15 @@ public interface DeviceContext extends AutoCloseable {
 
     /**
      * Waits for the work queued so far. If some failed without poisoning the device, this throws that failure, once, and
-     * only after the rest has ended; no other method reports it.
+     * only after the rest has ended; no other method but {@link #checkStream} reports it.
      */
     void synchronizeStream(long stream);
+
+    /**
+     * Throws, without waiting, the failure that {@link #synchronizeStream} would, if the work that failed has ended. One
+     * failure is thrown once, by either method. A device on which every failure poisons the context has nothing to do.
+     */
+    default void checkStream(long stream) {}
 
     /** Creates an event, which can be timed only if asked. */
     long createEvent(boolean timing);
