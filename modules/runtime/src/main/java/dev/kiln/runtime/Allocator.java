@@ -6,7 +6,8 @@ package dev.kiln.runtime;
  */
 public interface Allocator {
     /**
-     * Returns the device address of at least one byte, aligned to 16 or more and usable at once on every stream.
+     * Returns the device address of at least one byte, aligned to 16 or more and usable at once on every stream. Address
+     * 0 counts as no room.
      *
      * @throws OutOfDeviceMemoryException if there is no room; Kiln gives back what it can and asks once more
      */

@@ -9,6 +9,7 @@ import static dev.kiln.target.ElementType.I8;
 
 import dev.kiln.target.ElementType;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -371,7 +372,11 @@ public final class Buffer implements AutoCloseable {
 
     private Buffer copy(MemorySegment host, boolean upload, @Nullable Stream stream) {
         checkContiguous();
-        device.open.transfers.copy(this, host, upload, stream);
+        try {
+            device.open.transfers.copy(this, host, upload, stream);
+        } finally {
+            Reference.reachabilityFence(host);
+        }
         return this;
     }
 

@@ -133,6 +133,7 @@ public final class Device extends KernelLoader implements AutoCloseable {
         }
         open.lifetime.enter();
         try {
+            open.retired.poll();
             return new PinnedMemory(this, bytes);
         } finally {
             open.lifetime.exit();
@@ -215,8 +216,8 @@ public final class Device extends KernelLoader implements AutoCloseable {
     }
 
     /**
-     * Waits for all work and releases everything. If a kernel failed and nothing waited for it, its exception is then
-     * thrown. Closing twice is harmless.
+     * Waits for all work and releases everything. If a kernel failed or the device was lost, and no wait has
+     * thrown that yet, it is then thrown. Closing twice is harmless.
      */
     @Override
     public void close() {

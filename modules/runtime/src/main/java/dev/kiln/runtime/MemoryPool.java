@@ -51,7 +51,7 @@ final class MemoryPool {
         if (bytes > Long.MAX_VALUE / 2 || bytes > limit || (allocator == null && total > 0 && bytes > total)) {
             throw outOfMemory(bytes, null);
         }
-        long size = allocator == null ? sizeClass(bytes) : Math.max(bytes, 1);
+        long size = Math.max(1, allocator == null ? Math.min(sizeClass(bytes), limit) : bytes);
         // A loop that never waits would otherwise fill the device with closed buffers.
         device.retired.shrinkTo(Math.max(idleLimit, LEAST_HELD_BACK));
         for (int attempt = 0; ; attempt++) {
@@ -89,13 +89,21 @@ final class MemoryPool {
             usedBytes += size;
         }
         try {
-            return allocator == null ? device.context().allocate(size) : allocator.allocate(size);
+            return allocator == null ? device.context().allocate(size) : checked(allocator.allocate(size));
         } catch (RuntimeException e) {
             synchronized (this) {
                 usedBytes -= size;
             }
             throw e;
         }
+    }
+
+    /** An allocator that wraps a C function may pass its null on, which a kernel would write through. */
+    private static long checked(long address) {
+        if (address == 0) {
+            throw new OutOfDeviceMemoryException("the allocator returned address 0");
+        }
+        return address;
     }
 
     private void give(long address, long size) {

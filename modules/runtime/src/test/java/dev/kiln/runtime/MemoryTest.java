@@ -169,4 +169,40 @@ final class MemoryTest extends OnFakeDevice {
         device.synchronize();
         assertThat(calls).containsExactly("allocate 12", "free 12");
     }
+
+    @Test
+    void oneBufferMayTakeTheWholeMemoryLimit() {
+        reopen(DeviceOptions.defaults().withMemoryLimit(1000));
+        assertThat(device.allocate(I8, 1000).fill(7).toByteArray())
+                .hasSize(1000)
+                .containsOnly(7);
+    }
+
+    @Test
+    void anAllocatorsNullIsOutOfMemory() {
+        reopen(DeviceOptions.defaults().withAllocator(new Allocator() {
+            @Override
+            public long allocate(long bytes) {
+                return 0;
+            }
+
+            @Override
+            public void free(long address, long bytes) {
+                context.violations.add("freed what was never allocated");
+            }
+        }));
+        assertThatThrownBy(() -> device.allocate(I8, 4)).isInstanceOf(OutOfDeviceMemoryException.class);
+        assertThat(device.usedMemory()).isZero();
+    }
+
+    @Test
+    void theCleanerFreesForgottenPinnedMemoryButNotUnderASlice() {
+        MemorySegment slice = device.allocatePinned(64).segment().asSlice(8, 8);
+        long forgotten = device.allocatePinned(64).segment().address();
+        device.open.reaper.collect();
+        assertThat(context.pinned).containsKey(slice.address() - 8).doesNotContainKey(forgotten);
+        assertThat(slice.scope().isAlive()).isTrue();
+        device.close();
+        assertThat(slice.scope().isAlive()).isFalse();
+    }
 }
