@@ -51,7 +51,8 @@ public final class Kiln {
     /**
      * Opens a device such as {@code host}, {@code cuda} or {@code hip:1}. The caller closes it.
      *
-     * @throws KilnException if there is no such device
+     * @throws IllegalArgumentException if the name is malformed or no driver has it
+     * @throws KilnException if the driver has no such device
      */
     public static Device device(String name) {
         return drivers().open(name);

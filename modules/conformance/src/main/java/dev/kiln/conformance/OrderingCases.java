@@ -52,7 +52,7 @@ abstract class OrderingCases extends DeviceCases {
         Buffer middle = zeros(I32, 2);
         Buffer last = ints(0, 0);
         Kernel add = kernel("add");
-        try (Stream free = device().newStream().unordered()) {
+        try (Stream free = device().newStream().setOrdered(false)) {
             kernel("slow").launch(ONE, input, middle, ROUNDS);
             try (Event written = device().stream().record()) {
                 free.waitFor(written);

@@ -77,7 +77,10 @@ public final class DeviceOptions {
         return kernelCacheSize;
     }
 
-    /** Sets how many modules stay loaded for the next lookup. Those in use stay loaded even beyond it. */
+    /**
+     * Sets how many modules stay loaded for the next lookup. Those in use stay loaded even beyond it. Only the garbage
+     * collector knows which those are, so at 512 beyond it Kiln calls {@link System#gc}.
+     */
     public DeviceOptions withKernelCacheSize(int modules) {
         var copy = copy();
         copy.kernelCacheSize = (int) atLeast(0, modules, "kernel cache size");

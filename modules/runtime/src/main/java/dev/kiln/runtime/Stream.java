@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Kiln orders streams by the buffers that they share: work waits, on the device, for another stream's earlier writes
  * to its buffers, and a write also waits for earlier reads. Any thread may use a stream, and several at once.
+ *
+ * <p>The caller closes a stream that it created or wrapped. A cleaner closes a forgotten one.
  */
 public final class Stream implements AutoCloseable {
     private final Device device;
@@ -32,17 +34,18 @@ public final class Stream implements AutoCloseable {
     }
 
     /**
-     * Stops this stream from waiting for other streams' use of its buffers; the caller then orders it with events.
+     * Sets whether later work waits for other streams' use of its buffers. If not, the caller orders it with events.
      * Closing a buffer, and reading it from the host, still wait for this stream.
      *
      * @return this stream
      * @throws IllegalStateException for the default stream, which every user of the device shares
      */
-    public Stream unordered() {
-        if (entry == null) {
+    public Stream setOrdered(boolean ordered) {
+        if (entry == null && !ordered) {
             throw new IllegalStateException("the default stream is always ordered. Use Device.newStream()");
         }
-        queue.setOrdered(false);
+        queue.checkOpen();
+        queue.setOrdered(ordered);
         return this;
     }
 

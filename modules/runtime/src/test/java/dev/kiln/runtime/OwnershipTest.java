@@ -106,7 +106,7 @@ final class OwnershipTest extends OnFakeDevice {
 
     @Test
     void anUnorderedStreamWaitsOnlyForEvents() {
-        Stream free = device.newStream().unordered();
+        Stream free = device.newStream().setOrdered(false);
         Buffer sum = cell(0);
         Buffer input = cell(1).fill(10);
         add().launch(free, ONE, input, sum);
