@@ -19,7 +19,7 @@ final class Block {
 
     final int start;
     final String label;
-    final List<Exit> failures = new ArrayList<>();
+    final List<Exit> claims = new ArrayList<>();
     final List<Exit> returns = new ArrayList<>();
     CharSequence text = "";
     long weight;
@@ -112,7 +112,7 @@ final class Block {
             out.append("  ").append(names.get(part)).append(" = phi ").append(types.get(part));
             String separator = " [";
             for (Exit source : sources) {
-                // Only a method that has been refused lacks an operand.
+                // A failure has no result to give.
                 String operand =
                         part < source.operands().size() ? source.operands().get(part) : "poison";
                 out.append(separator)

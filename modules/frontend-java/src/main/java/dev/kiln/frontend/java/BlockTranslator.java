@@ -39,7 +39,7 @@ final class BlockTranslator {
     }
 
     void translate() {
-        block.failures.clear();
+        block.claims.clear();
         block.returns.clear();
         block.weight = 0;
         for (index = block.start; !ended; index++) {

@@ -221,16 +221,15 @@ final class Calls {
                 origins.addAll(argument.origins);
             }
         }
-        if (callee.polls) {
+        if (callee.canFail) {
             operands.add("ptr %fault");
         }
-        caller.polls |= callee.polls;
+
         caller.convergent |= callee.convergent;
         code.block.weight += callee.weight;
         List<String> returned = code.out.unpack(callee, code.out.call(callee, operands));
         if (callee.canFail) {
-            code.checks.failIf(returned.getFirst(), returned.subList(1, Function.FAILURE.size()));
-            returned = returned.subList(Function.FAILURE.size(), returned.size());
+            code.checks.leaveIf(returned.removeFirst());
         }
         if (callee.waits) {
             code.checks.mayWait();

@@ -2,15 +2,17 @@ package dev.kiln.frontend.java;
 
 import java.util.List;
 
-/** Writes Java's run-time checks. Each is one comparison and a branch to the function's one cold exit. */
+/** Writes Java's run-time checks. Each is one comparison, and a branch to cold code that leaves the function. */
 final class Checks {
     private static final String UNLIKELY = "!0 = !{!\"branch_weights\", i32 1, i32 1048575}";
     private static final int ROUNDS_BETWEEN_POLLS = 4096;
 
     private final BlockTranslator code;
+    private final Emitter out;
 
     Checks(BlockTranslator code) {
         this.code = code;
+        out = code.out;
     }
 
     void index(Value index, Value length) {
@@ -18,37 +20,46 @@ final class Checks {
         Number limit = length.integer();
         boolean inside =
                 known != null && limit != null && known.longValue() >= 0 && known.longValue() < limit.longValue();
-        if (code.program.checks && !inside && !inMathLibrary()) {
-            String outside = code.out.assign("icmp uge " + index.typed() + ", " + length.operand());
-            String next = code.out.freshName();
-            String cold = code.out.freshName();
-            branch(outside, cold, next);
-            code.out.begin(cold);
-            List<String> details = List.of(site("index"), code.out.toLong(index), code.out.toLong(length));
-            code.block.failures.add(new Block.Exit(cold, details));
-            code.out.line("br label %fail");
-            code.out.begin(next);
+        if (!inside) {
+            failIf("icmp uge " + index.typed() + ", " + length.operand(), "index", index, length);
         }
     }
 
     void divisor(Value divisor) {
+        failIf("icmp eq " + divisor.typed() + ", 0", "divide", Value.constant(0), Value.constant(0));
+    }
+
+    private void failIf(String test, String kind, Value index, Value length) {
         if (code.program.checks && !inMathLibrary()) {
-            failIf(code.out.assign("icmp eq " + divisor.typed() + ", 0"), List.of(site("divide"), "0", "0"));
+            String next = enterIf(out.assign(test));
+            out.line(claim(kind, index, length));
+            out.begin(next);
         }
     }
 
     /** Ends the block where the JVM would throw. */
     void fail(String kind) {
-        code.block.failures.add(new Block.Exit(code.out.label(), List.of(site(kind), "0", "0")));
-        code.end("br label %fail");
+        code.end(claim(kind, Value.constant(0), Value.constant(0)));
     }
 
-    /** Leaves the function with a site, an index and a length if a flag is set. */
-    void failIf(String flag, List<String> details) {
-        code.block.failures.add(new Block.Exit(code.out.label(), details));
-        String next = code.out.freshName();
-        branch(flag, "fail", next);
-        code.out.begin(next);
+    /**
+     * Tries to claim the fault record, and returns the branch to where the winner fills it. Each site has its own
+     * claim: were the cold block empty, the moves of its index and length would end up on the hot path.
+     */
+    private String claim(String kind, Value index, Value length) {
+        int site = code.method.unit.site(kind, code.place());
+        String swap = out.assign("cmpxchg ptr %fault, i32 0, i32 " + site + " monotonic monotonic");
+        code.block.claims.add(new Block.Exit(out.label(), List.of(out.toLong(index), out.toLong(length))));
+        code.method.function.canFail = true;
+        return "br i1 " + out.assign("extractvalue {i32, i1} " + swap + ", 1") + ", label %record, label %failed";
+    }
+
+    /** Leaves the function as failed if a flag is set, for a fault that is recorded already. */
+    void leaveIf(String flag) {
+        String next = enterIf(flag);
+        out.line("br label %failed");
+        out.begin(next);
+        code.method.function.canFail = true;
     }
 
     /**
@@ -56,25 +67,17 @@ final class Checks {
      * answer, so now and then the loop looks at the fault record, and leaves if it is set.
      */
     void mayWait() {
-        Function function = code.method.function;
-        function.waits = true;
-        if (!code.program.checks || !code.method.flow.isInLoop(code.index)) {
+        code.method.function.waits = true;
+        if (!code.program.checks || !code.method.flow.isInOpenEndedLoop(code.index)) {
             return;
         }
-        function.polls = true;
-        Emitter out = code.out;
         code.method.prologue.add("%rounds = alloca i32");
         code.method.prologue.add("store i32 0, ptr %rounds");
         String rounds = out.assign("add i32 " + out.assign("load i32, ptr %rounds") + ", 1");
         out.line("store i32 " + rounds + ", ptr %rounds");
-        String due = out.assign(
-                "icmp eq i32 " + out.assign("and i32 " + rounds + ", " + (ROUNDS_BETWEEN_POLLS - 1)) + ", 0");
-        String poll = out.freshName();
-        String next = out.freshName();
-        branch(due, poll, next);
-        out.begin(poll);
-        String site = out.assign("load volatile i32, ptr %fault");
-        failIf(out.assign("icmp ne i32 " + site + ", 0"), List.of(site, "0", "0"));
+        String rest = out.assign("urem i32 " + rounds + ", " + ROUNDS_BETWEEN_POLLS);
+        String next = enterIf(out.assign("icmp eq i32 " + rest + ", 0"));
+        leaveIf(out.assign("icmp ne i32 " + out.assign("load volatile i32, ptr %fault") + ", 0"));
         out.line("br label %" + next);
         out.begin(next);
     }
@@ -85,12 +88,13 @@ final class Checks {
         return name.startsWith("java/lang/FdLibm") || name.startsWith(Classes.GPU_PACKAGE + "FloatMath");
     }
 
-    private void branch(String flag, String unlikely, String likely) {
+    /** Begins a block that runs only if a flag is set, which is rare, and returns the label of the other way. */
+    private String enterIf(String flag) {
+        String cold = out.freshName();
+        String next = out.freshName();
         code.program.declare(UNLIKELY);
-        code.out.line("br i1 " + flag + ", label %" + unlikely + ", label %" + likely + ", !prof !0");
-    }
-
-    private String site(String kind) {
-        return String.valueOf(code.method.unit.site(kind, code.place()));
+        out.line("br i1 " + flag + ", label %" + cold + ", label %" + next + ", !prof !0");
+        out.begin(cold);
+        return next;
     }
 }

@@ -9,10 +9,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a method's blocks start, and where its loops are. */
 final class ControlFlow {
+    private static final int NOT_PLAIN = Integer.MIN_VALUE;
+
     private final List<Op> ops;
     private final BitSet starts = new BitSet();
-    private final BitSet inLoop = new BitSet();
+    private final BitSet reentered = new BitSet();
+
+    /** The index of each loop's last backward jump, by that of its first instruction. */
     private final Map<Integer, Integer> loopEnds = new HashMap<>();
+
+    private @Nullable BitSet openEnded;
 
     ControlFlow(Code code) {
         ops = code.ops;
@@ -20,9 +26,8 @@ final class ControlFlow {
             for (int target : ops.get(i).targets) {
                 starts.set(target);
                 starts.set(i + 1);
-                if (target <= i) {
-                    inLoop.set(target, i + 1);
-                    loopEnds.put(target, i);
+                if (target <= i && loopEnds.put(target, i) != null) {
+                    reentered.set(target);
                 }
             }
         }
@@ -36,23 +41,73 @@ final class ControlFlow {
         return starts.get(index);
     }
 
-    boolean isInLoop(int index) {
-        return inLoop.get(index);
-    }
-
     /** Returns the local variables that the loop with this first instruction assigns, or null if there is none. */
     @Nullable
     BitSet assignedInLoop(int header) {
         Integer end = loopEnds.get(header);
-        if (end == null) {
-            return null;
-        }
-        var assigned = new BitSet();
-        for (Op op : ops.subList(header, end)) {
-            if (op.opcode.kind() == Opcode.Kind.STORE || op.opcode.kind() == Opcode.Kind.INCREMENT) {
-                assigned.set(op.operand);
+        return end == null ? null : variables(header, end, Opcode.Kind.STORE);
+    }
+
+    /** Returns whether an instruction is in a loop whose number of rounds may depend on other threads. */
+    boolean isInOpenEndedLoop(int index) {
+        if (openEnded == null) {
+            openEnded = new BitSet();
+            for (var loop : loopEnds.entrySet()) {
+                if (!isCounted(loop.getKey(), loop.getValue())) {
+                    openEnded.set(loop.getKey(), loop.getValue());
+                }
             }
         }
-        return assigned;
+        return openEnded.get(index);
+    }
+
+    /** Recognises a {@code for} whose test and update are plain arithmetic on variables that its body leaves alone. */
+    private boolean isCounted(int header, int end) {
+        int test = header;
+        while (growth(ops.get(test)) != NOT_PLAIN) {
+            test++;
+        }
+        int[] exits = ops.get(test).targets;
+        if (reentered.get(header) || test >= end || exits.length != 1 || (exits[0] >= header && exits[0] <= end)) {
+            return false;
+        }
+        int update = end;
+        for (int i = end - 1, depth = 0; i > test && !starts.get(i + 1) && growth(ops.get(i)) != NOT_PLAIN; i--) {
+            depth += growth(ops.get(i));
+            update = depth == 0 ? i : update;
+        }
+        BitSet read = variables(header, test, Opcode.Kind.LOAD);
+        boolean advances = read.intersects(variables(update, end, Opcode.Kind.STORE));
+        read.or(variables(update, end, Opcode.Kind.LOAD));
+        return advances && !read.intersects(variables(header, update, Opcode.Kind.STORE));
+    }
+
+    /** Returns how many values an instruction adds to the stack, if it reads no memory that a thread can write. */
+    private static int growth(Op op) {
+        return switch (op.opcode.kind()) {
+            case LOAD, CONSTANT -> 1;
+            case STORE -> -1;
+            case INCREMENT, CONVERT -> 0;
+            case OPERATOR -> op.opcode == Opcode.ARRAYLENGTH || op.opcode.name().endsWith("NEG") ? 0 : -1;
+            case FIELD_ACCESS -> op.opcode == Opcode.GETSTATIC ? 1 : op.opcode == Opcode.GETFIELD ? 0 : NOT_PLAIN;
+            case INVOKE -> {
+                boolean query = op.owner.startsWith(Classes.GPU_PACKAGE)
+                        && op.descriptor.startsWith("()")
+                        && !op.descriptor.endsWith("V");
+                yield !query ? NOT_PLAIN : op.opcode == Opcode.INVOKESTATIC ? 1 : 0;
+            }
+            default -> NOT_PLAIN;
+        };
+    }
+
+    /** Returns the variables that some instructions load, or store. An increment does both. */
+    private BitSet variables(int from, int to, Opcode.Kind access) {
+        var slots = new BitSet();
+        for (Op op : ops.subList(from, to)) {
+            if (op.opcode.kind() == access || op.opcode.kind() == Opcode.Kind.INCREMENT) {
+                slots.set(op.operand);
+            }
+        }
+        return slots;
     }
 }

@@ -6,14 +6,8 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A translated method as its callers see it. It returns a struct: first its {@link #FAILURE} if it can fail, then the
- * parts of its result. A failure so travels up to the kernel's entry, which alone writes the fault record.
- */
+/** A translated method as its callers see it. It returns a struct of its result's parts. */
 final class Function {
-    /** Whether a check failed, and its site, index and length. */
-    static final List<String> FAILURE = List.of("i1", "i32", "i64", "i64");
-
     final String name;
 
     /** The origins of the arrays that it writes, that it writes atomically, and that it returns. */
@@ -26,10 +20,8 @@ final class Function {
     @Nullable
     Type result;
 
+    /** If so, it takes the fault record as a last parameter, and its struct starts with a flag for "stop now". */
     boolean canFail;
-
-    /** Whether it takes the fault record as a last parameter, to see if another thread has failed. */
-    boolean polls;
 
     /** Whether a loop around it could be waiting for another thread. */
     boolean waits;
@@ -44,7 +36,7 @@ final class Function {
     }
 
     List<String> returnedTypes() {
-        List<String> types = new ArrayList<>(canFail ? FAILURE : List.of());
+        List<String> types = new ArrayList<>(canFail ? List.of("i1") : List.of());
         if (result != null) {
             types.addAll(result.parts);
         }

@@ -4,12 +4,8 @@ import java.lang.constant.ClassDesc;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Writes the function that a launch enters: it unpacks the arguments, calls the method and records a failed check. */
+/** Writes the function that a launch enters: it unpacks the arguments and calls the method. */
 final class KernelEntry {
-    private static final int INDEX_OFFSET = 8;
-    private static final int LENGTH_OFFSET = 16;
-    private static final int THREAD_OFFSET = 24;
-
     private final Program program;
     private final Emitter out;
     private final List<String> declared = new ArrayList<>();
@@ -60,14 +56,14 @@ final class KernelEntry {
             }
         }
         String sites = body.canFail ? unit.sites() : "";
-        if (body.polls) {
+        if (body.canFail) {
+            // With no site, its loops only poll, and nothing can set the record.
             arguments.add("ptr " + (sites.isEmpty() ? program.constant("i32 0") : "%fault"));
         }
-        String outcome = out.call(body, arguments);
+        out.call(body, arguments);
         if (!sites.isEmpty()) {
             declared.add("ptr %fault");
             signature.add("fault");
-            recordFailure(body, outcome);
         }
         out.line("ret void");
         program.append("define void " + program.kernelSymbol(method) + "(" + String.join(", ", declared) + ") "
@@ -137,30 +133,5 @@ final class KernelEntry {
         for (Type member : type.members) {
             flatten(member, fields);
         }
-    }
-
-    /** Fills the fault record as {@link dev.kiln.target.KernelAbi} lays it out. */
-    private void recordFailure(Function body, String outcome) {
-        List<String> failure = out.unpack(body, outcome);
-        out.line("br i1 " + failure.get(0) + ", label %claim, label %done");
-        out.begin("claim");
-        String swap = out.assign("cmpxchg ptr %fault, i32 0, i32 " + failure.get(1) + " monotonic monotonic");
-        out.line("br i1 " + out.assign("extractvalue {i32, i1} " + swap + ", 1") + ", label %record, label %done");
-        out.begin("record");
-        store("i64 " + failure.get(2), INDEX_OFFSET);
-        store("i64 " + failure.get(3), LENGTH_OFFSET);
-        int offset = THREAD_OFFSET;
-        for (String index : List.of("thread_id.", "block_id.")) {
-            for (String axis : List.of("x", "y", "z")) {
-                store("i32 " + out.intrinsic("i32", "kiln." + index + axis), offset);
-                offset += Integer.BYTES;
-            }
-        }
-        out.line("br label %done");
-        out.begin("done");
-    }
-
-    private void store(String value, int offset) {
-        out.line("store " + value + ", ptr " + out.assign("getelementptr inbounds i8, ptr %fault, i64 " + offset));
     }
 }

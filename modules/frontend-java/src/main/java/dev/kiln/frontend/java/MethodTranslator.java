@@ -4,7 +4,6 @@ import java.lang.classfile.ClassFile;
 import java.lang.classfile.Opcode;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -131,17 +130,19 @@ final class MethodTranslator {
             body.append("  ").append(instruction).append('\n');
         }
         body.append("  br label %").append(Block.labelAt(0)).append('\n');
-        List<Block.Exit> failures = new ArrayList<>();
+        List<Block.Exit> claims = new ArrayList<>();
         List<Block.Exit> returns = new ArrayList<>();
         for (Block block : blocks.values()) {
             block.write(body);
-            failures.addAll(block.failures);
+            claims.addAll(block.claims);
             returns.addAll(block.returns);
             function.weight = Math.min(function.weight + block.weight, MAX_WEIGHT);
         }
-        function.canFail = !failures.isEmpty();
-        writeExit(body, function.canFail ? addFailure(body, failures, returns) : returns);
-        if (function.polls) {
+        if (!claims.isEmpty()) {
+            FaultRecord.writeBlock(unit.program, body, claims);
+        }
+        writeExit(body, function.canFail ? addFailure(body, returns) : returns);
+        if (function.canFail) {
             parameters.add("ptr %fault");
         }
         boolean inline = caller == null || function.weight <= ALWAYS_INLINE_WEIGHT;
@@ -150,18 +151,12 @@ final class MethodTranslator {
                 + (function.convergent ? " convergent" : "") + " {\n" + body + "}\n");
     }
 
-    /** Writes the block where every failed check goes, and returns the ways out with their failure in front. */
-    private List<Block.Exit> addFailure(StringBuilder body, List<Block.Exit> failures, List<Block.Exit> returns) {
-        List<String> details = List.of("%site", "%index", "%length");
-        body.append("fail:\n");
-        Block.writePhis(body, details, Function.FAILURE.subList(1, Function.FAILURE.size()), failures);
-        body.append("  br label %exit\n");
-        List<String> failed = new ArrayList<>(List.of("true"));
-        failed.addAll(details);
-        failed.addAll(Collections.nCopies(function.returnedTypes().size() - failed.size(), "poison"));
-        List<Block.Exit> exits = new ArrayList<>(List.of(new Block.Exit("fail", failed)));
+    /** Writes the block where every failure goes, and returns all the ways out with their flag in front. */
+    private static List<Block.Exit> addFailure(StringBuilder body, List<Block.Exit> returns) {
+        body.append("failed:\n  br label %exit\n");
+        List<Block.Exit> exits = new ArrayList<>(List.of(new Block.Exit("failed", List.of("true"))));
         for (Block.Exit exit : returns) {
-            List<String> operands = new ArrayList<>(List.of("false", "poison", "poison", "poison"));
+            List<String> operands = new ArrayList<>(List.of("false"));
             operands.addAll(exit.operands());
             exits.add(new Block.Exit(exit.label(), operands));
         }

@@ -1,0 +1,159 @@
+package dev.kiln.examples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.kiln.Kiln;
+import dev.kiln.gpu.Gpu;
+import dev.kiln.runtime.Device;
+import java.util.Arrays;
+import java.util.Random;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Each example against the same sum on the JVM, at sizes that do not fill whole blocks. */
+class ExamplesTest {
+    private final Random random = new Random(6);
+    private Device device;
+
+    Device open() {
+        return Kiln.device("host");
+    }
+
+    @BeforeEach
+    void openDevice() {
+        device = open();
+    }
+
+    @AfterEach
+    void closeDevice() {
+        if (device != null) {
+            device.close();
+        }
+    }
+
+    private float[] floats(int length) {
+        float[] values = new float[length];
+        for (int i = 0; i < length; i++) {
+            values[i] = random.nextFloat();
+        }
+        return values;
+    }
+
+    @Test
+    void saxpy() {
+        float[] x = floats(1001);
+        float[] y = floats(1001);
+        float[] result = Saxpy.run(device, 1.7f, x, y);
+        for (int i = 0; i < y.length; i++) {
+            y[i] += 1.7f * x[i];
+        }
+        assertThat(result).containsExactly(y);
+    }
+
+    @Test
+    void reduction() {
+        float[] values = new float[600_001];
+        int sum = 0;
+        for (int i = 0; i < values.length; i++) {
+            int small = random.nextInt(8); // Whole numbers add up exactly in any order.
+            values[i] = small;
+            sum += small;
+        }
+        assertThat(Reduction.run(device, values)).isEqualTo((float) sum);
+    }
+
+    @Test
+    void prefixSum() {
+        int[] values = random.ints(70_001).toArray();
+        int[] result = PrefixSum.run(device, values);
+        Arrays.parallelPrefix(values, Integer::sum);
+        assertThat(result).isEqualTo(values);
+    }
+
+    @Test
+    void histogram() {
+        byte[] data = new byte[600_001];
+        random.nextBytes(data);
+        int[] counts = new int[Histogram.BINS];
+        for (byte value : data) {
+            counts[Byte.toUnsignedInt(value)]++;
+        }
+        assertThat(Histogram.run(device, data)).isEqualTo(counts);
+    }
+
+    @Test
+    void matrixMultiply() {
+        int n = 37;
+        float[] a = floats(n * n);
+        float[] b = floats(n * n);
+        float[] c = new float[n * n];
+        for (int i = 0; i < c.length; i++) {
+            for (int k = 0; k < n; k++) {
+                c[i] = Math.fma(a[i / n * n + k], b[k * n + i % n], c[i]);
+            }
+        }
+        assertThat(MatrixMultiply.run(device, n, a, b)).containsExactly(c);
+    }
+
+    @Test
+    void nBody() {
+        int count = 300;
+        float[] bodies = floats(4 * count);
+        float[] expected = new float[3 * count];
+        for (int i = 0; i < count; i++) {
+            for (int j = 0; j < count; j++) {
+                double square = NBody.SOFTENING;
+                for (int axis = 0; axis < 3; axis++) {
+                    square += Math.pow(bodies[4 * j + axis] - bodies[4 * i + axis], 2);
+                }
+                for (int axis = 0; axis < 3; axis++) {
+                    double offset = bodies[4 * j + axis] - bodies[4 * i + axis];
+                    expected[3 * i + axis] += (float) (offset * bodies[4 * j + 3] / Math.pow(square, 1.5));
+                }
+            }
+        }
+        assertThat(NBody.run(device, bodies)).containsExactly(expected, within(0.002f));
+    }
+
+    @Test
+    void monteCarlo() {
+        var option = new MonteCarlo.Option(100, 100, 0.05f, 0.2f, 1);
+        int threads = 5000;
+        int paths = 40;
+        double total = 0;
+        for (long thread = 0; thread < threads; thread++) {
+            float sum = 0;
+            for (int path = 0; path < paths; path++) {
+                sum += option.payoff(Gpu.randomGaussian(42, thread * paths + path));
+            }
+            total += sum;
+        }
+        assertThat(MonteCarlo.run(device, option, 42, threads, paths))
+                .isEqualTo(Math.exp(-0.05f) * total / threads / paths)
+                .as("the Black-Scholes price")
+                .isCloseTo(10.4506, within(0.1));
+    }
+
+    @Test
+    void blur() {
+        int width = 45;
+        int height = 19;
+        int[] pixels = random.ints((long) width * height, 0, 1 << 24).toArray();
+        int[] weights = {1, 4, 6, 4, 1};
+        int[] expected = new int[pixels.length];
+        for (int i = 0; i < pixels.length; i++) {
+            for (int shift = 0; shift < 24; shift += 8) {
+                int sum = 0;
+                for (int tap = 0; tap < 25; tap++) {
+                    int x = Math.clamp(i % width + tap % 5 - 2L, 0, width - 1);
+                    int y = Math.clamp(i / width + tap / 5 - 2L, 0, height - 1);
+                    sum += weights[tap % 5] * weights[tap / 5] * ((pixels[y * width + x] >> shift) & 0xff);
+                }
+                expected[i] |= (sum / 256) << shift;
+            }
+        }
+        assertThat(Blur.run(device, width, height, pixels)).isEqualTo(expected);
+    }
+}

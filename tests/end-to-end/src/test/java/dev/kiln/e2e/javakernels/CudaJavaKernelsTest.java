@@ -1,0 +1,32 @@
+package dev.kiln.e2e.javakernels;
+
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
+
+/** Every test of this package that takes a device, on CUDA. None needs javac. */
+@Tag("gpu")
+class CudaJavaKernelsTest {
+    @Nested
+    class ArithmeticOnCuda extends ArithmeticTest {}
+
+    @Nested
+    class MathOnCuda extends MathTest {}
+
+    @Nested
+    class ControlFlowOnCuda extends ControlFlowTest {}
+
+    @Nested
+    class CooperationOnCuda extends CooperationTest {}
+
+    @Nested
+    class LanguageOnCuda extends LanguageTest {}
+
+    @Nested
+    class FaultsOnCuda extends FaultsTest {}
+
+    @Nested
+    class CacheOnCuda extends CacheTest {}
+
+    @Nested
+    class RandomMethodsOnCuda extends RandomMethodsFuzzTest {}
+}

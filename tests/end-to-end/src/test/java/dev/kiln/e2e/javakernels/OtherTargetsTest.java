@@ -1,0 +1,86 @@
+package dev.kiln.e2e.javakernels;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kiln.Kiln;
+import dev.kiln.examples.Saxpy;
+import dev.kiln.gpu.Gpu;
+import dev.kiln.runtime.Grid;
+import dev.kiln.target.CompileOptions;
+import dev.kiln.target.Format;
+import dev.kiln.target.GpuObject;
+import dev.kiln.target.KernelModule;
+import dev.kiln.target.Stage;
+import dev.kiln.target.TargetAttribute;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What can be seen of Java kernels on the GPU targets with no GPU, and the debug print on the host. */
+class OtherTargetsTest {
+    private static KernelModule method(Class<?> owner, String name) {
+        return KernelModule.ofMethod(Arrays.stream(owner.getDeclaredMethods())
+                .filter(method -> method.getName().equals(name)).findFirst().orElseThrow());
+    }
+
+    private static GpuObject compile(KernelModule module, String target, Format format) {
+        return Kiln.compiler().compile(module, TargetAttribute.parse(target), CompileOptions.defaults().withFormat(format)).objects().getFirst();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"gfx942", "gfx1100"})
+    void saxpyCompilesForAmd(String chip) {
+        assertThat(compile(method(Saxpy.class, "saxpy"), chip, Format.BINARY).kernels())
+                .singleElement()
+                .hasToString("dev.kiln.examples.Saxpy#saxpy(f32, readonly array<f32>, array<f32>, fault)");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"gfx942", "gfx1100", "sm_75"})
+    void everyFeatureCompilesWithNoVendorLibrary(String chip) {
+        for (var module : List.of(
+                method(ArithmeticTest.class, "floatsKernel"),
+                method(ArithmeticTest.class, "doublesKernel"),
+                method(MathTest.class, "singleKernel"),
+                method(LanguageTest.class, "arraysKernel"),
+                method(LanguageTest.class, "echo"),
+                method(CooperationTest.class, "atomics"),
+                method(CooperationTest.class, "subgroup"),
+                method(FaultsTest.class, "waitForTheFailedThread"))) {
+            var linked = new StringBuilder();
+            var options = CompileOptions.defaults().withFormat(Format.ASSEMBLY).withStageListener(Stage.LINKED, (_, text) -> linked.append(text));
+            assertThat(Kiln.compiler().compile(module, TargetAttribute.parse(chip), options).objects().getFirst().kernels()).hasSize(1);
+            assertThat(linked).contains("define").doesNotContain("__nv_", "__ocml_");
+        }
+    }
+
+    @Test
+    void onlyFastFusesAMultiplyAndAnAdd() {
+        var saxpy = method(Saxpy.class, "saxpy");
+        assertThat(new String(compile(saxpy, "sm_90", Format.ASSEMBLY).bytes(), UTF_8)).contains("mul.rn.f32", "add.rn.f32").doesNotContain("fma", "ftz");
+        assertThat(new String(compile(saxpy, "sm_90,fast", Format.ASSEMBLY).bytes(), UTF_8)).contains("fma.rn");
+    }
+
+    static void print(int n, float x) {
+        Gpu.printf("%3d|%x|%.2f|%s|%b|%c|%s 100%%%n", n, -1L, x, n > 0 ? "yes" : "no", x > 0, 'k', (short) n);
+    }
+
+    @Test
+    void theDebugPrintFormatsAsJavaDoes() {
+        PrintStream original = System.out;
+        var output = new ByteArrayOutputStream();
+        System.setOut(new PrintStream(output, true, UTF_8));
+        try (var device = Kiln.device("host")) {
+            device.kernel(OtherTargetsTest::print).launch(Grid.blocks(1).withBlock(1), 7, 1.5f);
+            device.synchronize();
+        } finally {
+            System.setOut(original);
+        }
+        assertThat(output.toString(UTF_8)).isEqualTo("  7|ffffffffffffffff|1.50|yes|true|k|7 100%\n");
+    }
+}
