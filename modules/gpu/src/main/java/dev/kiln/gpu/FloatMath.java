@@ -91,7 +91,8 @@ final class FloatMath {
     static float tanh(float x) {
         float size = Math.abs(x);
         if (size >= 0.6f) {
-            return Math.copySign(1f - 2f / (exp(2f * size) + 1f), x);
+            float twice = size < 10f ? 2f * size : 20f;
+            return Math.copySign(Math.fma(-2f, reciprocal(exp(twice) + 1f), 1f), x);
         }
         float square = x * x;
         float p = -0x1.9ada6p-8f;
@@ -112,7 +113,19 @@ final class FloatMath {
 
     static float tan(float x) {
         Angle angle = reduce(x);
-        return x == 0 ? x : angle.sine(0) / angle.sine(1);
+        float sine = angle.sine(0);
+        float cosine = angle.sine(1);
+        float inverse = reciprocal(cosine);
+        float quotient = sine * inverse;
+        return x == 0 ? x : Math.fma(Math.fma(-quotient, cosine, sine), inverse, quotient);
+    }
+
+    /** Newton's method, for a number far from both ends of the range. On a GPU a division is slow even to assemble. */
+    private static float reciprocal(float x) {
+        float guess = Float.intBitsToFloat(0x7ef311c7 - Float.floatToRawIntBits(x));
+        guess = Math.fma(Math.fma(-x, guess, 1f), guess, guess);
+        guess = Math.fma(Math.fma(-x, guess, 1f), guess, guess);
+        return Math.fma(Math.fma(-x, guess, 1f), guess, guess);
     }
 
     /** Returns the cosine of a fraction of a full turn, which needs no multiple of pi taken off. */

@@ -29,6 +29,7 @@ public final class Main {
         all.put("bare", LaunchCost::barePointers);
         all.put("copy", CopyRate::run);
         all.put("jit", DriverJit::run);
+        all.put("examples", ExampleKernels::run);
         List<String> wanted = arguments.length == 0 ? List.copyOf(all.keySet()) : List.of(arguments);
         if (!all.keySet().containsAll(wanted)) {
             System.err.println("The benchmarks are: " + String.join(" ", all.keySet()));

@@ -58,7 +58,11 @@ final class BlockTranslator {
         switch (op.opcode.kind()) {
             case NOP -> {}
             case CONSTANT -> push(constant(op));
-            case LOAD -> push(usable(frame.local(op.operand)));
+            case LOAD -> {
+                Op next = next();
+                boolean unlocks = next != null && next.opcode == Opcode.MONITOREXIT; // The lock is refused already.
+                push(unlocks ? Value.REFUSED : usable(frame.local(op.operand)));
+            }
             case STORE -> {
                 Value value = frame.peek();
                 frame.setLocal(op.operand, frame.pop(value.type.isWide()));

@@ -35,6 +35,10 @@ final class Datum {
         return descriptor.startsWith("[");
     }
 
+    String className() {
+        return descriptor.substring(1, descriptor.length() - 1);
+    }
+
     boolean isSpoiled() {
         return spoiled;
     }

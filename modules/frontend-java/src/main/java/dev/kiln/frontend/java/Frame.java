@@ -4,6 +4,7 @@ import java.lang.classfile.Opcode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 
 /** The local variables, then the operand stack, in one list. As on the JVM, a wide value takes two slots. */
 final class Frame<T> {
@@ -30,11 +31,11 @@ final class Frame<T> {
     }
 
     T local(int slot) {
-        return slots.subList(0, locals).get(slot);
+        return slots.get(Objects.checkIndex(slot, locals));
     }
 
     void setLocal(int slot, T value) {
-        slots.subList(0, locals).set(slot, value);
+        slots.set(Objects.checkIndex(slot, locals), value);
     }
 
     void push(T value, boolean wide) {
@@ -45,12 +46,15 @@ final class Frame<T> {
     }
 
     T peek() {
-        return top(1).getFirst();
+        return slots.get(below(1));
     }
 
     T pop(boolean wide) {
-        T value = peek();
-        top(wide ? 2 : 1).clear();
+        int size = below(wide ? 2 : 1);
+        T value = slots.removeLast();
+        if (wide) {
+            slots.remove(size);
+        }
         return value;
     }
 
@@ -75,9 +79,13 @@ final class Frame<T> {
     }
 
     private List<T> top(int count) {
+        return slots.subList(below(count), slots.size());
+    }
+
+    private int below(int count) {
         if (slots.size() - count < locals) {
             throw new IllegalArgumentException("its operand stack underflows");
         }
-        return slots.subList(slots.size() - count, slots.size());
+        return slots.size() - count;
     }
 }

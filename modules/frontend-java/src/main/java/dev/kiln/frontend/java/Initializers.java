@@ -14,7 +14,7 @@ import java.util.Set;
  * runs. What cannot be followed, such as creating a logger, makes only the values that it could affect unknown.
  */
 final class Initializers {
-    private static final long MAX_STEPS = 50_000_000;
+    private static final long MAX_STEPS = 20_000_000;
     private static final int MAX_DEPTH = 100;
 
     final Classes classes;
@@ -76,13 +76,28 @@ final class Initializers {
                 | ArithmeticException
                 | IndexOutOfBoundsException
                 | NegativeArraySizeException cannotFollow) {
-            arguments.forEach(Datum::spoil);
-            interpreter.frame.slots.forEach(Datum::spoil);
+            arguments.forEach(this::escape);
+            interpreter.frame.slots.forEach(this::escape);
             forgetWhatItTouches(method);
             return Datum.UNKNOWN;
         } finally {
             depth--;
         }
+    }
+
+    /** Code that is not followed has a value: it may change it, and may call any of its methods. */
+    void escape(Object value) {
+        if (value instanceof Datum object && !object.isArray() && !object.immutable && !object.isSpoiled()) {
+            methodsOf(object.className()).forEach(this::forgetWhatItTouches);
+        }
+        Datum.spoil(value);
+    }
+
+    private List<MethodInfo> methodsOf(String className) {
+        return classes.lineage(className).stream()
+                .flatMap(type -> type.methods.values().stream())
+                .filter(method -> !method.isStatic())
+                .toList();
     }
 
     /** The rest of a method that is not followed could change any static array or variable that it reaches. */
@@ -111,6 +126,8 @@ final class Initializers {
                     put(field, Datum.UNKNOWN);
                 } else if (callee != null) {
                     work.add(callee);
+                } else if (op.opcode == Opcode.NEW) {
+                    work.addAll(methodsOf(op.owner));
                 }
             }
         }

@@ -191,7 +191,7 @@ final class Interpreter {
                 result = world.call(target, arguments);
             } else {
                 result = Datum.UNKNOWN;
-                arguments.forEach(Datum::spoil);
+                arguments.forEach(world::escape);
                 MethodInfo lambda = op.body == null ? null : target(op.body, List.of());
                 if (lambda != null) {
                     world.forgetWhatItTouches(lambda);
@@ -209,7 +209,7 @@ final class Interpreter {
             if (!(arguments.getFirst() instanceof Datum receiver) || receiver.isArray()) {
                 return null;
             }
-            owner = receiver.descriptor.substring(1, receiver.descriptor.length() - 1);
+            owner = receiver.className();
         }
         return Classes.isJdk(owner) ? null : world.classes.method(owner, op.name, op.descriptor);
     }

@@ -135,7 +135,8 @@ final class KernelFinder {
     }
 
     private static boolean mayBeKernel(MethodInfo method) {
-        boolean launcher = method.name.equals("main") && method.descriptor.equals("([Ljava/lang/String;)V");
+        boolean launcher = method.name.equals("main")
+                && (method.descriptor.equals("([Ljava/lang/String;)V") || method.descriptor.equals("()V"));
         return method.isStatic()
                 && method.hasCode()
                 && method.descriptor.endsWith(")V")

@@ -16,11 +16,12 @@ final class ObjectOps {
 
     void allocate(Op op) {
         boolean inLibrary = Classes.isLibrary(code.method.method.owner.name);
-        if (op.owner.equals("java/lang/AssertionError")
-                || op.owner.equals("java/lang/MatchException")
-                || (inLibrary && op.owner.endsWith("Exception"))) {
+        // What javac throws when an exhaustive switch meets an unknown constant, since and before Java 21.
+        boolean noMatch = op.owner.equals("java/lang/MatchException")
+                || op.owner.equals("java/lang/IncompatibleClassChangeError");
+        if (op.owner.equals("java/lang/AssertionError") || noMatch || (inLibrary && op.owner.endsWith("Exception"))) {
             // It is about to be thrown. The code that builds its message is left out.
-            if (code.checks.inMathLibrary() || (!program.checks && op.owner.equals("java/lang/MatchException"))) {
+            if (code.checks.inMathLibrary() || (noMatch && !program.checks)) {
                 code.end("unreachable");
             } else {
                 code.checks.fail(op.owner.equals("java/lang/ArithmeticException") ? "overflow" : "assert");

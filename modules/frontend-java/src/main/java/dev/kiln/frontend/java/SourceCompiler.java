@@ -40,6 +40,14 @@ final class SourceCompiler extends ForwardingJavaFileManager<StandardJavaFileMan
     private static final Pattern PACKAGE = Pattern.compile("(?m)^[ \\t]*package\\s+([^\\s;]+)\\s*;");
     private static final List<String> OPTIONS = List.of("-proc:none", "-g:source,lines", "-Xprefer:source", "-nowarn");
 
+    /** A class from each of Kiln's jars: the file of a kernel often has a main that launches it. */
+    private static final List<String> KILN_API = List.of(
+            "dev.kiln.gpu.Gpu",
+            "dev.kiln.Kiln",
+            "dev.kiln.runtime.Device",
+            "dev.kiln.compiler.Compiler",
+            "dev.kiln.target.KernelModule");
+
     private final KernelModule module;
     private final Classes classes;
     private final Set<Path> filesRead;
@@ -97,8 +105,16 @@ final class SourceCompiler extends ForwardingJavaFileManager<StandardJavaFileMan
 
     private List<Path> classPath() {
         List<Path> path = new ArrayList<>();
-        CodeSource gpu = Gpu.class.getProtectionDomain().getCodeSource();
-        addFile(path, gpu == null ? null : gpu.getLocation());
+        for (String name : KILN_API) {
+            try {
+                CodeSource jar = Class.forName(name, false, Gpu.class.getClassLoader())
+                        .getProtectionDomain()
+                        .getCodeSource();
+                addFile(path, jar == null ? null : jar.getLocation());
+            } catch (ClassNotFoundException | LinkageError notInstalled) {
+                // javac reports any use of it.
+            }
+        }
         path.addAll(module.classPath());
         module.classPath().stream().filter(entry -> !Files.isDirectory(entry)).forEach(filesRead::add);
         // javac must list packages, which a loader cannot do, so it is given the loader's own path.

@@ -1,21 +1,57 @@
 package dev.kiln.e2e.javakernels;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.kiln.gpu.Gpu;
-import dev.kiln.runtime.Grid;
 import java.util.Random;
-import java.util.stream.DoubleStream;
 import org.junit.jupiter.api.Test;
 
 /** Java's answers, bit for bit, for every pair of awkward values. They arrive in buffers, so nothing folds them. */
+@SuppressWarnings({"IntLongMath", "NarrowCalculation"}) // Overflow is what is tested.
 class ArithmeticTest extends OnDevice {
     private static final long[] INTEGERS = {
-        0, 1, -1, 3, -7, 31, 32, 33, 64, 65, 200, 50_000, 65_000, 16_777_217, Integer.MIN_VALUE, Integer.MAX_VALUE,
-        Long.MIN_VALUE, Long.MAX_VALUE, 0x1234_5678_9abc_def1L, (1L << 60) + (1L << 36) + 1
+        0,
+        1,
+        -1,
+        3,
+        -7,
+        31,
+        32,
+        33,
+        64,
+        65,
+        200,
+        50_000,
+        65_000,
+        16_777_217,
+        Integer.MIN_VALUE,
+        Integer.MAX_VALUE,
+        Long.MIN_VALUE,
+        Long.MAX_VALUE,
+        0x1234_5678_9abc_def1L,
+        (1L << 60) + (1L << 36) + 1
     };
-    private static final long[] REALS = bitsOf(0.0, -0.0, 1, 3, -5.5, 0.1, 2.5, 1e18, -1e18, 1e30, -1e30, 1e-7, 65_520, 0x1p31,
-            Double.NaN, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, Double.MIN_VALUE, Double.MAX_VALUE, Float.MIN_VALUE, 3e-39, Float.MAX_VALUE);
+    private static final long[] REALS = bitsOf(
+            0.0,
+            -0.0,
+            1,
+            3,
+            -5.5,
+            0.1,
+            2.5,
+            1e18,
+            -1e18,
+            1e30,
+            -1e30,
+            1e-7,
+            65_520,
+            0x1p31,
+            Double.NaN,
+            Double.POSITIVE_INFINITY,
+            Double.NEGATIVE_INFINITY,
+            Double.MIN_VALUE,
+            Double.MAX_VALUE,
+            Float.MIN_VALUE,
+            3e-39,
+            Float.MAX_VALUE);
 
     static void ints(long a, long b, long[] out, int at) {
         int x = (int) a;
@@ -146,7 +182,12 @@ class ArithmeticTest extends OnDevice {
         out[at++] = (byte) x;
         out[at++] = (char) x;
         out[at++] = Math.round(x);
-        out[at++] = (x < y ? 1 : 0) | (x <= y ? 2 : 0) | (x == y ? 4 : 0) | (x != y ? 8 : 0) | (x > y ? 16 : 0) | (x >= y ? 32 : 0);
+        out[at++] = (x < y ? 1 : 0)
+                | (x <= y ? 2 : 0)
+                | (x == y ? 4 : 0)
+                | (x != y ? 8 : 0)
+                | (x > y ? 16 : 0)
+                | (x >= y ? 32 : 0);
         out[at++] = !(x < y) ? 1 : 0;
         out[at++] = Math.getExponent(x);
         out[at++] = Float.compare(x, y);
@@ -194,7 +235,12 @@ class ArithmeticTest extends OnDevice {
         out[at++] = (byte) x;
         out[at++] = (char) x;
         out[at++] = Math.round(x);
-        out[at++] = (x < y ? 1 : 0) | (x <= y ? 2 : 0) | (x == y ? 4 : 0) | (x != y ? 8 : 0) | (x > y ? 16 : 0) | (x >= y ? 32 : 0);
+        out[at++] = (x < y ? 1 : 0)
+                | (x <= y ? 2 : 0)
+                | (x == y ? 4 : 0)
+                | (x != y ? 8 : 0)
+                | (x > y ? 16 : 0)
+                | (x >= y ? 32 : 0);
         out[at++] = !(x < y) ? 1 : 0;
         out[at++] = Math.getExponent(x);
         out[at++] = Double.compare(x, y);
@@ -213,7 +259,10 @@ class ArithmeticTest extends OnDevice {
 
     @Test
     void remaindersAreExactForAnyExponents() {
-        assertSameAsJvm(device.kernel(ArithmeticTest::doublesKernel), ArithmeticTest::doubles, new Random(1).longs(60).toArray());
+        assertSameAsJvm(
+                device.kernel(ArithmeticTest::doublesKernel),
+                ArithmeticTest::doubles,
+                new Random(1).longs(60).toArray());
     }
 
     private static long toIntAndLong(double wide, float narrow) {

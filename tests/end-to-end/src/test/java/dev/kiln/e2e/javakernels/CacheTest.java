@@ -38,7 +38,8 @@ class CacheTest extends OnDevice {
 
         public static void main(String[] args) {
             var compiled = new AtomicBoolean();
-            var options = CompileOptions.defaults().withTimeListener((step, _, _) -> compiled.compareAndSet(false, step.equals("optimize")));
+            var options = CompileOptions.defaults()
+                    .withTimeListener((step, _, _) -> compiled.compareAndSet(false, step.equals("optimize")));
             try (var device = Kiln.device(args[0]);
                     var out = device.upload(new int[1])) {
                 var loader = device.withOptions(options);
@@ -58,17 +59,43 @@ class CacheTest extends OnDevice {
     @Test
     void aLambdaHitsAndAChangedConstantOrHelperMisses() throws IOException {
         var helper = ClassDesc.of("Helper");
-        Files.write(folder.resolve("Caller.class"), ClassFile.of().build(ClassDesc.of("Caller"),
-                type -> type.withMethodBody("kernel", MethodTypeDesc.of(CD_void, CD_int.arrayType()), ClassFile.ACC_STATIC,
-                        code -> code.aload(0).iconst_0().invokestatic(helper, "value", MethodTypeDesc.of(CD_int)).iastore().return_())));
+        Files.write(
+                folder.resolve("Caller.class"),
+                ClassFile.of()
+                        .build(
+                                ClassDesc.of("Caller"),
+                                type -> type.withMethodBody(
+                                        "kernel",
+                                        MethodTypeDesc.of(CD_void, CD_int.arrayType()),
+                                        ClassFile.ACC_STATIC,
+                                        code -> code.aload(0)
+                                                .iconst_0()
+                                                .invokestatic(helper, "value", MethodTypeDesc.of(CD_int))
+                                                .iastore()
+                                                .return_())));
         assertThat(run(helper, 1, 10)).containsExactly("42 compiled", "1 compiled", "10 compiled");
         assertThat(run(helper, 2, 20)).containsExactly("42 cached", "2 compiled", "20 compiled");
     }
 
     private List<String> run(ClassDesc helper, int constant, int helped) throws IOException {
-        Files.write(folder.resolve("Helper.class"), ClassFile.of().build(helper,
-                type -> type.withMethodBody("value", MethodTypeDesc.of(CD_int), ClassFile.ACC_STATIC, code -> code.loadConstant(helped).ireturn())));
-        var environment = Map.of("CONSTANT", String.valueOf(constant), "KILN_CACHE_DIR", folder.resolve("cache").toString());
-        return Run.java(environment, Child.class, device.info().driver(), folder.resolve("Caller.class")).output().lines().toList();
+        Files.write(
+                folder.resolve("Helper.class"),
+                ClassFile.of()
+                        .build(
+                                helper,
+                                type -> type.withMethodBody(
+                                        "value",
+                                        MethodTypeDesc.of(CD_int),
+                                        ClassFile.ACC_STATIC,
+                                        code -> code.loadConstant(helped).ireturn())));
+        var environment = Map.of(
+                "CONSTANT",
+                String.valueOf(constant),
+                "KILN_CACHE_DIR",
+                folder.resolve("cache").toString());
+        return Run.java(environment, Child.class, device.info().driver(), folder.resolve("Caller.class"))
+                .output()
+                .lines()
+                .toList();
     }
 }

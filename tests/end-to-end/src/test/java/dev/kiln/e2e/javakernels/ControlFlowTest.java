@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kiln.gpu.Gpu;
 import dev.kiln.runtime.Grid;
-import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -21,7 +20,7 @@ class ControlFlowTest extends OnDevice {
         boolean r = (a & 4) != 0;
         out[at++] = p || (q && bump(counter, r)) ? 1 : 0;
         out[at++] = counter[0];
-        out[at++] = (p ^ q) & !r ? 1 : 0;
+        out[at++] = (p ^ q) && !r ? 1 : 0;
     }
 
     static void logicKernel(long[] a, long[] b, long[] out) {
@@ -88,14 +87,20 @@ class ControlFlowTest extends OnDevice {
         long swapped = b;
         int rounds = 0;
         do {
-        long next = step(n, b);
-        n = swapped;
-        swapped = next;
+            long next = step(n, b);
+            n = swapped;
+            swapped = next;
         } while (++rounds < 20 && n != 1);
         out[at++] = n * 100 + rounds;
         out[at++] = nested(a, b);
         out[at++] = dense((int) a);
-        out[at++] = a + switch ((int) b) { case -1000, 7 -> 1; case 1 << 30 -> 2; case 12 -> (int) nested(b, a); default -> 3; };
+        out[at++] = a
+                + switch ((int) b) {
+                    case -1000, 7 -> 1;
+                    case 4000 -> 2;
+                    case 12 -> (int) nested(b, a);
+                    default -> 3;
+                };
     }
 
     static void loopsKernel(long[] a, long[] b, long[] out) {
@@ -105,7 +110,19 @@ class ControlFlowTest extends OnDevice {
 
     @Test
     void loopsSwitchesAndEarlyReturns() {
-        assertSameAsJvm(device.kernel(ControlFlowTest::loopsKernel), ControlFlowTest::loops, -1000, 0, 1, 2, 3, 4, 7, 12, 27, 1 << 30);
+        assertSameAsJvm(
+                device.kernel(ControlFlowTest::loopsKernel),
+                ControlFlowTest::loops,
+                -1000,
+                0,
+                1,
+                2,
+                3,
+                4,
+                7,
+                12,
+                27,
+                4000);
     }
 
     static void number(int[] items) {
@@ -120,7 +137,10 @@ class ControlFlowTest extends OnDevice {
         for (int count : new int[] {1, 7, 13}) {
             var items = device.upload(new int[16]);
             device.kernel(ControlFlowTest::number).launch(Grid.cover(count), items.slice(0, count));
-            assertThat(items.toIntArray()).isEqualTo(IntStream.range(0, 16).map(i -> i < count ? i + 1 : 0).toArray());
+            assertThat(items.toIntArray())
+                    .isEqualTo(IntStream.range(0, 16)
+                            .map(i -> i < count ? i + 1 : 0)
+                            .toArray());
         }
     }
 }

@@ -19,19 +19,23 @@ class CooperationTest extends OnDevice {
     static void indices(int[] out) {
         int at = 2 * ((Gpu.globalIdZ() * Gpu.globalSizeY() + Gpu.globalIdY()) * Gpu.globalSizeX() + Gpu.globalIdX());
         out[at] = 100 * Gpu.threadIdZ() + 10 * Gpu.threadIdY() + Gpu.threadIdX();
-        out[at + 1] = 100 * Gpu.blockIdZ() + 10 * Gpu.blockIdY() + Gpu.blockIdX() + 1000 * Gpu.gridDimZ() * Gpu.blockDimZ();
+        out[at + 1] =
+                100 * Gpu.blockIdZ() + 10 * Gpu.blockIdY() + Gpu.blockIdX() + 1000 * Gpu.gridDimZ() * Gpu.blockDimZ();
     }
 
     @Test
     void indicesCoverThreeDimensions() {
         var out = device.upload(new int[2 * 8 * 9 * 10]);
         device.kernel(CooperationTest::indices).launch(Grid.blocks(2, 3, 5).withBlock(4, 3, 2), out);
-        int[] expected = IntStream.range(0, 8 * 9 * 10).flatMap(i -> {
-            int x = i % 8;
-            int y = i / 8 % 9;
-            int z = i / 72;
-            return IntStream.of(100 * (z % 2) + 10 * (y % 3) + x % 4, 100 * (z / 2) + 10 * (y / 3) + x / 4 + 10_000);
-        }).toArray();
+        int[] expected = IntStream.range(0, 8 * 9 * 10)
+                .flatMap(i -> {
+                    int x = i % 8;
+                    int y = i / 8 % 9;
+                    int z = i / 72;
+                    return IntStream.of(
+                            100 * (z % 2) + 10 * (y % 3) + x % 4, 100 * (z / 2) + 10 * (y / 3) + x / 4 + 10_000);
+                })
+                .toArray();
         assertThat(out.toIntArray()).isEqualTo(expected);
     }
 
@@ -71,9 +75,12 @@ class CooperationTest extends OnDevice {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void valuesCrossABarrier(boolean checks) {
-        var kernel = device.withOptions(CompileOptions.defaults().withChecks(checks)).kernel(CooperationTest::reverse);
+        var kernel =
+                device.withOptions(CompileOptions.defaults().withChecks(checks)).kernel(CooperationTest::reverse);
         assertThat(runBlock(kernel, 256, IntStream.range(0, 256).toArray()))
-                .isEqualTo(IntStream.range(0, 256).map(t -> 255 - t + (byte) (255 - t)).toArray());
+                .isEqualTo(IntStream.range(0, 256)
+                        .map(t -> 255 - t + (byte) (255 - t))
+                        .toArray());
     }
 
     static void barrierAndAllocation(int[] data) {
@@ -155,7 +162,12 @@ class CooperationTest extends OnDevice {
             int lane = thread % size;
             long below = lane + 3 < size ? lane + 3 : lane;
             assertThat(Arrays.copyOfRange(actual, 5 * thread, 5 * thread + 5))
-                    .containsExactly(size, 2 | (1L << (size - 1)), (below << 32) - below, lane < 2 ? lane : lane - 2, (lane + 5) % size);
+                    .containsExactly(
+                            size,
+                            2 | (1L << (size - 1)),
+                            (below << 32) - below,
+                            lane < 2 ? lane : lane - 2,
+                            (lane + 5) % size);
         }
     }
 }

@@ -33,7 +33,9 @@ class FaultsTest extends OnDevice {
         kernel.launch(Grid.blocks(2).withBlock(64), whole.slice(1, 4), index);
         Throwable onDevice = catchThrowable(device::synchronize);
         Throwable onJvm = catchThrowable(() -> store(new int[4], index));
-        assertThat(onDevice).hasSameClassAs(onJvm).hasMessageStartingWith(onJvm.getMessage())
+        assertThat(onDevice)
+                .hasSameClassAs(onJvm)
+                .hasMessageStartingWith(onJvm.getMessage())
                 .hasMessageContaining("thread (6, 0, 0) of block (1, 0, 0)");
         assertThat(onDevice.getStackTrace()[0].toString()).isEqualTo(onJvm.getStackTrace()[0].toString());
         assertThat(whole.toIntArray()).containsOnly(0);
@@ -63,7 +65,8 @@ class FaultsTest extends OnDevice {
     void eachCheckThrowsWhatJavaWould() {
         Class<?> arithmetic = ArithmeticException.class;
         Class<?> index = ArrayIndexOutOfBoundsException.class;
-        Class<?>[] expected = {arithmetic, arithmetic, arithmetic, arithmetic, index, index, index, AssertionError.class};
+        Class<?>[] expected = {arithmetic, arithmetic, arithmetic, arithmetic, index, index, index, AssertionError.class
+        };
         for (int choice = 0; choice < expected.length; choice++) {
             int[] data = {choice, 0};
             assertThatThrownBy(() -> runBlock(device.kernel(FaultsTest::choose), 1, data))
@@ -74,7 +77,8 @@ class FaultsTest extends OnDevice {
 
     @Test
     void withoutChecksAnAssertionIsSkippedAndADivisionDoesNotTrap() {
-        var kernel = device.withOptions(CompileOptions.defaults().withChecks(false)).kernel(FaultsTest::choose);
+        var kernel =
+                device.withOptions(CompileOptions.defaults().withChecks(false)).kernel(FaultsTest::choose);
         assertThat(runBlock(kernel, 1, 7, 0)).containsExactly(7, 1);
         assertThat(runBlock(kernel, 1, 0, 0)).hasSize(2).startsWith(0);
     }
@@ -124,7 +128,8 @@ class FaultsTest extends OnDevice {
                 device.kernel(FaultsTest::failBeforeMeeting),
                 device.kernel(FaultsTest::waitForTheFailedThread),
                 device.kernel(FaultsTest::failHoldingALock))) {
-            assertThatThrownBy(() -> runBlock(kernel, 96, new int[96])).isInstanceOf(ArrayIndexOutOfBoundsException.class);
+            assertThatThrownBy(() -> runBlock(kernel, 96, new int[96]))
+                    .isInstanceOf(ArrayIndexOutOfBoundsException.class);
         }
     }
 }

@@ -13,7 +13,7 @@ import java.math.RoundingMode;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-@SuppressWarnings("EnumOrdinal")
+@SuppressWarnings({"EnumOrdinal", "IntLongMath"})
 class LanguageTest extends OnDevice {
     private static final Grid ONE = Grid.blocks(1).withBlock(1);
     private static final int SIZE = Integer.parseInt("3");
@@ -179,7 +179,8 @@ class LanguageTest extends OnDevice {
         var mixed = new Mixed((byte) -3, new Point(4, 0.5f), true, 1e10, '\ufff0', Coin.DOLLAR);
         double[] expected = new double[5];
         var out = device.upload(expected);
-        device.kernel(LanguageTest::echo).launch(ONE, true, (byte) -2, '\uffff', (short) -7, 1L << 40, Coin.DIME, mixed, out);
+        device.kernel(LanguageTest::echo)
+                .launch(ONE, true, (byte) -2, '\uffff', (short) -7, 1L << 40, Coin.DIME, mixed, out);
         echo(true, (byte) -2, '\uffff', (short) -7, 1L << 40, Coin.DIME, mixed, expected);
         assertThat(out.toDoubleArray()).isEqualTo(expected);
     }
@@ -204,7 +205,9 @@ class LanguageTest extends OnDevice {
         assertThat(letters.toCharArray()).containsExactly((char) 32_500);
         assertThat(halves.toShortArray()).containsExactly(Float.floatToFloat16(0.1f));
         assertThat(bytes.toByteArray()).containsExactly(-50, -100);
-        assertThat(kernel.parameters()).extracting(Parameter::isReadOnly).containsExactly(false, false, false, false, true);
+        assertThat(kernel.parameters())
+                .extracting(Parameter::isReadOnly)
+                .containsExactly(false, false, false, false, true);
     }
 
     @Test
@@ -213,7 +216,8 @@ class LanguageTest extends OnDevice {
         for (int round = 1; round <= 2; round++) {
             int offset = 10 * round;
             var point = new Point(round);
-            device.kernel((Float scale, float[] y) -> y[Gpu.globalIdX()] = y[Gpu.globalIdX()] * scale + offset + point.x())
+            device.kernel((Float scale, float[] y) ->
+                            y[Gpu.globalIdX()] = y[Gpu.globalIdX()] * scale + offset + point.x())
                     .launch(Grid.blocks(3).withBlock(1), 2f, data);
         }
         assertThat(data.toFloatArray()).containsExactly(48, 52, 56);
@@ -228,7 +232,8 @@ class LanguageTest extends OnDevice {
     @Test
     void aMethodObjectNamesAKernelWhoseArraysMayBeTheSame() throws Exception {
         var data = device.upload(new int[2]);
-        device.kernel(LanguageTest.class.getDeclaredMethod("alias", int[].class, int[].class)).launch(ONE, data, data);
+        device.kernel(LanguageTest.class.getDeclaredMethod("alias", int[].class, int[].class))
+                .launch(ONE, data, data);
         assertThat(data.toIntArray()).containsExactly(2, 2);
     }
 
@@ -239,10 +244,13 @@ class LanguageTest extends OnDevice {
 
     @Test
     void fastAndUnoptimisedCodeGiveCloseAnswers() {
-        for (var loader : List.of(device.withTargetFlag("fast"), device.withOptions(CompileOptions.defaults().withOptLevel(0)))) {
+        for (var loader : List.of(
+                device.withTargetFlag("fast"),
+                device.withOptions(CompileOptions.defaults().withOptLevel(0)))) {
             var x = device.upload(new float[] {1.5f, 3, 1, Float.NaN});
             loader.kernel(LanguageTest::polynomial).launch(ONE, x);
-            assertThat(x.slice(0, 2).toFloatArray()).containsExactly(new float[] {4.5f + (float) Math.E, 1}, within(1e-5f));
+            assertThat(x.slice(0, 2).toFloatArray())
+                    .containsExactly(new float[] {4.5f + (float) Math.E, 1}, within(1e-5f));
         }
     }
 }

@@ -1,9 +1,6 @@
 package dev.kiln.e2e.javakernels;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.kiln.gpu.Gpu;
-import dev.kiln.runtime.Grid;
 import java.util.Random;
 import java.util.stream.DoubleStream;
 import org.junit.jupiter.api.Test;
@@ -14,9 +11,30 @@ import org.junit.jupiter.api.Test;
  */
 class MathTest extends OnDevice {
     private static final long[] VALUES = bitsOf(DoubleStream.concat(
-            DoubleStream.of(0.0, -0.0, 1, -1, 0.5, 2, 10, Math.PI, 88.7, -103, 709.5, -745, 1e5, 1e22, -3e38, 1e300, 1e-40, 1e-310,
-                    Double.NaN, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY),
-            new Random(2).doubles(40, -3, 3).map(x -> x * x * x)).toArray());
+                    DoubleStream.of(
+                            0.0,
+                            -0.0,
+                            1,
+                            -1,
+                            0.5,
+                            2,
+                            10,
+                            Math.PI,
+                            88.7,
+                            -103,
+                            709.5,
+                            -745,
+                            1e5,
+                            1e22,
+                            -3e38,
+                            1e300,
+                            1e-40,
+                            1e-310,
+                            Double.NaN,
+                            Double.POSITIVE_INFINITY,
+                            Double.NEGATIVE_INFINITY),
+                    new Random(2).doubles(40, -3, 3).map(x -> x * x * x))
+            .toArray());
 
     static void mathKernel(long[] a, long[] b, long[] out) {
         int i = Gpu.globalIdX();

@@ -54,7 +54,8 @@ abstract class OnDevice {
         }
         int at = Arrays.mismatch(actual, expected);
         if (at >= 0) {
-            fail("%s, result %d for 0x%x and 0x%x: the device gives 0x%x and the JVM 0x%x",
+            fail(
+                    "%s, result %d for 0x%x and 0x%x: the device gives 0x%x and the JVM 0x%x",
                     kernel, at % RESULTS, a[at / RESULTS], b[at / RESULTS], actual[at], expected[at]);
         }
     }

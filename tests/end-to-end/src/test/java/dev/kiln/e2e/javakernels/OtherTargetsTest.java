@@ -25,11 +25,19 @@ import org.junit.jupiter.params.provider.ValueSource;
 class OtherTargetsTest {
     private static KernelModule method(Class<?> owner, String name) {
         return KernelModule.ofMethod(Arrays.stream(owner.getDeclaredMethods())
-                .filter(method -> method.getName().equals(name)).findFirst().orElseThrow());
+                .filter(method -> method.getName().equals(name))
+                .findFirst()
+                .orElseThrow());
     }
 
     private static GpuObject compile(KernelModule module, String target, Format format) {
-        return Kiln.compiler().compile(module, TargetAttribute.parse(target), CompileOptions.defaults().withFormat(format)).objects().getFirst();
+        return Kiln.compiler()
+                .compile(
+                        module,
+                        TargetAttribute.parse(target),
+                        CompileOptions.defaults().withFormat(format))
+                .objects()
+                .getFirst();
     }
 
     @ParameterizedTest
@@ -53,8 +61,15 @@ class OtherTargetsTest {
                 method(CooperationTest.class, "subgroup"),
                 method(FaultsTest.class, "waitForTheFailedThread"))) {
             var linked = new StringBuilder();
-            var options = CompileOptions.defaults().withFormat(Format.ASSEMBLY).withStageListener(Stage.LINKED, (_, text) -> linked.append(text));
-            assertThat(Kiln.compiler().compile(module, TargetAttribute.parse(chip), options).objects().getFirst().kernels()).hasSize(1);
+            var options = CompileOptions.defaults()
+                    .withFormat(Format.ASSEMBLY)
+                    .withStageListener(Stage.LINKED, (_, _, text) -> linked.append(text));
+            assertThat(Kiln.compiler()
+                            .compile(module, TargetAttribute.parse(chip), options)
+                            .objects()
+                            .getFirst()
+                            .kernels())
+                    .hasSize(1);
             assertThat(linked).contains("define").doesNotContain("__nv_", "__ocml_");
         }
     }
@@ -62,8 +77,11 @@ class OtherTargetsTest {
     @Test
     void onlyFastFusesAMultiplyAndAnAdd() {
         var saxpy = method(Saxpy.class, "saxpy");
-        assertThat(new String(compile(saxpy, "sm_90", Format.ASSEMBLY).bytes(), UTF_8)).contains("mul.rn.f32", "add.rn.f32").doesNotContain("fma", "ftz");
-        assertThat(new String(compile(saxpy, "sm_90,fast", Format.ASSEMBLY).bytes(), UTF_8)).contains("fma.rn");
+        assertThat(new String(compile(saxpy, "sm_90", Format.ASSEMBLY).bytes(), UTF_8))
+                .contains("mul.rn.f32", "add.rn.f32")
+                .doesNotContain("fma", "ftz");
+        assertThat(new String(compile(saxpy, "sm_90,fast", Format.ASSEMBLY).bytes(), UTF_8))
+                .contains("fma.rn");
     }
 
     static void print(int n, float x) {

@@ -37,7 +37,8 @@ final class RandomMethods {
     private static final MethodTypeDesc BODY = MethodTypeDesc.of(CD_void, CD_long, CD_long, LONGS, CD_int);
     private static final List<TypeKind> TYPES = List.of(INT, LONG, FLOAT, DOUBLE);
     private static final List<String> RELATIONS = List.of("EQ", "NE", "LT", "GE", "GT", "LE");
-    private static final double[] CONSTANTS = {0, -0.0, 1, -1, 2, 0.1, 31, 33, 64, -129, 65_535, 1e10, -1e30, Double.NaN};
+    private static final double[] CONSTANTS = {0, -0.0, 1, -1, 2, 0.1, 31, 33, 64, -129, 65_535, 1e10, -1e30, Double.NaN
+    };
 
     /** The parameters and their copies are the variables: two of each type. */
     private static final int[] SLOTS = {0, 1, 3, 4};
@@ -66,11 +67,24 @@ final class RandomMethods {
                 type.withMethodBody("m" + i, typeOf(i), flags, code -> new RandomMethods(seed, code, method).write());
             }
             type.withMethodBody("body", BODY, flags, RandomMethods::body);
-            type.withMethodBody("kernel", MethodTypeDesc.of(CD_void, LONGS, LONGS, LONGS), flags, code -> code
-                    .invokestatic(ClassDesc.of(Gpu.class.getName()), "globalIdX", MethodTypeDesc.of(CD_int)).istore(3)
-                    .aload(0).iload(3).laload().aload(1).iload(3).laload()
-                    .aload(2).iload(3).loadConstant(OnDevice.RESULTS).imul()
-                    .invokestatic(SELF, "body", BODY).return_());
+            type.withMethodBody(
+                    "kernel",
+                    MethodTypeDesc.of(CD_void, LONGS, LONGS, LONGS),
+                    flags,
+                    code -> code.invokestatic(ClassDesc.of(Gpu.class.getName()), "globalIdX", MethodTypeDesc.of(CD_int))
+                            .istore(3)
+                            .aload(0)
+                            .iload(3)
+                            .laload()
+                            .aload(1)
+                            .iload(3)
+                            .laload()
+                            .aload(2)
+                            .iload(3)
+                            .loadConstant(OnDevice.RESULTS)
+                            .imul()
+                            .invokestatic(SELF, "body", BODY)
+                            .return_());
         });
     }
 
@@ -86,7 +100,12 @@ final class RandomMethods {
         var fromBits = MethodTypeDesc.of(CD_double, CD_long);
         for (int i = 0; i < METHODS; i++) {
             code.aload(4).iload(5).loadConstant(i).iadd();
-            code.lload(0).l2i().lload(2).lload(0).invokestatic(CD_Double, "longBitsToDouble", fromBits).d2f();
+            code.lload(0)
+                    .l2i()
+                    .lload(2)
+                    .lload(0)
+                    .invokestatic(CD_Double, "longBitsToDouble", fromBits)
+                    .d2f();
             code.lload(2).invokestatic(CD_Double, "longBitsToDouble", fromBits).invokestatic(SELF, "m" + i, typeOf(i));
             if (isFloating(resultOf(i))) {
                 code.conversion(resultOf(i), DOUBLE);
@@ -189,7 +208,13 @@ final class RandomMethods {
         switch (depth == 0 ? random.nextInt(3) : 3 + random.nextInt(11)) {
             case 0 -> {
                 double constant = CONSTANTS[random.nextInt(CONSTANTS.length)];
-                code.loadConstant(switch (type) { case INT -> (ConstantDesc) (int) constant; case LONG -> (ConstantDesc) (long) constant; case FLOAT -> (ConstantDesc) (float) constant; default -> (ConstantDesc) constant; });
+                code.loadConstant(
+                        switch (type) {
+                            case INT -> (ConstantDesc) (int) constant;
+                            case LONG -> (ConstantDesc) (long) constant;
+                            case FLOAT -> (ConstantDesc) (float) constant;
+                            default -> (ConstantDesc) constant;
+                        });
             }
             case 1, 2 -> code.loadLocal(type, slot(type));
             case 3, 4 -> {
@@ -232,7 +257,8 @@ final class RandomMethods {
     }
 
     private void binary(TypeKind type, int depth) {
-        List<String> names = List.of("ADD", "SUB", "MUL", "DIV", "REM", "min", "max", "AND", "OR", "XOR", "SHL", "SHR", "USHR");
+        List<String> names =
+                List.of("ADD", "SUB", "MUL", "DIV", "REM", "min", "max", "AND", "OR", "XOR", "SHL", "SHR", "USHR");
         String name = pick(isFloating(type) ? names.subList(0, 7) : names);
         expression(type, depth - 1);
         expression(name.contains("SH") ? INT : type, depth - 1);

@@ -32,7 +32,8 @@ class RandomMethodsFuzzTest extends OnDevice {
         var options = CompileOptions.defaults().withChecks(seed % 2 == 0).withCache(false);
         assertSameAsJvm(
                 device.withOptions(options).kernel(KernelModule.of("class", "seed " + seed, bytes)),
-                (a, b, out, at) -> assertThatCode(() -> body.invoke(null, a, b, out, at)).doesNotThrowAnyException(),
+                (a, b, out, at) ->
+                        assertThatCode(() -> body.invoke(null, a, b, out, at)).doesNotThrowAnyException(),
                 values);
     }
 

@@ -1,0 +1,142 @@
+package dev.kiln.frontend.java;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kiln.target.Diagnostic;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class RefusalsTest {
+    /** Each line that must be refused ends with words from its message. No other line may be. */
+    private static final String KERNEL = """
+            static int counter;
+            static final int[] TABLE = {1, 2};
+            static final long STARTED = System.nanoTime();
+            static final List<Integer> LIST = new ArrayList<>();
+            interface Shape { int area(); }
+            record Square(int side) implements Shape { public int area() { return side * side; } }
+            record Line() implements Shape { public int area() { return 0; } }
+            record Holder(int[] values) {}
+            enum Op { ADD { int apply(int x) { return x + 1; } }; abstract int apply(int x); }
+            static native int outside();
+            static int factorial(int n) { return n < 2 ? 1 : n * factorial(n - 1); } // recursion
+            static synchronized void locked() {} // synchronized
+            static int[] make() { return new int[2]; } // cannot return an array
+            static void clear(int[] values) { values[0] = 0; }
+            static void kernel(int[] out, int n) {
+                out[Gpu.globalIdX()] = factorial(n);
+                locked();
+                make();
+                Object object = new Object(); // allocate an object of class java.lang.Object
+                out[0] = object.hashCode(); // virtual dispatch
+                out[0] = new int[n].length; // not a constant
+                out[0] = new int[1 << 20].length; // 32768 bytes
+                out[0] = Gpu.sharedInts(n)[0]; // shared array whose length is not a constant
+                out[0] = new Square[2].length; // array of objects
+                new Holder(out); // allocate an object of class K$Holder
+                out[0] = ("n" + n).length(); // strings
+                System.out.println(n); // Gpu.printf
+                Gpu.printf("%d", 1.5f); // no fitting value for '%d'
+                Gpu.printf("%s %s", n); // no fitting value for '%s'
+                counter++; // mutable static field K.counter
+                TABLE[0] = 1; // constant table
+                clear(TABLE); // constant table
+                out[0] = (int) STARTED; // K.STARTED cannot be worked out
+                out[0] = LIST.size(); // the object in K.LIST
+                out[0] = (int) Math.random(); // Gpu.randomFloat
+                Arrays.sort(out); // cannot call Arrays.sort
+                out[0] = outside(); // native method
+                out[0] = Op.ADD.apply(n); // virtual dispatch
+                Shape shape = n > 0 ? new Square(n) : new Line();
+                out[0] = shape.area(); // different classes on different paths
+                Runnable task = () -> {}; // lambda
+                int[] maybe = null;
+                out[0] = maybe.length; // null
+                Gpu.atomicAdd(new int[1], 0, 1); // atomic operation on a local array
+                int[] previous = new int[1];
+                for (int i = 0; i < n; i++) {
+                    int[] fresh = new int[1];
+                    fresh[0] = previous[0] + 1; // earlier round of a loop
+                    previous = fresh;
+                }
+                synchronized (K.class) { // synchronized
+                    out[0]++;
+                }
+                try { out[0] = 1 / n; // try
+                } catch (ArithmeticException e) {
+                    counter = 0; // mutable static
+                }
+                if (n == 3) throw new IllegalStateException(); // throw an exception
+            }
+            """;
+
+    @Test
+    void everyPlaceIsReportedAtOnce() {
+        List<Diagnostic> errors =
+                Sources.failure(Sources.members(KERNEL).withKernel("kernel")).diagnostics();
+        List<String> lines = KERNEL.lines().toList();
+        for (int i = 0; i < lines.size(); i++) {
+            int line = i + 1;
+            String[] parts = lines.get(i).split(" // ", 2);
+            var here = errors.stream()
+                    .filter(error -> error.line() == line)
+                    .map(Diagnostic::toString)
+                    .toList();
+            if (parts.length == 1) {
+                assertThat(here).as(parts[0]).isEmpty();
+            } else {
+                assertThat(here)
+                        .as(parts[0])
+                        .anySatisfy(text -> assertThat(text)
+                                .startsWith("K.java:" + line + ": ")
+                                .contains(parts[1], ". "));
+            }
+        }
+    }
+
+    @Test
+    void anErrorGivesTheChainOfCalls() {
+        assertThat(Sources.failure(Sources.members("""
+                        static int state;
+                        static int inner() { return state; }
+                        static int outer() { return inner(); }
+                        static void kernel(int[] out) { out[Gpu.globalIdX()] = outer(); }
+                        """))).hasMessage("""
+                        K.java:2: a kernel cannot use the mutable static field K.state. Make it final, or pass it as a parameter
+                            in K.inner(K.java:2)
+                            called from K.outer(K.java:3)
+                            called from K.kernel(K.java:4)""");
+    }
+
+    @Test
+    void aKernelIsStaticAndVoidAndTakesPlainValues() {
+        var module = Sources.members("""
+                int sum(int[] a) { return 0; }
+                static void odd(String s, int[][] rows, List<Integer> list) { Gpu.barrier(); }
+                """);
+        assertThat(Sources.failure(module.withKernel("sum"))).hasMessageContaining("static void");
+        assertThat(Sources.failure(module))
+                .hasMessageContainingAll(
+                        "parameter 1 has the type String", "parameter 2 has the type int[][]", "parameter 3");
+    }
+
+    @Test
+    void kernelsThatCallEachOtherAreRecursionAndNotHelpers() {
+        assertThat(Sources.failure(Sources.members("static void a() { Gpu.barrier(); b(); } static void b() { a(); }")))
+                .hasMessageContaining("recursion");
+    }
+
+    @Test
+    void aVeryLongChainOfCallsIsRefused() {
+        var chain = new StringBuilder("static void m0() { Gpu.barrier(); }");
+        for (int i = 1; i < 2000; i++) {
+            chain.append("static void m")
+                    .append(i)
+                    .append("() { m")
+                    .append(i - 1)
+                    .append("(); }");
+        }
+        assertThat(Sources.failure(Sources.members(chain.toString())))
+                .hasMessageContaining("nested more than 200 deep");
+    }
+}

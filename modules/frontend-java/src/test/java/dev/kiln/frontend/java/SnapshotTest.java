@@ -1,0 +1,75 @@
+package dev.kiln.frontend.java;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kiln.target.CompileOptions;
+import dev.kiln.target.KernelModule;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A snapshot is the cache key. */
+class SnapshotTest {
+    @TempDir
+    Path folder;
+
+    private KernelModule snapshotOfLambda(String before, String table, String helper) throws Exception {
+        Sources.javac(folder, "K", """
+                import dev.kiln.gpu.*;
+                class K { %s
+                    static final int[] TABLE = {%s};
+                    static int helper(int x) { return %s; }
+                    static Object use() { %s
+                        return (KernelRef.Of1<int[]>) out -> out[0] = helper(TABLE[Gpu.globalIdX()]);
+                    }
+                }""".formatted(
+                before.isEmpty() ? "" : "static String other() { return \"text\" + 1e9; }", table, helper, before));
+        try (var loader = new URLClassLoader(
+                new URL[] {folder.toUri().toURL()}, getClass().getClassLoader())) {
+            var lambda = Arrays.stream(loader.loadClass("K").getDeclaredMethods())
+                    .filter(method -> method.toString().contains("lambda$use")
+                            && method.toString().contains("int[]"))
+                    .findFirst()
+                    .orElseThrow();
+            return new JavaFrontend().snapshot(KernelModule.ofMethod(lambda), CompileOptions.defaults());
+        }
+    }
+
+    @Test
+    void itChangesWithWhatTheKernelReachesAndNothingElse() throws Exception {
+        KernelModule first = snapshotOfLambda("", "1, 2", "x + 1");
+        assertThat(first.classLoader()).isEmpty();
+        assertThat(snapshotOfLambda("KernelRef.Of0 another = () -> {};", "1, 2", "x + 1"))
+                .isEqualTo(first);
+        assertThat(snapshotOfLambda("", "1, 3", "x + 1")).isNotEqualTo(first);
+        assertThat(snapshotOfLambda("", "1, 2", "x + 2")).isNotEqualTo(first);
+    }
+
+    @Test
+    void codeGrowsWithTheSourceAndNotWithTheNumberOfCallPaths() {
+        assertThat(Sources.ir(doubling(100)).length())
+                .isLessThan(12 * Sources.ir(doubling(10)).length());
+    }
+
+    private static KernelModule doubling(int depth) {
+        var text = new StringBuilder("static int m0(int x) { return x * x; }");
+        for (int i = 1; i <= depth; i++) {
+            text.append("static int m%d(int x) { return m%d(x) + m%<d(x + 1); }".formatted(i, i - 1));
+        }
+        return Sources.members(text + "static void kernel(int[] out) { out[0] = m" + depth + "(out[1]); }");
+    }
+
+    @Test
+    void onlyALoopThatMayWaitForAnotherThreadWatchesTheFaultRecord() {
+        String kernel = "static void kernel(int[] a, int n) { %s { Gpu.barrier(); a[0]++; } }";
+        assertThat(Sources.ir(Sources.members(kernel.formatted("for (int i = 0; i < n; i += Gpu.blockDimX())"))))
+                .doesNotContain("load volatile");
+        assertThat(Sources.ir(Sources.members(kernel.formatted("for (int i = 0; i < n; i += a[1])"))))
+                .contains("load volatile");
+        assertThat(Sources.ir(Sources.members(kernel.formatted("for (int i = 0; a[1] < n; i++)"))))
+                .contains("load volatile");
+    }
+}

@@ -1,0 +1,242 @@
+package dev.kiln.bench;
+
+import dev.kiln.Kiln;
+import dev.kiln.examples.Blur;
+import dev.kiln.examples.Histogram;
+import dev.kiln.examples.MatrixMultiply;
+import dev.kiln.examples.MonteCarlo;
+import dev.kiln.examples.NBody;
+import dev.kiln.examples.PrefixSum;
+import dev.kiln.examples.Reduction;
+import dev.kiln.examples.Saxpy;
+import dev.kiln.runtime.Buffer;
+import dev.kiln.runtime.Device;
+import dev.kiln.runtime.Grid;
+import dev.kiln.runtime.Kernel;
+import dev.kiln.runtime.Launch;
+import dev.kiln.target.CompileOptions;
+import dev.kiln.target.ElementType;
+import dev.kiln.target.KernelModule;
+import dev.kiln.target.KilnException;
+import dev.kiln.target.tool.ScratchFolder;
+import dev.kiln.testing.Needs;
+import dev.kiln.testing.Run;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+
+/** Times each example beside the same algorithm from {@code nvcc -O3}, after checking that the two agree. */
+final class ExampleKernels {
+    private static final int ROUNDS = 11;
+    private static final int REPEATS = 5;
+    private static final int ELEMENTS = 1 << 26;
+
+    private final Device device;
+    private final KernelModule peer;
+    private final Map<String, CompileOptions> variants = new LinkedHashMap<>();
+    private final SplittableRandom random = new SplittableRandom(1);
+
+    /** One launch. The kernel has the same name on both sides. */
+    private record Step(Class<?> example, String kernel, Grid grid, List<Object> arguments) {
+        Step(Class<?> example, String kernel, Grid grid, Object... arguments) {
+            this(example, kernel, grid, List.of(arguments));
+        }
+    }
+
+    private ExampleKernels(Device device, KernelModule peer) {
+        this.device = device;
+        this.peer = peer;
+        CompileOptions unchecked = CompileOptions.defaults().withChecks(false);
+        variants.put("checks off", unchecked.withAssembler("ptxas"));
+        variants.put("checks on", CompileOptions.defaults().withAssembler("ptxas"));
+        try {
+            device.withOptions(unchecked.withAssembler("nvjitlink")).kernel(Saxpy::saxpy);
+            variants.put("checks off, nvJitLink", unchecked.withAssembler("nvjitlink"));
+        } catch (KilnException absent) {
+            System.out.println("no column for nvJitLink: " + absent.getMessage());
+        }
+    }
+
+    static void run() throws IOException {
+        Bench.requireGpu();
+        try (var device = Kiln.device("cuda")) {
+            new ExampleKernels(device, nvcc(device.target().chip())).compareAll();
+        }
+    }
+
+    private static KernelModule nvcc(String chip) throws IOException {
+        try (var folder = ScratchFolder.create()) {
+            Path source = folder.write("examples.cu", Bench.resource("examples.cu"));
+            Path cubin = folder.path().resolve("examples.cubin");
+            Run.of(Needs.tool("nvcc"), "-O3", "-cubin", "--fmad=false", "-arch=" + chip, "-o", cubin, source)
+                    .output();
+            return KernelModule.read(cubin);
+        }
+    }
+
+    private void compareAll() {
+        System.out.printf("%-16s %8s", "speed / nvcc's", "nvcc ms");
+        variants.keySet().forEach(variant -> System.out.printf("%24s", variant));
+        System.out.println();
+
+        Buffer floats = device.upload(floats(ELEMENTS));
+        Buffer ints = device.upload(random.ints(ELEMENTS, 0, 1 << 24).toArray());
+        Buffer floatsOut = device.allocate(ElementType.F32, ELEMENTS);
+        Buffer intsOut = device.allocate(ElementType.I32, ELEMENTS);
+
+        compare(floatsOut, floats, 0, new Step(Saxpy.class, "saxpy", Grid.cover(ELEMENTS), 2f, floats, floatsOut));
+
+        Buffer total = floatsOut.slice(0, 1);
+        compare(total, floats, 1e-4, new Step(Reduction.class, "sum", Reduction.grid(ELEMENTS), floats, total));
+
+        compare(intsOut, ints, 0, scan(intsOut).toArray(new Step[0]));
+
+        Buffer bytes = ints.as(ElementType.I8);
+        Buffer counts = intsOut.slice(0, Histogram.BINS);
+        compare(counts, ints, 0, new Step(Histogram.class, "count", Histogram.grid(4 * ELEMENTS), bytes, counts));
+
+        int side = 2048;
+        int cells = side * side;
+        Buffer product = floatsOut.slice(0, cells);
+        compare(
+                product,
+                floats,
+                0,
+                new Step(
+                        MatrixMultiply.class,
+                        "multiply",
+                        MatrixMultiply.grid(side),
+                        side,
+                        floats.slice(0, cells),
+                        floats.slice(cells, cells),
+                        product));
+
+        int bodies = 1 << 17;
+        Buffer pulls = floatsOut.slice(0, 3L * bodies);
+        compare(
+                pulls,
+                floats,
+                0,
+                new Step(NBody.class, "accelerate", NBody.grid(bodies), floats.slice(0, 4L * bodies), pulls));
+
+        Buffer sums = floatsOut.slice(0, 1 << 20);
+        var option = new MonteCarlo.Option(100, 100, 0.05f, 0.2f, 1);
+        compare(
+                sums,
+                floats,
+                1e-4,
+                new Step(MonteCarlo.class, "simulate", Grid.cover(sums.length()), option, 42L, 256, sums));
+
+        compare(intsOut, ints, 0, new Step(Blur.class, "blur", Blur.grid(8192, 8192), 8192, 8192, ints, intsOut));
+    }
+
+    private float[] floats(int length) {
+        float[] values = new float[length];
+        for (int i = 0; i < length; i++) {
+            values[i] = random.nextFloat();
+        }
+        return values;
+    }
+
+    private List<Step> scan(Buffer values) {
+        long blocks = Math.ceilDiv(values.length(), PrefixSum.BLOCK);
+        Grid grid = Grid.blocks(blocks).withBlock(PrefixSum.BLOCK);
+        Buffer totals = device.allocate(ElementType.I32, blocks);
+        List<Step> steps = new ArrayList<>(List.of(new Step(PrefixSum.class, "scanBlocks", grid, values, totals)));
+        if (blocks > 1) {
+            steps.addAll(scan(totals));
+            steps.add(new Step(PrefixSum.class, "addTotals", grid, values, totals));
+        }
+        return steps;
+    }
+
+    /** The sides take turns, so that a change of clock speed meets them alike. */
+    private void compare(Buffer output, Buffer start, double tolerance, Step... steps) {
+        String name = steps[0].example().getSimpleName();
+        List<List<Launch>> sides = new ArrayList<>();
+        sides.add(Arrays.stream(steps).map(this::inCuda).toList());
+        for (CompileOptions options : variants.values()) {
+            sides.add(Arrays.stream(steps).map(step -> inJava(step, options)).toList());
+        }
+        int[] expected = result(sides.getFirst(), output, start);
+        for (List<Launch> side : sides.subList(1, sides.size())) {
+            requireClose(name, expected, result(side, output, start), tolerance);
+        }
+        double[][] times = new double[sides.size()][ROUNDS];
+        for (int round = 0; round < ROUNDS; round++) {
+            for (int side = 0; side < sides.size(); side++) {
+                times[side][round] = milliseconds(sides.get(side));
+            }
+        }
+        System.out.printf("%-16s %8.3f", name, Arrays.stream(times[0]).sorted().toArray()[ROUNDS / 2]);
+        for (int side = 1; side < sides.size(); side++) {
+            System.out.printf("%24s", ratio(times[0], times[side]));
+        }
+        System.out.println();
+    }
+
+    private static String ratio(double[] peer, double[] own) {
+        double[] ratios = new double[ROUNDS];
+        Arrays.setAll(ratios, i -> peer[i] / own[i]);
+        Arrays.sort(ratios);
+        return "%.2f (%.2f to %.2f)".formatted(ratios[ROUNDS / 2], ratios[1], ratios[ROUNDS - 2]);
+    }
+
+    private static int[] result(List<Launch> launches, Buffer output, Buffer start) {
+        output.copyFrom(start.slice(0, output.length()));
+        launches.forEach(Launch::launch);
+        return output.as(ElementType.I32).toIntArray();
+    }
+
+    /** With no tolerance the bits must be equal; with one, they are floats. */
+    private static void requireClose(String name, int[] expected, int[] actual, double tolerance) {
+        for (int i = 0; i < expected.length; i++) {
+            float wanted = Float.intBitsToFloat(expected[i]);
+            boolean close = Math.abs(wanted - Float.intBitsToFloat(actual[i])) < tolerance * Math.abs(wanted);
+            if (expected[i] != actual[i] && !close) {
+                throw new IllegalStateException("%s differs at element %d: nvcc gives the bits 0x%x and Java 0x%x"
+                        .formatted(name, i, expected[i], actual[i]));
+            }
+        }
+    }
+
+    private double milliseconds(List<Launch> launches) {
+        launches.forEach(Launch::launch); // Keeps the device busy while the timed launches are queued.
+        try (var start = device.stream().record()) {
+            for (int i = 0; i < REPEATS; i++) {
+                launches.forEach(Launch::launch);
+            }
+            try (var end = device.stream().record()) {
+                end.synchronize();
+                return end.elapsedSince(start).toNanos() / 1e6 / REPEATS;
+            }
+        }
+    }
+
+    private Launch inJava(Step step, CompileOptions options) {
+        var method = Arrays.stream(step.example().getMethods())
+                .filter(m -> m.getName().equals(step.kernel()))
+                .findFirst()
+                .orElseThrow();
+        Kernel kernel = device.withOptions(options).kernel(method);
+        return kernel.prepare(step.grid(), step.arguments().toArray());
+    }
+
+    private Launch inCuda(Step step) {
+        List<Object> arguments = new ArrayList<>();
+        for (Object argument : step.arguments()) {
+            arguments.addAll(
+                    switch (argument) {
+                        case Buffer buffer -> List.of(buffer, Math.toIntExact(buffer.length()));
+                        case MonteCarlo.Option o -> List.of(o.spot(), o.strike(), o.rate(), o.volatility(), o.years());
+                        default -> List.of(argument);
+                    });
+        }
+        return device.kernel(peer, step.kernel()).prepare(step.grid(), arguments.toArray());
+    }
+}
