@@ -44,6 +44,9 @@ final class PresetBinding implements Binding {
         if (javacpp == null || preset == null || !preset.endsWith("-" + javacpp)) {
             throw new KilnException("its version, " + preset + ", is not for JavaCPP " + javacpp);
         }
+        // A preset's library initialises Pointer while it holds JavaCPP's lock, and Pointer's initialiser wants that
+        // lock. So Pointer goes first: otherwise this deadlocks with a thread that is loading LLVM.
+        Loader.load(Pointer.class);
         Loader.load(cudart.class);
         return new PresetBinding();
     }
