@@ -1,0 +1,5 @@
+/** A filter that a query engine generates at run time and runs over Apache Arrow columns. */
+@NullMarked
+package dev.kiln.examples.arrow;
+
+import org.jspecify.annotations.NullMarked;
