@@ -39,6 +39,8 @@
     <module>modules/kiln</module>
     <module>modules/cli</module>
     <module>modules/examples</module>
+    <module>modules/examples-arrow</module>
+    <module>modules/examples-spark</module>
     <module>modules/maven-plugin</module>
     <module>modules/bom</module>
     <module>modules/installation</module>
@@ -46,6 +48,7 @@
     <module>tests/architecture</module>
     <module>tests/benchmarks</module>
     <module>tests/end-to-end</module>
+    <module>tests/adoption</module>
   </modules>
 
   <properties>

@@ -1,0 +1,3 @@
+extern "C" __global__ void fill(int* out, int value) {
+    out[blockIdx.x * blockDim.x + threadIdx.x] = value;
+}
