@@ -36,6 +36,16 @@ public final class NvptxTarget extends LlvmTarget {
     private static final String PTX = "ptx";
     private static final Set<String> SYSTEM_CALLS = Set.of("vprintf", "malloc", "free", "__assertfail");
 
+    /**
+     * With no loop to work on, LLVM's standard pipeline spends a third of its time repeating clean-ups that the
+     * assembler does again anyway.
+     */
+    private static final String STRAIGHT_LINE_PASSES =
+            "globalopt,function(nvvm-intr-range,lower-expect,sroa,simplifycfg),"
+                    + "cgscc(inline,function(sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>),function-attrs),"
+                    + "globaldce,function(jump-threading,correlated-propagation,gvn,memcpyopt,dse,adce,simplifycfg,sroa,"
+                    + "slp-vectorizer,instcombine<no-verify-fixpoint>)";
+
     /** For {@link java.util.ServiceLoader}. */
     public NvptxTarget() {}
 
@@ -155,6 +165,11 @@ public final class NvptxTarget extends LlvmTarget {
     protected void beforeOptimizing(IrModule module) {
         FloatingPoint.applyModes(module);
         module.renameSymbols(KernelEntries::identifier);
+    }
+
+    @Override
+    protected String passes(IrModule module) {
+        return module.optLevel() >= 2 && !module.mayLoop() ? STRAIGHT_LINE_PASSES : super.passes(module);
     }
 
     @Override

@@ -131,8 +131,10 @@ public final class RocdlTarget extends LlvmTarget {
 
     /** Even at level 0 the control constants must fold, or library code for other chips reaches the back end. */
     @Override
-    protected String passes(int level) {
-        return level == 0 ? "function(instsimplify,simplifycfg)," + super.passes(0) : super.passes(level);
+    protected String passes(IrModule module) {
+        return module.optLevel() == 0
+                ? "function(instsimplify,simplifycfg)," + super.passes(module)
+                : super.passes(module);
     }
 
     @Override

@@ -120,6 +120,16 @@ public final class IrModule {
         return names;
     }
 
+    /** Returns whether a function may loop. One whose every branch goes forward in its text does not. */
+    public boolean mayLoop() {
+        for (LLVMValueRef function : Ir.definedFunctions(ref())) {
+            if (Ir.branchesBack(function)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Returns the text of each piece of inline assembly in a function. */
     public List<String> inlineAssembly() {
         List<String> pieces = new ArrayList<>();

@@ -49,9 +49,9 @@ public abstract class LlvmTarget implements Target {
     /** Changes the whole linked module. */
     protected void beforeOptimizing(IrModule module) {}
 
-    /** Returns the optimiser's passes for a level from 0 to 3, as for {@code opt -passes}. */
-    protected String passes(int level) {
-        return level == 0 ? "default<O0>,globaldce" : "default<O" + level + ">";
+    /** Returns the optimiser's passes for the linked module at its level, as for {@code opt -passes}. */
+    protected String passes(IrModule module) {
+        return module.optLevel() == 0 ? "default<O0>,globaldce" : "default<O" + module.optLevel() + ">";
     }
 
     /** Returns whether the device or its driver defines a symbol, so that the code may leave it undefined. */

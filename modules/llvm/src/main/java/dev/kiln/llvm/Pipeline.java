@@ -135,7 +135,7 @@ final class Pipeline {
         if (machine.globalSpace() != 0) {
             GlobalPointers.move(compilation, machine.globalSpace());
         }
-        compilation.runPasses(target.passes(compilation.level()));
+        compilation.runPasses(target.passes(view));
         new Checks(module, source.name(), target).afterOptimizing();
         markReadOnly(module);
     }

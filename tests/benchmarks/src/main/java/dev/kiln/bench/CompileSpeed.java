@@ -15,9 +15,6 @@ import dev.kiln.testing.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Locale;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** The time for each further module, beside {@code mlir-opt}. Both start from one lowered module, at level 3. */
 final class CompileSpeed {
@@ -76,7 +73,6 @@ final class CompileSpeed {
         String ir = Run.of(Needs.tool("mlir-translate-22"), "--mlir-to-llvmir", lowered)
                 .output();
         TargetAttribute attribute = TargetAttribute.parse(target);
-        Map<String, Samples> steps = new ConcurrentHashMap<>();
         // With a toolkit named, Kiln would take its ptxas and lld. It finds the same libraries by itself.
         CompileOptions options = Bench.UNCACHED.withFormat(Format.parse(format));
         var compiler = Kiln.compiler();
@@ -95,14 +91,12 @@ final class CompileSpeed {
             }
         }
         ours.report(row, "mlir-opt-22", theirs);
-        CompileOptions timed = options.withTimeListener((step, _, time) ->
-                steps.computeIfAbsent(step, _ -> new Samples()).add(time.toNanos() / 1e9));
+        var steps = new Steps();
+        CompileOptions timed = options.withTimeListener(steps);
         for (int i = 0; i < MODULES; i++) {
             compiler.compile(KernelModule.of("ll", "gelu.ll", ir), attribute, timed);
         }
-        var line = new StringBuilder("    steps in ms:");
-        steps.forEach((step, times) -> line.append(String.format(Locale.ROOT, " %s %.2f", step, times.median() * 1e3)));
-        System.out.println(line);
+        System.out.println("    " + steps);
     }
 
     private static double mlir(

@@ -28,6 +28,7 @@ final class NewKernel {
             // A child, because the driver reads CUDA_CACHE_DISABLE only as it starts.
             List<Object> java = new ArrayList<>(ColdStart.java(NewKernel.class));
             String ours = Run.of(Bench.cachesIn(folder.path()), java).output();
+            ours.lines().filter(line -> line.startsWith(" ")).forEach(System.out::println);
             for (String peer : List.of("cupy", "triton")) {
                 String output = Run.of(Bench.cachesIn(folder.path()), Bench.pythonPeer(folder, peer))
                         .output();
@@ -44,7 +45,10 @@ final class NewKernel {
         try (var device = Kiln.device("cuda");
                 var x = device.allocate(ElementType.F32, Gelu.LENGTH).fill(1.0);
                 var y = device.allocate(ElementType.F32, Gelu.LENGTH)) {
-            KernelLoader loader = device.withOptions(Bench.UNCACHED);
+            var irSteps = new Steps();
+            var javaSteps = new Steps();
+            KernelLoader forIr = device.withOptions(Bench.UNCACHED.withTimeListener(irSteps));
+            KernelLoader forJava = device.withOptions(Bench.UNCACHED.withTimeListener(javaSteps));
             for (int i = 0; i < WARM_UPS + COUNT; i++) {
                 var fromIr = KernelModule.of(
                                 "ll",
@@ -56,16 +60,17 @@ final class NewKernel {
                 var fromJava = KernelModule.of("class", "Gelu.class", withBias(template, i + 0.5f))
                         .withKernel("gelu");
                 long start = System.nanoTime();
-                loader.kernel(fromIr).launch(Grid.cover(Gelu.LENGTH), (long) Gelu.LENGTH, x, y);
+                forIr.kernel(fromIr).launch(Grid.cover(Gelu.LENGTH), (long) Gelu.LENGTH, x, y);
                 Gelu.check(y.toFloatArray()[0], (float) i);
                 long middle = System.nanoTime();
-                loader.kernel(fromJava).launch(Grid.cover(Gelu.LENGTH), x, y);
+                forJava.kernel(fromJava).launch(Grid.cover(Gelu.LENGTH), x, y);
                 Gelu.check(y.toFloatArray()[0], i + 0.5f);
                 long end = System.nanoTime();
                 if (i >= WARM_UPS) {
                     System.out.println("ir " + (middle - start) / 1e9 + "\njava " + (end - middle) / 1e9);
                 }
             }
+            System.out.println("    from IR, " + irSteps + "\n    from Java, " + javaSteps);
         }
     }
 

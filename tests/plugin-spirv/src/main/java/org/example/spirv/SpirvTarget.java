@@ -91,7 +91,7 @@ public final class SpirvTarget extends LlvmTarget {
 
     /** The driver optimises SPIR-V, and the back end cannot yet take all that LLVM's optimiser makes. */
     @Override
-    protected String passes(int level) {
+    protected String passes(IrModule module) {
         return "function(early-cse,simplifycfg),globaldce";
     }
 

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.bytedeco.llvm.global.LLVM.*;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.Pointer;
 import org.bytedeco.javacpp.PointerPointer;
@@ -69,6 +71,21 @@ public final class Ir {
             }
         }
         return all;
+    }
+
+    /** Returns whether a block branches to itself or to an earlier one. */
+    public static boolean branchesBack(LLVMValueRef function) {
+        Set<Long> seen = new HashSet<>();
+        for (var block = LLVMGetFirstBasicBlock(function); block != null; block = LLVMGetNextBasicBlock(block)) {
+            seen.add(block.address());
+            LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
+            for (int i = LLVMGetNumSuccessors(last) - 1; i >= 0; i--) {
+                if (seen.contains(LLVMGetSuccessor(last, i).address())) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     public static List<LLVMValueRef> users(LLVMValueRef value) {
