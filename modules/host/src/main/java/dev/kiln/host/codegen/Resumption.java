@@ -10,7 +10,7 @@ import org.bytedeco.llvm.LLVM.*;
 /** Turns a thread's body into a coroutine: it returns at each pause, and its entry branches to where it left off. */
 final class Resumption {
     /** Each state with a loop of its own costs several milliseconds to compile. */
-    private static final int MAX_FIXED_STATES = 6;
+    private static final int MAX_FIXED_STATES = 12;
 
     /** The states that get a loop of their own, which can be vectorised. The others share one. */
     final List<Integer> fixedStates = new ArrayList<>(List.of(ThreadBody.START));

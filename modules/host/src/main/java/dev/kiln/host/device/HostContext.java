@@ -80,6 +80,11 @@ final class HostContext implements DeviceContext {
     }
 
     @Override
+    public void checkStream(long stream) {
+        STREAMS.get(stream).check();
+    }
+
+    @Override
     public long createEvent(boolean timing) {
         return events.add(new HostEvent(timing));
     }

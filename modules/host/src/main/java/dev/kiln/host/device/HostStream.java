@@ -83,9 +83,14 @@ final class HostStream implements Runnable, AutoCloseable {
         }
     }
 
-    /** Waits for all that is queued, and throws the first failure since the last call. */
+    /** Waits for all that is queued, and then checks it. */
     synchronized void synchronize() {
         await(submitted);
+        check();
+    }
+
+    /** Throws the first failure that has not been thrown yet, without waiting. */
+    synchronized void check() {
         Throwable first = failure;
         failure = null;
         if (first instanceof DriverException stop) {
