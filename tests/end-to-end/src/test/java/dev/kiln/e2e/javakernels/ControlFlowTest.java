@@ -135,7 +135,7 @@ class ControlFlowTest extends OnDevice {
     @Test
     void everyItemOfAnOddCountIsWrittenOnce() {
         for (int count : new int[] {1, 7, 13}) {
-            var items = device.upload(new int[16]);
+            var items = own(device.upload(new int[16]));
             device.kernel(ControlFlowTest::number).launch(Grid.cover(count), items.slice(0, count));
             assertThat(items.toIntArray())
                     .isEqualTo(IntStream.range(0, 16)

@@ -25,7 +25,7 @@ class CooperationTest extends OnDevice {
 
     @Test
     void indicesCoverThreeDimensions() {
-        var out = device.upload(new int[2 * 8 * 9 * 10]);
+        var out = own(device.upload(new int[2 * 8 * 9 * 10]));
         device.kernel(CooperationTest::indices).launch(Grid.blocks(2, 3, 5).withBlock(4, 3, 2), out);
         int[] expected = IntStream.range(0, 8 * 9 * 10)
                 .flatMap(i -> {
@@ -127,10 +127,10 @@ class CooperationTest extends OnDevice {
 
     @Test
     void atomicsCombineEveryThread() {
-        var ints = device.upload(new int[] {0, 0, 0, -1, 0, 0});
-        var longs = device.upload(new long[2]);
-        var floats = device.upload(new float[] {0, -9, 5});
-        var doubles = device.upload(new double[1]);
+        var ints = own(device.upload(new int[] {0, 0, 0, -1, 0, 0}));
+        var longs = own(device.upload(new long[2]));
+        var floats = own(device.upload(new float[] {0, -9, 5}));
+        var doubles = own(device.upload(new double[1]));
         device.kernel(CooperationTest::atomics).launch(Grid.blocks(4).withBlock(50), ints, longs, floats, doubles);
         assertThat(ints.toIntArray()).containsExactly(-199 * 100, -149, 0xff, ~0xff, 1, 199);
         assertThat(longs.toLongArray()).containsExactly(199L << 40, -2);
@@ -155,7 +155,7 @@ class CooperationTest extends OnDevice {
     @Test
     void subgroupsVoteAndShuffle() {
         int size = device.info().subgroupSize();
-        var out = device.upload(new long[5 * 2 * size]);
+        var out = own(device.upload(new long[5 * 2 * size]));
         device.kernel(CooperationTest::subgroup).launch(Grid.blocks(1).withBlock(2 * size), out);
         long[] actual = out.toLongArray();
         for (int thread = 0; thread < 2 * size; thread++) {

@@ -28,7 +28,7 @@ class FaultsTest extends OnDevice {
     @ParameterizedTest
     @ValueSource(ints = {4, -1, Integer.MIN_VALUE})
     void anIndexOutOfBoundsTouchesNothingAndNamesItsLineAndThread(int index) {
-        var whole = device.upload(new int[6]);
+        var whole = own(device.upload(new int[6]));
         var kernel = device.kernel(FaultsTest::storeFromOneThread);
         kernel.launch(Grid.blocks(2).withBlock(64), whole.slice(1, 4), index);
         Throwable onDevice = catchThrowable(device::synchronize);
@@ -86,7 +86,7 @@ class FaultsTest extends OnDevice {
     @Test
     void aViewChecksAllOfALongIndex() {
         device.kernel((IntView view, Long index) -> view.set(index, 1))
-                .launch(Grid.blocks(1).withBlock(1), device.upload(new int[3]), 1L << 32);
+                .launch(Grid.blocks(1).withBlock(1), own(device.upload(new int[3])), 1L << 32);
         assertThatThrownBy(device::synchronize).hasMessageContaining("Index 4294967296 out of bounds for length 3");
     }
 

@@ -178,7 +178,7 @@ class LanguageTest extends OnDevice {
     void everyKindOfValueIsAParameter() {
         var mixed = new Mixed((byte) -3, new Point(4, 0.5f), true, 1e10, '\ufff0', Coin.DOLLAR);
         double[] expected = new double[5];
-        var out = device.upload(expected);
+        var out = own(device.upload(expected));
         device.kernel(LanguageTest::echo)
                 .launch(ONE, true, (byte) -2, '\uffff', (short) -7, 1L << 40, Coin.DIME, mixed, out);
         echo(true, (byte) -2, '\uffff', (short) -7, 1L << 40, Coin.DIME, mixed, expected);
@@ -195,12 +195,12 @@ class LanguageTest extends OnDevice {
 
     @Test
     void narrowArraysAndViews() {
-        var flags = device.upload(new boolean[2]);
-        var letters = device.upload(new char[] {65_000});
-        var halves = device.upload(new short[1]);
-        var bytes = device.upload(new byte[] {0, -100});
+        var flags = own(device.upload(new boolean[2]));
+        var letters = own(device.upload(new char[] {65_000}));
+        var halves = own(device.upload(new short[1]));
+        var bytes = own(device.upload(new byte[] {0, -100}));
         var kernel = device.kernel(LanguageTest::narrow);
-        kernel.launch(ONE, flags, letters, halves, bytes, device.upload(new float[] {0, 0.1f}));
+        kernel.launch(ONE, flags, letters, halves, bytes, own(device.upload(new float[] {0, 0.1f})));
         assertThat(flags.toBooleanArray()).containsExactly(true, false);
         assertThat(letters.toCharArray()).containsExactly((char) 32_500);
         assertThat(halves.toShortArray()).containsExactly(Float.floatToFloat16(0.1f));
@@ -212,7 +212,7 @@ class LanguageTest extends OnDevice {
 
     @Test
     void aLambdaCapturesValuesAndTakesBoxedParameters() {
-        var data = device.upload(new float[] {1, 2, 3});
+        var data = own(device.upload(new float[] {1, 2, 3}));
         for (int round = 1; round <= 2; round++) {
             int offset = 10 * round;
             var point = new Point(round);
@@ -231,7 +231,7 @@ class LanguageTest extends OnDevice {
 
     @Test
     void aMethodObjectNamesAKernelWhoseArraysMayBeTheSame() throws Exception {
-        var data = device.upload(new int[2]);
+        var data = own(device.upload(new int[2]));
         device.kernel(LanguageTest.class.getDeclaredMethod("alias", int[].class, int[].class))
                 .launch(ONE, data, data);
         assertThat(data.toIntArray()).containsExactly(2, 2);
@@ -247,7 +247,7 @@ class LanguageTest extends OnDevice {
         for (var loader : List.of(
                 device.withTargetFlag("fast"),
                 device.withOptions(CompileOptions.defaults().withOptLevel(0)))) {
-            var x = device.upload(new float[] {1.5f, 3, 1, Float.NaN});
+            var x = own(device.upload(new float[] {1.5f, 3, 1, Float.NaN}));
             loader.kernel(LanguageTest::polynomial).launch(ONE, x);
             assertThat(x.slice(0, 2).toFloatArray())
                     .containsExactly(new float[] {4.5f + (float) Math.E, 1}, within(1e-5f));

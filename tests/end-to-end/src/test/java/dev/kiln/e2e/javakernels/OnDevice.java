@@ -3,21 +3,25 @@ package dev.kiln.e2e.javakernels;
 import static org.assertj.core.api.Assertions.fail;
 
 import dev.kiln.Kiln;
+import dev.kiln.runtime.Buffer;
 import dev.kiln.runtime.Device;
 import dev.kiln.runtime.Grid;
 import dev.kiln.runtime.Kernel;
 import dev.kiln.testing.Needs;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.TestInfo;
 
-/** Gives each test a device: the host, or CUDA where the class is tagged {@code gpu}. Closing it frees the buffers. */
+/** Gives each test a device: the host, or CUDA where the class is tagged {@code gpu}.  */
 abstract class OnDevice {
     /** The room for the results of one pair of inputs. */
     static final int RESULTS = 64;
 
     Device device;
+    private final List<Buffer> buffers = new ArrayList<>();
 
     /** The body of a kernel, as the JVM runs it for one thread. */
     interface Body {
@@ -33,9 +37,16 @@ abstract class OnDevice {
 
     @AfterEach
     void closeDevice() {
+        buffers.forEach(Buffer::close);
         if (device != null) {
             device.close();
         }
+    }
+
+    /** Closes a buffer when the test ends. */
+    Buffer own(Buffer buffer) {
+        buffers.add(buffer);
+        return buffer;
     }
 
     /** Runs a kernel {@code (long[] a, long[] b, long[] out)} with a thread for each pair of values, then the JVM. */
@@ -46,8 +57,9 @@ abstract class OnDevice {
         Arrays.setAll(a, i -> values[i / values.length]);
         Arrays.setAll(b, i -> values[i % values.length]);
         long[] expected = new long[pairs * RESULTS];
-        var out = device.upload(expected);
-        kernel.launch(Grid.blocks(values.length).withBlock(values.length), device.upload(a), device.upload(b), out);
+        var out = own(device.upload(expected));
+        kernel.launch(
+                Grid.blocks(values.length).withBlock(values.length), own(device.upload(a)), own(device.upload(b)), out);
         long[] actual = out.toLongArray();
         for (int i = 0; i < pairs; i++) {
             body.run(a[i], b[i], expected, i * RESULTS);
@@ -62,7 +74,7 @@ abstract class OnDevice {
 
     /** Runs a kernel {@code (int[] data)} in one block, and returns the data. */
     int[] runBlock(Kernel kernel, int threads, int... values) {
-        var data = device.upload(values);
+        var data = own(device.upload(values));
         kernel.launch(Grid.blocks(1).withBlock(threads), data);
         return data.toIntArray();
     }

@@ -84,6 +84,18 @@ class OtherTargetsTest {
                 .contains("fma.rn");
     }
 
+    @Test
+    void aSourceFileMayHaveAMainThatLaunchesItsKernel() {
+        var source = KernelModule.of("java", "Launcher.java", """
+                class Launcher {
+                    static void fill(int[] out) { out[dev.kiln.gpu.Gpu.globalIdX()] = 1; }
+                    public static void main(String[] args) { dev.kiln.Kiln.defaultDevice().kernel(Launcher::fill); }
+                }""");
+        assertThat(compile(source, "sm_90", Format.ASSEMBLY).kernels())
+                .singleElement()
+                .hasToString("Launcher#fill(array<i32>, fault)");
+    }
+
     static void print(int n, float x) {
         Gpu.printf("%3d|%x|%.2f|%s|%b|%c|%s 100%%%n", n, -1L, x, n > 0 ? "yes" : "no", x > 0, 'k', (short) n);
     }
