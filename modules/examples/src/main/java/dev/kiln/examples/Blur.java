@@ -5,11 +5,8 @@ import dev.kiln.gpu.Gpu;
 import dev.kiln.runtime.Device;
 import dev.kiln.runtime.Grid;
 import dev.kiln.target.ElementType;
-import java.awt.image.BufferedImage;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import javax.imageio.ImageIO;
 
 /** Blurs an image on a two-dimensional grid, with weights from a constant table. A pixel is {@code 0xRRGGBB}. */
 public final class Blur {
@@ -67,13 +64,9 @@ public final class Blur {
         for (int i = 0; i < board.length; i++) {
             board[i] = (i / side / 32 + i % side / 32) % 2 == 0 ? 0xffb000 : 0x102040;
         }
-        var image = new BufferedImage(side, side, BufferedImage.TYPE_INT_RGB);
-        try (var device = Kiln.defaultDevice()) {
-            image.setRGB(0, 0, side, side, run(device, side, side, board), 0, side);
-        }
         Path file = Path.of(args.length > 0 ? args[0] : "blur.png");
-        try (var out = Files.newOutputStream(file)) {
-            ImageIO.write(image, "png", out);
+        try (var device = Kiln.defaultDevice()) {
+            Png.write(file, side, side, run(device, side, side, board));
         }
         System.out.println("wrote " + file);
     }
