@@ -69,7 +69,7 @@ public final class DiskCache {
         return list().stream().mapToLong(DiskStore.Stored::size).sum();
     }
 
-    /** Returns why the cache is neither read nor written, if it is not private to this user. */
+    /** Returns why the cache is neither read nor written, if it is out of reach or not private to this user. */
     public Optional<String> problem() {
         return store().problem();
     }

@@ -262,6 +262,13 @@ class CacheTest {
     }
 
     @Test
+    void saysWhyAFolderIsOutOfReach() throws IOException {
+        assertThat(DiskCache.in(cache).problem()).isEmpty();
+        Files.createFile(cache);
+        assertThat(DiskCache.in(cache).problem().orElseThrow()).startsWith(cache.toString());
+    }
+
+    @Test
     void clearsOnlyItsOwnFiles() throws IOException {
         compile(ir("x"), "a_90", DEFAULTS);
         Path kernels = entries().getFirst().getParent();

@@ -2,6 +2,7 @@ package dev.kiln.compiler.cache;
 
 import dev.kiln.target.tool.SafeFiles;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -94,10 +95,15 @@ public final class DiskStore {
         return !Files.exists(folder.resolve(TALLY));
     }
 
-    /** Returns why the folder, if it exists, is not used. */
+    /** Returns why the folder is not used. One that has yet to be made is no problem. */
     public Optional<String> problem() {
+        for (Path above = folder; above != null; above = above.getParent()) {
+            if (Files.isRegularFile(above)) {
+                return Optional.of(above + " is a file, not a folder");
+            }
+        }
         try {
-            if (!Files.exists(folder) || PrivateFolder.isPrivate(folder)) {
+            if (Files.notExists(folder) || PrivateFolder.isPrivate(folder)) {
                 return Optional.empty();
             }
             return Optional.of(folder + " is another user's, or others may write in it");
@@ -126,6 +132,14 @@ public final class DiskStore {
     }
 
     public void clear() throws IOException {
+        try {
+            Path _ = folder.toRealPath();
+        } catch (AccessDeniedException hidden) {
+            // A folder that is out of reach lists as empty, and must not pass for cleared.
+            throw hidden;
+        } catch (IOException absent) {
+            return;
+        }
         for (Stored stored : list()) {
             Files.deleteIfExists(stored.file());
         }
