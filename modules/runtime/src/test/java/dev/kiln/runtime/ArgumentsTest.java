@@ -20,6 +20,14 @@ final class ArgumentsTest extends OnFakeDevice {
 
     private record Body(int id, Point at, boolean fixed, TimeUnit unit) {}
 
+    private record Pair(byte low, short high) {}
+
+    private record Tagged(byte tag, Pair pair, long value) {}
+
+    private record Tail(double x, byte last) {}
+
+    private record Padded(Tail tail, byte after) {}
+
     private record Named(String name) {}
 
     private long[] words(String parameters, Object... arguments) {
@@ -74,9 +82,20 @@ final class ArgumentsTest extends OnFakeDevice {
         assertThat(words("struct<i32, i8, f64, i1, i32>", body)).containsExactly(expected);
         assertThat(words("bytes<24, 8>", body)).containsExactly(expected);
         refused("struct<i32, i8, i64, i1, i32>", body, "a Body, which is struct<i32, i8, f64, i1, i32>");
-        refused("bytes<32, 8>", body, "32 bytes");
+        refused("bytes<40, 8>", body, "40 bytes");
         refused("bytes<16, 8>", body, "16 bytes");
         refused("struct<i64>", new Named("x"), "Named.name");
+    }
+
+    @Test
+    void aNestedRecordTakesCsPaddingWhereOnlyThatFitsAndIsRefusedWhereBothDo() {
+        var body = new Body(7, new Point((byte) 3, 2.0), true, TimeUnit.MICROSECONDS);
+        assertThat(words("bytes<32, 8>", body)).containsExactly(7, 3, 0x4000_0000_0000_0000L, 0x1_0000_0001L);
+        assertThat(words("bytes<24, 8>", new Padded(new Tail(0, (byte) 1), (byte) 2)))
+                .containsExactly(0, 1, 2);
+        var tagged = new Tagged((byte) 1, new Pair((byte) 2, (short) 3), 4);
+        assertThat(words("struct<i8, i8, i16, i64>", tagged)).containsExactly(0x3_0201, 4);
+        assertThatThrownBy(() -> words("bytes<16, 8>", tagged)).hasMessageContaining("in different places");
     }
 
     @Test
