@@ -117,6 +117,8 @@ final class Checks {
         } else if (LLVMGetIntrinsicID(function) == 0) {
             fault(name + usedBy(function) + " is not an intrinsic of LLVM " + Llvm.MAJOR_VERSION
                     + ". Check its name, or produce the IR for an older LLVM");
+        } else if (group.equals("frameaddress")) {
+            fault(name + usedBy(function) + " has no meaning in a kernel. Take the address of an alloca");
         } else if (MathCalls.TRANSCENDENTAL.contains(group)) {
             require(PortableOperation.MATH, function);
         }

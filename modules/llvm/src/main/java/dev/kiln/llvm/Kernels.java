@@ -49,6 +49,9 @@ final class Kernels {
                 all.add(function);
             }
         }
+        if (!all.isEmpty()) {
+            Linker.resolveAliases(module);
+        }
         List<LLVMValueRef> wanted = select(all);
         List<KernelSignature> table = new ArrayList<>();
         for (LLVMValueRef kernel : wanted) {

@@ -43,6 +43,14 @@ final class Linker {
         return arrived;
     }
 
+    /** Nothing is linked against a module with kernels, so an alias is only another name, which GPUs mostly lack. */
+    static void resolveAliases(LLVMModuleRef module) {
+        for (var alias = LLVMGetFirstGlobalAlias(module); alias != null; alias = LLVMGetNextGlobalAlias(alias)) {
+            LLVMReplaceAllUsesWith(alias, LLVMAliasGetAliasee(alias));
+            LLVMSetLinkage(alias, LLVMInternalLinkage);
+        }
+    }
+
     static boolean isOffered(LLVMValueRef symbol) {
         return Ir.isDefined(symbol) && !isLocal(symbol) && LLVMGetLinkage(symbol) != LLVMAppendingLinkage;
     }

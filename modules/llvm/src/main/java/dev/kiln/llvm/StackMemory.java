@@ -12,20 +12,23 @@ import org.bytedeco.llvm.LLVM.LLVMModuleRef;
 import org.bytedeco.llvm.LLVM.LLVMTypeRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 
-/** Adapts plain {@code alloca} and {@code byval} to a back end whose stack is an address space of its own. */
+/** Adapts plain {@code alloca} and {@code byval} to the address space that the back end has its stack in. */
 final class StackMemory {
     private StackMemory() {}
 
     static void adapt(LLVMModuleRef module, Machine machine, int stackSpace) {
-        if (stackSpace == 0 && !machine.passesArgumentsByReference()) {
-            return;
-        }
         LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
         try {
             for (LLVMValueRef function : Ir.definedFunctions(module)) {
-                if (stackSpace != 0) {
-                    moveAllocas(function, builder, stackSpace);
+                moveAllocas(function, builder, stackSpace);
+                // A stack protector calls the C library.
+                for (String protector : List.of("ssp", "sspstrong", "sspreq")) {
+                    Attributes.remove(function, Attributes.FUNCTION, protector);
                 }
+                if (stackSpace == 0 && !machine.passesArgumentsByReference()) {
+                    continue;
+                }
+                leaveCopiesToCallees(function, stackSpace);
                 List<Integer> byValue = byValueParameters(function, stackSpace);
                 if (byValue.isEmpty()) {
                     continue;
@@ -64,23 +67,35 @@ final class StackMemory {
         List<Integer> indices = new ArrayList<>();
         for (int i = 0, count = LLVMCountParams(function); i < count; i++) {
             if (Attributes.get(function, i + 1, "byval") != null
-                    && (stackSpace == 0
-                            || LLVMGetPointerAddressSpace(LLVMTypeOf(LLVMGetParam(function, i))) != stackSpace)) {
+                    && isCopiedByHand(LLVMGetParam(function, i), stackSpace)) {
                 indices.add(i);
             }
         }
         return indices;
     }
 
+    private static boolean isCopiedByHand(LLVMValueRef pointer, int stackSpace) {
+        return stackSpace == 0 || LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) != stackSpace;
+    }
+
+    /** A call through a pointer must agree with whichever function it reaches, and each of those makes its own copy. */
+    private static void leaveCopiesToCallees(LLVMValueRef caller, int stackSpace) {
+        int byValue = Attributes.kind("byval");
+        for (LLVMValueRef call : Ir.instructions(caller, LLVMCall)) {
+            for (int i = 0, count = LLVMGetNumArgOperands(call); i < count; i++) {
+                if (LLVMGetCallSiteEnumAttribute(call, i + 1, byValue) != null
+                        && isCopiedByHand(LLVMGetOperand(call, i), stackSpace)) {
+                    LLVMRemoveCallSiteEnumAttribute(call, i + 1, byValue);
+                    LLVMRemoveCallSiteEnumAttribute(call, i + 1, Attributes.kind("align"));
+                }
+            }
+        }
+    }
+
     private static void copyInCallee(LLVMValueRef function, List<Integer> indices, LLVMBuilderRef builder) {
         for (int i : indices) {
             LLVMValueRef parameter = LLVMGetParam(function, i);
             copy(function, i, parameter, builder);
-            for (LLVMValueRef call : Ir.calls(function)) {
-                for (String attribute : List.of("byval", "align")) {
-                    LLVMRemoveCallSiteEnumAttribute(call, i + 1, Attributes.kind(attribute));
-                }
-            }
             Attributes.remove(function, i + 1, "align");
         }
     }

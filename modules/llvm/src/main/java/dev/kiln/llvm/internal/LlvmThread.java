@@ -99,6 +99,11 @@ public final class LlvmThread extends Thread {
         @Override
         public void uncaughtException(Thread thread, Throwable fatal) {
             String reason = Messages.shorten(String.valueOf(fatal.getMessage()));
+            if (reason.contains("Undefined external symbol")
+                    || reason.contains("unsupported libcall")
+                    || reason.contains("Unsupported library call")) {
+                reason += ". It needs a run-time library for some operation, such as arithmetic on fp128 or x86_fp80";
+            }
             result.completeExceptionally(
                     new CompilerCrashException(
                             subject + ": LLVM gave up: " + reason
