@@ -3,6 +3,9 @@ package dev.kiln.rocdl;
 import dev.kiln.llvm.IrFunction;
 import dev.kiln.llvm.IrModule;
 import dev.kiln.target.KernelSignature;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Puts the settings, and what AMD's back end expects of a kernel, into the IR. */
@@ -20,6 +23,7 @@ final class Lowering {
             function.setAttribute("amdgpu-flat-work-group-size", blockSizes(kernel, module));
             function.setAttribute("uniform-work-group-size", "true");
         }
+        module.mapSyncScopes(syncScopes());
         module.mapMath(DeviceLibraries::mathFunction);
         if (!settings.roundsSqrtCorrectly()) {
             module.redirectCalls("llvm.sqrt.f32", "llvm.amdgcn.sqrt.f32");
@@ -45,6 +49,26 @@ final class Lowering {
         }
     }
 
+    /** AMD's own scopes stay, and the others' become the narrowest that holds them. */
+    private static Map<String, String> syncScopes() {
+        Map<String, String> scopes = new HashMap<>(Map.of(
+                "block",
+                "workgroup",
+                "cluster",
+                "agent",
+                "device",
+                "agent",
+                "subgroup",
+                "wavefront",
+                "one-as",
+                "one-as"));
+        for (String own : List.of("singlethread", "wavefront", "workgroup", "agent")) {
+            scopes.put(own, own);
+            scopes.put(own + "-one-as", own + "-one-as");
+        }
+        return scopes;
+    }
+
     private static void setEverywhere(IrModule module, String key, String value) {
         for (IrFunction function : module.definedFunctions()) {
             function.setAttribute(key, value);
@@ -53,12 +77,6 @@ final class Lowering {
 
     private static void checkCalls(IrModule module) {
         Set<String> undefined = module.undefinedSymbols();
-        for (String name : undefined) {
-            if (name.startsWith("llvm.sincos.")) {
-                throw module.error(
-                        name + " would be only a rough approximation on AMD GPUs. Call llvm.sin and llvm.cos");
-            }
-        }
         if (undefined.contains("printf")) {
             throw module.error("printf is not provided on AMD GPUs. Write the values to a buffer, or call"
                     + " __ockl_printf_begin and its kin, as hipcc and MLIR do for HIP");

@@ -174,7 +174,6 @@ class PortableIrTest {
     @CsvSource(delimiter = '|', textBlock = """
             declare void @missing()               | call void @missing()                     | missing
             declare extern_weak void @weak()      | call void @weak()                        | weak
-            ''                                    | call {float, float} @llvm.sincos.f32(float 1.0) | Call llvm.sin and
             declare i32 @printf(ptr, ...)         | call i32 (ptr, ...) @printf(ptr %p)      | printf is not provided
             ''                                    | call void asm sideeffect "bar.sync 0;", ""() | invalid instruction
             @big = addrspace(3) global [99999 x i8] undef | store volatile i8 1, ptr addrspace(3) @big | exceeds limit

@@ -163,6 +163,34 @@ public final class IrModule {
         MathCalls.map(ref(), names);
     }
 
+    /**
+     * Renames the {@code syncscope} of each atomic and fence, since each back end knows only its own names. One that is
+     * not among the keys becomes the whole system, which is never wrong.
+     */
+    public void mapSyncScopes(Map<String, String> names) {
+        Atomics.mapScopes(ref(), names);
+    }
+
+    /**
+     * Puts fences around each ordered {@code atomicrmw} and {@code cmpxchg}, for a back end that makes them all relaxed.
+     *
+     * @param blockScope the scope of the fences for an atomic on shared memory
+     * @param widestScope the scope that the back end's atomics have where the IR asks for the whole system
+     */
+    public void fenceAtomics(String blockScope, String widestScope) {
+        Atomics.fence(ref(), blockScope, widestScope);
+    }
+
+    /**
+     * For a back end that knows only the usual types and operations, to be called after optimising. Rewrites {@code
+     * canonicalize}, {@code minimumnum}, {@code maximumnum}, conversions of {@code i128} and initial values with
+     * padded vectors; refuses parameters such as {@code i256} and {@code fp128}.
+     */
+    public void expandRareOperations() {
+        RareOperations.expand(ref(), compilation.context());
+        Initializers.flatten(ref(), compilation.context());
+    }
+
     /** Makes the users of a function, if there is one, use another of the same type, which may be an intrinsic. */
     public void redirectCalls(String from, String to) {
         LLVMValueRef old = LLVMGetNamedFunction(ref(), from);

@@ -88,6 +88,41 @@ public final class Ir {
         return false;
     }
 
+    /** Returns every instruction of a module. */
+    public static List<LLVMValueRef> instructions(LLVMModuleRef module) {
+        List<LLVMValueRef> all = new ArrayList<>();
+        for (LLVMValueRef function : functions(module)) {
+            for (var block = LLVMGetFirstBasicBlock(function); block != null; block = LLVMGetNextBasicBlock(block)) {
+                for (var next = LLVMGetFirstInstruction(block); next != null; next = LLVMGetNextInstruction(next)) {
+                    all.add(next);
+                }
+            }
+        }
+        return all;
+    }
+
+    /** Returns, once each, the scalar and vector types that a type is made of. */
+    public static List<LLVMTypeRef> leaves(LLVMTypeRef type) {
+        List<LLVMTypeRef> leaves = new ArrayList<>();
+        addLeaves(type, new HashSet<>(), leaves);
+        return leaves;
+    }
+
+    private static void addLeaves(LLVMTypeRef type, Set<Long> seen, List<LLVMTypeRef> leaves) {
+        if (!seen.add(type.address())) {
+            return;
+        }
+        switch (LLVMGetTypeKind(type)) {
+            case LLVMArrayTypeKind -> addLeaves(LLVMGetElementType(type), seen, leaves);
+            case LLVMStructTypeKind -> {
+                for (int i = 0; i < LLVMCountStructElementTypes(type); i++) {
+                    addLeaves(LLVMStructGetTypeAtIndex(type, i), seen, leaves);
+                }
+            }
+            default -> leaves.add(type);
+        }
+    }
+
     public static List<LLVMValueRef> users(LLVMValueRef value) {
         List<LLVMValueRef> all = new ArrayList<>();
         for (var use = LLVMGetFirstUse(value); use != null; use = LLVMGetNextUse(use)) {
