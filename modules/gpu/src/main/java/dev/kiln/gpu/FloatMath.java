@@ -28,30 +28,41 @@ final class FloatMath {
     static float exp(float x) {
         float clamped = Math.max(Math.min(x, 89f), -105f);
         float rounded = Math.fma(clamped, LOG2_E, ROUNDER);
-        float n = rounded - ROUNDER;
-        return scaledExp(Math.fma(n, -LN2_REST, Math.fma(n, -LN2, clamped)), lowBits(rounded));
+        return scale(reducedExp(clamped, rounded - ROUNDER), lowBits(rounded));
     }
 
     static float exp2(float x) {
         float clamped = Math.max(Math.min(x, 129f), -152f);
         float rounded = clamped + ROUNDER;
-        return scaledExp((clamped - (rounded - ROUNDER)) * LN2, lowBits(rounded));
+        return scale(smallExp((clamped - (rounded - ROUNDER)) * LN2), lowBits(rounded));
     }
 
     private static int lowBits(float rounded) {
         return Float.floatToRawIntBits(rounded) - Float.floatToRawIntBits(ROUNDER);
     }
 
-    /** Returns e^r * 2^n for a small r. Scaling in two steps reaches both subnormals and infinity. */
-    private static float scaledExp(float r, int n) {
+    /** Scaling in two steps reaches both subnormals and infinity. */
+    private static float scale(float x, int n) {
+        int half = n >> 1;
+        return x * powerOfTwo(half) * powerOfTwo(n - half);
+    }
+
+    private static float powerOfTwo(int n) {
+        return Float.intBitsToFloat((n + 127) << 23);
+    }
+
+    /** Returns e^x / 2^n, where n is the integer nearest to x / ln 2. */
+    private static float reducedExp(float x, float n) {
+        return smallExp(Math.fma(n, -LN2_REST, Math.fma(n, -LN2, x)));
+    }
+
+    private static float smallExp(float r) {
         float p = 0x1.6d15f8p-10f;
         p = Math.fma(p, r, 0x1.12105cp-7f);
         p = Math.fma(p, r, 0x1.555516p-5f);
         p = Math.fma(p, r, 0x1.5554d8p-3f);
         p = Math.fma(p, r, 0x1.0p-1f);
-        p = Math.fma(Math.fma(p, r, 1f), r, 1f);
-        int half = n >> 1;
-        return p * Float.intBitsToFloat((half + 127) << 23) * Float.intBitsToFloat((n - half + 127) << 23);
+        return Math.fma(Math.fma(p, r, 1f), r, 1f);
     }
 
     static float log(float x) {
@@ -66,9 +77,23 @@ final class FloatMath {
         return logarithm(x, LOG10_2, LOG10_E);
     }
 
+    /** Returns the natural logarithm of a number that is known to be positive, normal and finite. */
+    static float logOfNormal(float x) {
+        return scaledLogarithm(x, 0, LN2, 1f);
+    }
+
     private static float logarithm(float x, float logOfTwo, float logOfE) {
         boolean subnormal = x < Float.MIN_NORMAL;
-        int bits = Float.floatToRawIntBits(subnormal ? x * 0x1p23f : x);
+        float result = scaledLogarithm(subnormal ? x * 0x1p23f : x, subnormal ? -23 : 0, logOfTwo, logOfE);
+        if (x > 0 && x < Float.POSITIVE_INFINITY) {
+            return result;
+        }
+        return x == 0 ? Float.NEGATIVE_INFINITY : x < 0 ? Float.NaN : x;
+    }
+
+    /** Returns the logarithm of x * 2^n for a normal x, to the base in which 2 and e have the given logarithms. */
+    private static float scaledLogarithm(float x, int n, float logOfTwo, float logOfE) {
+        int bits = Float.floatToRawIntBits(x);
         int exponent = (bits - SQRT_HALF_BITS) >> 23;
         float f = Float.intBitsToFloat(bits - (exponent << 23)) - 1f;
         float p = -0x1.3a3aaep-4f;
@@ -80,19 +105,16 @@ final class FloatMath {
         p = Math.fma(p, f, -0x1.00020cp-2f);
         p = Math.fma(p, f, 0x1.555554p-2f);
         p = Math.fma(p, f, -0x1.fffffep-2f);
-        float result =
-                Math.fma((float) (subnormal ? exponent - 23 : exponent), logOfTwo, Math.fma(p * f, f, f) * logOfE);
-        if (x > 0 && x < Float.POSITIVE_INFINITY) {
-            return result;
-        }
-        return x == 0 ? Float.NEGATIVE_INFINITY : x < 0 ? Float.NaN : x;
+        return Math.fma((float) (exponent + n), logOfTwo, Math.fma(p * f, f, f) * logOfE);
     }
 
     static float tanh(float x) {
         float size = Math.abs(x);
         if (size >= 0.6f) {
             float twice = size < 10f ? 2f * size : 20f;
-            return Math.copySign(Math.fma(-2f, reciprocal(exp(twice) + 1f), 1f), x);
+            float rounded = Math.fma(twice, LOG2_E, ROUNDER);
+            float expPlusOne = Math.fma(reducedExp(twice, rounded - ROUNDER), powerOfTwo(lowBits(rounded)), 1f);
+            return Math.copySign(Math.fma(-2f, reciprocal(expPlusOne), 1f), x);
         }
         float square = x * x;
         float p = -0x1.9ada6p-8f;

@@ -152,6 +152,6 @@ public abstract sealed class GpuMath permits GpuAtomics {
         long bits = randomLong(seed, counter);
         float aboveZero = (float) ((int) (bits >>> 33) | 1) * 0x1p-31f;
         float turns = (float) ((int) bits >>> 8) * 0x1p-24f;
-        return sqrt(-2f * log(aboveZero)) * FloatMath.cosOfTurns(turns);
+        return sqrt(-2f * FloatMath.logOfNormal(aboveZero)) * FloatMath.cosOfTurns(turns);
     }
 }

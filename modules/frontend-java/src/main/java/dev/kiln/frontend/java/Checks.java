@@ -1,6 +1,8 @@
 package dev.kiln.frontend.java;
 
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Writes Java's run-time checks. Each is one comparison, and a branch to cold code that leaves the function. */
 final class Checks {
@@ -9,6 +11,9 @@ final class Checks {
 
     private final BlockTranslator code;
     private final Emitter out;
+
+    /** The tests that the block has passed, which {@code a[i] += x} would otherwise make twice. */
+    private final Set<String> passed = new HashSet<>();
 
     Checks(BlockTranslator code) {
         this.code = code;
@@ -30,7 +35,7 @@ final class Checks {
     }
 
     private void failIf(String test, String kind, Value index, Value length) {
-        if (code.program.checks && !inMathLibrary()) {
+        if (code.program.checks && !inMathLibrary() && passed.add(test)) {
             String next = enterIf(out.assign(test));
             out.line(claim(kind, index, length));
             out.begin(next);
