@@ -81,7 +81,7 @@ final class PtxRequirements {
 
     /** Returns the highest version that LLVM or the assembler says a feature needs, or 0. */
     static int demandedBy(CompileException failure) {
-        Matcher demand = Pattern.compile("(?:requires|introduced in) PTX ISA \\.?version (\\d)\\.(\\d)")
+        Matcher demand = Pattern.compile("(?:requires|at least|introduced in) PTX ISA \\.?version (\\d)\\.(\\d)")
                 .matcher(String.valueOf(failure.getMessage()));
         int version = 0;
         while (demand.find()) {

@@ -145,6 +145,12 @@ class UnusualIrTest {
     }
 
     @Test
+    void aPackedPointerRaisesTheVersion() {
+        String globals = "@h = global i32 3\n@v = global <{i8, ptr}> <{i8 1, ptr @h}>";
+        assertThat(ptx(with(globals, "store ptr @v, ptr %p"), "sm_75")).contains(".version 7.1");
+    }
+
+    @Test
     void aStackProtectorIsDropped() {
         String text =
                 "define ptx_kernel void @k(ptr %p) sspreq { %a = alloca [64 x i8] store ptr %a, ptr %p ret void }";

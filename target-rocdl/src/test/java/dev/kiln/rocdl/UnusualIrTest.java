@@ -55,6 +55,12 @@ class UnusualIrTest {
     }
 
     @Test
+    void clangsVariablesLink() {
+        String ir = "@table = dso_local global [2 x i32] [i32 1, i32 2]\n" + Amd.kernel("store ptr @table, ptr %p");
+        assertThat(new String(Amd.compile(ir, "gfx942").bytes(), UTF_8)).contains("table");
+    }
+
+    @Test
     void aFrameAddressIsRefused() {
         String ir = Amd.kernel("%frame = call ptr @llvm.frameaddress.p0(i32 0)\nstore ptr %frame, ptr %p");
         assertThatThrownBy(() -> Amd.compile(ir, "gfx942")).hasMessageContaining("llvm.frameaddress.p0, used in k");

@@ -64,6 +64,11 @@ final class Checks {
         for (LLVMValueRef global : Ir.globals(module)) {
             global(global);
         }
+        LLVMValueRef ifunc = LLVMGetFirstGlobalIFunc(module);
+        if (ifunc != null) {
+            fault(Ir.name(ifunc)
+                    + " is an ifunc, which no device's loader resolves. Call a function, or a pointer to one");
+        }
         if (!target.portableOperations().contains(PortableOperation.ATOMICS)) {
             for (LLVMValueRef function : Ir.definedFunctions(module)) {
                 if (!Ir.instructions(function, LLVMAtomicRMW).isEmpty()

@@ -51,6 +51,7 @@ final class Kernels {
         }
         if (!all.isEmpty()) {
             Linker.resolveAliases(module);
+            Linker.protectVariables(module);
         }
         List<LLVMValueRef> wanted = select(all);
         List<KernelSignature> table = new ArrayList<>();

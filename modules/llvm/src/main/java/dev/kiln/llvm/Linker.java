@@ -51,6 +51,15 @@ final class Linker {
         }
     }
 
+    /** Clang marks variables {@code dso_local}, and a linker refuses that in a shared object unless they are protected. */
+    static void protectVariables(LLVMModuleRef module) {
+        for (LLVMValueRef global : Ir.globals(module)) {
+            if (isOffered(global) && LLVMGetVisibility(global) == LLVMDefaultVisibility) {
+                LLVMSetVisibility(global, LLVMProtectedVisibility);
+            }
+        }
+    }
+
     static boolean isOffered(LLVMValueRef symbol) {
         return Ir.isDefined(symbol) && !isLocal(symbol) && LLVMGetLinkage(symbol) != LLVMAppendingLinkage;
     }

@@ -65,6 +65,9 @@ class BadInputTest {
                 arguments(
                         kernel("store i32 1, ptr addrspace(3) @s", "@s = addrspace(3) global i32 7"), "initial value"),
                 arguments(kernel("store i32 1, ptr @g", "@g = external global i32"), "variable g"),
+                arguments(
+                        kernel("call void @i()", "@i = ifunc void (), ptr @r\ndefine ptr @r() { ret ptr null }"),
+                        "i is an ifunc"),
                 arguments("define i32 @k() \"kiln.kernel\" { ret i32 0 }", "must return void"),
                 arguments("target datalayout = \"e-p:32:32\"\n" + kernel("", ""), "64-bit"));
     }

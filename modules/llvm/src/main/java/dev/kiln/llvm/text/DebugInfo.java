@@ -33,6 +33,8 @@ final class DebugInfo {
                 keptOne = true;
                 if (field.equals("sourceLanguageName:")) {
                     edits.replace(from, item.to() - 1, "language: " + language(tokens.text(from + 1)));
+                } else if (field.equals("cc:") && tokens.is(from + 1, "DW_CC_LLVM_DeviceKernel")) {
+                    edits.replace(from + 1, "DW_CC_LLVM_OpenCLKernel");
                 }
             }
         }

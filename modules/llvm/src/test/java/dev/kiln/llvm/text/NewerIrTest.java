@@ -55,6 +55,7 @@ class NewerIrTest {
             !types = !{!0, !1, !2}
             !0 = !DISubrangeType(baseType: !1, name: "r", size: 32, lowerBound: i64 0)
             !1 = !DIBasicType(dataSize: 7, name: "b", size: 8, encoding: DW_ATE_signed)
+            !90 = !DISubroutineType(cc: DW_CC_LLVM_DeviceKernel, types: !{null})
             !2 = !DICompositeType(tag: DW_TAG_enumeration_type, name: "e", enumKind: DW_APPLE_ENUM_KIND_Open)
             """;
 
