@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kiln.target.CompileException;
+import dev.kiln.target.CompileOptions;
 import dev.kiln.target.KernelModule;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -148,6 +150,18 @@ class UnusualIrTest {
     void aPackedPointerRaisesTheVersion() {
         String globals = "@h = global i32 3\n@v = global <{i8, ptr}> <{i8 1, ptr @h}>";
         assertThat(ptx(with(globals, "store ptr @v, ptr %p"), "sm_75")).contains(".version 7.1");
+    }
+
+    @Test
+    void aLibraryMayOfferAnAlias() {
+        KernelModule library = ir("""
+                @other = weak_odr alias void (ptr), ptr @f
+                define void @f(ptr %to) { store i32 77, ptr %to ret void }
+                """);
+        var options = CompileOptions.defaults().withLibraries(List.of(library));
+        assertThat(ptx(with("declare void @other(ptr)", "call void @other(ptr %p)"), "sm_90", options))
+                .contains(", 77;")
+                .doesNotContain("other");
     }
 
     @Test

@@ -30,8 +30,18 @@ final class Linker {
                 }
             }
         }
+        List<String> aliases = new ArrayList<>();
+        for (var alias = LLVMGetFirstGlobalAlias(library); alias != null; alias = LLVMGetNextGlobalAlias(alias)) {
+            aliases.add(Ir.name(alias));
+        }
         if (LLVMLinkModules2(module, library) != 0) {
             throw context.error("cannot link " + name + ": " + context.takeErrors());
+        }
+        for (String aliasName : aliases) {
+            LLVMValueRef alias = LLVMGetNamedGlobalAlias(module, aliasName, Ir.length(aliasName));
+            if (alias != null) {
+                resolve(alias);
+            }
         }
         List<LLVMValueRef> arrived = new ArrayList<>();
         for (String symbolName : offered) {
@@ -46,9 +56,13 @@ final class Linker {
     /** Nothing is linked against a module with kernels, so an alias is only another name, which GPUs mostly lack. */
     static void resolveAliases(LLVMModuleRef module) {
         for (var alias = LLVMGetFirstGlobalAlias(module); alias != null; alias = LLVMGetNextGlobalAlias(alias)) {
-            LLVMReplaceAllUsesWith(alias, LLVMAliasGetAliasee(alias));
-            LLVMSetLinkage(alias, LLVMInternalLinkage);
+            resolve(alias);
         }
+    }
+
+    private static void resolve(LLVMValueRef alias) {
+        LLVMReplaceAllUsesWith(alias, LLVMAliasGetAliasee(alias));
+        LLVMSetLinkage(alias, LLVMInternalLinkage);
     }
 
     /** Clang marks variables {@code dso_local}, and a linker refuses that in a shared object unless they are protected. */
