@@ -35,13 +35,15 @@ final class Lowering {
     private final boolean rocdl;
     private final String chip;
     private final String input;
+    private final boolean exchanges;
 
     Lowering(MlirSource source, String dialect, String chip) {
         this.source = source;
         rocdl = dialect.equals("rocdl");
         portable = !rocdl && !dialect.equals("nvvm");
         this.chip = chip.split(":", -1)[0];
-        input = source.mentions("subgroup") ? Subgroups.expand(source, rocdl) : source.text();
+        input = Expansions.expand(source, rocdl);
+        exchanges = input.contains("memref.generic_atomic_rmw");
     }
 
     String dialect() {
@@ -67,7 +69,7 @@ final class Lowering {
         String kernels = "gpu.module(" + String.join(",", kernelPasses()) + ")";
         passes.add(kernels);
         passes.add("builtin.module(" + kernels + ")");
-        return List.of(
+        List<String> arguments = new ArrayList<>(List.of(
                 "--pass-pipeline=builtin.module(" + String.join(",", passes) + ")",
                 "--mlir-disable-threading",
                 "--mlir-print-debuginfo",
@@ -77,7 +79,17 @@ final class Lowering {
                 BRIEF,
                 inputFile,
                 "-o",
-                outputFile);
+                outputFile));
+        if (exchanges) {
+            // The input is still verified, and mlir-translate verifies the repaired output.
+            arguments.addAll(List.of("--verify-each=false", "--mlir-print-assume-verified"));
+        }
+        return arguments;
+    }
+
+    /** Makes the lowered modules valid. */
+    String repair(String lowered) {
+        return exchanges ? FloatExchanges.repair(lowered) : lowered;
     }
 
     /** Returns the module as it was once every {@code gpu.launch} had become a kernel. */

@@ -47,7 +47,8 @@ final class Merger {
         var merger = new Merger(modules, signatures);
         modules.forEach(merger::add);
         int resources = lowered.indexOf("\n{-#");
-        return "gpu.module @kernels" + dataLayout(modules.getFirst()) + " {\n" + merger.merged + "}\n"
+        // With a gpu.module at the top, mlir-translate crashes on an atomic exchange.
+        return "module" + dataLayout(modules.getFirst()) + " {\n" + merger.merged + "}\n"
                 + (resources < 0 ? "" : lowered.substring(resources));
     }
 

@@ -69,7 +69,7 @@ public final class MlirFrontend implements Frontend {
                     Merger.merge(new String(folder.read(LOWERED), UTF_8), lowering.dialect(), signatures, source);
             timer.finished("mlir-opt");
 
-            folder.write(MERGED, merged.getBytes(UTF_8));
+            folder.write(MERGED, lowering.repair(merged).getBytes(UTF_8));
             var arguments = List.of("--mlir-to-llvmir", "--no-implicit-module", Lowering.BRIEF, MERGED, "-o", OUTPUT);
             try (var run = ToolRun.start(tools.translate(), arguments, folder)) {
                 warnings.addAll(ToolMessages.await(run, options, INPUT, module.name()));

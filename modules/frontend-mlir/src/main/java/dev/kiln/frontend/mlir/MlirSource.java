@@ -8,8 +8,6 @@ import dev.kiln.target.TargetAttribute;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -48,18 +46,6 @@ final class MlirSource {
     /** Returns whether the text holds this word anywhere, as an operation's name in either of its forms would. */
     boolean mentions(String word) {
         return text.contains(word);
-    }
-
-    /** Replaces what matches outside strings and comments, and keeps the line numbers. */
-    String replace(Pattern pattern, Function<MatchResult, String> replacement) {
-        var result = new StringBuilder();
-        int done = 0;
-        for (Matcher match = pattern.matcher(masked); match.find(); done = match.end()) {
-            result.append(text, done, match.start()).append(replacement.apply(match));
-            result.repeat(
-                    '\n', (int) match.group().chars().filter(c -> c == '\n').count());
-        }
-        return result.append(text, done, text.length()).toString();
     }
 
     /** Returns each {@code #nvvm.target} and {@code #rocdl.target} once, in the order written. */

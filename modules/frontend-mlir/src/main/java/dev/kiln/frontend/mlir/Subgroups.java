@@ -43,9 +43,9 @@ final class Subgroups {
     private Subgroups() {}
 
     /** NVVM's subgroups have 32 lanes; only ROCDL can ask. */
-    static String expand(MlirSource source, boolean rocdl) {
+    static String expand(String text, boolean rocdl) {
         String size = rocdl ? "gpu.subgroup_size : index" : "arith.constant 32 : index";
-        return source.replace(OPERATION, operation -> expand(operation, size));
+        return Syntax.replace(text, OPERATION, operation -> expand(operation, size));
     }
 
     private static String expand(MatchResult operation, String size) {

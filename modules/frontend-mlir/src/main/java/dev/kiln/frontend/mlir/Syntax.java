@@ -2,6 +2,10 @@ package dev.kiln.frontend.mlir;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The little of MLIR's syntax that Kiln reads itself: strings, comments, brackets and symbols. */
 final class Syntax {
@@ -27,6 +31,18 @@ final class Syntax {
             at++;
         }
         return new String(masked);
+    }
+
+    /** Replaces what matches outside strings and comments, and keeps the line numbers. */
+    static String replace(String text, Pattern pattern, Function<MatchResult, String> replacement) {
+        var result = new StringBuilder();
+        int done = 0;
+        for (Matcher match = pattern.matcher(mask(text)); match.find(); done = match.end()) {
+            result.append(text, done, match.start()).append(replacement.apply(match));
+            result.repeat(
+                    '\n', (int) match.group().chars().filter(c -> c == '\n').count());
+        }
+        return result.append(text, done, text.length()).toString();
     }
 
     /** Returns 1 for an opening bracket in masked text, -1 for a closing one, and else 0. */

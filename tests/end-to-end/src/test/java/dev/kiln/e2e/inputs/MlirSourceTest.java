@@ -9,9 +9,12 @@ import dev.kiln.testing.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class MlirSourceTest {
     @TempDir
@@ -68,6 +71,51 @@ class MlirSourceTest {
         assertThat(Cli.succeeds(compile(Files.readString(file), "gfx942"))).contains("ds_bpermute");
     }
 
+    @ParameterizedTest
+    @CsvSource({"mulf, 18.0", "maximumf, 3.0", "minimumf, 2.0", "assign, 3.0"})
+    void lessCommonAtomics(String kind, String result) throws IOException {
+        String source = kernel("""
+                %i = arith.constant 0 : index
+                %v = arith.constant 3.0 : f32
+                %old = memref.atomic_rmw KIND %v, %x[%i] : (f32, memref<?xf32>) -> f32""".replace("KIND", kind));
+        assertThat(runEverywhere(source, 2, "f32[1]=2")).containsExactly(result);
+    }
+
+    @Test
+    void aGenericAtomicTakesFloats() throws IOException {
+        String source = kernel("""
+                %i = arith.constant 0 : index
+                %old = memref.generic_atomic_rmw %x[%i] : memref<?xf32> { ^bb0(%now: f32):
+                  %twice = arith.addf %now, %now : f32
+                  memref.atomic_yield %twice : f32 }""");
+        assertThat(runEverywhere(source, 5, "f32[1]=1")).containsExactly("32.0");
+    }
+
+    @Test
+    void integerPowers() throws IOException {
+        String source = kernel("""
+                %i = gpu.thread_id x
+                %n = gpu.block_dim x
+                %j = arith.addi %i, %n : index
+                %b = memref.load %x[%i] : memref<?xi32>
+                %e = memref.load %x[%j] : memref<?xi32>
+                %p = math.ipowi %b, %e : i32
+                memref.store %p, %x[%i] : memref<?xi32>""").replace("f32", "i32");
+        assertThat(runEverywhere(source, 6, "i32[12]=3,-2,0,3,-1,1,13,5,0,-1,-3,-2"))
+                .startsWith("1594323", "-32", "1", "0", "-1", "1");
+    }
+
+    @Test
+    void anAssertionTrapsOnAmd() throws IOException {
+        String source = kernel("""
+                %i = gpu.thread_id x
+                %v = memref.load %x[%i] : memref<?xf32>
+                %ok = arith.cmpf ord, %v, %v : f32
+                cf.assert %ok, "not a number\"""");
+        assertThat(Cli.succeeds(compile(source, "gfx942"))).contains("s_trap");
+        assertThat(Cli.succeeds(compile(source, "sm_90"))).contains("__assertfail");
+    }
+
     @Test
     void badFilesGetClearErrorsAndAGoodOneStillCompiles() throws IOException {
         fails("", "it is empty");
@@ -80,12 +128,16 @@ class MlirSourceTest {
                 kernel(
                         "%a = tensor.empty() : tensor<4xf32>\n bufferization.materialize_in_destination %a in writable %x : (tensor<4xf32>, memref<?xf32>) -> ()"),
                 "k.mlir:3:6: tensor.empty cannot be lowered");
-        fails(
-                kernel(
-                        "%i = gpu.thread_id x %v = memref.load %x[%i] : memref<?xf32>\n %a = memref.atomic_rmw maximumf %v, %x[%i] : (f32, memref<?xf32>) -> f32"),
-                "k.mlir:4:",
-                "maxnumf");
         assertThat(Cli.succeeds(compile(kernel(""), "sm_80"))).contains(".entry k(");
+    }
+
+    /** Compiles for both vendors, and returns what the host leaves in the buffer. */
+    private List<String> runEverywhere(String source, int threads, String buffer) throws IOException {
+        Cli.succeeds(compile(source, "sm_90"));
+        Cli.succeeds(compile(source, "gfx942"));
+        Run run =
+                Cli.run("run", folder.resolve("k.mlir"), "--device", "host", "--block", threads, "--print", 0, buffer);
+        return Cli.succeeds(run).lines().toList();
     }
 
     private void fails(String source, String... message) throws IOException {
