@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Limits nesting that brackets do not show: types and metadata that hold each other by name. LLVM recurses on both. */
+/** Limits nesting that brackets do not show: types, metadata and aliases that hold each other by name. */
 final class Chains {
     static final int MAX_METADATA_DEPTH = 50_000;
 
@@ -26,6 +26,8 @@ final class Chains {
     private final Tokens tokens;
     private final List<Integer> types = new ArrayList<>();
     private final List<Integer> metadata = new ArrayList<>();
+    private final List<Integer> aliases = new ArrayList<>();
+    private int global = -1;
 
     Chains(Tokens tokens) {
         this.tokens = tokens;
@@ -36,11 +38,22 @@ final class Chains {
             metadata.add(equals - 1);
         } else if (tokens.is(equals + 1, "type") && tokens.first(equals - 1) == '%') {
             types.add(equals - 1);
+        } else if (tokens.first(equals - 1) == '@') {
+            global = equals - 1;
         }
+    }
+
+    /** Notes that the global last assigned is an alias. LLVM follows each alias to the end of its chain. */
+    void alias() {
+        if (global >= 0) {
+            aliases.add(global);
+        }
+        global = -1;
     }
 
     void check() {
         check(types, '%', Tokens.MAX_NESTING, "types");
+        check(aliases, '@', Tokens.MAX_NESTING, "aliases");
         check(metadata, '!', MAX_METADATA_DEPTH, "metadata nodes");
     }
 

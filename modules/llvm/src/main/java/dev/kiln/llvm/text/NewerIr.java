@@ -74,6 +74,7 @@ public final class NewerIr {
         String word = tokens.text(token);
         switch (word) {
             case "half", "bfloat", "float", "double", "fp128", "x86_fp80", "ppc_fp128" -> floatType = word;
+            case "alias" -> chains.alias();
             case "declare" -> declaration = token;
             case "define" -> bounds.definition(token);
             case "ptx_kernel" -> nvptx = true;

@@ -3,6 +3,7 @@ package dev.kiln.llvm.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kiln.llvm.internal.Llvm;
 import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.llvm.LLVM.LLVMModuleRef;
 import org.bytedeco.llvm.global.LLVM;
@@ -13,6 +14,7 @@ final class Llvm20 {
 
     /** Translates the text, and returns it as LLVM 20 prints it. Every intrinsic must be one that LLVM 20 knows. */
     static String read(String newer) {
+        Llvm.load();
         byte[] text = NewerIr.translate(newer, "k.ll").getBytes(UTF_8);
         var context = LLVM.LLVMContextCreate();
         try (var bytes = new BytePointer(text);

@@ -216,6 +216,7 @@ class NewerIrTest {
             "%t = type " + "{".repeat(100_000) + "i8" + "}".repeat(100_000),
             lines(100_000, i -> "%t" + i + " = type { %t" + (i + 1) + " }"),
             lines(100_000, i -> "%t" + (i + 1) + " = type { [1 x %t" + i + "] }"),
+            lines(100_000, i -> "@a" + (i + 1) + " = internal alias i8, ptr @a" + i),
             lines(100_000, i -> "!" + (i + 1) + " = distinct !{!" + i + "}")
         };
         for (String text : texts) {
