@@ -34,7 +34,7 @@ public final class Isolation implements Function<Job, Product> {
 
     @Override
     public Product apply(Job job) {
-        if (job.options().isolate() || (FATAL_ERRORS.get() >= MAX_FATAL_ERRORS && !childrenFail)) {
+        if (job.options().isolate() || (isUnsafeHere(job) && !childrenFail)) {
             try {
                 return inChild(job);
             } catch (NoChildException e) {
@@ -53,6 +53,12 @@ public final class Isolation implements Function<Job, Product> {
             FATAL_ERRORS.incrementAndGet();
             throw e;
         }
+    }
+
+    /** LLVM's reader trusts bitcode, so one damaged bit can crash it, and nothing cheaper than a child can tell. */
+    private static boolean isUnsafeHere(Job job) {
+        return FATAL_ERRORS.get() >= MAX_FATAL_ERRORS
+                || (job.module().language().equals("bc") && !Boolean.getBoolean("kiln.trustBitcode"));
     }
 
     /** Ends the children that have no job. */

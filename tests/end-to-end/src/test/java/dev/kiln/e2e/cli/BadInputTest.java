@@ -52,6 +52,25 @@ class BadInputTest {
     }
 
     @Test
+    void bitcodeIsReadInAChild() {
+        TargetAttribute target = TargetAttribute.parse("sm_90");
+        CompileOptions options = CompileOptions.defaults().withCache(false);
+        KernelModule text = KernelModule.of("ll", "sum.ll", Inputs.text("portable-block-sum.ll"));
+        byte[] bitcode = Kiln.compiler()
+                .compile(text, List.of(target), options.withFormat(Format.OFFLOAD))
+                .objects()
+                .getFirst()
+                .bytes();
+        List<String> steps = new ArrayList<>();
+        Kiln.compiler()
+                .compile(
+                        text.withSource("bc", bitcode),
+                        target,
+                        options.withFormat(Format.ASSEMBLY).withTimeListener((step, chip, time) -> steps.add(step)));
+        assertThat(steps).contains("isolate");
+    }
+
+    @Test
     void aTimeoutStopsTheCompile() {
         Path sum = Inputs.copy("portable-block-sum.ll", folder);
         fails(run(line("compile ? -t sm_90 -f ptx --no-cache --timeout 0.001 -o -", sum)), 1, "time limit");
