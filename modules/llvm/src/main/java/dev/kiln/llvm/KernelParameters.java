@@ -122,7 +122,8 @@ final class KernelParameters {
             throw new IllegalArgumentException("parameter " + index + " points into address space " + space
                     + ", which the host cannot address. For shared memory, use an external addrspace(3) array");
         }
-        return Parameter.pointer();
+        String element = Attributes.getString(kernel, index + 1, "kiln.element");
+        return element == null ? Parameter.pointer() : Parameter.pointer(ElementType.parse(element));
     }
 
     private static Parameter aggregate(LLVMValueRef kernel, LLVMTypeRef type, int leastAlignment) {

@@ -12,6 +12,11 @@ final class ClangErrors {
             + " (apt install g++). Kiln stands in for the vendors' runtime, fp16, bf16 and cooperative groups headers;"
             + " for any other, compile with nvcc or hipcc and pass the PTX, cubin or hsaco";
 
+    private static final Pattern RUNTIME_NAME =
+            Pattern.compile("(undeclared identifier|unknown type name) '(cuda|hip)[A-Z]|in '__kiln_device_properties'");
+    private static final String HOST_CODE = "\nKiln knows only the common names of the runtime API, and runs no host"
+            + " code. Put this code between #ifndef __KILN__ and #endif";
+
     private ClangErrors() {}
 
     static CompileException explain(CompileException failure) {
@@ -25,6 +30,9 @@ final class ClangErrors {
         String file = error.file().orElse("");
         if (error.message().contains("' file not found")) {
             return Diagnostic.error(error.message() + MISSING_HEADER).at(file, error.line(), error.column());
+        }
+        if (RUNTIME_NAME.matcher(error.message()).find()) {
+            return Diagnostic.error(error.message() + HOST_CODE).at(file, error.line(), error.column());
         }
         // A fault inside one of Kiln's templates belongs to the line that used it.
         Matcher note = NOTE.matcher(error.message());

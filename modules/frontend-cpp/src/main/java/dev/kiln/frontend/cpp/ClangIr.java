@@ -4,7 +4,7 @@ import dev.kiln.target.KernelSignature;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
+import java.util.regex.Pattern;
 
 /** Clang's output, line by line. Its debug information gives each kernel's C++ name and types, and is then left out. */
 final class ClangIr {
@@ -14,6 +14,8 @@ final class ClangIr {
     private static final String DEBUG = " !dbg !";
     private static final String WARP_SIZE =
             "load i32, ptr addrspacecast (ptr addrspace(1) @__kiln_warp_size to ptr), align 4";
+    /** A comma after a parameter's name, and not one in a struct's type or name. */
+    private static final Pattern PARAMETER_END = Pattern.compile("(?<= %[\\w.]{1,200}), ");
 
     private final List<String> lines;
     private final String wanted;
@@ -56,8 +58,7 @@ final class ClangIr {
             }
             String plain = withoutDebugInfo(line);
             if (isKernel(line)) {
-                int at = plain.indexOf(" #", endOfParameters(plain));
-                plain = plain.substring(0, at) + labels(line) + plain.substring(at);
+                plain = labelled(plain, types.pointees(debugNode(line)));
             } else if (line.startsWith("  %") && line.contains(WARP_SIZE)) {
                 plain = line.substring(0, line.indexOf(WARP_SIZE)) + "call i32 @kiln.subgroup_size()";
                 readsWarpSize = true;
@@ -91,44 +92,26 @@ final class ClangIr {
         return line.substring(0, line.charAt(at - 1) == ',' ? at - 1 : at) + line.substring(end);
     }
 
-    private String labels(String header) {
-        String name = names.getOrDefault(symbol(header), "");
-        String signature = signature(header);
-        return (name.isEmpty() ? "" : " \"kiln.name\"=\"" + name + "\"")
-                + (signature.isEmpty() ? "" : " \"kiln.signature\"=\"" + signature + "\"");
-    }
-
-    /** Returns "" if a parameter is a struct, which the pipeline describes better by itself. */
-    private String signature(String header) {
-        List<String> pointees = types.pointees(debugNode(header));
-        List<String> parameters = parameters(header);
-        if (pointees.size() != parameters.size()) {
-            return "";
-        }
-        var signature = new StringJoiner(", ");
-        for (int i = 0; i < parameters.size(); i++) {
-            String parameter = parameters.get(i);
-            String type = parameter.split(" ", 2)[0];
-            String known = switch (type) {
-                case "i1", "i8", "i16", "i32", "i64" -> type;
-                case "half" -> "f16";
-                case "float" -> "f32";
-                case "double" -> "f64";
-                case "ptr" -> pointees.get(i).isEmpty() ? "ptr" : "ptr<" + pointees.get(i) + ">";
-                default -> "";
-            };
-            if (known.isEmpty() || parameter.contains(" byval(") || parameter.contains(" byref(")) {
-                return "";
+    /** Adds the C++ name to a kernel's header, and to each pointer parameter the type of its elements. */
+    private String labelled(String header, List<String> pointees) {
+        int open = header.indexOf('(', header.indexOf('@')) + 1;
+        int close = endOfParameters(header);
+        int attributes = header.indexOf(" #", close);
+        String[] parameters = PARAMETER_END.split(header.substring(open, close), -1);
+        // The ABI may drop an empty struct, and then the two lists cannot be paired.
+        for (int i = 0; parameters.length == pointees.size() && i < parameters.length; i++) {
+            int name = parameters[i].lastIndexOf(" %");
+            if (name > 0 && parameters[i].startsWith("ptr ") && !pointees.get(i).isEmpty()) {
+                parameters[i] = parameters[i].substring(0, name) + " \"kiln.element\"=\"" + pointees.get(i) + "\""
+                        + parameters[i].substring(name);
             }
-            signature.add(known);
         }
-        return signature.toString();
-    }
-
-    /** A struct's name may hold a comma. That changes the count, and such a kernel gets no signature anyway. */
-    private static List<String> parameters(String header) {
-        String list = header.substring(header.indexOf('(', header.indexOf('@')) + 1, endOfParameters(header));
-        return list.isEmpty() ? List.of() : List.of(list.split(", ", -1));
+        String name = names.getOrDefault(symbol(header), "");
+        return header.substring(0, open)
+                + String.join(", ", parameters)
+                + header.substring(close, attributes)
+                + (name.isEmpty() ? "" : " \"kiln.name\"=\"" + name + "\"")
+                + header.substring(attributes);
     }
 
     private static int endOfParameters(String header) {

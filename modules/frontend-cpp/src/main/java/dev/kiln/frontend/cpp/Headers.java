@@ -22,7 +22,8 @@ final class Headers {
     private static final Path LIBRARY = ROOT.resolve("library");
 
     private static final String PARTS =
-            "prelude compiler vectors threads atomics functions intrinsics libc assertion runtime half bfloat groups";
+            "prelude compiler vectors threads atomics functions intrinsics libc assertion runtime half bfloat groups"
+                    + " constants";
     private static final String VENDOR_HEADERS = "cuda.h cuda_runtime.h cuda_runtime_api.h device_launch_parameters.h"
             + " device_functions.h vector_types.h vector_functions.h hip/hip_runtime.h hip/hip_runtime_api.h"
             + " hip/hip_vector_types.h";
@@ -42,6 +43,8 @@ final class Headers {
         link(overlay, VENDOR, "cuda_fp16.h hip/hip_fp16.h", PRELUDE.resolve("half.h"));
         link(overlay, VENDOR, "cuda_bf16.h hip/hip_bf16.h", PRELUDE.resolve("bfloat.h"));
         link(overlay, VENDOR, "cooperative_groups.h hip/hip_cooperative_groups.h", PRELUDE.resolve("groups.h"));
+        link(overlay, VENDOR, "cooperative_groups/reduce.h", PRELUDE.resolve("groups.h"));
+        link(overlay, VENDOR, "math_constants.h", PRELUDE.resolve("constants.h"));
         link(overlay, COMPILER, "stddef.h stdarg.h stdbool.h float.h", empty);
         link(overlay, LIBRARY, LIBRARY_HEADERS, empty);
         link(overlay, LIBRARY, "assert.h cassert", PRELUDE.resolve("assertion.h"));

@@ -67,11 +67,16 @@ __KILN_LIBRARY2(hypot) __KILN_LIBRARY2(remainder) __KILN_LIBRARY2(nextafter) __K
   __KILN_LIBC long long llrint##S(T x) { return rint(x); } \
   __KILN_LIBC void sincos##S(T x, T *sine, T *cosine) { *sine = sin(x); *cosine = cos(x); } \
   __KILN_LIBC void sincospi##S(T x, T *sine, T *cosine) { *sine = sinpi(x); *cosine = cospi(x); } \
+  __KILN_LIBC T rhypot##S(T x, T y) { return 1 / hypot(x, y); } \
+  __KILN_LIBC T norm3d##S(T x, T y, T z) { return hypot(hypot(x, y), z); } \
+  __KILN_LIBC T rnorm3d##S(T x, T y, T z) { return 1 / norm3d##S(x, y, z); } \
   __KILN_LIBC T normcdf##S(T x) { return erfc(x * T(-0.70710678118654752440)) / 2; }
 __KILN_DERIVED(double, )
 __KILN_DERIVED(float, f)
 __KILN_DERIVED(float, )
-__KILN_STD(fma) __KILN_STD(ldexp) __KILN_STD(scalbn) __KILN_STD(frexp) __KILN_STD(modf)
+__KILN_LIBC float nanf(const char *) { return __builtin_nanf(""); }
+__KILN_LIBC double nan(const char *) { return __builtin_nan(""); }
+__KILN_STD(nan) __KILN_STD(fma) __KILN_STD(ldexp) __KILN_STD(scalbn) __KILN_STD(frexp) __KILN_STD(modf)
 __KILN_STD(lround) __KILN_STD(lrint) __KILN_STD(llround) __KILN_STD(llrint)
 
 #ifdef __KILN_NVIDIA__

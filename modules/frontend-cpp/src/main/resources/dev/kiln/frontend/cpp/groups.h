@@ -1,4 +1,4 @@
-// The part of cooperative_groups.h that stays within a block: the block itself, and tiles of up to 32 threads.
+// The part of cooperative_groups.h that needs no special launch: the block, tiles of up to 32 threads, and grid ranks.
 #pragma once
 
 namespace cooperative_groups {
@@ -10,6 +10,15 @@ struct thread_block {
   static __KILN_DEVICE dim3 group_index() { return blockIdx; }
   static __KILN_DEVICE dim3 thread_index() { return threadIdx; }
   static __KILN_DEVICE dim3 group_dim() { return blockDim; }
+};
+
+struct grid_group {
+  static __KILN_DEVICE size_t block_rank() { return (size_t(blockIdx.z) * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x; }
+  static __KILN_DEVICE size_t num_blocks() { return size_t(gridDim.x) * gridDim.y * gridDim.z; }
+  static __KILN_DEVICE size_t thread_rank() { return block_rank() * thread_block::size() + thread_block::thread_rank(); }
+  static __KILN_DEVICE size_t size() { return num_blocks() * thread_block::size(); }
+  static __KILN_DEVICE size_t num_threads() { return size(); }
+  static __device__ void sync() __attribute__((unavailable("Kiln has no cooperative launch. Split the kernel in two")));
 };
 
 template <unsigned N> class thread_block_tile {
@@ -36,4 +45,15 @@ public:
 __KILN_DEVICE thread_block this_thread_block() { return {}; }
 template <unsigned N> __KILN_DEVICE thread_block_tile<N> tiled_partition(thread_block) { return {}; }
 template <class Group> __KILN_DEVICE void sync(const Group &group) { group.sync(); }
+__KILN_DEVICE grid_group this_grid() { return {}; }
+
+#define __KILN_COMBINER(name, value) \
+  template <class T> struct name { __KILN_DEVICE T operator()(T a, T b) const { return value; } };
+__KILN_COMBINER(plus, a + b) __KILN_COMBINER(less, b < a ? b : a) __KILN_COMBINER(greater, a < b ? b : a)
+__KILN_COMBINER(bit_and, a & b) __KILN_COMBINER(bit_or, a | b) __KILN_COMBINER(bit_xor, a ^ b)
+
+template <unsigned N, class T, class Combine> __KILN_DEVICE T reduce(thread_block_tile<N> tile, T value, Combine combine) {
+  for (int bits = N / 2; bits > 0; bits /= 2) value = combine(value, tile.shfl_xor(value, bits));
+  return value;
+}
 }

@@ -1,4 +1,4 @@
-// The scalar part of cuda_fp16.h and hip_fp16.h, and half2 with its arithmetic.
+// The common part of cuda_fp16.h and hip_fp16.h.
 #pragma once
 
 typedef struct __half {
@@ -14,11 +14,14 @@ __KILN_BOTH __half __float2half_rn(float x) { return x; }
 __KILN_BOTH __half __double2half(double x) { return x; }
 __KILN_BOTH __half __int2half_rn(int x) { return x; }
 __KILN_BOTH float __half2float(__half x) { return x; }
+__KILN_DEVICE int __half2int_rn(__half x) { return __float2int_rn(x); }
+__KILN_DEVICE int __half2int_rz(__half x) { return __float2int_rz(x); }
 __KILN_BITS(__half_as_short, __half, short)
 __KILN_BITS(__half_as_ushort, __half, unsigned short)
 __KILN_BITS(__short_as_half, short, __half)
 __KILN_BITS(__ushort_as_half, unsigned short, __half)
 __KILN_BOTH __half2 make_half2(__half x, __half y) { return {x, y}; }
+__KILN_BOTH __half2 __half2half2(__half x) { return {x, x}; }
 __KILN_BOTH __half2 __halves2half2(__half x, __half y) { return {x, y}; }
 __KILN_BOTH __half2 __floats2half2_rn(float x, float y) { return {x, y}; }
 __KILN_BOTH __half2 __float2half2_rn(float x) { return {x, x}; }
@@ -45,12 +48,23 @@ __KILN_HALF_OPERATOR(/, __hdiv)
 #define __KILN_HALF_TEST(op, name) __KILN_BOTH bool name(__half a, __half b) { return a.__value op b.__value; }
 __KILN_HALF_TEST(==, __heq) __KILN_HALF_TEST(<, __hlt) __KILN_HALF_TEST(<=, __hle)
 __KILN_HALF_TEST(>, __hgt) __KILN_HALF_TEST(>=, __hge)
+__KILN_BOTH bool __hne(__half a, __half b) { return __hlt(a, b) || __hgt(a, b); }
+__KILN_BOTH bool __hisnan(__half x) { return !__heq(x, x); }
+__KILN_BOTH int __hisinf(__half x) { return __builtin_isinf_sign(float(x)); }
 
-#define __KILN_HALF_MATH(name, function) __KILN_DEVICE __half name(__half x) { return function(float(x)); }
-__KILN_HALF_MATH(__hneg, -) __KILN_HALF_MATH(__habs, fabsf) __KILN_HALF_MATH(hsqrt, sqrtf) __KILN_HALF_MATH(hrsqrt, rsqrtf)
-__KILN_HALF_MATH(hexp, expf) __KILN_HALF_MATH(hlog, logf) __KILN_HALF_MATH(hsin, sinf) __KILN_HALF_MATH(hcos, cosf)
-__KILN_DEVICE __half __hmin(__half a, __half b) { return fminf(a, b); }
-__KILN_DEVICE __half __hmax(__half a, __half b) { return fmaxf(a, b); }
+#define __KILN_HALF_MATH(name, pair, function) \
+  __KILN_DEVICE __half name(__half x) { return function(float(x)); } \
+  __KILN_DEVICE __half2 pair(__half2 v) { return {name(v.x), name(v.y)}; }
+#define __KILN_HALF_LIBC(name) __KILN_HALF_MATH(h##name, h2##name, name##f)
+__KILN_HALF_MATH(__hneg, __hneg2, -) __KILN_HALF_MATH(__habs, __habs2, fabsf) __KILN_HALF_MATH(hrcp, h2rcp, 1 /)
+__KILN_HALF_LIBC(sqrt) __KILN_HALF_LIBC(rsqrt) __KILN_HALF_LIBC(sin) __KILN_HALF_LIBC(cos) __KILN_HALF_LIBC(tanh)
+__KILN_HALF_LIBC(exp) __KILN_HALF_LIBC(exp2) __KILN_HALF_LIBC(log) __KILN_HALF_LIBC(log2)
+__KILN_HALF_LIBC(floor) __KILN_HALF_LIBC(ceil) __KILN_HALF_LIBC(trunc) __KILN_HALF_LIBC(rint)
+#define __KILN_HALF_EXTREME(name) \
+  __KILN_DEVICE __half __h##name(__half a, __half b) { return f##name##f(a, b); } \
+  __KILN_DEVICE __half2 __h##name##2(__half2 a, __half2 b) { return {__h##name(a.x, b.x), __h##name(a.y, b.y)}; }
+__KILN_HALF_EXTREME(min) __KILN_HALF_EXTREME(max)
 __KILN_DEVICE __half __hfma(__half a, __half b, __half c) { return __builtin_elementwise_fma(a.__value, b.__value, c.__value); }
 __KILN_DEVICE __half2 __hfma2(__half2 a, __half2 b, __half2 c) { return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)}; }
 __KILN_DEVICE __half atomicAdd(__half *address, __half value) { return atomicAdd(&address->__value, value.__value); }
+__KILN_DEVICE __half2 atomicAdd(__half2 *address, __half2 v) { return {atomicAdd(&address->x, v.x), atomicAdd(&address->y, v.y)}; }

@@ -22,6 +22,7 @@ __KILN_DEVICE float __fdividef(float x, float y) { return x / y; }
 static __KILN_DEVICE float __logf(float x) { return __log2f(x) * 0.693147181f; }
 static __KILN_DEVICE float __log10f(float x) { return __log2f(x) * 0.301029996f; }
 static __KILN_DEVICE float __tanf(float x) { return __fdividef(__sinf(x), __cosf(x)); }
+static __KILN_DEVICE float __tanhf(float x) { return tanhf(x); }
 static __KILN_DEVICE void __sincosf(float x, float *sine, float *cosine) { *sine = __sinf(x); *cosine = __cosf(x); }
 __KILN_DEVICE float fdividef(float x, float y) { return x / y; }
 __KILN_DEVICE float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
@@ -99,7 +100,15 @@ __KILN_DEVICE unsigned __byte_perm(unsigned low, unsigned high, unsigned selecto
   for (int i = 0; i < 4; i++) result |= (bytes >> 8 * (selector >> 4 * i & 7) & 0xff) << 8 * i;
   return result;
 }
+template <class T> __KILN_DEVICE auto __dp4a(T x, __kiln::as<T> y, __kiln::as<T> sum) {
+  for (int up = 0; up < 32; up += 8) sum = unsigned(sum) + unsigned((x << up >> 24) * (y << up >> 24));
+  return sum;
+}
 
-template <class T> __KILN_DEVICE T __ldg(const T *address) { return *address; }
+// The cache hints are dropped. __ldcg and __ldcv are absent, since programs count on them to pass the L1 cache by.
+#define __KILN_LOAD(name) template <class T> __KILN_DEVICE T name(const T *address) { return *address; }
+#define __KILN_STORE(name) template <class T> __KILN_DEVICE void name(T *address, __kiln::as<T> value) { *address = value; }
+__KILN_LOAD(__ldg) __KILN_LOAD(__ldca) __KILN_LOAD(__ldcs) __KILN_LOAD(__ldlu)
+__KILN_STORE(__stwb) __KILN_STORE(__stcg) __KILN_STORE(__stcs)
 __KILN_DEVICE void __trap() { __builtin_trap(); }
 __KILN_DEVICE long long clock64() { return __builtin_readcyclecounter(); }

@@ -4,6 +4,15 @@
 #pragma once
 #pragma clang system_header
 
+#define __KILN__ 1
+// The CUDA release whose PTX the bundled clang knows.
+#ifndef __HIPCC__
+#define __CUDACC_VER_MAJOR__ 12
+#define __CUDACC_VER_MINOR__ 8
+#define CUDA_VERSION 12080
+#define CUDART_VERSION 12080
+#endif
+
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
 #define __global__ __attribute__((global))

@@ -5,6 +5,8 @@
 struct __kiln_device_properties {
   char name[256], gcnArchName[256];
   size_t totalGlobalMem, totalConstMem, sharedMemPerBlock, sharedMemPerBlockOptin, sharedMemPerMultiprocessor;
+  size_t memPitch, textureAlignment;
+  int concurrentKernels, asyncEngineCount, unifiedAddressing, managedMemory, canMapHostMemory, integrated, computeMode;
   int major, minor, warpSize, multiProcessorCount, regsPerBlock, clockRate, memoryClockRate, memoryBusWidth, l2CacheSize;
   int maxThreadsPerBlock, maxThreadsPerMultiProcessor, maxThreadsDim[3], maxGridSize[3];
 };
@@ -12,13 +14,18 @@ typedef __kiln_device_properties cudaDeviceProp, hipDeviceProp_t;
 
 #define __KILN_CALL(api, name) template <class... A> api##Error_t api##name(A &&...);
 #define __KILN_RUNTIME(api) \
-  typedef enum api##Error { api##Success, api##ErrorInvalidValue, api##ErrorMemoryAllocation, api##ErrorNotReady } api##Error_t; \
+  typedef enum api##Error { \
+    api##Success, api##ErrorInvalidValue, api##ErrorMemoryAllocation, api##ErrorNotReady, api##ErrorInvalidDevice, \
+    api##ErrorNoDevice, api##ErrorUnknown \
+  } api##Error_t; \
   enum api##MemcpyKind { \
     api##MemcpyHostToHost, api##MemcpyHostToDevice, api##MemcpyDeviceToHost, api##MemcpyDeviceToDevice, api##MemcpyDefault \
   }; \
   enum { \
     api##StreamDefault, api##StreamNonBlocking, api##EventDefault, api##EventDisableTiming, api##HostAllocDefault, \
-    api##FuncAttributeMaxDynamicSharedMemorySize \
+    api##FuncAttributeMaxDynamicSharedMemorySize, api##CpuDeviceId, api##HostRegisterDefault, api##EventBlockingSync, \
+    api##DevAttrMultiProcessorCount, api##DevAttrMaxThreadsPerBlock, api##DevAttrMaxSharedMemoryPerBlock, \
+    api##DevAttrWarpSize, api##DevAttrComputeCapabilityMajor, api##DevAttrComputeCapabilityMinor \
   }; \
   typedef struct __kiln_stream *api##Stream_t; \
   typedef struct __kiln_event *api##Event_t; \
@@ -37,6 +44,9 @@ typedef __kiln_device_properties cudaDeviceProp, hipDeviceProp_t;
   __KILN_CALL(api, StreamDestroy) __KILN_CALL(api, StreamSynchronize) __KILN_CALL(api, StreamWaitEvent) \
   __KILN_CALL(api, EventCreate) __KILN_CALL(api, EventCreateWithFlags) __KILN_CALL(api, EventRecord) \
   __KILN_CALL(api, EventSynchronize) __KILN_CALL(api, EventElapsedTime) __KILN_CALL(api, EventDestroy) \
+  __KILN_CALL(api, DeviceGetAttribute) __KILN_CALL(api, RuntimeGetVersion) __KILN_CALL(api, DriverGetVersion) \
+  __KILN_CALL(api, HostRegister) __KILN_CALL(api, HostUnregister) __KILN_CALL(api, ThreadSynchronize) \
+  __KILN_CALL(api, StreamQuery) __KILN_CALL(api, EventQuery) __KILN_CALL(api, LaunchKernel) \
   __KILN_CALL(api, FuncSetAttribute) __KILN_CALL(api, OccupancyMaxPotentialBlockSize) \
   __KILN_CALL(api, OccupancyMaxActiveBlocksPerMultiprocessor)
 __KILN_RUNTIME(cuda)

@@ -36,7 +36,11 @@ public final class Attributes {
     }
 
     public static @Nullable String getString(LLVMValueRef function, String key) {
-        LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(function, FUNCTION, key, Ir.length(key));
+        return getString(function, FUNCTION, key);
+    }
+
+    public static @Nullable String getString(LLVMValueRef function, int index, String key) {
+        LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(function, index, key, Ir.length(key));
         return attribute == null ? null : value(attribute);
     }
 

@@ -82,6 +82,62 @@ class CppSourceTest {
         assertThat(Cli.succeeds(compile(file, "-t", target))).contains("right");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            CUDART_VERSION / 1000 + __CUDACC_VER_MAJOR__; 24
+            100 * CUDART_PI_F + (*x < CUDART_INF_F); 315
+            __dp4a(*x + 0x01ff0304, 0x01020101, 10) + __dp4a(*x + 0xff000000u, 0x02000000u, 0u); 526
+            norm3df(*x + 2, 3, 6) + 1 / rhypotf(3, 4) + isnan(nanf("")) + 0.5f; 13
+            (__stcs(x, 4), __ldcs(x)); 4
+            __half2int_rn(hrcp(half(*x + 0.25f))) + __hne(half(1), half(NAN)) + __hisinf(half(-1e9f)); 3
+            __high2float(__hmax2(h2floor(make_half2(*x, 7.5f)), __hneg2(__half2half2(half(2))))); 7
+            __bfloat1622float2(__floats2bfloat162_rn(*x, 3) * __floats2bfloat162_rn(1, 5)).y; 15
+            cg::this_grid().size() + cg::this_grid().thread_rank(); 1
+            """)
+    void commonLibraryCalls(String expression, int result) throws IOException {
+        Path file = write("k.cu", """
+                #include <cooperative_groups.h>
+                #include <cuda_bf16.h>
+                #include <cuda_fp16.h>
+                #include <math_constants.h>
+                namespace cg = cooperative_groups;
+                #define VALUE\s""" + expression + STORE);
+        assertThat(value(file)).isEqualTo(result);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"sm_90", "gfx942", "host"})
+    void pointersKeepTheirTypesBesideAStruct(String target) throws IOException {
+        Path file = write("k.cu", """
+                template <class A, class B> struct Pair { A a; B b; };
+                __global__ void k(Pair<float, int> p, const float *x, bool, double *y) { *y = *x * p.a + p.b; }""");
+        Path out = folder.resolve("k.kiln");
+        Cli.succeeds(Cli.run("compile", file, "-t", target, "-f", "offload", "-o", out));
+        assertThat(Cli.succeeds(Cli.run("inspect", out))).contains("k(struct<f32, i32>, ", "ptr<f32>, i1, ptr<f64>)");
+    }
+
+    @Test
+    void aTileReduces() throws IOException {
+        Path file = write("k.cu", """
+                #include <cooperative_groups.h>
+                #include <cooperative_groups/reduce.h>
+                using namespace cooperative_groups;
+                __global__ void k(int *x) {
+                  auto tile = tiled_partition<8>(this_thread_block());
+                  int t = threadIdx.x, sum = reduce(tile, t, plus<int>()), most = reduce(tile, t, greater<int>());
+                  if (t == 9) *x = 100 * sum + most;
+                }""");
+        assertThat(value(file, "--block", 32)).isEqualTo(9215);
+    }
+
+    @Test
+    void hostCodeThatKilnDoesNotKnowCanBeHidden() throws IOException {
+        String main = "\nint main() { cudaGraph_t graph; }\n";
+        fails(main, "'cudaGraph_t'", "#ifndef __KILN__");
+        assertThat(value(write("k.cu", "#ifndef __KILN__" + main + "#endif\n#define VALUE 5" + STORE)))
+                .isEqualTo(5);
+    }
+
     @Test
     void errorsNameTheUsersFileAndLine() throws IOException {
         Path header = write("bad.h", "\n\nint x = y;");
