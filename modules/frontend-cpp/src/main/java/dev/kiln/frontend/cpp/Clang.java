@@ -57,6 +57,7 @@ final class Clang {
     private final CompileOptions options;
     private final Overlay overlay;
     private final Path source;
+    private final List<String> defines;
     private List<Path> systemFolders = List.of();
     private List<Diagnostic> warnings = List.of();
 
@@ -68,6 +69,7 @@ final class Clang {
         overlay = new Overlay(folder);
         source = module.folder().orElse(Headers.ROOT).resolve("kiln-input.cpp");
         Headers.addTo(overlay);
+        defines = Defines.arguments(module.defines(), overlay);
     }
 
     /** Returns the IR. Kiln's headers are tried first, since the machine's take ten times as long to read. */
@@ -101,9 +103,7 @@ final class Clang {
         arguments.addAll(COMMON);
         Collections.addAll(arguments, "-ivfsoverlay", overlay.write());
         arguments.addAll(Headers.arguments(module.includeFolders(), systemFolders));
-        for (String definition : module.defines()) {
-            Collections.addAll(arguments, "-D", definition);
-        }
+        arguments.addAll(defines);
         arguments.add(source.toString());
         folder.write(INCLUDED, new byte[0]);
         try (var run = ToolRun.start(LlvmTools.clang(options), arguments, folder)) {

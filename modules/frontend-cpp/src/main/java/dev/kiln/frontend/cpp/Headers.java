@@ -26,7 +26,7 @@ final class Headers {
                     + " constants";
     private static final String VENDOR_HEADERS = "cuda.h cuda_runtime.h cuda_runtime_api.h device_launch_parameters.h"
             + " device_functions.h vector_types.h vector_functions.h hip/hip_runtime.h hip/hip_runtime_api.h"
-            + " hip/hip_vector_types.h";
+            + " hip/hip_vector_types.h math_functions.h driver_types.h device_atomic_functions.h";
     private static final String LIBRARY_HEADERS = "stdint.h math.h stdio.h stdlib.h string.h limits.h"
             + " cstdint cmath cstdio cstdlib cstring climits cfloat cstddef";
 
@@ -45,7 +45,7 @@ final class Headers {
         link(overlay, VENDOR, "cooperative_groups.h hip/hip_cooperative_groups.h", PRELUDE.resolve("groups.h"));
         link(overlay, VENDOR, "cooperative_groups/reduce.h", PRELUDE.resolve("groups.h"));
         link(overlay, VENDOR, "math_constants.h", PRELUDE.resolve("constants.h"));
-        link(overlay, COMPILER, "stddef.h stdarg.h stdbool.h float.h", empty);
+        link(overlay, COMPILER, "stddef.h stdarg.h stdbool.h stdalign.h float.h", empty);
         link(overlay, LIBRARY, LIBRARY_HEADERS, empty);
         link(overlay, LIBRARY, "assert.h cassert", PRELUDE.resolve("assertion.h"));
     }

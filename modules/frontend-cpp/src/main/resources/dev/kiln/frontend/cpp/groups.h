@@ -1,4 +1,5 @@
 // The part of cooperative_groups.h that needs no special launch: the block, tiles of up to 32 threads, and grid ranks.
+// It is read after the user's macros, such as T and N, so template parameters have reserved names.
 #pragma once
 
 namespace cooperative_groups {
@@ -21,39 +22,39 @@ struct grid_group {
   static __device__ void sync() __attribute__((unavailable("Kiln has no cooperative launch. Split the kernel in two")));
 };
 
-template <unsigned N> class thread_block_tile {
-  static_assert(N > 0 && N <= 32 && (N & (N - 1)) == 0, "a tile has 1, 2, 4, 8, 16 or 32 threads");
-  static __KILN_DEVICE unsigned first() { return __lane_id() & -N; }
-  static __KILN_DEVICE unsigned long long mask() { return ((1ull << N) - 1) << first(); }
+template <unsigned _Size> class thread_block_tile {
+  static_assert(_Size > 0 && _Size <= 32 && (_Size & (_Size - 1)) == 0, "a tile has 1, 2, 4, 8, 16 or 32 threads");
+  static __KILN_DEVICE unsigned first() { return __lane_id() & -_Size; }
+  static __KILN_DEVICE unsigned long long mask() { return ((1ull << _Size) - 1) << first(); }
 
 public:
-  static __KILN_DEVICE constexpr unsigned size() { return N; }
-  static __KILN_DEVICE constexpr unsigned num_threads() { return N; }
-  static __KILN_DEVICE unsigned thread_rank() { return __lane_id() % N; }
-  static __KILN_DEVICE unsigned meta_group_rank() { return thread_block::thread_rank() / N; }
-  static __KILN_DEVICE unsigned meta_group_size() { return (thread_block::size() + N - 1) / N; }
+  static __KILN_DEVICE constexpr unsigned size() { return _Size; }
+  static __KILN_DEVICE constexpr unsigned num_threads() { return _Size; }
+  static __KILN_DEVICE unsigned thread_rank() { return __lane_id() % _Size; }
+  static __KILN_DEVICE unsigned meta_group_rank() { return thread_block::thread_rank() / _Size; }
+  static __KILN_DEVICE unsigned meta_group_size() { return (thread_block::size() + _Size - 1) / _Size; }
   static __KILN_DEVICE void sync() { __syncwarp(mask()); }
   static __KILN_DEVICE unsigned ballot(int vote) { return (__ballot_sync(mask(), vote) & mask()) >> first(); }
   static __KILN_DEVICE int any(int vote) { return ballot(vote) != 0; }
   static __KILN_DEVICE int all(int vote) { return ballot(!vote) == 0; }
-  template <class T> static __KILN_DEVICE T shfl(T value, int rank) { return __shfl_sync(mask(), value, rank, N); }
-  template <class T> static __KILN_DEVICE T shfl_up(T value, int by) { return __shfl_up_sync(mask(), value, by, N); }
-  template <class T> static __KILN_DEVICE T shfl_down(T value, int by) { return __shfl_down_sync(mask(), value, by, N); }
-  template <class T> static __KILN_DEVICE T shfl_xor(T value, int bits) { return __shfl_xor_sync(mask(), value, bits, N); }
+  template <class _Type> static __KILN_DEVICE _Type shfl(_Type value, int rank) { return __shfl_sync(mask(), value, rank, _Size); }
+  template <class _Type> static __KILN_DEVICE _Type shfl_up(_Type value, int by) { return __shfl_up_sync(mask(), value, by, _Size); }
+  template <class _Type> static __KILN_DEVICE _Type shfl_down(_Type value, int by) { return __shfl_down_sync(mask(), value, by, _Size); }
+  template <class _Type> static __KILN_DEVICE _Type shfl_xor(_Type value, int bits) { return __shfl_xor_sync(mask(), value, bits, _Size); }
 };
 
 __KILN_DEVICE thread_block this_thread_block() { return {}; }
-template <unsigned N> __KILN_DEVICE thread_block_tile<N> tiled_partition(thread_block) { return {}; }
-template <class Group> __KILN_DEVICE void sync(const Group &group) { group.sync(); }
+template <unsigned _Size> __KILN_DEVICE thread_block_tile<_Size> tiled_partition(thread_block) { return {}; }
+template <class _Group> __KILN_DEVICE void sync(const _Group &group) { group.sync(); }
 __KILN_DEVICE grid_group this_grid() { return {}; }
 
 #define __KILN_COMBINER(name, value) \
-  template <class T> struct name { __KILN_DEVICE T operator()(T a, T b) const { return value; } };
+  template <class _Type> struct name { __KILN_DEVICE _Type operator()(_Type a, _Type b) const { return value; } };
 __KILN_COMBINER(plus, a + b) __KILN_COMBINER(less, b < a ? b : a) __KILN_COMBINER(greater, a < b ? b : a)
 __KILN_COMBINER(bit_and, a & b) __KILN_COMBINER(bit_or, a | b) __KILN_COMBINER(bit_xor, a ^ b)
 
-template <unsigned N, class T, class Combine> __KILN_DEVICE T reduce(thread_block_tile<N> tile, T value, Combine combine) {
-  for (int bits = N / 2; bits > 0; bits /= 2) value = combine(value, tile.shfl_xor(value, bits));
+template <unsigned _Size, class _Type, class _Combine> __KILN_DEVICE _Type reduce(thread_block_tile<_Size> tile, _Type value, _Combine combine) {
+  for (int bits = _Size / 2; bits > 0; bits /= 2) value = combine(value, tile.shfl_xor(value, bits));
   return value;
 }
 }

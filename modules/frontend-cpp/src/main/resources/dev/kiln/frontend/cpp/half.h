@@ -1,10 +1,11 @@
 // The common part of cuda_fp16.h and hip_fp16.h.
+// It is read after the user's macros, such as T and N, so template parameters have reserved names.
 #pragma once
 
 typedef struct __half {
   _Float16 __value;
   __half() = default;
-  template <class T> requires __kiln::number<T> || __is_same(T, _Float16) __KILN_BOTH constexpr __half(T x) : __value(x) {}
+  template <class _Type> requires __kiln::number<_Type> || __is_same(_Type, _Float16) __KILN_BOTH constexpr __half(_Type x) : __value(x) {}
   __KILN_BOTH constexpr operator float() const { return __value; }
 } half;
 typedef struct alignas(4) __half2 { __half x, y; } half2;
@@ -36,7 +37,7 @@ __KILN_BOTH float __high2float(__half2 v) { return v.y; }
 #define __KILN_HALF_OPERATOR(op, name) \
   __KILN_BOTH __half name(__half a, __half b) { return _Float16(a.__value op b.__value); } \
   __KILN_BOTH __half2 name##2(__half2 a, __half2 b) { return {name(a.x, b.x), name(a.y, b.y)}; } \
-  template <class T> requires __is_same(T, __half) __KILN_BOTH T operator op(T a, T b) { return name(a, b); } \
+  template <class _Type> requires __is_same(_Type, __half) __KILN_BOTH _Type operator op(_Type a, _Type b) { return name(a, b); } \
   __KILN_BOTH __half2 operator op(__half2 a, __half2 b) { return name##2(a, b); } \
   __KILN_BOTH __half &operator op##=(__half &a, __half b) { return a = name(a, b); } \
   __KILN_BOTH __half2 &operator op##=(__half2 &a, __half2 b) { return a = name##2(a, b); }

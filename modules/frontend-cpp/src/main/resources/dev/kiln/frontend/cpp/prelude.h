@@ -6,7 +6,7 @@
 
 #define __KILN__ 1
 // The CUDA release whose PTX the bundled clang knows.
-#ifndef __HIPCC__
+#ifdef __CUDACC__
 #define __CUDACC_VER_MAJOR__ 12
 #define __CUDACC_VER_MINOR__ 8
 #define CUDA_VERSION 12080

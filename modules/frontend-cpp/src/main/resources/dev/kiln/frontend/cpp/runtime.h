@@ -12,7 +12,8 @@ struct __kiln_device_properties {
 };
 typedef __kiln_device_properties cudaDeviceProp, hipDeviceProp_t;
 
-#define __KILN_CALL(api, name) template <class... A> api##Error_t api##name(A &&...);
+// Each needs a body, or an argument of an unnamed or local type would be an error.
+#define __KILN_CALL(api, name) template <class... A> api##Error_t api##name(A &&...) { return api##Success; }
 #define __KILN_RUNTIME(api) \
   typedef enum api##Error { \
     api##Success, api##ErrorInvalidValue, api##ErrorMemoryAllocation, api##ErrorNotReady, api##ErrorInvalidDevice, \

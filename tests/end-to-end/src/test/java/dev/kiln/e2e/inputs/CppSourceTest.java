@@ -59,6 +59,17 @@ class CppSourceTest {
     }
 
     @Test
+    void shortMacroNamesDoNotBreakKilnsHeaders() throws IOException {
+        Path file = write("k.cu", """
+                #include <cooperative_groups.h>
+                #include <cuda_bf16.h>
+                #include <cuda_fp16.h>
+                #define VALUE (assert(false), T(TWICE(N)) + width)""" + STORE);
+        Object[] defines = {"-DT=float", "-DN=4", "-Dwidth=30", "-DTWICE(a)=(2 * a)", "-DM_PI=3", "-DNDEBUG"};
+        assertThat(value(file, defines)).isEqualTo(38);
+    }
+
+    @Test
     void aFileMayDefineWhatThePreludeHas() throws IOException {
         Path file = write("k.cu", """
                 typedef unsigned long long uint64_t;
@@ -73,7 +84,7 @@ class CppSourceTest {
     @CsvSource({
         "cu, sm_86, __CUDA_ARCH__ == 860 && __CUDACC__ && !__HIPCC__",
         "cu, host, !defined(__CUDA_ARCH__) && !__NVPTX__ && !__HIP_PLATFORM_AMD__",
-        "cu, gfx90a:xnack+, !defined(__CUDA_ARCH__) && __gfx90a__",
+        "cu, gfx90a:xnack+, !defined(__CUDA_ARCH__) && __gfx90a__ && CUDART_VERSION > 9000",
         "hip, gfx942, __HIP_PLATFORM_AMD__ && __HIPCC__ && __HIP_DEVICE_COMPILE__ && __gfx942__",
         "hip, sm_90a, __HIP_PLATFORM_NVIDIA__ && __HIPCC__ && __HIP_DEVICE_COMPILE__ && __CUDA_ARCH__ == 900"
     })
@@ -128,6 +139,19 @@ class CppSourceTest {
                   if (t == 9) *x = 100 * sum + most;
                 }""");
         assertThat(value(file, "--block", 32)).isEqualTo(9215);
+    }
+
+    @Test
+    void hostCodeMayPassFlagsAndLocalTypes() throws IOException {
+        Path file = write("k.cu", """
+                int main() {
+                  struct Point { float x; } *points;
+                  cudaStream_t stream;
+                  cudaMalloc(&points, 4);
+                  cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+                }
+                #define VALUE 5""" + STORE);
+        assertThat(value(file)).isEqualTo(5);
     }
 
     @Test
