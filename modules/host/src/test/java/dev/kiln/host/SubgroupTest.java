@@ -114,4 +114,51 @@ class SubgroupTest {
             return 32 * sum;
         }));
     }
+
+    @ParameterizedTest
+    @CsvSource({"32, ''", "64, ''", "32, call i32 @count(i1 true)", "64, call i32 @count(i1 true)"})
+    void aSubgroupMaySpinUntilALaterOneHasMet(int size, String whileSpinning) {
+        // The subgroups take turns from the last to the first, and each adds the count of its lanes.
+        int[] got = run(size, 1, 192, """
+                %width = call i32 @kiln.subgroup_size()
+                %back = sub i32 191, %t
+                %place = udiv i32 %back, %width
+                %wanted = mul i32 %place, %width
+                br label %spin
+                spin:
+                %turn = load atomic i32, ptr @turn acquire, align 4
+                SPINNING
+                %due = icmp uge i32 %turn, %wanted
+                br i1 %due, label %go, label %spin
+                go:
+                %lanes = call i32 @count(i1 true)
+                %order = atomicrmw add ptr @turn, i32 1 release
+                %group = udiv i32 %order, %lanes
+                store i32 %group, ptr %mine
+                """.replace("SPINNING", whileSpinning), COUNT + "@turn = global i32 0");
+        assertThat(got).isEqualTo(each(192, i -> (191 - i) / size));
+    }
+
+    @Test
+    void lanesThatSpinOnEachOtherAllMeetAfterwards() {
+        int[] got = run(1, 40, """
+                %wanted = sub i32 39, %t
+                br label %spin
+                spin:
+                %turn = load atomic i32, ptr @turn acquire, align 4
+                %due = icmp eq i32 %turn, %wanted
+                br i1 %due, label %go, label %spin
+                go:
+                %order = atomicrmw add ptr @turn, i32 1 release
+                br label %await
+                await:
+                %passed = load volatile i32, ptr @turn
+                %all = icmp eq i32 %passed, 40
+                br i1 %all, label %end, label %await
+                end:
+                %lanes = call i32 @count(i1 true)
+                store i32 %lanes, ptr %mine
+                """, COUNT + "@turn = global i32 0");
+        assertThat(got).isEqualTo(each(40, i -> i < 32 ? 32 : 8));
+    }
 }

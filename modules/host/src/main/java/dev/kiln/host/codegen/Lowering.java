@@ -34,6 +34,7 @@ final class Lowering {
         knowsWaveSize = waveSize.isPresent();
         constants.put("SUBGROUP", Integer.toString(subgroupSize));
         constants.put("WAVE", Integer.toString(waveSize.orElse(subgroupSize)));
+        constants.put("WIDE", Boolean.toString(Math.max(subgroupSize, waveSize.orElse(0)) == 64));
         constants.put("SHARED_AREA", Integer.toString(SharedMemory.AREA_BYTES));
         constants.put("SHARED_MARGIN", Integer.toString(SharedMemory.MARGIN));
         constants.put("STACK_BYTES", Integer.toString(HostAbi.STACK_BYTES));

@@ -9,16 +9,19 @@ import java.util.List;
 import org.bytedeco.llvm.LLVM.*;
 
 /**
- * The places where a thread of a kernel lets the others run. Place {@code i} is state {@code i + 1}, and a block always
+ * The places where a thread of a kernel lets the others run. Place {@code i} is state {@code i + 1}, and a subgroup always
  * resumes the lowest state that any of its threads is in.
  *
- * <p>Meetings are numbered in the order of the code, so lanes that took different paths are together again at the first
+ * <p>Pauses for which no other thread is needed come first, and all end together, so that no spinning thread starves
+ * another. Meetings are numbered in the order of the code, so lanes that took different paths are together again at the first
  * meeting that the paths share. A loop with a meeting gets another at its head, numbered as if at its end, so that no
  * lane starts the next round while another is still in this one. Barriers come last: they open when nothing else can run.
  */
 final class Pauses {
     /** The instructions before which a thread pauses. */
     final List<LLVMValueRef> places = new ArrayList<>();
+    /** The lowest state that is a meeting or a barrier. */
+    final int firstWait;
     /** The lowest state that is a barrier. */
     final int firstBarrier;
     /** Whether lanes exchange values at the places before the barriers. */
@@ -32,14 +35,15 @@ final class Pauses {
         var graph = new FlowGraph(body.function);
         Lockstep.keepVolatileOrder(ir, graph);
         findWaits(ir, graph);
-        meets = !places.isEmpty();
+        int meetings = places.size();
+        meets = meetings > 0;
         if (!meets && barriers.isEmpty() && !graph.hasLoops()) {
             findFailures(graph);
-        } else if (!meets) {
-            // Beside meetings, such a pause would let the other lanes meet without this one.
-            places.addAll(Polling.addPauses(ir, body, graph));
+        } else {
+            places.addAll(0, Polling.addPauses(ir, body, graph));
         }
         firstBarrier = places.size() + 1;
+        firstWait = firstBarrier - meetings;
         places.addAll(barriers);
     }
 

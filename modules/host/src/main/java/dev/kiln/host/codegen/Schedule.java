@@ -34,15 +34,15 @@ final class Schedule {
         words.put("LOCAL_BYTES", Long.toString(resumption.frame.localBytes()));
         words.put("ARGUMENT_BYTES", Integer.toString(Math.max(1, body.signature.argumentBytes())));
         words.put("PAUSES", Boolean.toString(!pauses.places.isEmpty()));
-        // Only meetings must be taken in order. Other pauses all end together, so that no spinning thread starves
-        // another.
-        words.put("SWEEP_END", Integer.toString(pauses.meets ? 0 : pauses.firstBarrier));
+        words.put("SWEEP_END", Integer.toString(pauses.firstWait));
+        words.put("GATHERED", "false");
         text.append(IrLibrary.fill(BODY_AND_ENTRY, words));
         for (int state : resumption.fixedStates) {
             addRegion(body, state, words);
         }
         boolean hasOthers = resumption.fixedStates.size() <= pauses.places.size();
         if (hasOthers) {
+            words.put("GATHERED", Boolean.toString(pauses.meets));
             addRegion(body, ANY, words);
         }
         addBlock(body, resumption, hasOthers);
@@ -80,7 +80,8 @@ final class Schedule {
             if (hasOthers) {
                 line("other:");
                 if (pauses.meets) {
-                    line("call void @kiln.host.gather(ptr %worker, ptr %states, i32 %state)");
+                    line("call void @kiln.host.gather(ptr %worker, ptr %states, i32 %state, i32 " + pauses.firstWait
+                            + ", i32 " + pauses.firstBarrier + ")");
                 }
                 resume(body, ANY);
             }

@@ -1,5 +1,6 @@
 ; Runs one stretch of a kernel for the threads of a block. The innermost loop is the one that gets vectorised. A
-; thread runs if it is in %state, or in a later one that comes before the end of the sweep.
+; thread runs if it is in %state, or in a later one that comes before the end of the sweep; where lanes meet, it
+; runs if kiln.host.gather chose it.
 define void @${REGION}(ptr %worker, ptr noalias dereferenceable(${ARGUMENT_BYTES}) %arguments, ptr %shared, ptr noalias %spills, ptr %locals, ptr noalias dereferenceable(4096) %states, i32 %state) noinline ${SIZE} {
 entry:
   %at.3 = getelementptr i32, ptr %worker, i32 3
@@ -34,7 +35,16 @@ thread:
   %slot = getelementptr inbounds i32, ptr %states, i32 %number
   %current = load i32, ptr %slot
   %beyond = sub i32 %current, ${STATE}
-  %due = icmp ult i32 %beyond, %span
+  %swept = icmp ult i32 %beyond, %span
+  %byte = lshr i32 %number, 3
+  %active = getelementptr %Worker, ptr %worker, i32 0, i32 4
+  %byte.slot = getelementptr i8, ptr %active, i32 %byte
+  %bits = load i8, ptr %byte.slot
+  %number.low = trunc i32 %number to i8
+  %place = and i8 %number.low, 7
+  %bit = lshr i8 %bits, %place
+  %chosen = trunc i8 %bit to i1
+  %due = select i1 ${GATHERED}, i1 %chosen, i1 %swept
   %runs = or i1 %due, ${ALL_RUN}
   br i1 %runs, label %run, label %thread.end
 run:

@@ -252,33 +252,49 @@ return:
   ret i32 %lowest
 }
 
-; Before a meeting: notes who is there, and copies their values, since the first to go on will post its next one.
-define void @kiln.host.gather(ptr %worker, ptr %states, i32 %state) noinline optsize {
+; Chooses who runs next: in each subgroup the lanes in its own lowest state, so that one which spins holds up no other.
+; Copies their values too, since the first to go on from a meeting will post its next one.
+define void @kiln.host.gather(ptr %worker, ptr %states, i32 %state, i32 %first.wait, i32 %first.barrier) noinline optsize {
 entry:
   %threads = call i32 @kiln.host.threads(ptr %worker)
-  %one = insertelement <64 x i32> poison, i32 %state, i32 0
-  %wanted = shufflevector <64 x i32> %one, <64 x i32> poison, <64 x i32> zeroinitializer
+  %padded = add i32 %threads, 63
+  %end = and i32 %padded, -64
+  %all.active = getelementptr %Worker, ptr %worker, i32 0, i32 4
+  %all.votes = getelementptr %Worker, ptr %worker, i32 0, i32 5
+  %last.poll = sub i32 %first.wait, 1
+  %last.meeting = sub i32 %first.barrier, 1
+  %last.open = call i32 @llvm.umax.i32(i32 %last.meeting, i32 %state)
   br label %scan
 scan:
   %at = phi i32 [ 0, %entry ], [ %next, %scan ]
-  %word = lshr i32 %at, 6
+  %word = lshr i32 %at, 5
+  %sibling = xor i32 %at, 32
+  %partner = select i1 ${WIDE}, i32 %sibling, i32 %at
   %states.slot = getelementptr i32, ptr %states, i32 %at
-  %active.slot = getelementptr %Worker, ptr %worker, i32 0, i32 4, i32 %word
-  %votes.slot = getelementptr %Worker, ptr %worker, i32 0, i32 5, i32 %word
+  %partner.slot = getelementptr i32, ptr %states, i32 %partner
+  %active.slot = getelementptr i32, ptr %all.active, i32 %word
+  %votes.slot = getelementptr i32, ptr %all.votes, i32 %word
   %posted.slot = getelementptr %Worker, ptr %worker, i32 0, i32 6, i32 %at
   %seen.slot = getelementptr %Worker, ptr %worker, i32 0, i32 7, i32 %at
-  %some = load <64 x i32>, ptr %states.slot, align 64
-  %posted = load <64 x i32>, ptr %posted.slot, align 4
-  store <64 x i32> %posted, ptr %seen.slot, align 4
-  %here = icmp eq <64 x i32> %some, %wanted
-  %set = icmp ne <64 x i32> %posted, zeroinitializer
-  %active = bitcast <64 x i1> %here to i64
-  %nonzero = bitcast <64 x i1> %set to i64
-  %votes = and i64 %active, %nonzero
-  store i64 %active, ptr %active.slot
-  store i64 %votes, ptr %votes.slot
-  %next = add i32 %at, 64
-  %more = icmp ult i32 %next, %threads
+  %some = load <32 x i32>, ptr %states.slot, align 64
+  %others = load <32 x i32>, ptr %partner.slot, align 64
+  %posted = load <32 x i32>, ptr %posted.slot, align 4
+  store <32 x i32> %posted, ptr %seen.slot, align 4
+  %lower = call <32 x i32> @llvm.umin.v32i32(<32 x i32> %some, <32 x i32> %others)
+  %lowest = call i32 @llvm.vector.reduce.umin.v32i32(<32 x i32> %lower)
+  %due = call i32 @llvm.umax.i32(i32 %lowest, i32 %last.poll)
+  %limit = call i32 @llvm.umin.i32(i32 %due, i32 %last.open)
+  %one = insertelement <32 x i32> poison, i32 %limit, i32 0
+  %limits = shufflevector <32 x i32> %one, <32 x i32> poison, <32 x i32> zeroinitializer
+  %here = icmp ule <32 x i32> %some, %limits
+  %set = icmp ne <32 x i32> %posted, zeroinitializer
+  %active = bitcast <32 x i1> %here to i32
+  %nonzero = bitcast <32 x i1> %set to i32
+  %votes = and i32 %active, %nonzero
+  store i32 %active, ptr %active.slot
+  store i32 %votes, ptr %votes.slot
+  %next = add i32 %at, 32
+  %more = icmp ult i32 %next, %end
   br i1 %more, label %scan, label %return
 return:
   ret void
