@@ -18,7 +18,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /** Compiles IR for the host and runs it, with no compiler or cache between. */
-final class Host {
+public final class Host {
     static final HostTarget TARGET = new HostTarget();
     static final Devices DEVICES = Devices.of(List.of(new HostDriver()), List.of());
 
@@ -42,29 +42,29 @@ final class Host {
 
     private Host() {}
 
-    static Device open(int subgroupSize) {
+    public static Device open(int subgroupSize) {
         return DEVICES.open("host", DeviceOptions.defaults().withSubgroupSize(subgroupSize));
     }
 
-    static GpuObject compile(KernelModule module, TargetAttribute target) {
+    public static GpuObject compile(KernelModule module, TargetAttribute target) {
         var options = CompileOptions.defaults().withFormat(Format.BINARY);
         return TARGET.createObject(TARGET.serialize(module, target, options), target, options);
     }
 
-    static GpuObject compile(String ir) {
+    public static GpuObject compile(String ir) {
         return compile(KernelModule.of("ll", "test.ll", ir), TargetAttribute.parse("host"));
     }
 
-    static GpuBinary binary(GpuObject object) {
+    public static GpuBinary binary(GpuObject object) {
         return GpuBinary.of("test", List.of(object));
     }
 
-    static Kernel kernel(Device device, String ir) {
+    public static Kernel kernel(Device device, String ir) {
         return device.kernel(binary(compile(KernelModule.of("ll", "test.ll", ir), device.target())));
     }
 
     /** Wraps instructions that see the thread's index as %t, its element of the buffer as %mine, and that value as %x. */
-    static String kernelText(String body, String rest) {
+    public static String kernelText(String body, String rest) {
         return DECLARATIONS + rest + """
 
                 define void @test(ptr %data) "kiln.kernel" {
@@ -80,7 +80,7 @@ final class Host {
     }
 
     /** Runs such instructions over a buffer that counts from 0, and returns the buffer. */
-    static int[] run(int subgroupSize, int blocks, int threads, String body, String rest) {
+    public static int[] run(int subgroupSize, int blocks, int threads, String body, String rest) {
         try (var device = open(subgroupSize);
                 var data = device.upload(IntStream.range(0, blocks * threads).toArray())) {
             kernel(device, kernelText(body, rest))
@@ -89,11 +89,11 @@ final class Host {
         }
     }
 
-    static int[] run(int blocks, int threads, String body, String rest) {
+    public static int[] run(int blocks, int threads, String body, String rest) {
         return run(32, blocks, threads, body, rest);
     }
 
-    static int[] each(int count, IntUnaryOperator value) {
+    public static int[] each(int count, IntUnaryOperator value) {
         return IntStream.range(0, count).map(value).toArray();
     }
 }

@@ -309,3 +309,75 @@ define i32 @__nv_${NAME}(i32 %x, i32 %y) {
   %result = mul i32 %a, %b
   ret i32 %result
 }
+
+; for NAME EXTEND UP: hadd sext 0 | rhadd sext 1 | uhadd zext 0 | urhadd zext 1
+define i32 @__nv_${NAME}(i32 %x, i32 %y) {
+  %a = ${EXTEND} i32 %x to i64
+  %b = ${EXTEND} i32 %y to i64
+  %sum = add i64 %a, %b
+  %rounded = add i64 %sum, ${UP}
+  %half = lshr i64 %rounded, 1
+  %result = trunc i64 %half to i32
+  ret i32 %result
+}
+
+; for NAME SIGN: sad s | usad u
+define i32 @__nv_${NAME}(i32 %x, i32 %y, i32 %z) {
+  %high = call i32 @llvm.${SIGN}max.i32(i32 %x, i32 %y)
+  %low = call i32 @llvm.${SIGN}min.i32(i32 %x, i32 %y)
+  %distance = sub i32 %high, %low
+  %result = add i32 %distance, %z
+  ret i32 %result
+}
+
+; Each of the selector's four low digits picks one of the eight bytes.
+define i32 @__nv_byte_perm(i32 %x, i32 %y, i32 %selector) {
+  %low = insertelement <2 x i32> poison, i32 %x, i32 0
+  %pair = insertelement <2 x i32> %low, i32 %y, i32 1
+  %both = bitcast <2 x i32> %pair to i64
+  %wide = zext i32 %selector to i64
+  %one.selector = insertelement <4 x i64> poison, i64 %wide, i32 0
+  %selectors = shufflevector <4 x i64> %one.selector, <4 x i64> poison, <4 x i32> zeroinitializer
+  %one.source = insertelement <4 x i64> poison, i64 %both, i32 0
+  %sources = shufflevector <4 x i64> %one.source, <4 x i64> poison, <4 x i32> zeroinitializer
+  %digits = lshr <4 x i64> %selectors, <i64 0, i64 4, i64 8, i64 12>
+  %places = and <4 x i64> %digits, splat (i64 7)
+  %shifts = shl <4 x i64> %places, splat (i64 3)
+  %moved = lshr <4 x i64> %sources, %shifts
+  %bytes = trunc <4 x i64> %moved to <4 x i8>
+  %result = bitcast <4 x i8> %bytes to i32
+  ret i32 %result
+}
+
+; for HALF PLACE: lo 0 | hi 1
+define i32 @__nv_double2${HALF}int(double %x) {
+  %halves = bitcast double %x to <2 x i32>
+  %result = extractelement <2 x i32> %halves, i32 ${PLACE}
+  ret i32 %result
+}
+
+define double @__nv_hiloint2double(i32 %high, i32 %low) {
+  %half = insertelement <2 x i32> poison, i32 %low, i32 0
+  %halves = insertelement <2 x i32> %half, i32 %high, i32 1
+  %result = bitcast <2 x i32> %halves to double
+  ret double %result
+}
+
+define float @__nv_double2float_rn(double %x) {
+  %result = fptrunc double %x to float
+  ret float %result
+}
+
+; for TYPE T: f32 float | f64 double
+define ${T} @math.norm3d.${TYPE}(${T} %x, ${T} %y, ${T} %z) {
+  %flat = call ${T} @math.hypot.${TYPE}(${T} %x, ${T} %y)
+  %result = call ${T} @math.hypot.${TYPE}(${T} %flat, ${T} %z)
+  ret ${T} %result
+}
+
+; for TYPE T: f32 float | f64 double
+define ${T} @math.rhypot.${TYPE}(${T} %x, ${T} %y) {
+  %length = call ${T} @math.hypot.${TYPE}(${T} %x, ${T} %y)
+  %result = fdiv ${T} 1.0, %length
+  ret ${T} %result
+}
