@@ -19,6 +19,7 @@ public final class Cpu {
     private static final String TRIPLE = "triple";
     private static final String NAME = "cpu";
     private static final String FEATURES = "cpu-features";
+    private static final String ORIGIN = "cpu-origin";
     private static final String INFO = ProcFiles.read("/proc/cpuinfo");
     private static final String ARCHITECTURE = System.getProperty("os.arch", "");
 
@@ -73,20 +74,31 @@ public final class Cpu {
     public static Serialized describe(Serialized code, String chip) {
         // The features that are on sort before those that are off.
         var needed = chip.isEmpty() ? Detected.FEATURES.headSet("-") : LEVEL_FEATURES.subList(0, rank(chip) + 1);
-        return code.withProperty(TRIPLE, Detected.TRIPLE)
+        String features = String.join(",", needed);
+        Serialized marked = chip.isEmpty() ? code.withProperty(ORIGIN, origin(Detected.TRIPLE, features)) : code;
+        return marked.withProperty(TRIPLE, Detected.TRIPLE)
                 .withProperty(NAME, chip.isEmpty() ? Detected.NAME : chip)
-                .withProperty(FEATURES, String.join(",", needed));
+                .withProperty(FEATURES, features);
     }
 
-    /** Returns what an object needs that this processor lacks, if anything. */
+    /** Ties what LLVM said of a processor to what the system says of it, so that the same one need not ask again. */
+    private static String origin(String triple, String features) {
+        return Integer.toHexString((fingerprint() + triple + features).hashCode());
+    }
+
+    /** Returns what an object needs that this processor lacks, if anything. For its own code it loads no LLVM. */
     public static Optional<String> lacks(GpuObject object) {
-        Llvm.load();
         String triple = object.properties().getOrDefault(TRIPLE, "an unknown system");
+        String features = object.properties().getOrDefault(FEATURES, "");
+        if (!INFO.isEmpty()
+                && origin(triple, features).equals(object.properties().get(ORIGIN))) {
+            return Optional.empty();
+        }
+        Llvm.load();
         if (!triple.equals(Detected.TRIPLE)) {
             return Optional.of("it is for " + triple + ", and this is " + Detected.TRIPLE);
         }
-        var missing = new TreeSet<>(
-                List.of(object.properties().getOrDefault(FEATURES, "").split(",", -1)));
+        var missing = new TreeSet<>(List.of(features.split(",", -1)));
         missing.removeAll(Detected.FEATURES);
         missing.remove("");
         return missing.isEmpty()

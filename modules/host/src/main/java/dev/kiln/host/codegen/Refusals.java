@@ -15,6 +15,7 @@ import org.bytedeco.llvm.LLVM.*;
 /** Refuses, by name and all at once, what the host cannot run. In this process any C library name would resolve. */
 final class Refusals {
     private static final int MAX_FAULTS = 20;
+    private static final int PAGE_BYTES = 4096;
     /** Code reaches its data by 32-bit offsets. */
     private static final long MAX_GLOBAL_BYTES = 1 << 30;
     /** Intrinsics that would reach the JVM's own registers, stack or threads. */
@@ -64,6 +65,9 @@ final class Refusals {
             fault("variable " + Ir.name(global) + " is thread_local, which the host cannot run. Use a local variable");
         } else if (!Ir.isDefined(global) && Ir.isUsed(global) && !SharedMemory.holds(global)) {
             undefined("variable", global);
+        } else if (LLVMGetAlignment(global) > PAGE_BYTES) {
+            fault("variable " + Ir.name(global) + " is aligned to more than the host's " + PAGE_BYTES
+                    + " bytes. Ask for less");
         } else if (Ir.isDefined(global) && !SharedMemory.holds(global)) {
             long bytes = ir.sizeOf(LLVMGlobalGetValueType(global));
             if (Long.compareUnsigned(bytes, MAX_GLOBAL_BYTES - globalBytes) > 0) {

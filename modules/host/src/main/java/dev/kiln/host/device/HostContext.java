@@ -21,7 +21,7 @@ final class HostContext implements DeviceContext {
     /** Shared by all open devices, since one may wrap a stream of another, as with a GPU. */
     private static final Handles<HostStream> STREAMS = new Handles<>("stream");
 
-    private record Loaded(JitModule code, List<Long> functions) {}
+    private record Loaded(HostModule code, List<Long> functions) {}
 
     private final Handles<HostEvent> events = new Handles<>("event");
     private final Handles<Loaded> modules = new Handles<>("module");
@@ -147,7 +147,7 @@ final class HostContext implements DeviceContext {
 
     @Override
     public long loadModule(GpuObject object) {
-        return modules.add(new Loaded(JitModule.load(object), new ArrayList<>()));
+        return modules.add(new Loaded(new HostModule(object), new ArrayList<>()));
     }
 
     @Override

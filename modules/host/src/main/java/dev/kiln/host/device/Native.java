@@ -17,8 +17,9 @@ final class Native {
     /** The whole address space, so that an address is an offset. */
     static final MemorySegment MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
 
-    private static final MethodHandle CALL =
-            Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
+    private static final MethodHandle CALL = Linker.nativeLinker()
+            .downcallHandle(
+                    FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
 
     /** The thread-specific key under which generated code keeps its worker. */
     static final int WORKER_KEY = createKey();
@@ -33,10 +34,14 @@ final class Native {
         return call(function, first, second, 0);
     }
 
-    /** Calls a function of at most three words. They travel in registers, so one that it does not take is harmless. */
     static long call(MemorySegment function, long first, long second, long third) {
+        return call(function, first, second, third, 0, 0, 0);
+    }
+
+    /** Calls a function of at most six words. They travel in registers, so one that it does not take is harmless. */
+    static long call(MemorySegment function, long first, long second, long third, long fourth, long fifth, long sixth) {
         try {
-            return (long) CALL.invokeExact(function, first, second, third);
+            return (long) CALL.invokeExact(function, first, second, third, fourth, fifth, sixth);
         } catch (RuntimeException | Error e) {
             throw e;
         } catch (Throwable e) {
