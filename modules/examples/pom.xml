@@ -13,6 +13,10 @@
   <artifactId>kiln-examples</artifactId>
   <description>Example kernels written in Java</description>
 
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.kiln</groupId>

@@ -7,5 +7,7 @@ module dev.kiln.examples {
     requires transitive dev.kiln;
     requires java.desktop;
 
-    exports dev.kiln.examples;
+    // The runtime reads the record that one example passes by value.
+    exports dev.kiln.examples to
+            dev.kiln.runtime;
 }

@@ -176,8 +176,9 @@ class NvidiaCodeGpuTest {
                 }
                 """.formatted(alignment);
         try (var out = device.allocate(ElementType.I64, 1)) {
-            device.kernel(KernelModule.of("ptx", "last.ptx", ptx))
-                    .launch(Grid.blocks(1), out, new long[] {1, 2, 3, 4, 5, 6, 7, 8});
+            byte[] wide = new byte[64];
+            wide[56] = 8;
+            device.kernel(KernelModule.of("ptx", "last.ptx", ptx)).launch(Grid.blocks(1), out, wide);
 
             assertThat(out.toLongArray()).containsExactly(8);
         }

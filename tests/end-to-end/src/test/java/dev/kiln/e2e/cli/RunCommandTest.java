@@ -56,7 +56,7 @@ class RunCommandTest {
         Path sum = Inputs.copy("portable-block-sum.ll", folder);
         assertThat(succeeds(run(line("run ? --device cuda" + SUM_ARGUMENTS, sum))))
                 .isEqualTo(SUMS);
-        for (String words : List.of("sum.ptx -f ptx", "sum.fatbin -f fatbin", "sum.kiln -t gfx942")) {
+        for (String words : List.of("sum.ptx -f ptx", "sum.fatbin -f fatbin", "sum.kiln -t sm_120")) {
             Path file = folder.resolve(words.substring(0, words.indexOf(' ')));
             run(line("compile ? -t sm_75 -o ?" + words.substring(words.indexOf(' ')), sum, file))
                     .output();

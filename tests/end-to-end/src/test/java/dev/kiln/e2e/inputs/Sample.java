@@ -53,7 +53,7 @@ enum Sample {
      * property {@code kiln.test.prebuilt} names the folder.
      */
     Optional<Path> prebuilt() {
-        boolean needsTools = this != REDUCE && this != LANGUAGE && this != CLANG_22_SAVED;
+        boolean needsTools = this != CLANG_22_SAVED;
         return Optional.ofNullable(needsTools ? System.getProperty("kiln.test.prebuilt") : null)
                 .map(folder -> Path.of(folder, name() + ".kiln"));
     }
