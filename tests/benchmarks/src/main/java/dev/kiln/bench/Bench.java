@@ -30,6 +30,16 @@ final class Bench {
         }
     }
 
+    /** Returns a stock JVM's command, with no tuning. */
+    static List<Object> java(Class<?> main) {
+        return List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java"),
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                System.getProperty("java.class.path"),
+                main.getName());
+    }
+
     /** Builds the C program that calls the driver API directly. */
     static Path driverPeer(ScratchFolder folder) throws IOException {
         Path program = folder.path().resolve("driver-peer");

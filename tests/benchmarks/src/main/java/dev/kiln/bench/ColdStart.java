@@ -13,22 +13,12 @@ final class ColdStart {
 
     private ColdStart() {}
 
-    /** Returns a stock JVM's command, with no tuning. */
-    static List<Object> java(Class<?> main) {
-        return List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java"),
-                "--enable-native-access=ALL-UNNAMED",
-                "-cp",
-                System.getProperty("java.class.path"),
-                main.getName());
-    }
-
     static void run() throws IOException {
         Bench.requireGpu();
         try (var folder = ScratchFolder.create()) {
             List<Object> cupy = Bench.pythonPeer(folder, "cupy");
             cupy.add("once");
-            List<Object> stock = java(Gelu.class);
+            List<Object> stock = Bench.java(Gelu.class);
             List<Object> trained = new ArrayList<>(stock);
             Path cache = folder.path().resolve("gelu.aot");
             trained.add(1, "-XX:AOTCacheOutput=" + cache);

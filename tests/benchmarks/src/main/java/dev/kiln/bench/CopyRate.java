@@ -5,10 +5,19 @@ import dev.kiln.target.ElementType;
 import dev.kiln.target.tool.ScratchFolder;
 import dev.kiln.testing.Run;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 
-/** Copies of 256 MiB, each until it is complete, beside the same from C. */
+/** Copies of 256 MiB, each until it is complete, in turns with the same from C. */
 final class CopyRate {
     private static final int BYTES = 256 << 20;
+    private static final int ROUNDS = 4;
+
+    private record Row(String name, String peerLabel, Runnable copy, Samples ours, Samples theirs) {
+        Row(String name, String peerLabel, Runnable copy) {
+            this(name, peerLabel, copy, new Samples(), new Samples());
+        }
+    }
 
     private CopyRate() {}
 
@@ -18,24 +27,21 @@ final class CopyRate {
                 var device = Kiln.device("cuda");
                 var buffer = device.allocate(ElementType.F32, BYTES / Float.BYTES);
                 var pinned = device.allocatePinned(BYTES)) {
-            String peer = Run.of(Bench.driverPeer(folder), "copy").output();
+            Path peer = Bench.driverPeer(folder);
             float[] array = new float[BYTES / Float.BYTES];
-            compare(
-                    "256 MiB to the GPU, pinned",
-                    peer,
-                    "pinned-in",
-                    () -> buffer.copyFrom(pinned.segment()).device().synchronize());
-            compare("256 MiB from the GPU, pinned", peer, "pinned-out", () -> buffer.copyTo(pinned.segment()));
-            compare(
-                    "256 MiB to the GPU, Java array",
-                    peer,
-                    "pageable-in",
-                    () -> buffer.copyFrom(array).device().synchronize());
-            compare("256 MiB from the GPU, Java array", peer, "pageable-out", () -> buffer.copyTo(array));
+            List<Row> rows = List.of(
+                    new Row("256 MiB to the GPU, pinned", "pinned-in", () -> buffer.copyFrom(pinned.segment()).device().synchronize()),
+                    new Row("256 MiB from the GPU, pinned", "pinned-out", () -> buffer.copyTo(pinned.segment())),
+                    new Row("256 MiB to the GPU, Java array", "pageable-in", () -> buffer.copyFrom(array).device().synchronize()),
+                    new Row("256 MiB from the GPU, Java array", "pageable-out", () -> buffer.copyTo(array)));
+            for (int round = 0; round < ROUNDS; round++) {
+                String output = Run.of(peer, "copy").output();
+                for (Row row : rows) {
+                    row.theirs().addFrom(output, row.peerLabel());
+                    row.ours().time(5, 15, _ -> row.copy().run());
+                }
+            }
+            rows.forEach(row -> row.ours().report(row.name(), "C " + row.peerLabel(), row.theirs()));
         }
-    }
-
-    private static void compare(String row, String peer, String label, Runnable copy) {
-        Samples.of(5, 15, _ -> copy.run()).report(row, "C " + label, new Samples().addFrom(peer, label));
     }
 }

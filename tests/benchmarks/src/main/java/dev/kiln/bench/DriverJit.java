@@ -22,7 +22,7 @@ final class DriverJit {
             Path ptx = folder.write("gelu.ptx", ptx().bytes());
             String theirs = Run.of(caches, List.of(Bench.driverPeer(folder), "jit", ptx))
                     .output();
-            String ours = Run.of(caches, ColdStart.java(DriverJit.class)).output();
+            String ours = Run.of(caches, Bench.java(DriverJit.class)).output();
             new Samples()
                     .addFrom(ours, "jit")
                     .report("driver JIT", "new context", new Samples().addFrom(theirs, "jit"));

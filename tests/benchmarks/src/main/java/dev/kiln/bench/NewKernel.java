@@ -26,7 +26,7 @@ final class NewKernel {
         Bench.requireGpu();
         try (var folder = ScratchFolder.create()) {
             // A child, because the driver reads CUDA_CACHE_DISABLE only as it starts.
-            List<Object> java = new ArrayList<>(ColdStart.java(NewKernel.class));
+            List<Object> java = new ArrayList<>(Bench.java(NewKernel.class));
             String ours = Run.of(Bench.cachesIn(folder.path()), java).output();
             ours.lines().filter(line -> line.startsWith(" ")).forEach(System.out::println);
             for (String peer : List.of("cupy", "triton")) {

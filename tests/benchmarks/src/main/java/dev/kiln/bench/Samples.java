@@ -11,15 +11,19 @@ final class Samples {
 
     /** Times each of {@code count} runs, after untimed ones. The work gets a number that never repeats. */
     static Samples of(int warmUps, int count, IntConsumer work) {
-        var samples = new Samples();
+        return new Samples().time(warmUps, count, work);
+    }
+
+    /** Adds times, as {@link #of} takes them. */
+    Samples time(int warmUps, int count, IntConsumer work) {
         for (int i = 0; i < warmUps + count; i++) {
             long start = System.nanoTime();
             work.accept(i);
             if (i >= warmUps) {
-                samples.add((System.nanoTime() - start) / 1e9);
+                add((System.nanoTime() - start) / 1e9);
             }
         }
-        return samples;
+        return this;
     }
 
     void add(double time) {

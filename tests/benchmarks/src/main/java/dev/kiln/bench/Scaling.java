@@ -8,6 +8,9 @@ import dev.kiln.target.Format;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.TargetAttribute;
 import dev.kiln.testing.Inputs;
+import dev.kiln.testing.Run;
+import dev.kiln.target.tool.ScratchFolder;
+import java.util.ArrayList;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -55,7 +58,16 @@ final class Scaling {
         }
     }
 
+    /** In a child whose heap is all resident from the start, so that any growth is native memory. */
     static void memory() {
+        try (var folder = ScratchFolder.create()) {
+            List<Object> command = new ArrayList<>(Bench.java(Scaling.class));
+            command.addAll(1, List.of("-Xms128m", "-Xmx128m", "-XX:+AlwaysPreTouch"));
+            System.out.print(Run.of(Bench.cachesIn(folder.path()), command).output());
+        }
+    }
+
+    public static void main(String[] arguments) {
         try (var device = Kiln.defaultDevice();
                 var out = device.allocate(ElementType.I32, 1)) {
             for (int i = 1; i <= 5000; i++) {
