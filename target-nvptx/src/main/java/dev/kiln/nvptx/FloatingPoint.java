@@ -46,7 +46,7 @@ final class FloatingPoint {
         boolean fast = module.target().flag(NvptxAttributes.FAST);
         boolean ftz = module.target().flag(NvptxAttributes.FTZ);
         if (ftz) {
-            module.setFlag(FTZ_FLAG, 1);
+            module.setModuleFlag(FTZ_FLAG, 1);
         }
         if (fast) {
             module.redirectCalls("llvm.sqrt.f32", ftz ? "llvm.nvvm.sqrt.approx.ftz.f" : "llvm.nvvm.sqrt.approx.f");
@@ -67,7 +67,7 @@ final class FloatingPoint {
 
     /** LLVM answers 0 to the questions about precision, which would make libdevice's square root approximate. */
     private static void answerQueries(IrModule module, boolean fast) {
-        int ftz = module.flag(FTZ_FLAG).orElse(0);
+        int ftz = module.moduleFlag(FTZ_FLAG).orElse(0);
         int architecture = NvptxAttributes.chip(module.target()).number() * 10;
         ToIntFunction<String> answers = key -> switch (key) {
             case "__CUDA_FTZ" -> ftz;

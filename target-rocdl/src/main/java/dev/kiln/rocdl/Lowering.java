@@ -17,7 +17,7 @@ final class Lowering {
     /** Changes the user's code, before any of the target's is linked. */
     static void userCode(IrModule module, Settings settings) {
         checkCalls(module);
-        module.setFlag("amdhsa_code_object_version", settings.codeObjectVersion() * 100);
+        module.setModuleFlag("amdhsa_code_object_version", settings.codeObjectVersion() * 100);
         for (KernelSignature kernel : module.kernels()) {
             IrFunction function = module.function(kernel.symbol());
             function.setAttribute("amdgpu-flat-work-group-size", blockSizes(kernel, module));

@@ -14,7 +14,7 @@ public final class KernelAbi {
      *       site's number, counted from 1, and then writes the i64 index at 8, the i64 length at 16, its three i32
      *       thread indices at 24 and its three block indices at 36. The kernel property {@code fault-sites} has a line
      *       for each site: {@code kind|class|method|file|line}, where the kind is {@code index}, {@code divide},
-     *       {@code overflow} or {@code assert}.
+     *       {@code overflow}, {@code argument} or {@code assert}. The last three may add {@code |message}.
      * </ul>
      */
     public static final int VERSION = Integer.parseInt("1"); // Not a constant, so that no caller inlines it.

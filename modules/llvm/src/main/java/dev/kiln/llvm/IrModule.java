@@ -205,12 +205,12 @@ public final class IrModule {
     }
 
     /** Returns an integer module flag. */
-    public OptionalInt flag(String key) {
+    public OptionalInt moduleFlag(String key) {
         return Metadata.flag(ref(), key);
     }
 
     /** Sets an integer module flag, over any that the IR has. */
-    public void setFlag(String key, int value) {
+    public void setModuleFlag(String key, int value) {
         Metadata.setFlag(ref(), key, value);
     }
 

@@ -30,9 +30,15 @@ final class CopyRate {
             Path peer = Bench.driverPeer(folder);
             float[] array = new float[BYTES / Float.BYTES];
             List<Row> rows = List.of(
-                    new Row("256 MiB to the GPU, pinned", "pinned-in", () -> buffer.copyFrom(pinned.segment()).device().synchronize()),
+                    new Row(
+                            "256 MiB to the GPU, pinned",
+                            "pinned-in",
+                            () -> buffer.copyFrom(pinned.segment()).device().synchronize()),
                     new Row("256 MiB from the GPU, pinned", "pinned-out", () -> buffer.copyTo(pinned.segment())),
-                    new Row("256 MiB to the GPU, Java array", "pageable-in", () -> buffer.copyFrom(array).device().synchronize()),
+                    new Row(
+                            "256 MiB to the GPU, Java array",
+                            "pageable-in",
+                            () -> buffer.copyFrom(array).device().synchronize()),
                     new Row("256 MiB from the GPU, Java array", "pageable-out", () -> buffer.copyTo(array)));
             for (int round = 0; round < ROUNDS; round++) {
                 String output = Run.of(peer, "copy").output();

@@ -20,10 +20,10 @@ final class VendorSettings {
         for (LLVMValueRef function : Ir.definedFunctions(ref)) {
             String features = String.valueOf(Attributes.getString(function, "target-features"));
             if (features.contains("+wavefrontsize")) {
-                module.setFlag(WAVE_FLAG, features.contains("+wavefrontsize64") ? 64 : 32);
+                module.setModuleFlag(WAVE_FLAG, features.contains("+wavefrontsize64") ? 64 : 32);
             } else if (String.valueOf(Attributes.getString(function, "target-cpu"))
                     .startsWith("gfx9")) {
-                module.setFlag(WAVE_FLAG, 64);
+                module.setModuleFlag(WAVE_FLAG, 64);
             }
             // Any pass would try to make this CPU's back end into the vendor's.
             for (String key : Attributes.strings(function).keySet()) {
@@ -43,6 +43,6 @@ final class VendorSettings {
 
     /** Returns the wave size that AMD code was compiled for, which its constants may depend on. */
     static OptionalInt waveSize(IrModule module) {
-        return module.flag(WAVE_FLAG);
+        return module.moduleFlag(WAVE_FLAG);
     }
 }
