@@ -80,6 +80,41 @@ class BarrierTest {
     }
 
     @Test
+    void aBarrierBetweenTwoBranchesOnOneConditionStaysOneBarrier() {
+        int[] got = run(1, 4, """
+                %leads = icmp eq i32 %t, 0
+                br i1 %leads, label %write, label %wait
+                write:
+                store i32 42, ptr addrspace(3) @answer
+                br label %wait
+                wait:
+                call void @kiln.barrier()
+                br i1 %leads, label %end, label %read
+                read:
+                %answer = load i32, ptr addrspace(3) @answer
+                store i32 %answer, ptr %mine
+                br label %end
+                end:
+                """, "@answer = addrspace(3) global i32 undef");
+        assertThat(got).containsExactly(0, 42, 42, 42);
+    }
+
+    @Test
+    void barriersInTwoArmsThatLookAlikeStayTwo() {
+        assertThatThrownBy(() -> run(1, 7, """
+                %low = icmp ult i32 %t, 5
+                br i1 %low, label %one, label %other
+                one:
+                call void @kiln.barrier()
+                br label %end
+                other:
+                call void @kiln.barrier()
+                br label %end
+                end:
+                """, "")).hasMessageContaining("different barriers");
+    }
+
+    @Test
     void aThreadMayWaitForALaterOneOfItsBlock() {
         int[] got = run(1, 96, """
                 %turn.wanted = sub i32 95, %t

@@ -118,7 +118,8 @@ final class Refusals {
             LLVMInstructionEraseFromParent(call);
         } else {
             fault("the host cannot run inline assembly such as inline PTX, and " + Ir.name(function) + " has \""
-                    + Messages.shorten(text) + "\". Use LLVM's own instructions, or run the kernel on its GPU");
+                    + Messages.shorten(text.strip().replaceAll("\\s+", " "))
+                    + "\". Use LLVM's own instructions, or run the kernel on its GPU");
         }
     }
 

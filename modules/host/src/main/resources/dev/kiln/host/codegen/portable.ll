@@ -6,9 +6,9 @@ declare i32 @kiln.host.index(i32) nounwind willreturn memory(none)
 
 declare ptr @kiln.host.worker() nounwind willreturn memory(none)
 
-declare void @kiln.host.barrier()
-
-declare void @kiln.host.meet()
+; Threads wait at one call or at another, so no pass may copy a call or merge two.
+; for NAME: barrier | meet
+declare void @kiln.host.${NAME}() convergent nomerge
 
 declare void @kiln.host.stop(i32, ptr, ptr, i32, ptr) cold noreturn
 
