@@ -23,20 +23,22 @@ final class KernelFault {
     static Throwable decode(KernelSignature kernel, MemorySegment record) {
         int number = record.get(JAVA_INT, 0);
         String[] sites = kernel.properties().getOrDefault("fault-sites", "").split("\n", -1);
-        String[] site = (number > 0 && number <= sites.length ? sites[number - 1] : "").split("\\|", -1);
+        String[] site = (number > 0 && number <= sites.length ? sites[number - 1] : "").split("\\|", 6);
         String thread = "thread " + triple(record, 24) + " of block " + triple(record, 36) + " in " + kernel.name();
         if (site.length < 5) {
             return new KilnException("check " + number + " failed in " + thread + ", whose table has no such check");
         }
         int line = line(site[4]);
         String where = " at " + (site[3].isEmpty() ? site[1] : site[3]) + (line > 0 ? ":" + line : "") + ", " + thread;
+        String message = site.length > 5 ? site[5] : "";
         Throwable fault = switch (site[0]) {
             case "index" ->
                 new ArrayIndexOutOfBoundsException("Index " + record.get(JAVA_LONG, 8) + " out of bounds for length "
                         + record.get(JAVA_LONG, 16) + where);
             case "divide" -> new ArithmeticException("/ by zero" + where);
-            case "overflow" -> new ArithmeticException("integer overflow" + where);
-            case "assert" -> new AssertionError("assertion failed" + where);
+            case "overflow" -> new ArithmeticException((message.isEmpty() ? "integer overflow" : message) + where);
+            case "argument" -> new IllegalArgumentException((message.isEmpty() ? "illegal argument" : message) + where);
+            case "assert" -> new AssertionError("assertion failed" + (message.isEmpty() ? "" : ": " + message) + where);
             default -> new KilnException("check '" + site[0] + "' failed" + where);
         };
         List<StackTraceElement> stack = new ArrayList<>();
