@@ -2,6 +2,7 @@ package dev.kiln.frontend.java;
 
 import java.lang.classfile.Opcode;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -43,10 +44,44 @@ final class ArrayOps {
             code.frame.pop(false);
             code.push(Printing.append(array, value));
         } else if (opcode == Opcode.AASTORE) {
-            code.refuseUnlessRefused(array, Refusals.ARRAY_OF_OBJECTS);
+            storeObject(array, index, value);
         } else if (isArray(array)) {
             set(array, index, value);
         }
+    }
+
+    /** A row can be stored only by an initialiser, while no other reference could miss where the rows now are. */
+    private void storeObject(Value array, Value index, Value value) {
+        if (value.is(Type.Kind.REFUSED) || !isArray(array)) {
+            return;
+        }
+        Type element = array.type.element();
+        List<Value> slots = code.frame.slots;
+        boolean initialising = slots.getLast().equals(array)
+                && array.operand().startsWith("%array")
+                && slots.indexOf(array) == slots.size() - 1;
+        Value stored = code.resolve(value);
+        if (!stored.type.equals(element) || (element.kind == Type.Kind.ARRAY && !initialising)) {
+            code.refuse(Refusals.ARRAY_OF_OBJECTS);
+            return;
+        }
+        if (initialising) {
+            Set<Integer> origins = new HashSet<>(array.origins);
+            origins.addAll(stored.origins);
+            slots.set(slots.size() - 1, new Value(array.type, array.parts, origins));
+        } else {
+            noteWrite(array);
+        }
+        storeParts(stored, address(array, index));
+    }
+
+    private void storeParts(Value value, String address) {
+        String struct = value.type.stored();
+        String packed = "poison";
+        for (int i = 0; i < value.parts.size(); i++) {
+            packed = out.assign("insertvalue " + struct + " " + packed + ", " + value.typed(i) + ", " + i);
+        }
+        out.line("store " + struct + " " + packed + ", ptr " + address);
     }
 
     private boolean isArray(Value value) {
@@ -109,10 +144,11 @@ final class ArrayOps {
         for (int i = 0; i < op.operand; i++) {
             lengths.addFirst(code.pop(Type.INT));
         }
-        Primitive element = Primitive.of(op.descriptor.substring(op.operand));
+        Type element = code.program.types.of(op.descriptor.substring(op.operand));
         if (op.descriptor.equals("[Ljava/lang/Object;") && Printing.isCalledFrom(code.method.code)) {
             code.push(Printing.NO_ARGUMENTS);
-        } else if (element == null) {
+        } else if (!element.isPrimitive()
+                && (element.parts.isEmpty() || element.kind == Type.Kind.VIEW || !hasInitializer())) {
             code.refuse(op.descriptor.endsWith("/String;") ? Refusals.STRING : Refusals.ARRAY_OF_OBJECTS);
             code.push(Value.REFUSED);
         } else {
@@ -120,9 +156,18 @@ final class ArrayOps {
         }
     }
 
+    /** Returns whether the array being created has its elements listed. Otherwise they would be null. */
+    private boolean hasInitializer() {
+        List<Op> ops = code.method.code.ops;
+        return ops.get(code.index).operand == 1
+                && ops.get(code.index + 1).opcode == Opcode.DUP
+                && ops.get(code.index + 2).opcode == Opcode.ICONST_0;
+    }
+
     /** Creates a zeroed array on the stack. Each {@code new} in the source has one piece of memory. */
-    private Value local(Primitive element, List<Value> lengths) {
-        if (!fits("a local array", element, lengths, MAX_LOCAL_BYTES)) {
+    private Value local(Type element, List<Value> lengths) {
+        int size = element.isPrimitive() ? element.scalar().size : Long.BYTES * element.parts.size();
+        if (!fits("a local array", size, lengths, MAX_LOCAL_BYTES)) {
             return Value.REFUSED;
         }
         int origin = Value.localOrigin(code.index);
@@ -135,35 +180,35 @@ final class ArrayOps {
         return rows(element, lengths, "%array" + code.index, Set.of(origin));
     }
 
-    private Value rows(Primitive primitive, List<Value> lengths, String name, Set<Integer> origins) {
+    private Value rows(Type innermost, List<Value> lengths, String name, Set<Integer> origins) {
         int length = Integer.parseInt(lengths.getFirst().operand());
-        Type element = Type.primitive(primitive);
+        Type element = innermost;
         for (int i = 1; i < lengths.size(); i++) {
             element = Type.array(element);
         }
         code.program.spend(100);
         code.method.prologue.add(name + " = alloca [" + length + " x " + element.stored() + "], align 8");
-        if (element.isPrimitive()) {
+        if (lengths.size() == 1 && !element.isPrimitive()) {
+            out.line("store [" + length + " x " + element.stored() + "] zeroinitializer, ptr " + name);
+        } else if (element.isPrimitive()) {
             out.intrinsic(
                     "void",
                     "llvm.memset.p0.i32",
                     "ptr align 8 " + name,
                     "i8 0",
-                    "i32 " + length * primitive.size,
+                    "i32 " + length * element.scalar().size,
                     "i1 false");
         } else {
             for (int i = 0; i < length; i++) {
-                Value row = rows(primitive, lengths.subList(1, lengths.size()), name + "." + i, origins);
-                String pair =
-                        out.assign("insertvalue {ptr, i32} {ptr poison, " + row.typed(1) + "}, " + row.typed() + ", 0");
-                out.line("store {ptr, i32} " + pair + ", ptr " + element(element, name, String.valueOf(i)));
+                Value row = rows(innermost, lengths.subList(1, lengths.size()), name + "." + i, origins);
+                storeParts(row, element(element, name, String.valueOf(i)));
             }
         }
         return new Value(Type.array(element), List.of(name, String.valueOf(length)), origins);
     }
 
     Value shared(Op call, Primitive element, Value length) {
-        if (!fits("a shared array", element, List.of(length), MAX_SHARED_BYTES)) {
+        if (!fits("a shared array", element.size, List.of(length), MAX_SHARED_BYTES)) {
             return Value.REFUSED;
         }
         String global = code.method.unit.sharedArray(call, element, Integer.parseInt(length.operand()));
@@ -171,7 +216,7 @@ final class ArrayOps {
         return Value.of(Type.array(Type.primitive(element)), List.of(address, length.operand()));
     }
 
-    private boolean fits(String what, Primitive element, List<Value> lengths, int limit) {
+    private boolean fits(String what, int elementSize, List<Value> lengths, int limit) {
         long count = 1;
         for (Value length : lengths) {
             Number known = length.integer();
@@ -184,7 +229,7 @@ final class ArrayOps {
                 return false;
             }
             count *= known.intValue();
-            if (count < 0 || count * element.size > limit) {
+            if (count < 0 || count * elementSize > limit) {
                 code.refuse(Refusals.arraySize(what, limit));
                 return false;
             }

@@ -237,7 +237,7 @@ final class BlockTranslator {
         }
     }
 
-    private void switchOn(Op op) {
+    void switchOn(Op op) {
         Value key = pop(Type.INT);
         Number known = key.integer();
         if (known != null) {

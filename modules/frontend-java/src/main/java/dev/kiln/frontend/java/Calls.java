@@ -34,6 +34,10 @@ final class Calls {
 
     void invokeDynamic(Op op) {
         List<Value> arguments = popArguments(op);
+        if (op.owner.endsWith("/SwitchBootstraps")
+                && PatternSwitch.translate(code, op, arguments.get(0), arguments.get(1))) {
+            return;
+        }
         if (op.owner.endsWith("/ObjectMethods") && op.name.equals("equals")) {
             pushResult(op, code.objects.recordEquals(arguments.get(0), arguments.get(1)));
         } else if (op.descriptor.endsWith(")Ljava/lang/String;")) {

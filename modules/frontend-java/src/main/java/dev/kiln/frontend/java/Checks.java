@@ -37,22 +37,22 @@ final class Checks {
     private void failIf(String test, String kind, Value index, Value length) {
         if (code.program.checks && !inMathLibrary() && passed.add(test)) {
             String next = enterIf(out.assign(test));
-            out.line(claim(kind, index, length));
+            out.line(claim(kind, "", index, length));
             out.begin(next);
         }
     }
 
     /** Ends the block where the JVM would throw. */
-    void fail(String kind) {
-        code.end(claim(kind, Value.constant(0), Value.constant(0)));
+    void fail(String kind, String message) {
+        code.end(claim(kind, message, Value.constant(0), Value.constant(0)));
     }
 
     /**
      * Tries to claim the fault record, and returns the branch to where the winner fills it. Each site has its own
      * claim: were the cold block empty, the moves of its index and length would end up on the hot path.
      */
-    private String claim(String kind, Value index, Value length) {
-        int site = code.method.unit.site(kind, code.place());
+    private String claim(String kind, String message, Value index, Value length) {
+        int site = code.method.unit.site(kind, message, code.place());
         String swap = out.assign("cmpxchg ptr %fault, i32 0, i32 " + site + " monotonic monotonic");
         code.block.claims.add(new Block.Exit(out.label(), List.of(out.toLong(index), out.toLong(length))));
         code.method.function.canFail = true;

@@ -10,6 +10,7 @@ import java.lang.classfile.constantpool.ClassEntry;
 import java.lang.classfile.constantpool.ConstantDynamicEntry;
 import java.lang.classfile.constantpool.MemberRefEntry;
 import java.lang.classfile.constantpool.MethodHandleEntry;
+import java.lang.classfile.constantpool.StringEntry;
 import java.lang.classfile.instruction.BranchInstruction;
 import java.lang.classfile.instruction.ConstantInstruction;
 import java.lang.classfile.instruction.ExceptionCatch;
@@ -108,7 +109,12 @@ final class Code {
                         call.bootstrap().bootstrapMethod().reference().owner().asInternalName();
                 op.name = call.name().stringValue();
                 op.descriptor = call.typeSymbol().descriptorString();
+                op.labels = new ArrayList<>();
                 for (var argument : call.bootstrap().arguments()) {
+                    op.labels.add(
+                            argument instanceof ClassEntry type
+                                    ? type.asInternalName()
+                                    : argument instanceof StringEntry name ? "." + name.stringValue() : "");
                     if (argument instanceof MethodHandleEntry handle) {
                         op.body = new Op(Opcode.INVOKESTATIC, op.line);
                         member(op.body, handle.reference());

@@ -14,6 +14,7 @@ final class Constants {
     private final Program program;
     private final Map<String, @Nullable Value> known = new HashMap<>();
     private final Map<Datum, @Nullable Value> tables = new HashMap<>();
+    private final LiveFields liveFields = new LiveFields();
     private @Nullable Initializers initializers;
 
     Constants(Program program) {
@@ -42,11 +43,15 @@ final class Constants {
         if (type == null || !type.isEnum()) {
             return null;
         }
-        Object[] ordinals = new Object[type.enumConstants().size()];
-        for (int i = 0; i < ordinals.length; i++) {
-            ordinals[i] = i;
+        String key = className + ".values()";
+        if (!known.containsKey(key)) {
+            Object[] ordinals = new Object[type.enumConstants().size()];
+            for (int i = 0; i < ordinals.length; i++) {
+                ordinals[i] = i;
+            }
+            known.put(key, table(program.types.ofClass(className), ordinals));
         }
-        return table(program.types.ofClass(className), ordinals);
+        return known.get(key);
     }
 
     /** Returns a table of what an enum's instance field holds for each ordinal. */
@@ -73,7 +78,7 @@ final class Constants {
         ClassLoader loader = program.classes.liveLoader();
         Object live = loader == null || Classes.isLibrary(field.owner().name)
                 ? Datum.UNKNOWN
-                : LiveFields.read(loader, field);
+                : liveFields.read(loader, field);
         if (!live.equals(Datum.UNKNOWN) && !live.equals(Datum.initial(field.descriptor()))) {
             return live;
         }
@@ -131,7 +136,7 @@ final class Constants {
             text.add(
                     stored + " " + (element.isPrimitive() ? converted.operand() : Type.struct(converted.typedParts())));
         }
-        List<String> parts = List.of(program.constant(text.toString()), String.valueOf(values.length));
+        List<String> parts = List.of(program.table(text.toString()), String.valueOf(values.length));
         return new Value(Type.array(element), parts, Set.of(Value.TABLE));
     }
 }

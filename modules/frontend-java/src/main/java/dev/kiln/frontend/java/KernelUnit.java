@@ -56,8 +56,8 @@ final class KernelUnit {
     }
 
     /** Returns the number of a check site, from 1. */
-    int site(String kind, Place place) {
-        String site = place.inUsersCode().site(kind);
+    int site(String kind, String message, Place place) {
+        String site = place.inUsersCode().site(kind, message);
         sites.putIfAbsent(site, sites.size() + 1);
         return sites.getOrDefault(site, 0);
     }

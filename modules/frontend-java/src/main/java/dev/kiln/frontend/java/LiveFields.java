@@ -14,15 +14,13 @@ final class LiveFields {
 
     private final IdentityHashMap<Object, Datum> copies = new IdentityHashMap<>();
 
-    private LiveFields() {}
-
     /** Returns a field's value, or {@link Datum#UNKNOWN} if it cannot be read. */
-    static Object read(ClassLoader loader, ClassInfo.Field field) {
+    Object read(ClassLoader loader, ClassInfo.Field field) {
         try {
             Field live = Class.forName(ClassInfo.display(field.owner().name), false, loader)
                     .getDeclaredField(field.name());
             live.setAccessible(true);
-            return new LiveFields().copy(live.get(null), 0);
+            return copy(live.get(null), 0);
         } catch (ReflectiveOperationException | InaccessibleObjectException | LinkageError unreadable) {
             return Datum.UNKNOWN;
         }

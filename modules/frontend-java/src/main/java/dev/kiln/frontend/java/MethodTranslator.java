@@ -145,10 +145,18 @@ final class MethodTranslator {
         if (function.canFail) {
             parameters.add("ptr %fault");
         }
-        boolean inline = caller == null || function.weight <= ALWAYS_INLINE_WEIGHT;
+
         unit.program.append("define internal " + function.returnType() + " " + function.name + "("
-                + String.join(", ", parameters) + ") nounwind" + (inline ? " alwaysinline" : "")
+                + String.join(", ", parameters) + ") nounwind" + inlining()
                 + (function.convergent ? " convergent" : "") + " {\n" + body + "}\n");
+    }
+
+    private String inlining() {
+        // The sine of a huge angle is rare, and unrolled at each call its loops would take most of the compile.
+        if (method.owner.name.equals("java/lang/FdLibm$KernelRemPio2")) {
+            return " cold minsize noinline optsize";
+        }
+        return caller == null || function.weight <= ALWAYS_INLINE_WEIGHT ? " alwaysinline" : "";
     }
 
     /** Writes the block where every failure goes, and returns all the ways out with their flag in front. */

@@ -20,11 +20,16 @@ final class ObjectOps {
         boolean noMatch = op.owner.equals("java/lang/MatchException")
                 || op.owner.equals("java/lang/IncompatibleClassChangeError");
         if (op.owner.equals("java/lang/AssertionError") || noMatch || (inLibrary && op.owner.endsWith("Exception"))) {
-            // It is about to be thrown. The code that builds its message is left out.
+            // It is about to be thrown. Code that builds its message is left out.
             if (code.checks.inMathLibrary() || (noMatch && !program.checks)) {
                 code.end("unreachable");
             } else {
-                code.checks.fail(op.owner.equals("java/lang/ArithmeticException") ? "overflow" : "assert");
+                String kind = switch (op.owner) {
+                    case "java/lang/ArithmeticException" -> "overflow";
+                    case "java/lang/IllegalArgumentException" -> "argument";
+                    default -> "assert";
+                };
+                code.checks.fail(kind, noMatch ? "no case of the switch matches" : constantMessage());
             }
         } else if (program.types.ofClass(op.owner).kind == Type.Kind.RECORD) {
             code.push(Value.marker(Type.marker(Type.Kind.UNBUILT, "new" + code.index)));
@@ -32,6 +37,17 @@ final class ObjectOps {
             code.refuse(unlessMissing(op.owner, Refusals.allocation(op.owner)));
             code.push(Value.REFUSED);
         }
+    }
+
+    /** Returns the literal that is the only argument of the exception being created, or an empty string. */
+    private String constantMessage() {
+        List<Op> ops = code.method.code.ops;
+        return code.index + 3 < ops.size()
+                        && ops.get(code.index + 2).constant instanceof String literal
+                        && ops.get(code.index + 3).name.equals("<init>")
+                        && ops.get(code.index + 3).owner.equals(ops.get(code.index).owner)
+                ? literal
+                : "";
     }
 
     /** Returns a problem with a class, or that the class cannot be found if that is the cause. */
@@ -80,6 +96,9 @@ final class ObjectOps {
         }
         Value value = program.constants.of(field);
         if (value != null) {
+            if (value.is(Type.Kind.ARRAY) && !Classes.isLibrary(op.owner)) {
+                refuseIfWritten(op, field);
+            }
             return value;
         }
         if (op.descriptor.endsWith("/String;")) {
@@ -88,6 +107,14 @@ final class ObjectOps {
         boolean fitType = program.types.of(op.descriptor).kind != Type.Kind.REFUSED;
         return refuse(
                 op, fitType ? Refusals.unknownConstant(op.member()) : Refusals.object("the object in " + op.member()));
+    }
+
+    private void refuseIfWritten(Op op, ClassInfo.Field table) {
+        Place write = program.tableWrites.find(table, code.method.method.owner);
+        // A store in the kernel's own code is refused where it is.
+        if (write != null && !write.method().equals(code.method.method)) {
+            code.refuse(Refusals.writtenTable(op.member(), write));
+        }
     }
 
     private Value instanceField(Op op, Value object) {

@@ -1,6 +1,7 @@
 package dev.kiln.frontend.java;
 
 import java.lang.classfile.Opcode;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One decoded instruction. Which fields are set depends on the opcode; none changes after {@link Code} made it. */
@@ -33,6 +34,9 @@ final class Op {
     /** The call that a lambda makes. */
     @Nullable
     Op body;
+
+    /** The cases of a switch on patterns: a class, an enum constant's name after a dot, or else an empty string. */
+    List<String> labels = List.of();
 
     Op(Opcode opcode, int line) {
         this.opcode = opcode;

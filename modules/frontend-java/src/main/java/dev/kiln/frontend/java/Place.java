@@ -25,13 +25,17 @@ record Place(MethodInfo method, int line, @Nullable Place caller) {
     }
 
     /** Returns a line of the kernel property {@code fault-sites}. */
-    String site(String kind) {
+    String site(String kind, String message) {
         return kind + "|" + field(ClassInfo.display(method.owner.name)) + "|" + field(method.stableName()) + "|"
-                + field(method.owner.sourceFile) + "|" + line;
+                + field(method.owner.sourceFile) + "|" + line + (message.isEmpty() ? "" : "|" + oneLine(message));
     }
 
     private static String field(String text) {
-        return text.replace('|', '_').replace('\n', '_').replace('\r', '_');
+        return oneLine(text).replace('|', '_');
+    }
+
+    private static String oneLine(String text) {
+        return text.replace('\n', ' ').replace('\r', ' ').replace('\0', ' ');
     }
 
     @Override

@@ -24,6 +24,7 @@ final class Program {
     final Classes classes;
     final Types types;
     final Constants constants;
+    final TableWrites tableWrites;
     final boolean checks;
 
     private final StringBuilder text = new StringBuilder();
@@ -40,6 +41,7 @@ final class Program {
         this.checks = checks;
         types = new Types(classes);
         constants = new Constants(this);
+        tableWrites = new TableWrites(classes);
     }
 
     void append(CharSequence definition) {
@@ -74,6 +76,13 @@ final class Program {
             globalsByDefinition.put(typeAndValue, name);
             append(name + " = private unnamed_addr constant " + typeAndValue + ", align 8");
         }
+        return name;
+    }
+
+    /** Returns the name of a new constant global. Equal tables stay apart, since {@code ==} can tell them apart. */
+    String table(String typeAndValue) {
+        String name = privateName("table");
+        append(name + " = private constant " + typeAndValue + ", align 8");
         return name;
     }
 

@@ -11,8 +11,8 @@ final class Refusals {
     static final String NULL = "a kernel cannot use null. Give the variable a value on every path";
     static final String LAMBDA =
             "a kernel cannot create a lambda or a method reference, which is an allocation. Call a static method";
-    static final String DYNAMIC = "a kernel cannot link code or constants at run time, as a switch on types or a class"
-            + " literal does. Use if, or switch on an int or an enum";
+    static final String DYNAMIC = "a kernel cannot link code or constants at run time, as this switch or class"
+            + " literal does. Use if, or switch on an int, an enum or a record";
     static final String MIXED_TYPES =
             "this value has different classes on different paths, which needs virtual dispatch."
                     + " Use one record type, or switch on an enum";
@@ -20,8 +20,9 @@ final class Refusals {
             + " there. Use equals, or compare the numbers";
     static final String TABLE_WRITE = "a kernel cannot write to a static final array: it is a constant table, and"
             + " mutable static state is not on the device. Pass the array as a parameter";
-    static final String ARRAY_OF_OBJECTS = "a kernel cannot allocate or change an array of objects or of arrays."
-            + " Use arrays of primitives, or a static final table";
+    static final String ARRAY_OF_OBJECTS =
+            "a kernel cannot allocate an array of objects with null elements, or replace a row."
+                    + " List the elements as in {a, b}, or use arrays of primitives or a static final table";
     static final String ESCAPING_ARRAY = "a method cannot return an array that it allocates, which lives on its stack."
             + " Create the array in the caller and pass it in, or return a record";
     static final String STALE_ARRAY = "this array was allocated in an earlier round of a loop, and its memory is reused"
@@ -56,6 +57,11 @@ final class Refusals {
 
     static String mutableStatic(String field) {
         return "a kernel cannot use the mutable static field " + field + ". Make it final, or pass it as a parameter";
+    }
+
+    static String writtenTable(String field, Place write) {
+        return "a kernel cannot use the mutable static array " + field + ", which " + write + " writes to."
+                + " Fill it in the class's initialiser, or pass it as a parameter";
     }
 
     static String unknownConstant(String field) {

@@ -21,6 +21,8 @@ class ConstantsTest {
     @ValueSource(
             strings = {
                 "static final int[] T = {3, 9};",
+                "static final int[] T = {3, 0}; static { fill(); } static void fill() { T[1] = 9; }",
+                "static final int[] T = {3, 9}; static void read(int[] a) { a[T[0]] += T[1]; System.arraycopy(T, 0, a, 0, 1); }",
                 "static final int[] T = new int[2]; static { for (int i = 0; i < 2; i++) T[i] = (int) Math.pow(3, i + 1); }",
                 "static final int[] T = make(3L); static int[] make(long n) { return new int[] {(int) n, (int) (n * n % 10)}; }",
                 "static final int[] T = new int[2]; static { Arrays.fill(T, 9); T[0] = \"abc\".length(); }",
@@ -49,13 +51,29 @@ class ConstantsTest {
                 .hasMessageContaining("K.T cannot be worked out");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "static void later(int n) { T[n + 1] = n > 0 ? Math.abs(n) : -n; }",
+                "static void later(int n) { T[n]++; }",
+                "static void later(int n) { Arrays.setAll(T, i -> i * n); }",
+                "static void later(int[] a) { System.arraycopy(a, 0, T, 0, T.length); }",
+                "class Inner { void later() { T[0] = 1; } }",
+            })
+    void aTableThatIsWrittenLaterIsRefused(String writer) {
+        assertThat(Sources.failure(Sources.members("static final int[] T = {3, 9};" + writer + USE)
+                        .withKernel("kernel")))
+                .hasMessageContainingAll("mutable static array K.T", ".later(K.java:1) writes");
+    }
+
     static void readsTheTable(int[] out) {
         out[0] = FILLED_LATER[out[1]];
     }
 
     @Test
     void aRunningClassGivesItsPresentValues() {
-        FILLED_LATER[1] = 77;
+        int[] alias = FILLED_LATER;
+        alias[1] = 77;
         assertThat(Sources.ir(KernelModule.ofMethod(ConstantsTest.class, "readsTheTable", "([I)V")))
                 .contains("[i32 0, i32 77]");
     }

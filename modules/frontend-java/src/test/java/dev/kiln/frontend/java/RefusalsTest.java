@@ -40,6 +40,10 @@ class RefusalsTest {
                 Gpu.printf("%s %s", n); // no fitting value for '%s'
                 counter++; // mutable static field K.counter
                 TABLE[0] = 1; // constant table
+                int[][] rows = new int[2][2];
+                rows[1] = out; // replace a row
+                int[][] listed = {out, TABLE};
+                listed[n][0] = 1; // constant table
                 clear(TABLE); // constant table
                 out[0] = (int) STARTED; // K.STARTED cannot be worked out
                 out[0] = LIST.size(); // the object in K.LIST

@@ -75,8 +75,20 @@ class FaultsTest extends OnDevice {
         }
     }
 
-    @Test
-    void withoutChecksAnAssertionIsSkippedAndADivisionDoesNotTrap() {
+    static void explain(int[] data) {
+assert data[0] != 0 : "a|b must be\nset";
+data[0] = data[0] == 1 ? Math.clamp(5L, data[0], 0) : (int) Math.multiplyExact(Long.MAX_VALUE, data[0]);
+}
+
+@Test
+void aConstantMessageAndTheClassOfTheExceptionAreKept() {
+var kernel = device.kernel(FaultsTest::explain);
+assertThatThrownBy(() -> runBlock(kernel, 1, 0)).isInstanceOf(AssertionError.class).hasMessageContaining("a|b must be set at FaultsTest.java:");
+assertThatThrownBy(() -> runBlock(kernel, 1, 1)).isInstanceOf(IllegalArgumentException.class).hasMessageContaining("FaultsTest.java:");
+assertThatThrownBy(() -> runBlock(kernel, 1, 2)).isInstanceOf(ArithmeticException.class).hasMessageStartingWith("long overflow at ");
+}
+
+@Test void withoutChecksAnAssertionIsSkippedAndADivisionDoesNotTrap() {
         var kernel =
                 device.withOptions(CompileOptions.defaults().withChecks(false)).kernel(FaultsTest::choose);
         assertThat(runBlock(kernel, 1, 7, 0)).containsExactly(7, 1);
