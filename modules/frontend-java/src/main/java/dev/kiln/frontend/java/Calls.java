@@ -139,7 +139,7 @@ final class Calls {
         boolean virtual =
                 op.opcode == Opcode.INVOKEINTERFACE || !Classes.isJdk(op.owner) || op.owner.equals("java/lang/Object");
         return virtual && !op.descriptor.endsWith("/String;")
-                ? refuse(op, Refusals.virtualCall(op.member()))
+                ? refuse(op, code.objects.unlessMissing(op.owner, Refusals.virtualCall(op.member())))
                 : refuseJdk(op);
     }
 

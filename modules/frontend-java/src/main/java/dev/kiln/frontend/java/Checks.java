@@ -12,7 +12,7 @@ final class Checks {
     private final BlockTranslator code;
     private final Emitter out;
 
-    /** The tests that the block has passed, which {@code a[i] += x} would otherwise make twice. */
+    /** The indices and tests that the block has passed, which {@code a[i] += x} would otherwise make twice. */
     private final Set<String> passed = new HashSet<>();
 
     Checks(BlockTranslator code) {
@@ -25,9 +25,14 @@ final class Checks {
         Number limit = length.integer();
         boolean inside =
                 known != null && limit != null && known.longValue() >= 0 && known.longValue() < limit.longValue();
-        if (!inside) {
-            failIf("icmp uge " + index.typed() + ", " + length.operand(), "index", index, length);
+        if (!inside && !passed.contains(outside("uge", index, length))) {
+            // An index that passed once is not negative. LLVM drops a signed test of it that the user's guard has made.
+            failIf(outside(passed.add(index.typed()) ? "uge" : "sge", index, length), "index", index, length);
         }
+    }
+
+    private static String outside(String predicate, Value index, Value length) {
+        return "icmp " + predicate + " " + index.typed() + ", " + length.operand();
     }
 
     void divisor(Value divisor) {

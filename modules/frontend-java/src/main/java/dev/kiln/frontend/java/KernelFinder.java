@@ -86,12 +86,13 @@ final class KernelFinder {
         List<MethodInfo> methods = methodsOf(ownClasses);
         List<MethodInfo> kernels = kernelsAmong(methods);
         if (kernels.isEmpty()) {
-            // A lone candidate is the kernel, though it never asks which thread it is.
+            // A lone candidate, with its helpers, is the kernel, though it never asks which thread it is.
             for (MethodInfo method : methods) {
                 if (mayBeKernel(method) && !method.is(ClassFile.ACC_SYNTHETIC)) {
                     kernels.add(method);
                 }
             }
+            kernels = withoutHelpers(kernels, new CallGraph(kernels));
             if (kernels.size() != 1) {
                 throw new CompileException(module.name() + " has no kernel: no static void method uses Gpu's indices,"
                         + " barriers or atomics. Write one, or name the method to compile. Its static void methods are: "
@@ -110,6 +111,10 @@ final class KernelFinder {
         if (!candidates.stream().allMatch(method -> method.is(ClassFile.ACC_SYNTHETIC))) {
             candidates.removeIf(method -> method.is(ClassFile.ACC_SYNTHETIC));
         }
+        return withoutHelpers(candidates, graph);
+    }
+
+    private static List<MethodInfo> withoutHelpers(List<MethodInfo> candidates, CallGraph graph) {
         List<MethodInfo> called = new ArrayList<>();
         for (MethodInfo candidate : candidates) {
             called.addAll(graph.callees.getOrDefault(candidate, List.of()));

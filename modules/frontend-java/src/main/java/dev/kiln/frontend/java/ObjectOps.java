@@ -104,6 +104,9 @@ final class ObjectOps {
         if (op.descriptor.endsWith("/String;")) {
             return refuse(op, Refusals.STRING);
         }
+        if (op.name.startsWith("$SwitchMap$")) {
+            return refuse(op, Refusals.MISSING_ENUM);
+        }
         boolean fitType = program.types.of(op.descriptor).kind != Type.Kind.REFUSED;
         return refuse(
                 op, fitType ? Refusals.unknownConstant(op.member()) : Refusals.object("the object in " + op.member()));

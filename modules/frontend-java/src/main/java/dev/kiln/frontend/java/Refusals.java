@@ -29,6 +29,8 @@ final class Refusals {
             + " by the next. Create both arrays before the loop and swap them";
     static final String LOCAL_ATOMIC = "a kernel cannot use an atomic operation on a local array, which no other thread"
             + " sees. Update it plainly, or use a shared array";
+    static final String MISSING_ENUM =
+            "cannot find the enum that this switch is on. Add its jar or folder to the class path";
     static final String NOT_A_KERNEL =
             "a kernel must be a static void method, or a lambda that does not use 'this'. Return results in an array parameter";
 

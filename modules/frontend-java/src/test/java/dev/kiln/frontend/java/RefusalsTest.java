@@ -3,8 +3,13 @@ package dev.kiln.frontend.java;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kiln.target.Diagnostic;
+import dev.kiln.target.KernelModule;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class RefusalsTest {
     /** Each line that must be refused ends with words from its message. No other line may be. */
@@ -128,6 +133,27 @@ class RefusalsTest {
     void kernelsThatCallEachOtherAreRecursionAndNotHelpers() {
         assertThat(Sources.failure(Sources.members("static void a() { Gpu.barrier(); b(); } static void b() { a(); }")))
                 .hasMessageContaining("recursion");
+    }
+
+    @Test
+    void aMissingEnumIsTheOnlyComplaintAboutItsUses(@TempDir Path folder) throws IOException {
+        Sources.javac(folder, "Mode", "enum Mode { A, B }");
+        Sources.javac(
+                folder,
+                "K",
+                "class K { static void k(int[] a) { switch (Mode.values()[a[0]]) { case A -> a[0]++; default -> {} } } }");
+        Files.delete(folder.resolve("Mode.class"));
+        assertThat(Sources.failure(KernelModule.read(folder.resolve("K.class"))).diagnostics())
+                .isNotEmpty()
+                .allMatch(error -> error.toString().contains("cannot find"));
+    }
+
+    @Test
+    void aLoneKernelWithNoGpuCallMayHaveVoidHelpers() {
+        assertThat(Sources.ir(
+                        Sources.members("static void put(int[] a) { a[0] = 1; } static void k(int[] a) { put(a); }")))
+                .contains("K#k")
+                .doesNotContain("K#put");
     }
 
     @Test

@@ -44,6 +44,15 @@ class FaultsTest extends OnDevice {
         assertThat(whole.toIntArray()).containsExactly(9, 0, 0, 0, 0, 7);
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3, -1, Integer.MIN_VALUE})
+    void eachArrayChecksASharedIndex(int index) {
+        device.kernel((int[] from, int[] to) -> to[index] = from[index])
+                .launch(Grid.blocks(1).withBlock(1), own(device.upload(new int[4])), own(device.upload(new int[2])));
+        assertThatThrownBy(device::synchronize)
+                .hasMessageStartingWith("Index " + index + " out of bounds for length " + (index < 0 ? 4 : 2));
+    }
+
     static void choose(int[] data) {
         int zero = data[1];
         data[1] = switch (data[0]) {
@@ -76,19 +85,26 @@ class FaultsTest extends OnDevice {
     }
 
     static void explain(int[] data) {
-assert data[0] != 0 : "a|b must be\nset";
-data[0] = data[0] == 1 ? Math.clamp(5L, data[0], 0) : (int) Math.multiplyExact(Long.MAX_VALUE, data[0]);
-}
+        assert data[0] != 0 : "a|b must be\nset";
+        data[0] = data[0] == 1 ? Math.clamp(5L, data[0], 0) : (int) Math.multiplyExact(Long.MAX_VALUE, data[0]);
+    }
 
-@Test
-void aConstantMessageAndTheClassOfTheExceptionAreKept() {
-var kernel = device.kernel(FaultsTest::explain);
-assertThatThrownBy(() -> runBlock(kernel, 1, 0)).isInstanceOf(AssertionError.class).hasMessageContaining("a|b must be set at FaultsTest.java:");
-assertThatThrownBy(() -> runBlock(kernel, 1, 1)).isInstanceOf(IllegalArgumentException.class).hasMessageContaining("FaultsTest.java:");
-assertThatThrownBy(() -> runBlock(kernel, 1, 2)).isInstanceOf(ArithmeticException.class).hasMessageStartingWith("long overflow at ");
-}
+    @Test
+    void aConstantMessageAndTheClassOfTheExceptionAreKept() {
+        var kernel = device.kernel(FaultsTest::explain);
+        assertThatThrownBy(() -> runBlock(kernel, 1, 0))
+                .isInstanceOf(AssertionError.class)
+                .hasMessageContaining("a|b must be set at FaultsTest.java:");
+        assertThatThrownBy(() -> runBlock(kernel, 1, 1))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining("FaultsTest.java:");
+        assertThatThrownBy(() -> runBlock(kernel, 1, 2))
+                .isInstanceOf(ArithmeticException.class)
+                .hasMessageStartingWith("long overflow at ");
+    }
 
-@Test void withoutChecksAnAssertionIsSkippedAndADivisionDoesNotTrap() {
+    @Test
+    void withoutChecksAnAssertionIsSkippedAndADivisionDoesNotTrap() {
         var kernel =
                 device.withOptions(CompileOptions.defaults().withChecks(false)).kernel(FaultsTest::choose);
         assertThat(runBlock(kernel, 1, 7, 0)).containsExactly(7, 1);

@@ -13,14 +13,14 @@ import java.math.RoundingMode;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-@SuppressWarnings({"EnumOrdinal", "IntLongMath"})
+@SuppressWarnings({"EnumOrdinal", "IntLongMath", "ReferenceEquality"})
 class LanguageTest extends OnDevice {
     private static final Grid ONE = Grid.blocks(1).withBlock(1);
     private static final int SIZE = Integer.parseInt("3");
     private static final short[] PRIMES = {2, 3, 5, 7, -11};
     private static final short[] EQUAL_TO_PRIMES = PRIMES.clone();
-private static final short[] SAME_AS_PRIMES = PRIMES;
-private static final double[][] RAGGED = {{0.5}, {1, 2, 3}};
+    private static final short[] SAME_AS_PRIMES = PRIMES;
+    private static final double[][] RAGGED = {{0.5}, {1, 2, 3}};
     private static final Point[] CORNERS = {new Point(1, 2), new Point(-3, 4.5f)};
     private static final Point ORIGIN = new Point(7);
 
@@ -169,47 +169,48 @@ private static final double[][] RAGGED = {{0.5}, {1, 2, 3}};
     }
 
     private static int classify(Record value) {
-return switch (value) {
-case Point(int x, float _) when x > 2 -> x;
-case Mixed(byte small, Point(int x, float _), boolean _, double _, char _, Coin _) -> small + x;
-case Point _ -> -1;
-default -> -2;
-};
-}
+        return switch (value) {
+            case Point(int x, float _) when x > 2 -> x;
+            case Mixed(byte small, Point(int x, float _), boolean _, double _, char _, Coin _) -> small + x;
+            case Point _ -> -1;
+            default -> -2;
+        };
+    }
 
-static void listsAndPatterns(long a, long b, long[] out, int at) {
-int[] row = {4, (int) b};
-int[][] weights = {{1, 2, 1}, row, {(int) a, 7}};
-weights[(int) a % 3][1] += 10;
-out[at++] = weights[(int) b % 3][1] * 100L + row[1] + weights[(int) a % 3].length;
-long[][] targets = {new long[1], out};
-targets[1][at++] = 5;
-Point[] points = {new Point((int) a), ORIGIN};
-points[(int) b % 2] = points[0].plus(points[1]);
-out[at++] = points[0].x() * 100L + points[1].x();
-Coin[] coins = {Coin.DOLLAR, Coin.PENNY, Coin.DIME};
-out[at++] = switch (coins[(int) a % 3]) {
-case PENNY -> 1;
-case Coin coin when coin.cents > 20 * b -> 2;
-default -> 3;
-};
-out[at++] = classify(new Point((int) a));
-out[at++] = classify(new Mixed((byte) b, ORIGIN, true, 0, 'c', Coin.DIME));
-short[] table = a > b ? PRIMES : EQUAL_TO_PRIMES;
-out[at] = (table == PRIMES ? 1 : 0) + (table == SAME_AS_PRIMES ? 2 : 0);
-}
+    static void listsAndPatterns(long a, long b, long[] out, int at) {
+        int[] row = {4, (int) b};
+        int[][] weights = {{1, 2, 1}, row, {(int) a, 7}};
+        weights[(int) a % 3][1] += 10;
+        out[at++] = weights[(int) b % 3][1] * 100L + row[1] + weights[(int) a % 3].length;
+        long[][] targets = {new long[1], out};
+        targets[1][at++] = 5;
+        Point[] points = {new Point((int) a), ORIGIN};
+        points[(int) b % 2] = points[0].plus(points[1]);
+        out[at++] = points[0].x() * 100L + points[1].x();
+        Coin[] coins = {Coin.DOLLAR, Coin.PENNY, Coin.DIME};
+        out[at++] = switch (coins[(int) a % 3]) {
+            case PENNY -> 1;
+            case Coin coin when coin.cents > 20 * b -> 2;
+            default -> 3;
+        };
+        out[at++] = classify(new Point((int) a));
+        out[at++] = classify(new Mixed((byte) b, ORIGIN, true, 0, 'c', Coin.DIME));
+        short[] table = a > b ? PRIMES : EQUAL_TO_PRIMES;
+        out[at] = (table == PRIMES ? 1 : 0) + (table == SAME_AS_PRIMES ? 2 : 0);
+    }
 
-static void listsAndPatternsKernel(long[] a, long[] b, long[] out) {
-int i = Gpu.globalIdX();
-listsAndPatterns(a[i], b[i], out, i * RESULTS);
-}
+    static void listsAndPatternsKernel(long[] a, long[] b, long[] out) {
+        int i = Gpu.globalIdX();
+        listsAndPatterns(a[i], b[i], out, i * RESULTS);
+    }
 
-@Test
-void listedElementsPatternSwitchesAndTheIdentityOfTables() {
-assertSameAsJvm(device.kernel(LanguageTest::listsAndPatternsKernel), LanguageTest::listsAndPatterns, 0, 1, 2, 3, 7, 11);
-}
+    @Test
+    void listedElementsPatternSwitchesAndTheIdentityOfTables() {
+        assertSameAsJvm(
+                device.kernel(LanguageTest::listsAndPatternsKernel), LanguageTest::listsAndPatterns, 0, 1, 2, 3, 7, 11);
+    }
 
-static void echo(boolean z, byte b, char c, short s, long j, Coin coin, Mixed mixed, double[] out) {
+    static void echo(boolean z, byte b, char c, short s, long j, Coin coin, Mixed mixed, double[] out) {
         out[0] = z ? b : 0;
         out[1] = c + s;
         out[2] = (double) j + coin.cents;

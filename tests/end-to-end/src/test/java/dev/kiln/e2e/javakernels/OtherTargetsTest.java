@@ -57,7 +57,7 @@ class OtherTargetsTest {
                 method(MathTest.class, "singleKernel"),
                 method(LanguageTest.class, "arraysKernel"),
                 method(LanguageTest.class, "listsAndPatternsKernel"),
-method(LanguageTest.class, "echo"),
+                method(LanguageTest.class, "echo"),
                 method(CooperationTest.class, "atomics"),
                 method(CooperationTest.class, "subgroup"),
                 method(FaultsTest.class, "waitForTheFailedThread"))) {
@@ -75,16 +75,42 @@ method(LanguageTest.class, "echo"),
         }
     }
 
-    static void waves(double[] x) { x[0] = Math.sin(x[1]) + Math.cos(x[2]) + Math.tan(x[3]); }
+    static void copy(float[] x, float[] y) {
+        int i = Gpu.globalIdX();
+        if (i < y.length) {
+            y[i] = x[i];
+        }
+    }
 
-@Test
-void sinesShareOneCopyOfTheReductionOfHugeAngles() {
-String ptx = new String(compile(method(OtherTargetsTest.class, "waves"), "sm_90", Format.ASSEMBLY).bytes(), UTF_8);
-assertThat(ptx.lines().filter(line -> line.contains(".func"))).isNotEmpty().anyMatch(line -> line.contains("kernel_rem_pio2"));
-assertThat(compile(method(OtherTargetsTest.class, "waves"), "gfx942", Format.BINARY).kernels()).hasSize(1);
-}
+    @Test
+    void aGuardAndOneCheckOfAnIndexLeaveNoOtherCheck() {
+        assertThat(new String(
+                        compile(method(OtherTargetsTest.class, "copy"), "sm_90", Format.ASSEMBLY)
+                                .bytes(),
+                        UTF_8))
+                .containsOnlyOnce(".cas.");
+    }
 
-@Test void onlyFastFusesAMultiplyAndAnAdd() {
+    static void waves(double[] x) {
+        x[0] = Math.sin(x[1]) + Math.cos(x[2]) + Math.tan(x[3]);
+    }
+
+    @Test
+    void sinesShareOneCopyOfTheReductionOfHugeAngles() {
+        String ptx = new String(
+                compile(method(OtherTargetsTest.class, "waves"), "sm_90", Format.ASSEMBLY)
+                        .bytes(),
+                UTF_8);
+        assertThat(ptx.lines().filter(line -> line.contains(".func")))
+                .isNotEmpty()
+                .anyMatch(line -> line.contains("kernel_rem_pio2"));
+        assertThat(compile(method(OtherTargetsTest.class, "waves"), "gfx942", Format.BINARY)
+                        .kernels())
+                .hasSize(1);
+    }
+
+    @Test
+    void onlyFastFusesAMultiplyAndAnAdd() {
         var saxpy = method(Saxpy.class, "saxpy");
         assertThat(new String(compile(saxpy, "sm_90", Format.ASSEMBLY).bytes(), UTF_8))
                 .contains("mul.rn.f32", "add.rn.f32")
