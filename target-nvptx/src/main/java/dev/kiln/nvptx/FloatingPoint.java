@@ -5,8 +5,8 @@ import dev.kiln.llvm.IrModule;
 import dev.kiln.nvptx.tools.Part;
 import dev.kiln.target.ElementType;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.function.ToIntFunction;
 
 /** Math through libdevice, and the flags {@code fast} and {@code ftz}. */
 final class FloatingPoint {
@@ -35,7 +35,7 @@ final class FloatingPoint {
         for (String symbol : module.undefinedSymbols()) {
             if (symbol.startsWith(LIBDEVICE_PREFIX)) {
                 String need = "the kernel calls " + symbol + " of NVIDIA's math library";
-                module.linkLibrary(Part.LIBDEVICE.require(module.options(), need));
+                module.linkLibrary(Part.LIBDEVICE.require(module.options(), need), REFLECT.getFirst(), answers(module));
                 return;
             }
         }
@@ -62,19 +62,28 @@ final class FloatingPoint {
                 }
             }
         }
-        answerQueries(module, fast);
+        answerQueries(module);
     }
 
     /** LLVM answers 0 to the questions about precision, which would make libdevice's square root approximate. */
-    private static void answerQueries(IrModule module, boolean fast) {
-        int ftz = module.moduleFlag(FTZ_FLAG).orElse(0);
-        int architecture = NvptxAttributes.chip(module.target()).number() * 10;
-        ToIntFunction<String> answers = key -> switch (key) {
-            case "__CUDA_FTZ" -> ftz;
-            case "__CUDA_ARCH" -> architecture;
-            case "__CUDA_PREC_SQRT", "__CUDA_PREC_DIV" -> fast ? 0 : 1;
-            default -> 0;
-        };
+    private static Map<String, Integer> answers(IrModule module) {
+        int precise = module.target().flag(NvptxAttributes.FAST) ? 0 : 1;
+        return Map.of(
+                "__CUDA_FTZ",
+                module.target().flag(NvptxAttributes.FTZ)
+                        ? 1
+                        : module.moduleFlag(FTZ_FLAG).orElse(0),
+                "__CUDA_ARCH",
+                NvptxAttributes.chip(module.target()).number() * 10,
+                "__CUDA_PREC_SQRT",
+                precise,
+                "__CUDA_PREC_DIV",
+                precise);
+    }
+
+    /** The user's own code may ask too. */
+    private static void answerQueries(IrModule module) {
+        Map<String, Integer> answers = answers(module);
         boolean unoptimized =
                 module.optLevel() == 0 && module.undefinedSymbols().contains(REFLECT.getFirst());
         for (String function : REFLECT) {

@@ -18,7 +18,6 @@ import java.util.OptionalInt;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
-import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
 import org.bytedeco.llvm.LLVM.LLVMModuleRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
@@ -150,7 +149,12 @@ public final class IrModule {
 
     /** Links what the module needs from a vendor's bitcode file. What was read is kept between compiles. */
     public void linkLibrary(Path bitcode) {
-        compilation.libraries().linkVendorFile(bitcode, undefinedSymbols());
+        compilation.libraries().linkVendorFile(bitcode, undefinedSymbols(), Queries.NONE);
+    }
+
+    /** Links from a vendor's file with its {@linkplain #foldQueries queries} answered, which is then not done again. */
+    public void linkLibrary(Path bitcode, String query, Map<String, Integer> answers) {
+        compilation.libraries().linkVendorFile(bitcode, undefinedSymbols(), new Queries(query, answers));
     }
 
     /**
@@ -199,9 +203,9 @@ public final class IrModule {
         }
     }
 
-    /** Replaces each call of an integer function whose one argument is a constant string by the answer for it. */
-    public void foldQueries(String function, ToIntFunction<String> answers) {
-        Queries.fold(ref(), function, answers);
+    /** Replaces each call of an integer function whose one argument is a constant string by its answer, or 0. */
+    public void foldQueries(String function, Map<String, Integer> answers) {
+        new Queries(function, answers).fold(ref());
     }
 
     /** Returns an integer module flag. */

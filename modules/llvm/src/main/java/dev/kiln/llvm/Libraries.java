@@ -37,15 +37,17 @@ final class Libraries {
 
     void linkDefinitions(String ir, Collection<String> wanted) {
         String name = "the target's definitions";
-        byte[] extract = LibraryExtracts.extract(ir, parser -> verified(parser.parseText(ir, name)), wanted, backend);
+        byte[] extract = LibraryExtracts.extract(
+                ir, parser -> verified(parser.parseText(ir, name)), wanted, Queries.NONE, backend);
         linkExtract(extract, name);
     }
 
-    void linkVendorFile(Path file, Collection<String> wanted) {
+    void linkVendorFile(Path file, Collection<String> wanted, Queries queries) {
         byte[] extract = LibraryExtracts.extract(
                 Fingerprints.ofFile(file),
                 parser -> parser.parseBitcode(KernelModule.read(file).bytes(), file.toString(), true),
                 wanted,
+                queries,
                 backend);
         linkExtract(extract, file.toString());
     }

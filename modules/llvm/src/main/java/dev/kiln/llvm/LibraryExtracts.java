@@ -31,11 +31,15 @@ final class LibraryExtracts {
      * identity must change whenever the library does.
      */
     static byte @Nullable [] extract(
-            String identity, Function<Parser, LLVMModuleRef> open, Collection<String> wanted, Backend backend) {
+            String identity,
+            Function<Parser, LLVMModuleRef> open,
+            Collection<String> wanted,
+            Queries queries,
+            Backend backend) {
         Set<String> index = INDEXES.get(identity);
         if (index != null) {
             SortedSet<String> needed = among(wanted, index);
-            byte[] known = EXTRACTS.get(key(identity, needed, backend));
+            byte[] known = EXTRACTS.get(key(identity, needed, queries, backend));
             if (needed.isEmpty() || known != null) {
                 return known;
             }
@@ -53,16 +57,21 @@ final class LibraryExtracts {
             if (needed.isEmpty()) {
                 return null;
             }
-            String text = Ir.text(cut(library, needed, context, backend));
+            LLVMModuleRef part = cut(library, needed, context, backend);
+            if (queries.fold(part)) {
+                // These passes know nothing of the target or its floating-point modes, which are set later.
+                backend.runPasses(part, "function(sroa,sccp,simplifycfg,adce)", context);
+            }
+            String text = Ir.text(part);
             byte[] bitcode =
                     Ir.bytes(LLVMWriteBitcodeToMemoryBuffer(parser.parseText(withoutNamedMetadata(text), identity)));
-            EXTRACTS.put(key(identity, needed, backend), bitcode);
+            EXTRACTS.put(key(identity, needed, queries, backend), bitcode);
             return bitcode;
         }
     }
 
-    private static String key(String identity, SortedSet<String> needed, Backend backend) {
-        return needed + backend.triple() + identity;
+    private static String key(String identity, SortedSet<String> needed, Queries queries, Backend backend) {
+        return needed + queries.toString() + backend.triple() + identity;
     }
 
     private static SortedSet<String> among(Collection<String> wanted, Set<String> index) {

@@ -5,7 +5,9 @@ import static org.bytedeco.llvm.global.LLVM.*;
 import dev.kiln.llvm.internal.Ir;
 import dev.kiln.llvm.internal.NativeMemory;
 import dev.kiln.target.CompileException;
-import java.util.function.ToIntFunction;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.bytedeco.javacpp.SizeTPointer;
 import org.bytedeco.llvm.LLVM.LLVMModuleRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
@@ -13,12 +15,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers the calls by which a library asks about its configuration, such as {@code __nvvm_reflect("__CUDA_FTZ")}. */
 final class Queries {
-    private Queries() {}
+    static final Queries NONE = new Queries("", Map.of());
 
-    static void fold(LLVMModuleRef module, String name, ToIntFunction<String> answers) {
+    private final String name;
+    private final SortedMap<String, Integer> answers;
+
+    Queries(String function, Map<String, Integer> answers) {
+        name = function;
+        this.answers = new TreeMap<>(answers);
+    }
+
+    /** Returns whether the module declares the function. */
+    boolean fold(LLVMModuleRef module) {
         LLVMValueRef function = LLVMGetNamedFunction(module, name);
         if (function == null) {
-            return;
+            return false;
         }
         for (LLVMValueRef call : Ir.calls(function)) {
             String query = LLVMGetNumArgOperands(call) == 1 ? constantString(LLVMGetOperand(call, 0)) : null;
@@ -26,8 +37,9 @@ final class Queries {
                 throw new CompileException(
                         Ir.name(Ir.parent(call)) + " must call " + name + " with one constant string, for an integer");
             }
-            Ir.replace(call, LLVMConstInt(LLVMTypeOf(call), answers.applyAsInt(query), 1));
+            Ir.replace(call, LLVMConstInt(LLVMTypeOf(call), answers.getOrDefault(query, 0), 1));
         }
+        return true;
     }
 
     private static @Nullable String constantString(LLVMValueRef pointer) {
@@ -47,5 +59,10 @@ final class Queries {
             var length = new SizeTPointer(memory.allocate(Long.BYTES));
             return Ir.string(LLVMGetAsString(text, length), length.get()).replace("\0", "");
         }
+    }
+
+    @Override
+    public String toString() {
+        return name + answers;
     }
 }

@@ -17,6 +17,7 @@ import dev.kiln.testing.Run;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class PipelineTest {
@@ -130,8 +131,7 @@ class PipelineTest {
             @Override
             protected void linkLibraries(IrModule module) {
                 module.mapMath((name, type) -> "__nv_" + name + (type == ElementType.F32 ? "f" : ""));
-                module.linkLibrary(libdevice);
-                module.foldQueries("__nvvm_reflect", query -> query.equals("__CUDA_FTZ") ? 1 : 0);
+                module.linkLibrary(libdevice, "__nvvm_reflect", Map.of("__CUDA_FTZ", 1));
             }
         };
         var module = ir("""

@@ -5,6 +5,7 @@ import dev.kiln.testing.Run;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 
 /** A whole process, from its start to its exit, that compiles one kernel and checks its result. */
@@ -44,8 +45,10 @@ final class ColdStart {
     }
 
     private static double time(List<Object> command, Path caches) {
+        var environment = new HashMap<>(Bench.cachesIn(caches));
+        environment.put("KILN_DEVICE", "cuda");
         long start = System.nanoTime();
-        Run.of(Bench.cachesIn(caches), command).output();
+        Run.of(environment, command).output();
         return (System.nanoTime() - start) / 1e9;
     }
 }

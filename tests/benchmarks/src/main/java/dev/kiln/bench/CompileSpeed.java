@@ -15,10 +15,12 @@ import dev.kiln.testing.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /** The time for each further module, beside {@code mlir-opt}. Both start from one lowered module, at level 3. */
 final class CompileSpeed {
-    private static final int ROUNDS = 7;
+    private static final int WARM_UP_ROUNDS = 15;
+    private static final int ROUNDS = 9;
     private static final int MODULES = 40;
 
     private CompileSpeed() {}
@@ -67,18 +69,30 @@ final class CompileSpeed {
         return root;
     }
 
+    /** Returns the peer's libraries without its programs: Kiln would take a named toolkit's ptxas and lld. */
+    private static Path librariesOf(Path toolkit, ScratchFolder folder) throws IOException {
+        Path root = Files.createTempDirectory(folder.path(), "libraries");
+        for (String part : List.of("nvvm", "amdgcn", "lib", "lib64")) {
+            if (Files.exists(toolkit.resolve(part))) {
+                Files.createSymbolicLink(root.resolve(part), toolkit.resolve(part));
+            }
+        }
+        return root;
+    }
+
     private static void compare(
-            ScratchFolder folder, String row, String body, String target, String format, Path toolkit) {
+            ScratchFolder folder, String row, String body, String target, String format, Path toolkit)
+            throws IOException {
         Path lowered = folder.write("lowered.mlir", ("module {" + body + "\n}").getBytes(UTF_8));
         String ir = Run.of(Needs.tool("mlir-translate-22"), "--mlir-to-llvmir", lowered)
                 .output();
         TargetAttribute attribute = TargetAttribute.parse(target);
-        // With a toolkit named, Kiln would take its ptxas and lld. It finds the same libraries by itself.
-        CompileOptions options = Bench.UNCACHED.withFormat(Format.parse(format));
+        CompileOptions options =
+                Bench.UNCACHED.withFormat(Format.parse(format)).withToolkit(librariesOf(toolkit, folder));
         var compiler = Kiln.compiler();
         var ours = new Samples();
         var theirs = new Samples();
-        for (int round = -3; round < ROUNDS; round++) {
+        for (int round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
             long start = System.nanoTime();
             for (int i = 0; i < MODULES; i++) {
                 compiler.compile(

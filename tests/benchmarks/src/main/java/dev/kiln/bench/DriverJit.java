@@ -25,7 +25,7 @@ final class DriverJit {
             String ours = Run.of(caches, Bench.java(DriverJit.class)).output();
             new Samples()
                     .addFrom(ours, "jit")
-                    .report("driver JIT", "new context", new Samples().addFrom(theirs, "jit"));
+                    .report("driver JIT, primary context", "new context each", new Samples().addFrom(theirs, "jit"));
         }
     }
 

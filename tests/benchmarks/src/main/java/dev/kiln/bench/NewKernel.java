@@ -13,6 +13,7 @@ import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassTransform;
 import java.lang.classfile.instruction.ConstantInstruction;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 
 /** From source that no process has seen to its result on the host, in a warm process. */
@@ -29,9 +30,14 @@ final class NewKernel {
             List<Object> java = new ArrayList<>(Bench.java(NewKernel.class));
             String ours = Run.of(Bench.cachesIn(folder.path()), java).output();
             ours.lines().filter(line -> line.startsWith(" ")).forEach(System.out::println);
+            // Triton's disk cache cannot be turned off.
+            var environment = new HashMap<>(Bench.cachesIn(folder.path()));
+            environment.put("CUPY_CACHE_IN_MEMORY", "1");
+            new Samples().addFrom(ours, "early-ir").report("the 11th to 40th kernels, from IR");
+            new Samples().addFrom(ours, "early-java").report("the 11th to 40th kernels, from Java");
             for (String peer : List.of("cupy", "triton")) {
-                String output = Run.of(Bench.cachesIn(folder.path()), Bench.pythonPeer(folder, peer))
-                        .output();
+                String output =
+                        Run.of(environment, Bench.pythonPeer(folder, peer)).output();
                 Samples theirs = new Samples().addFrom(output, "new");
                 new Samples().addFrom(ours, "ir").report("new kernel to result, from IR", peer, theirs);
                 new Samples().addFrom(ours, "java").report("new kernel to result, from Java", peer, theirs);
@@ -66,8 +72,10 @@ final class NewKernel {
                 forJava.kernel(fromJava).launch(Grid.cover(Gelu.LENGTH), x, y);
                 Gelu.check(y.toFloatArray()[0], i + 0.5f);
                 long end = System.nanoTime();
-                if (i >= WARM_UPS) {
-                    System.out.println("ir " + (middle - start) / 1e9 + "\njava " + (end - middle) / 1e9);
+                if (i >= WARM_UPS || (i >= 10 && i < 40)) {
+                    String when = i < WARM_UPS ? "early-" : "";
+                    System.out.println(when + "ir " + (middle - start) / 1e9);
+                    System.out.println(when + "java " + (end - middle) / 1e9);
                 }
             }
             System.out.println("    from IR, " + irSteps + "\n    from Java, " + javaSteps);
