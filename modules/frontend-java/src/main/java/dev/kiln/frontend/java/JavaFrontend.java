@@ -2,6 +2,11 @@ package dev.kiln.frontend.java;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kiln.frontend.java.bytecode.Classes;
+import dev.kiln.frontend.java.bytecode.MethodInfo;
+import dev.kiln.frontend.java.translate.KernelEntry;
+import dev.kiln.frontend.java.translate.NumberOps;
+import dev.kiln.frontend.java.translate.Program;
 import dev.kiln.gpu.Gpu;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.CompileOptions;

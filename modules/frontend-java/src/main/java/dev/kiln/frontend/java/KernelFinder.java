@@ -1,5 +1,9 @@
 package dev.kiln.frontend.java;
 
+import dev.kiln.frontend.java.bytecode.ClassInfo;
+import dev.kiln.frontend.java.bytecode.Classes;
+import dev.kiln.frontend.java.bytecode.MethodInfo;
+import dev.kiln.frontend.java.bytecode.Op;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.tool.Suggestions;
@@ -139,6 +143,12 @@ final class KernelFinder {
         return reached;
     }
 
+    /** Returns whether a method works only on a device, so that its caller must be part of a kernel. */
+    private static boolean needsDevice(MethodInfo method) {
+        String owner = method.owner.name;
+        return owner.equals(Classes.GPU_PACKAGE + "Gpu") || owner.equals(Classes.GPU_PACKAGE + "GpuAtomics");
+    }
+
     private static boolean mayBeKernel(MethodInfo method) {
         boolean launcher = method.name.equals("main")
                 && (method.descriptor.equals("([Ljava/lang/String;)V") || method.descriptor.equals("()V"));
@@ -199,7 +209,7 @@ final class KernelFinder {
             for (Op op : method.code().ops) {
                 if (op.opcode.kind() == Opcode.Kind.INVOKE && !Classes.isJdk(op.owner)) {
                     MethodInfo callee = classes.method(op.owner, op.name, op.descriptor);
-                    if (callee != null && GpuCalls.needsDevice(callee)) {
+                    if (callee != null && needsDevice(callee)) {
                         onDevice.add(method);
                     } else if (callee != null && !Classes.isLibrary(op.owner)) {
                         called.add(callee);
