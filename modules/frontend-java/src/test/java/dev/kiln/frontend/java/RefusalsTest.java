@@ -2,11 +2,13 @@ package dev.kiln.frontend.java;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kiln.gpu.Gpu;
 import dev.kiln.target.Diagnostic;
 import dev.kiln.target.KernelModule;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -154,6 +156,14 @@ class RefusalsTest {
                         Sources.members("static void put(int[] a) { a[0] = 1; } static void k(int[] a) { put(a); }")))
                 .contains("K#k")
                 .doesNotContain("K#put");
+    }
+
+    @Test
+    void aLibrarysMethodIsNotAKernel() {
+        assertThat(Sources.failure(KernelModule.ofMethod(Gpu.class, "barrier", "()V")))
+                .hasMessageContaining("Gpu.barrier is a method of a library");
+        assertThat(Sources.failure(KernelModule.ofMethod(Arrays.class, "sort", "([I)V")))
+                .hasMessageContaining("Arrays.sort is a method of a library");
     }
 
     @Test

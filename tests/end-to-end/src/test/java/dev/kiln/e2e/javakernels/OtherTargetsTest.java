@@ -133,6 +133,7 @@ class OtherTargetsTest {
 
     static void print(int n, float x) {
         Gpu.printf("%3d|%x|%.2f|%s|%b|%c|%s 100%%%n", n, -1L, x, n > 0 ? "yes" : "no", x > 0, 'k', (short) n);
+        Gpu.printf("%x %o %d %c%n", (byte) -n, (short) -n, (byte) -n, (char) (1000 * n));
     }
 
     @Test
@@ -146,6 +147,6 @@ class OtherTargetsTest {
         } finally {
             System.setOut(original);
         }
-        assertThat(output.toString(UTF_8)).isEqualTo("  7|ffffffffffffffff|1.50|yes|true|k|7 100%\n");
+        assertThat(output.toString(UTF_8)).isEqualTo("  7|ffffffffffffffff|1.50|yes|true|k|7 100%\nf9 177771 -7 ?\n");
     }
 }

@@ -50,9 +50,9 @@ public final class Classes implements AutoCloseable {
             own.putAll(entries);
             return List.copyOf(entries.keySet());
         }
-        if (bytes.length == 0
-                && module.classLoader().isPresent()
-                && module.kernel().isPresent()) {
+        // A class of the JDK has no loader.
+        boolean running = module.classLoader().isPresent() || module.name().startsWith("java.");
+        if (bytes.length == 0 && running && module.kernel().isPresent()) {
             live = true;
             return List.of();
         }

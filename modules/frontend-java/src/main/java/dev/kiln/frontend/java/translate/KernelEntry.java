@@ -5,6 +5,7 @@ import dev.kiln.frontend.java.bytecode.Classes;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
 import dev.kiln.frontend.java.bytecode.Place;
 import dev.kiln.frontend.java.bytecode.Primitive;
+import dev.kiln.target.CompileException;
 import java.lang.constant.ClassDesc;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +25,10 @@ public final class KernelEntry {
 
     public static void write(Program program, MethodInfo method) {
         var place = new Place(method, method.hasCode() ? method.code().ops.getFirst().line : 0, null);
+        if (Classes.isLibrary(method.owner.name)) {
+            throw new CompileException(
+                    method + " is a method of a library and not a kernel. Write a static method that calls it");
+        }
         if (!method.isStatic() || !method.hasCode() || !method.descriptor.endsWith(")V")) {
             program.report(place, Refusals.NOT_A_KERNEL);
             return;

@@ -4,6 +4,7 @@ import dev.kiln.frontend.java.bytecode.Classes;
 import dev.kiln.frontend.java.bytecode.Code;
 import dev.kiln.frontend.java.bytecode.Op;
 import dev.kiln.frontend.java.bytecode.Primitive;
+import java.lang.classfile.Opcode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -95,6 +96,13 @@ final class Printing {
         }
         if (type.isFloating()) {
             return pass(code.numbers.convert(number, Primitive.DOUBLE), flags + chosen);
+        }
+        if (type == Primitive.CHAR) {
+            // C prints one byte, which above ASCII would be a broken character.
+            number = code.out.select(
+                    code.numbers.compare("lt", number, Value.constant(128)), number, Value.constant((int) '?'));
+        } else if (type.size < 4 && !chosen.equals("d")) {
+            number = code.numbers.binary(Opcode.IAND, number, Value.constant((1 << (8 * type.size)) - 1));
         }
         return pass(number, flags + (type == Primitive.LONG ? "ll" : "") + chosen);
     }
