@@ -171,7 +171,11 @@ public abstract class TargetContractTest {
     @Test
     final void givesEveryThreadTheSameObject() throws InterruptedException, ExecutionException {
         GpuObject alone = compile(sample("indices"), lowest());
-        Callable<GpuObject> job = () -> compile(sample("indices"), lowest());
+        // Another module comes between, in case a back end keeps something of the last.
+        Callable<GpuObject> job = () -> {
+            compile(sample("memref"), lowest());
+            return compile(sample("indices"), lowest());
+        };
         try (var threads = Executors.newFixedThreadPool(8)) {
             for (Future<GpuObject> result : threads.invokeAll(Collections.nCopies(8, job))) {
                 assertThat(result.get()).isEqualTo(alone);

@@ -1,14 +1,21 @@
 package org.example.spirv;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.kiln.llvm.IrModule;
 import dev.kiln.llvm.LlvmTarget;
+import dev.kiln.llvm.LlvmTools;
 import dev.kiln.llvm.Machine;
 import dev.kiln.target.CompileOptions;
+import dev.kiln.target.Format;
 import dev.kiln.target.InvalidTargetException;
-import dev.kiln.target.KernelModule;
 import dev.kiln.target.PortableOperation;
+import dev.kiln.target.Stage;
+import dev.kiln.target.StageListener;
 import dev.kiln.target.TargetAttribute;
 import dev.kiln.target.spi.Serialized;
+import dev.kiln.target.tool.ScratchFolder;
+import dev.kiln.target.tool.ToolRun;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -16,6 +23,7 @@ import java.util.TreeMap;
 
 /** OpenCL-flavoured SPIR-V, through LLVM's SPIR-V back end. */
 public final class SpirvTarget extends LlvmTarget {
+    private static final String TRIPLE = "spirv64-unknown-unknown";
     private static final int SPIR_KERNEL = 76;
     private static final int CROSS_WORKGROUP = 1;
 
@@ -62,19 +70,14 @@ public final class SpirvTarget extends LlvmTarget {
         return attribute;
     }
 
-    /** LLVM 20's SPIR-V back end keeps its analysis in a static variable, so compiles take turns. */
     @Override
-    public Serialized serialize(KernelModule module, TargetAttribute attribute, CompileOptions options) {
-        synchronized (SpirvTarget.class) {
-            return super.serialize(module, attribute, options);
-        }
+    public String fingerprint(TargetAttribute attribute, CompileOptions options) {
+        return super.fingerprint(attribute, options) + " " + LlvmTools.fingerprint(options);
     }
 
     @Override
     protected Machine machine(TargetAttribute attribute) {
-        return Machine.of("spirv64-unknown-unknown", "", "")
-                .withKernelConvention(SPIR_KERNEL)
-                .withGlobalPointers(CROSS_WORKGROUP);
+        return Machine.of(TRIPLE, "", "").withKernelConvention(SPIR_KERNEL).withGlobalPointers(CROSS_WORKGROUP);
     }
 
     @Override
@@ -98,6 +101,30 @@ public final class SpirvTarget extends LlvmTarget {
     @Override
     protected boolean provides(String symbol) {
         return symbol.equals(BARRIER) || INDICES.containsValue(symbol);
+    }
+
+    /**
+     * LLVM 20's SPIR-V back end keeps the labels of earlier modules in a static variable, and so gives a later module
+     * one id twice. Each module therefore gets a process of its own.
+     */
+    @Override
+    protected Serialized emit(IrModule module) {
+        StageListener listener = module.options().stageListeners().get(Stage.ISA);
+        if (listener != null) {
+            listener.onStage(Stage.ISA, module.target(), new String(clang(module, "-S"), UTF_8));
+        }
+        return module.options().format() == Format.ASSEMBLY
+                ? Serialized.of(Format.ASSEMBLY, clang(module, "-S"))
+                : Serialized.of(Format.BINARY, clang(module, "-emit-obj"));
+    }
+
+    private static byte[] clang(IrModule module, String action) {
+        try (var folder = ScratchFolder.create()) {
+            folder.write("in.ll", module.text().getBytes(UTF_8));
+            var arguments = List.of("-cc1", "-triple", TRIPLE, "-disable-llvm-passes", action, "in.ll", "-o", "out");
+            ToolRun.run(LlvmTools.clang(module.options()), arguments, folder, module.options());
+            return folder.read("out");
+        }
     }
 
     private static String definitions() {

@@ -55,6 +55,16 @@ class SpirvTargetTest extends TargetContractTest {
                 """)).contains("OpPhi %_ptr_CrossWorkgroup").doesNotContain("_ptr_Function");
     }
 
+    @Test
+    void aModuleOwesNothingToEarlierOnes() throws IOException {
+        String sum = Inputs.text("portable-block-sum.ll");
+        String first = validate(sum);
+        for (int round = 0; round < 8; round++) {
+            validate("define void @k(ptr %out) \"kiln.kernel\" { store i32 " + round + ", ptr %out ret void }");
+            assertThat(validate(sum)).isEqualTo(first);
+        }
+    }
+
     private String validate(String ir) throws IOException {
         var module = KernelModule.of("ll", "k.ll", ir);
         byte[] code = createTarget()
