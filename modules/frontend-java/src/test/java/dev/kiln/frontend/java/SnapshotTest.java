@@ -54,6 +54,17 @@ class SnapshotTest {
                 .isLessThan(12 * Sources.ir(doubling(10)).length());
     }
 
+    @Test
+    void codeGrowsInStepWithTheLengthOfAMethod() {
+        assertThat(Sources.ir(branches(600)).length())
+                .isLessThan(12 * Sources.ir(branches(60)).length());
+    }
+
+    private static KernelModule branches(int count) {
+        String step = "if (a[x + 1] > x) x += a[x ^ 5]; else for (int i = 0; i < x; i++) a[i] = x;";
+        return Sources.members("static void kernel(int[] a, int x) {" + step.repeat(count) + "}");
+    }
+
     private static KernelModule doubling(int depth) {
         var text = new StringBuilder("static int m0(int x) { return x * x; }");
         for (int i = 1; i <= depth; i++) {
