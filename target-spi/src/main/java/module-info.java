@@ -17,6 +17,10 @@ module dev.kiln.target {
             dev.kiln.object.nvidia,
             dev.kiln.object.amd,
             dev.kiln.host;
+    exports dev.kiln.target.internal to
+            dev.kiln.compiler,
+            dev.kiln.runtime,
+            dev.kiln.nvptx;
 
     uses dev.kiln.target.spi.NativeJars;
 }

@@ -2,11 +2,10 @@ package dev.kiln.runtime;
 
 import dev.kiln.runtime.spi.Driver;
 import dev.kiln.runtime.spi.KernelResolver;
+import dev.kiln.target.internal.Providers;
 import dev.kiln.target.spi.ObjectReader;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
-import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
@@ -14,8 +13,6 @@ import org.slf4j.LoggerFactory;
 
 /** Loads the runtime's services, each kind when it is first needed. One that is broken is noted and left out. */
 final class Plugins {
-    private static final int MOST_FAILURES = 100;
-
     private final @Nullable ClassLoader loader;
     private final List<String> failures = new CopyOnWriteArrayList<>();
     private @Nullable List<KernelResolver> resolvers;
@@ -57,18 +54,10 @@ final class Plugins {
     }
 
     private <T> List<T> load(ServiceLoader<T> services) {
-        List<T> found = new ArrayList<>();
-        Iterator<T> providers = services.iterator();
-        // A loader does not promise to move past an error.
-        for (int errors = 0; errors < MOST_FAILURES; errors++) {
-            try {
-                while (providers.hasNext()) {
-                    found.add(providers.next());
-                }
-                break;
-            } catch (ServiceConfigurationError | LinkageError e) {
-                fail(e.getMessage() + (e.getCause() == null ? "" : " (" + e.getCause() + ")"));
-            }
+        List<String> broken = new ArrayList<>();
+        List<T> found = Providers.load(services, broken);
+        for (String failure : broken) {
+            fail(failure);
         }
         return found;
     }

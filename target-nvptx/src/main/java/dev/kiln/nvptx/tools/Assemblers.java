@@ -6,24 +6,22 @@ import dev.kiln.target.CompileException;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.Finding;
 import dev.kiln.target.InvalidTargetException;
+import dev.kiln.target.internal.Providers;
 import dev.kiln.target.spi.Assembler;
 import dev.kiln.target.tool.Fingerprints;
 import dev.kiln.target.tool.Suggestions;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import org.slf4j.LoggerFactory;
 
 /** Chooses the assembler that the options name, or the best one installed. */
 final class Assemblers {
     private static final String DRIVER = "driver";
-    private static final int MAX_BROKEN_PROVIDERS = 100;
     private static final Assembler NVJITLINK = new NvJitLinkAssembler();
     private static final Assembler PTXAS = new PtxasAssembler();
 
@@ -111,21 +109,19 @@ final class Assemblers {
         Map<String, Assembler> found = new LinkedHashMap<>();
         found.put(NVJITLINK.id(), NVJITLINK);
         found.put(PTXAS.id(), PTXAS);
-        Iterator<Assembler> providers = ServiceLoader.load(Assembler.class, Assemblers.class.getClassLoader())
-                .iterator();
-        for (int broken = 0; broken < MAX_BROKEN_PROVIDERS; ) {
+        var services = ServiceLoader.load(Assembler.class, Assemblers.class.getClassLoader());
+        List<String> failures = new ArrayList<>();
+        for (Assembler assembler : Providers.load(services, failures)) {
             try {
-                if (!providers.hasNext()) {
-                    break;
-                }
-                Assembler assembler = providers.next();
                 if (assembler.targetId().equals(Architecture.TARGET)) {
                     found.putIfAbsent(assembler.id(), assembler);
                 }
-            } catch (ServiceConfigurationError | LinkageError e) {
-                LoggerFactory.getLogger(Assemblers.class).warn("an assembler does not load: {}", e.toString());
-                broken++;
+            } catch (LinkageError e) {
+                failures.add(e.toString());
             }
+        }
+        for (String failure : failures) {
+            LoggerFactory.getLogger(Assemblers.class).warn("an assembler does not load: {}", failure);
         }
         return found;
     }

@@ -1,39 +1,26 @@
 package dev.kiln.compiler.plugin;
 
+import dev.kiln.target.internal.Providers;
 import dev.kiln.target.spi.Frontend;
 import dev.kiln.target.spi.ObjectReader;
 import dev.kiln.target.spi.Target;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
-import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /** The providers of one service that loaded, and why each of the others did not. */
 record Services<S>(List<S> providers, List<String> failures) {
-    /** A service file that cannot be read may fail again at every attempt to move past it. */
-    private static final int MAX_FAILURES = 100;
-
     static <S> Services<S> load(Class<S> service, ClassLoader loader) {
         List<S> providers = new ArrayList<>();
         List<String> failures = new ArrayList<>();
-        Iterator<S> found = ServiceLoader.load(service, loader).iterator();
-        while (failures.size() < MAX_FAILURES) {
-            try {
-                if (!found.hasNext()) {
-                    break;
-                }
-                S provider = found.next();
-                String refusal = refusal(provider);
-                if (refusal == null) {
-                    providers.add(provider);
-                } else {
-                    failures.add(provider.getClass().getName() + " " + refusal);
-                }
-            } catch (ServiceConfigurationError | LinkageError e) {
-                failures.add(e.getCause() == null ? e.toString() : e.getMessage() + ": " + e.getCause());
+        for (S provider : Providers.load(ServiceLoader.load(service, loader), failures)) {
+            String refusal = refusal(provider);
+            if (refusal == null) {
+                providers.add(provider);
+            } else {
+                failures.add(provider.getClass().getName() + " " + refusal);
             }
         }
         return new Services<>(List.copyOf(providers), List.copyOf(failures));
