@@ -10,8 +10,9 @@ class NvptxContractTest extends TargetContractTest {
         return new NvptxTarget();
     }
 
+    /** With no toolkit, the kit skips only the cases that need one. */
     @Override
     protected CompileOptions options() {
-        return Compiles.withToolkit();
+        return System.getenv().getOrDefault("KILN_TEST_CUDA", "").isEmpty() ? super.options() : Compiles.withToolkit();
     }
 }
