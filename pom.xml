@@ -188,8 +188,8 @@
             <properties>
               <configurationParameters>
                 junit.jupiter.execution.timeout.default = 5 m
-                jqwik.database =
-                jqwik.reporting.onlyFailures = true
+                jqwik.database = ${project.build.directory}/jqwik-database
+                jqwik.reporting.onlyfailures = true
               </configurationParameters>
             </properties>
           </configuration>

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -12,6 +14,13 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 
 class RoundTripTest {
+    /** Held, so that its level lasts: jqwik notes at INFO that there are more edge cases than tries. */
+    private static final Logger JQWIK = Logger.getLogger("net.jqwik");
+
+    static {
+        JQWIK.setLevel(Level.WARNING);
+    }
+
     @Property(seed = "1", tries = 300)
     void aTargetSurvivesBothSpellings(@ForAll("targets") TargetAttribute target) {
         assertThat(TargetAttribute.parse(target.toString())).isEqualTo(target);
