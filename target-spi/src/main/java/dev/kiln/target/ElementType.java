@@ -3,7 +3,7 @@ package dev.kiln.target;
 import java.util.List;
 import java.util.Locale;
 
-/** The type of a scalar or of a buffer's elements. Compare with {@code ==}; more may be added. */
+/** The type of a scalar or of a buffer's elements. Immutable. Compare with {@code ==}; more may be added. */
 public final class ElementType {
     /** A truth value in one byte. */
     public static final ElementType I1 = new ElementType("i1", 1);

@@ -2,7 +2,7 @@ package dev.kiln.target;
 
 import java.util.Set;
 
-/** A group of portable IR operations that a target may support. Compare with {@code ==}; more may be added. */
+/** A group of portable IR operations that a target may support. Immutable. Compare with {@code ==}; more may come. */
 public final class PortableOperation {
     /** {@code kiln.thread_id}, {@code block_id}, {@code block_dim} and {@code grid_dim}. */
     public static final PortableOperation INDICES = new PortableOperation("indices");

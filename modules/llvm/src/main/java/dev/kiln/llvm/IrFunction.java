@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 
-/** A function of an {@link IrModule}, found by its name at each call, and valid as long as the module is. */
+/** A function of an {@link IrModule}, found by its name at each call. Valid when, and on the thread, the module is. */
 public final class IrFunction {
     private final IrModule module;
     private final String name;
@@ -31,11 +31,6 @@ public final class IrFunction {
     /** Sets a string attribute. */
     public void setAttribute(String key, String value) {
         Attributes.setString(ref(), key, value);
-    }
-
-    /** Removes a string attribute, if it is there. */
-    public void removeAttribute(String key) {
-        Attributes.removeString(ref(), key);
     }
 
     /** Adds {@code !{ptr @function, !"key", i32 value}} to named metadata such as {@code nvvm.annotations}. */

@@ -321,10 +321,7 @@ public final class Buffer implements AutoCloseable {
         Transfers.handOver(this, stream);
     }
 
-    /**
-     * Frees the memory once queued work has finished with it, without waiting. A wrapped buffer waits instead, and a view
-     * closes only itself. Closing twice is harmless.
-     */
+    /** Frees the memory after queued work, without waiting. A wrapped buffer waits; a view closes only itself. */
     @Override
     public void close() {
         closed = true;

@@ -59,6 +59,15 @@ final class ArgumentsTest extends OnFakeDevice {
     }
 
     @Test
+    void aPreparedLaunchChangesNarrowScalarsAndNotTheirNeighbours() {
+        Launch launch = kernel("i1, i8, i16, i32").prepare(ONE, false, (byte) 0, (short) 0, 7);
+
+        launch.setShort(2, (short) -3).setByte(1, (byte) -2).setBoolean(0, true).launch();
+
+        assertThat(context.lastArguments.getLong(0)).isEqualTo(0x7_fffd_fe01L);
+    }
+
+    @Test
     void refusesTheWrongCountOrType() {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> kernel("i32, i32, fault").launch(ONE, 1))

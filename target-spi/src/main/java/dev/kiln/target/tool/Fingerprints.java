@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
-/** Short texts that change when a tool or a plug-in does, for cache keys. Nothing is loaded or run. */
+/** Short texts that change when a tool or a plug-in does, for cache keys. Nothing is loaded or run. Thread-safe. */
 public final class Fingerprints {
     private static final ClassValue<String> CODE = new ClassValue<>() {
         @Override

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** What differs between operating systems. Only Linux on x86-64 is tested. */
+/** What differs between operating systems. Only Linux on x86-64 is tested. Thread-safe. */
 public final class Platform {
     private static final String OS = System.getProperty("os.name", "");
 
@@ -27,11 +27,6 @@ public final class Platform {
     /** Returns a program's file name. */
     public static String executable(String name) {
         return isWindows() ? name + ".exe" : name;
-    }
-
-    /** Returns the first of these programs that is on {@code PATH}. */
-    public static Optional<Path> findOnPath(String... names) {
-        return findIn(pathList(System.getenv().getOrDefault("PATH", "")), names);
     }
 
     static Optional<Path> findIn(List<Path> folders, String... names) {

@@ -12,7 +12,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** Writes files so that a failure never leaves half of one. */
+/** Writes files so that a failure never leaves half of one. Thread-safe: of two writers, the last wins. */
 public final class SafeFiles {
     private static final int MAX_LINKS = 40;
 

@@ -3,7 +3,7 @@ package dev.kiln.target.tool;
 import java.util.Collection;
 import java.util.Locale;
 
-/** Guesses what a mistyped name was meant to be. */
+/** Guesses what a mistyped name was meant to be. Thread-safe. */
 public final class Suggestions {
     private static final int MAX_LENGTH = 200;
 
