@@ -37,7 +37,7 @@ final class HipLibrary {
         if (!installed.isEmpty()) {
             return installed.getFirst() + " does not load; ldd shows what it lacks";
         }
-        return "none of " + String.join(", ", NAMES) + " was found by the system's loader or in "
+        return "none of " + String.join(", ", NAMES) + " was found by the system's loader. Also searched: "
                 + Rocm.SEARCH.describe(CompileOptions.defaults());
     }
 

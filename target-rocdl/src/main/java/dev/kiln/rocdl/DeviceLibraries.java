@@ -91,7 +91,7 @@ final class DeviceLibraries {
         Path ocml = findOcml(options).orElse(null);
         if (ocml == null) {
             String cost =
-                    "not found in " + Rocm.SEARCH.describe(options) + ", so kernels cannot call sin, pow or malloc";
+                    "not found, so kernels cannot call sin, pow or malloc. Searched: " + Rocm.SEARCH.describe(options);
             return Finding.missing(SUBJECT, cost, INSTALL);
         }
         return Finding.found(SUBJECT, String.valueOf(ocml.getParent()));

@@ -226,7 +226,7 @@ public final class Devices {
             if (discovery.devices().isEmpty()) {
                 String remedy = discovery.isUnusable()
                         ? "repair its driver, or set " + VARIABLE
-                        : "needs the hardware and its driver";
+                        : "install the hardware and its driver";
                 findings.add(Finding.missing(entry.getKey() + " devices", discovery.reason(), remedy));
             }
             try {
