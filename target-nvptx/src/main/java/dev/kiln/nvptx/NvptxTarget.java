@@ -42,9 +42,9 @@ public final class NvptxTarget extends LlvmTarget {
      */
     private static final String STRAIGHT_LINE_PASSES =
             "globalopt,function(nvvm-intr-range,lower-expect,sroa,simplifycfg),"
-                    + "cgscc(inline,function(sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>),function-attrs),"
-                    + "globaldce,function(jump-threading,correlated-propagation,gvn,memcpyopt,dse,adce,simplifycfg,sroa,"
-                    + "slp-vectorizer,instcombine<no-verify-fixpoint>)";
+                    + "cgscc(inline),globaldce,function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"
+                    + "jump-threading,correlated-propagation,gvn,memcpyopt,dse,adce,simplifycfg,sroa,slp-vectorizer,"
+                    + "instcombine<no-verify-fixpoint>),cgscc(function-attrs)";
 
     /** For {@link java.util.ServiceLoader}. */
     public NvptxTarget() {}

@@ -39,6 +39,7 @@ final class ExampleKernels {
     private final Device device;
     private final KernelModule peer;
     private final Map<String, CompileOptions> variants = new LinkedHashMap<>();
+    private final List<Buffer> buffers = new ArrayList<>();
     private final SplittableRandom random = new SplittableRandom(1);
 
     /** One launch. The kernel has the same name on both sides. */
@@ -84,10 +85,10 @@ final class ExampleKernels {
         variants.keySet().forEach(variant -> System.out.printf("%24s", variant));
         System.out.println();
 
-        Buffer floats = device.upload(floats(ELEMENTS));
-        Buffer ints = device.upload(random.ints(ELEMENTS, 0, 1 << 24).toArray());
-        Buffer floatsOut = device.allocate(ElementType.F32, ELEMENTS);
-        Buffer intsOut = device.allocate(ElementType.I32, ELEMENTS);
+        Buffer floats = keep(device.upload(floats(ELEMENTS)));
+        Buffer ints = keep(device.upload(random.ints(ELEMENTS, 0, 1 << 24).toArray()));
+        Buffer floatsOut = keep(device.allocate(ElementType.F32, ELEMENTS));
+        Buffer intsOut = keep(device.allocate(ElementType.I32, ELEMENTS));
 
         compare(floatsOut, floats, 0, new Step(Saxpy.class, "saxpy", Grid.cover(ELEMENTS), 2f, floats, floatsOut));
 
@@ -133,6 +134,12 @@ final class ExampleKernels {
                 new Step(MonteCarlo.class, "simulate", Grid.cover(sums.length()), option, 42L, 256, sums));
 
         compare(intsOut, ints, 0, new Step(Blur.class, "blur", Blur.grid(8192, 8192), 8192, 8192, ints, intsOut));
+        buffers.forEach(Buffer::close);
+    }
+
+    private Buffer keep(Buffer buffer) {
+        buffers.add(buffer);
+        return buffer;
     }
 
     private float[] floats(int length) {
@@ -146,7 +153,7 @@ final class ExampleKernels {
     private List<Step> scan(Buffer values) {
         long blocks = Math.ceilDiv(values.length(), PrefixSum.BLOCK);
         Grid grid = Grid.blocks(blocks).withBlock(PrefixSum.BLOCK);
-        Buffer totals = device.allocate(ElementType.I32, blocks);
+        Buffer totals = keep(device.allocate(ElementType.I32, blocks));
         List<Step> steps = new ArrayList<>(List.of(new Step(PrefixSum.class, "scanBlocks", grid, values, totals)));
         if (blocks > 1) {
             steps.addAll(scan(totals));
