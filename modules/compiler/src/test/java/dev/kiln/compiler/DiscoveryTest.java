@@ -7,7 +7,9 @@ import static dev.kiln.compiler.Fakes.targets;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.kiln.target.CompileOptions;
 import dev.kiln.target.InvalidTargetException;
+import dev.kiln.target.KernelModule;
 import dev.kiln.target.TargetAttribute;
 import dev.kiln.target.spi.Target;
 import java.io.IOException;
@@ -15,6 +17,8 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Enumeration;
+import java.util.HexFormat;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -77,6 +81,26 @@ class DiscoveryTest {
             assertThat(code(with.compile(
                             ir("x"), targets("extra"), DEFAULTS.withCache(false).withIsolate(true))))
                     .isEqualTo("extra x");
+        }
+    }
+
+    @Test
+    void bitcodeStaysInThisProcessIfAChildCannotFindThePlugin() throws IOException {
+        try (URLClassLoader files = loader("Extra")) {
+            var opaque = new ClassLoader(getClass().getClassLoader()) {
+                @Override
+                protected Enumeration<URL> findResources(String name) throws IOException {
+                    return files.findResources(name);
+                }
+            };
+            KernelModule bitcode = KernelModule.of("ll", "k.ll", HexFormat.of().parseHex("4243c0de"));
+            CompileOptions options = DEFAULTS.withCache(false);
+            try (Compiler with = Compiler.create(opaque)) {
+                assertThat(code(with.compile(bitcode, targets("extra"), options)))
+                        .startsWith("extra BC");
+                assertThatThrownBy(() -> with.compile(bitcode, targets("extra"), options.withIsolate(true)))
+                        .hasMessageContaining("does not find the plug-in 'extra'");
+            }
         }
     }
 

@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -128,6 +129,19 @@ class IsolationTest {
             Thread.sleep(50);
         }
         assertThat(folder).as("removed by the child as it leaves").isEmptyDirectory();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"4243c0de, true", "dec0170b, true", "4243, false", "3b20495220, false"})
+    void bitcodeGoesToAChildUnderAnyName(String hex, boolean inChild, @TempDir Path folder) throws IOException {
+        Path file = Files.write(folder.resolve("library.ll"), HexFormat.of().parseHex(hex));
+        KernelModule code = KernelModule.read(file);
+        List<String> steps = new ArrayList<>();
+        CompileOptions options = UNCACHED.withTimeListener((step, _, _) -> steps.add(step));
+        compiler.compile(code, ALPHA, options);
+        compiler.compile(ir("x"), ALPHA, options.withLibraries(List.of(ir("text"), code)));
+        compiler.compile(ir("x"), ALPHA.with("link", file.toString()), options);
+        assertThat(steps).filteredOn("isolate"::equals).hasSize(inChild ? 3 : 0);
     }
 
     private long childPid() {

@@ -58,7 +58,7 @@ public final class Isolation implements Function<Job, Product> {
     /** LLVM's reader trusts bitcode, so one damaged bit can crash it, and nothing cheaper than a child can tell. */
     private static boolean isUnsafeHere(Job job) {
         return FATAL_ERRORS.get() >= MAX_FATAL_ERRORS
-                || (job.module().language().equals("bc") && !Boolean.getBoolean("kiln.trustBitcode"));
+                || (!Boolean.getBoolean("kiln.trustBitcode") && Bitcode.isIn(job));
     }
 
     /** Ends the children that have no job. */
