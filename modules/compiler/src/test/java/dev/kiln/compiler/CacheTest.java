@@ -157,6 +157,16 @@ class CacheTest {
     }
 
     @Test
+    void keepsNothingOfAHeaderThatWasDeletedMeanwhile() throws IOException {
+        Path header = Files.writeString(folder.resolve("k.h"), "before");
+        KernelModule module = KernelModule.of("inc", "k.inc", header.toString());
+        FakeTarget.duringCompile = () -> assertThat(header.toFile().delete()).isTrue();
+        assertThat(code(compile(module, "a_90", DEFAULTS))).endsWith("before");
+        FakeTarget.duringCompile = () -> {};
+        assertThat(code(compile(module, "a_90", DEFAULTS))).endsWith("absent");
+    }
+
+    @Test
     void seesFilesThatAToolOptionNames() throws IOException {
         Path file = folder.resolve("tool options");
         int compiles = 0;

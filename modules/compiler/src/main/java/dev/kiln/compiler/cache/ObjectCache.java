@@ -86,11 +86,21 @@ public final class ObjectCache {
         long start = System.currentTimeMillis();
         Product product = compiler.apply(job);
         Entry entry = Entry.of(job, product);
-        if (!savedSince(start, product.dependencies()) && stillNames(key, job, start)) {
+        if (!savedSince(start, product.dependencies()) && allExist(product.present()) && stillNames(key, job, start)) {
             memory.put(key, entry);
             disk.put(key, entry);
         }
         return product.object();
+    }
+
+    /** A deleted file has no time, and its entry would claim that the code was made without it. */
+    private static boolean allExist(List<Path> files) {
+        for (Path file : files) {
+            if (!Files.exists(file)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** The key was made before the compile began, and a file may have changed in between. */

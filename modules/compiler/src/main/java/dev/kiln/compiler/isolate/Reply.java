@@ -67,6 +67,7 @@ final class Reply implements StageListener, TimeListener {
         Encoder out = message(Kind.PRODUCT);
         out.object(product.object());
         out.texts(product.dependencies().stream().map(Path::toString).toList());
+        out.texts(product.present().stream().map(Path::toString).toList());
         append(out);
     }
 
@@ -104,8 +105,7 @@ final class Reply implements StageListener, TimeListener {
                                 .orElse((_, _, _) -> {})
                                 .onStep(in.text(), in.attribute(), Duration.ofNanos(in.number()));
                     case PRODUCT -> {
-                        return new Product(
-                                in.object(), in.texts().stream().map(Path::of).toList());
+                        return new Product(in.object(), paths(in), paths(in));
                     }
                     case DIAGNOSTICS -> throw new CompileException(diagnostics(in));
                     case CRASH -> throw new CompilerCrashException(in.text());
@@ -118,6 +118,10 @@ final class Reply implements StageListener, TimeListener {
         } catch (BufferUnderflowException cutShort) {
             return null;
         }
+    }
+
+    private static List<Path> paths(Decoder in) {
+        return in.texts().stream().map(Path::of).toList();
     }
 
     private static void diagnostics(Encoder out, List<Diagnostic> diagnostics) {

@@ -12,6 +12,8 @@ import dev.kiln.target.spi.Serialized;
 import dev.kiln.target.spi.StepTimer;
 import dev.kiln.target.spi.Target;
 import dev.kiln.target.spi.Translation;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeSet;
@@ -28,12 +30,18 @@ public record Job(
     /** Compiles on this thread, with no cache. */
     public Product run() {
         Translation translation = translate();
+        List<Path> present = new ArrayList<>();
+        for (Path file : translation.dependencies()) {
+            if (Files.exists(file)) {
+                present.add(file);
+            }
+        }
         try {
             Serialized code = target.serialize(translation.module(), attribute, options);
             GpuObject object = target.createObject(code, attribute, options);
             List<Diagnostic> warnings = new ArrayList<>(translation.warnings());
             warnings.addAll(object.warnings());
-            return new Product(object.withWarnings(warnings), translation.dependencies());
+            return new Product(object.withWarnings(warnings), translation.dependencies(), present);
         } catch (RuntimeException | Error e) {
             throw PluginFaults.blame(target, this, e);
         }
