@@ -139,6 +139,17 @@ class ToolchainTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"ptxas", "nvjitlink"})
+    void aWarningDoesNotRepeatItsLabel(String assembler) {
+        CompileOptions options = withToolkit().withAssembler(assembler).withToolOptions(List.of("--maxrregcount=8"));
+        assertThat(compile(ADD, "sm_90", options).warnings())
+                .singleElement()
+                .asString()
+                .contains("lower bound")
+                .doesNotContain("warning");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ptxas", "nvjitlink"})
     void optionsReachTheAssemblerAndItsLogReachesTheUser(String assembler) {
         CompileOptions options = withToolkit().withAssembler(assembler);
         assertThat(compile(ADD, "sm_90", options.withToolOptions(List.of("-v", "-O1")))
