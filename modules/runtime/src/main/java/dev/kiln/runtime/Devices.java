@@ -223,22 +223,32 @@ public final class Devices {
                         device.id(),
                         device.name() + ", " + device.target() + ", " + (device.totalMemory() >> 20) + " MiB"));
             }
-            if (discovery.devices().isEmpty()) {
+            List<Finding> own = diagnose(entry.getKey(), entry.getValue().driver);
+            if (discovery.devices().isEmpty() && !explains(own, discovery)) {
                 String remedy = discovery.isUnusable()
                         ? "repair its driver, or set " + VARIABLE
                         : "install the hardware and its driver";
                 findings.add(Finding.missing(entry.getKey() + " devices", discovery.reason(), remedy));
             }
-            try {
-                findings.addAll(entry.getValue().driver.diagnose());
-            } catch (RuntimeException | LinkageError e) {
-                findings.add(Finding.missing(entry.getKey() + " driver", e.toString(), "update or remove the plug-in"));
-            }
+            findings.addAll(own);
         }
         for (String failure : plugins.failures()) {
             findings.add(Finding.missing("plug-in", failure, "update or remove it"));
         }
         return List.copyOf(findings);
+    }
+
+    private static List<Finding> diagnose(String id, Driver driver) {
+        try {
+            return List.copyOf(driver.diagnose());
+        } catch (RuntimeException | LinkageError e) {
+            return List.of(Finding.missing(id + " driver", e.toString(), "update or remove the plug-in"));
+        }
+    }
+
+    private static boolean explains(List<Finding> findings, Discovery discovery) {
+        return findings.stream()
+                .anyMatch(finding -> !finding.isFound() && discovery.reason().startsWith(finding.detail()));
     }
 
     private List<DeviceInfo> devices(boolean gpus) {

@@ -9,6 +9,7 @@ import dev.kiln.runtime.spi.Discovery;
 import dev.kiln.runtime.spi.Driver;
 import dev.kiln.runtime.spi.KernelResolver;
 import dev.kiln.target.CompileOptions;
+import dev.kiln.target.Finding;
 import dev.kiln.target.GpuBinary;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.KernelSignature;
@@ -91,6 +92,23 @@ final class DevicesTest {
         }));
         assertThat(crashing.list()).hasSize(1);
         assertThatThrownBy(() -> crashing.defaultInfo(null)).hasMessageContaining("boom");
+    }
+
+    @Test
+    void aMissingDriverIsReportedOnce() {
+        Finding missing = Finding.missing("fake driver", "no library", "install it");
+        Devices devices = of(new FakeDriver() {
+            @Override
+            public Discovery discover() {
+                return Discovery.absent("no library; install it");
+            }
+
+            @Override
+            public List<Finding> diagnose() {
+                return List.of(missing);
+            }
+        });
+        assertThat(devices.diagnose()).containsExactly(missing);
     }
 
     @Test
