@@ -39,6 +39,17 @@ final class ModuleCacheTest extends OnFakeDevice {
     }
 
     @Test
+    void aTargetKeyReachesTheCompileAndIsPartOfTheKey() {
+        KernelModule source = FakeDriver.source("k", "i32");
+        device.withTargetKey("O", "1").kernel(source);
+        device.withTargetKey("O", "1").kernel(source);
+        device.withTargetKey("O", "1").withTargetKey("O", "2").kernel(source);
+        assertThat(driver.resolved).hasSize(2);
+        assertThat(driver.lastTarget.values("O")).containsExactly("2");
+        assertThat(device.target().values("O")).isEmpty();
+    }
+
+    @Test
     void optionsAndFlagsArePartOfTheKey() {
         KernelModule source = FakeDriver.source("k", "i32");
         for (int i = 0; i < 2; i++) {

@@ -3,6 +3,7 @@ package dev.kiln.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kiln.Kiln;
+import dev.kiln.e2e.cli.Cli;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.TargetAttribute;
@@ -86,6 +87,24 @@ class DriverDoubleTest {
 
         assertThat(run.output()).contains(finding, "unusable " + unusable);
         assertThat(run.err()).isEmpty();
+    }
+
+    @Test
+    void theCommandLineTakesTheCpuForAnUnusableGpuOnlyIfTold() throws IOException {
+        cuda();
+        Path source = Files.writeString(folder.resolve("echo.ll"), ECHO);
+        Object[] line = {"run", source, "--print", 0, "i8[1]=0", "i8=1", "i64=2", "i16=3", "f64=4", "i8=5"};
+        Map<String, String> environment = environment("DOUBLE_INIT", "803");
+
+        environment.put("KILN_DEVICE", "");
+        Cli.fails(Cli.fork(environment, line), 1, "does not match the driver's kernel module", "KILN_DEVICE=host");
+        assertThat(Cli.succeeds(Cli.fork(environment, "doctor")))
+                .containsOnlyOnce("missing  CUDA driver")
+                .contains("Default device: none")
+                .doesNotContain("cuda devices");
+
+        environment.put("KILN_DEVICE", "host");
+        assertThat(Cli.succeeds(Cli.fork(environment, line))).isEqualToIgnoringNewLines("5");
     }
 
     @ParameterizedTest

@@ -39,6 +39,44 @@ class CooperationTest extends OnDevice {
         assertThat(out.toIntArray()).isEqualTo(expected);
     }
 
+    static void sizes(long[] out) {
+        if (Gpu.globalIdX() + Gpu.globalIdY() + Gpu.globalIdZ() == 0) {
+            out[0] = Gpu.gridDimX();
+            out[1] = Gpu.gridDimY();
+            out[2] = Gpu.blockDimY();
+            out[3] = Gpu.globalSizeLongX();
+            out[4] = Gpu.globalSizeZ();
+        }
+    }
+
+    @Test
+    void sizesAreThoseOfTheLaunch() {
+        var out = own(device.upload(new long[5]));
+        device.kernel(CooperationTest::sizes).launch(Grid.blocks(2, 3, 5).withBlock(4, 7, 2), out);
+        assertThat(out.toLongArray()).containsExactly(2, 3, 7, 8, 10);
+    }
+
+    static void swapThroughShared(long[] out) {
+        short[] shorts = Gpu.sharedShorts(2);
+        char[] chars = Gpu.sharedChars(2);
+        long[] longs = Gpu.sharedLongs(2);
+        int t = Gpu.threadIdX();
+        shorts[t] = (short) (-1 - t);
+        chars[t] = (char) (-1 - t);
+        longs[t] = Long.MIN_VALUE + t;
+        Gpu.barrier();
+        out[3 * t] = shorts[1 - t];
+        out[3 * t + 1] = chars[1 - t];
+        out[3 * t + 2] = longs[1 - t];
+    }
+
+    @Test
+    void sharedArraysKeepTheWidthAndSignOfTheirType() {
+        var out = own(device.upload(new long[6]));
+        device.kernel(CooperationTest::swapThroughShared).launch(Grid.blocks(1).withBlock(2), out);
+        assertThat(out.toLongArray()).containsExactly(-2, 0xfffe, Long.MIN_VALUE + 1, -1, 0xffff, Long.MIN_VALUE);
+    }
+
     static void prefixSum(int[] data) {
         int[] sums = Gpu.sharedInts(8);
         int t = Gpu.threadIdX();
