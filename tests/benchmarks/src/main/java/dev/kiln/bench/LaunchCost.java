@@ -20,8 +20,8 @@ final class LaunchCost {
     /** Few enough that the driver's queue never fills, so that the GPU's pace is not what is measured. */
     private static final int BATCH = 200;
 
-    private static final int BATCHES = 200;
-    private static final int ROUNDS = 5;
+    private static final int BATCHES = 50;
+    private static final int ROUNDS = 20;
     private static final Grid GRID = Grid.blocks(1).withBlock(32);
 
     static final KernelModule SAXPY = KernelModule.of("ll", "saxpy.ll", """
@@ -60,7 +60,7 @@ final class LaunchCost {
             };
             Samples[] ours = {new Samples(), new Samples(), new Samples()};
             Samples[] theirs = {new Samples(), new Samples()};
-            for (int round = -1; round < ROUNDS; round++) {
+            for (int round = -4; round < ROUNDS; round++) {
                 batches(device, prepared, round < 0 ? new Samples() : ours[0]);
                 batches(device, convenient, round < 0 ? new Samples() : ours[1]);
                 batches(device, waiting, round < 0 ? new Samples() : ours[2]);
@@ -107,7 +107,7 @@ final class LaunchCost {
             Kernel whole =
                     device.withOptions(Bench.UNCACHED.withBarePointers(false)).kernel(module);
             Samples[] times = {new Samples(), new Samples()};
-            for (int round = -1; round < ROUNDS; round++) {
+            for (int round = -4; round < ROUNDS; round++) {
                 batches(device, () -> bare.launch(GRID, a, a, c), round < 0 ? new Samples() : times[0]);
                 batches(device, () -> whole.launch(GRID, a, a, c), round < 0 ? new Samples() : times[1]);
             }

@@ -6,7 +6,7 @@
 #include <time.h>
 
 #define CHECK(call) check(call, #call)
-enum { BATCH = 200, BATCHES = 200, COPY_BYTES = 256 << 20 };
+enum { BATCH = 200, BATCHES = 50, COPY_BYTES = 256 << 20 };
 
 static void check(CUresult result, const char *call) {
     if (result != CUDA_SUCCESS) {
