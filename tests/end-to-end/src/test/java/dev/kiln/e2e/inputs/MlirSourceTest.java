@@ -93,6 +93,7 @@ class MlirSourceTest {
 
     @Test
     void integerPowers() throws IOException {
+        Needs.cudaToolkit();
         String source = kernel("""
                 %i = gpu.thread_id x
                 %n = gpu.block_dim x
