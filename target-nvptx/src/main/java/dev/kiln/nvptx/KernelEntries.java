@@ -3,6 +3,8 @@ package dev.kiln.nvptx;
 import dev.kiln.llvm.IrFunction;
 import dev.kiln.llvm.IrModule;
 import dev.kiln.target.KernelSignature;
+import java.util.Collections;
+import java.util.Map;
 import java.util.Set;
 
 /** Makes each kernel a valid PTX entry: its name, its launch bounds and the size of its parameters. */
@@ -13,14 +15,19 @@ final class KernelEntries {
     private static final int LARGE_PARAMETER_BYTES = 32764;
     private static final String ANNOTATIONS = "nvvm.annotations";
     private static final String AXES = "xyz";
+    private static final Set<String> BOUNDS =
+            Set.of("maxntidx", "maxntidy", "maxntidz", "reqntidx", "reqntidy", "reqntidz");
     private static final Set<String> RESERVED = Set.of("_", "$", "WARP_SZ", "function_name", "inlined_at");
 
     private KernelEntries() {}
 
     static void prepare(IrModule module) {
+        Map<String, Set<String>> annotated = module.annotationKeys(ANNOTATIONS);
         for (KernelSignature kernel : module.kernels()) {
             checkParameters(kernel, module);
-            annotateBounds(kernel, module.function(kernel.symbol()));
+            if (Collections.disjoint(BOUNDS, annotated.getOrDefault(kernel.symbol(), Set.of()))) {
+                annotateBounds(kernel, module.function(kernel.symbol()));
+            }
             String spelled = identifier(kernel.symbol());
             if (!spelled.equals(kernel.symbol())) {
                 module.renameKernel(kernel.symbol(), spelled);
@@ -41,7 +48,7 @@ final class KernelEntries {
     private static void annotateBounds(KernelSignature kernel, IrFunction function) {
         String required = kernel.properties().get(KernelSignature.REQUIRED_BLOCK);
         String most = kernel.properties().get(KernelSignature.MAX_THREADS);
-        if ((required == null && most == null) || hasBounds(function)) {
+        if (required == null && most == null) {
             return;
         }
         // ptxas refuses an entry that has both.
@@ -50,16 +57,6 @@ final class KernelEntries {
         for (int axis = 0; axis < sizes.length; axis++) {
             function.annotate(ANNOTATIONS, key + AXES.charAt(axis), Integer.parseInt(sizes[axis]));
         }
-    }
-
-    private static boolean hasBounds(IrFunction function) {
-        for (int axis = 0; axis < AXES.length(); axis++) {
-            if (function.hasAnnotation(ANNOTATIONS, "maxntid" + AXES.charAt(axis))
-                    || function.hasAnnotation(ANNOTATIONS, "reqntid" + AXES.charAt(axis))) {
-                return true;
-            }
-        }
-        return false;
     }
 
     /** Returns a name that PTX can spell, which is the name itself if it can spell that. */

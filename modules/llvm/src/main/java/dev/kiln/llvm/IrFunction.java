@@ -38,12 +38,6 @@ public final class IrFunction {
         Metadata.annotate(ref(), list, key, value);
     }
 
-    /** Returns whether named metadata has this key for the function. */
-    public boolean hasAnnotation(String list, String key) {
-        var keys = Metadata.annotations(module.ref(), list).get(ref().address());
-        return keys != null && keys.containsKey(key);
-    }
-
     /** Lets the function's floating-point operations fuse, and with {@code all} take every fast-math liberty. */
     public void relaxFloatingPoint(boolean all) {
         LLVMValueRef function = ref();

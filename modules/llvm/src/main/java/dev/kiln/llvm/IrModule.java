@@ -12,9 +12,11 @@ import dev.kiln.target.KernelSignature;
 import dev.kiln.target.TargetAttribute;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
@@ -206,6 +208,19 @@ public final class IrModule {
     /** Replaces each call of an integer function whose one argument is a constant string by its answer, or 0. */
     public void foldQueries(String function, Map<String, Integer> answers) {
         new Queries(function, answers).fold(ref());
+    }
+
+    /** Returns, by symbol, the keys of each defined function that has {@linkplain IrFunction#annotate annotations}. */
+    public Map<String, Set<String>> annotationKeys(String list) {
+        Map<Long, Map<String, Long>> byAddress = Metadata.annotations(ref(), list);
+        Map<String, Set<String>> keys = new HashMap<>();
+        for (LLVMValueRef function : Ir.definedFunctions(ref())) {
+            Map<String, Long> own = byAddress.get(function.address());
+            if (own != null) {
+                keys.put(Ir.name(function), own.keySet());
+            }
+        }
+        return keys;
     }
 
     /** Returns an integer module flag. */
