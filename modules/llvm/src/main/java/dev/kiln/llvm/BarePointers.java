@@ -30,12 +30,12 @@ final class BarePointers {
     /** Rewrites a kernel that has these parameters so that it has their {@link #convention}. */
     static void rewrite(LLVMValueRef kernel, List<Parameter> parameters) {
         var rewrite = new FunctionRewrite(kernel);
-        List<Integer> allocatedPointers = new ArrayList<>();
+        boolean changed = false;
         int first = 0;
         for (Parameter parameter : parameters) {
             if (canBeBare(parameter)) {
                 foldDescriptor(kernel, first, parameter.memRef().orElseThrow());
-                allocatedPointers.add(first);
+                changed = true;
                 rewrite.keep(first + 1);
             } else {
                 for (int i = 0; i < parameter.nativeCount(); i++) {
@@ -44,7 +44,7 @@ final class BarePointers {
             }
             first += parameter.nativeCount();
         }
-        if (!allocatedPointers.isEmpty()) {
+        if (changed) {
             rewrite.finish(rewrite.moveBody());
         }
     }

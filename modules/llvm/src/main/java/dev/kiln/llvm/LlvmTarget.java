@@ -14,7 +14,6 @@ import dev.kiln.target.spi.Target;
 import dev.kiln.target.tool.Fingerprints;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
 
 /**
  * A target whose code generator is one of LLVM's. The steps are fixed, and a plug-in fills in the hooks:
@@ -69,8 +68,7 @@ public abstract class LlvmTarget implements Target {
     /** Takes the steps. A target with an assembler or a linker overrides this, and calls it first. */
     @Override
     public Serialized serialize(KernelModule module, TargetAttribute attribute, CompileOptions options) {
-        Function<IrModule, Serialized> emitter = this::emit;
-        return LlvmThread.call(module.name(), () -> Pipeline.run(this, module, attribute, options, emitter));
+        return LlvmThread.call(module.name(), () -> Pipeline.run(this, module, attribute, options));
     }
 
     /** Returns the keys that the shared steps read: {@code O} and {@code link}. A target adds its own. */

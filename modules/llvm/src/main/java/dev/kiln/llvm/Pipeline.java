@@ -15,7 +15,6 @@ import dev.kiln.target.spi.StepTimer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import org.bytedeco.llvm.LLVM.LLVMModuleRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 
@@ -35,12 +34,7 @@ final class Pipeline {
         view = new IrModule(compilation);
     }
 
-    static Serialized run(
-            LlvmTarget target,
-            KernelModule source,
-            TargetAttribute attribute,
-            CompileOptions options,
-            Function<IrModule, Serialized> emitter) {
+    static Serialized run(LlvmTarget target, KernelModule source, TargetAttribute attribute, CompileOptions options) {
         StepTimer timer = StepTimer.start(attribute, options);
         Machine machine = target.machine(attribute);
         try (var compilation = new Compilation(source.name(), machine, attribute, options)) {
@@ -56,7 +50,7 @@ final class Pipeline {
             timer.finished("optimize");
             Serialized code = options.format() == Format.OFFLOAD
                     ? Serialized.of(Format.OFFLOAD, Ir.bytes(LLVMWriteBitcodeToMemoryBuffer(compilation.module())))
-                    : emitter.apply(pipeline.view);
+                    : target.emit(pipeline.view);
             timer.finished("emit");
             return (code.kernels().isEmpty() ? code.withKernels(compilation.kernels()) : code)
                     .withWarnings(compilation.context().warnings());
