@@ -9,6 +9,8 @@ module dev.kiln.llvm {
     requires static transitive org.jspecify;
 
     exports dev.kiln.llvm;
+    exports dev.kiln.llvm.edit to
+            dev.kiln.host;
     exports dev.kiln.llvm.internal to
             dev.kiln.host;
 }

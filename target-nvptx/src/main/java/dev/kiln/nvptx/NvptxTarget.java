@@ -33,6 +33,7 @@ import java.util.Set;
 /** Compiles LLVM IR, or assembles PTX, for NVIDIA GPUs. */
 public final class NvptxTarget extends LlvmTarget {
     private static final int PTX_KERNEL_CONVENTION = 71;
+    private static final int VOLTA = 70;
     private static final String PTX = "ptx";
     private static final Set<String> SYSTEM_CALLS = Set.of("vprintf", "malloc", "free", "__assertfail");
 
@@ -139,10 +140,12 @@ public final class NvptxTarget extends LlvmTarget {
     @Override
     protected Machine machine(TargetAttribute attribute) {
         String features = PtxEmitter.feature(NvptxAttributes.ptxVersion(attribute));
-        return Machine.of(NvptxAttributes.TRIPLE, attribute.chip(), features)
+        Machine machine = Machine.of(NvptxAttributes.TRIPLE, attribute.chip(), features)
                 .withKernelConvention(PTX_KERNEL_CONVENTION)
                 .withIntrinsics("nvvm")
+                .withBarriersForLiveThreads()
                 .withReuse();
+        return NvptxAttributes.chip(attribute).number() >= VOLTA ? machine.withIndependentLanes() : machine;
     }
 
     @Override
@@ -154,6 +157,7 @@ public final class NvptxTarget extends LlvmTarget {
     protected void lower(IrModule module) {
         KernelEntries.prepare(module);
         FloatingPoint.mapToLibdevice(module);
+        Warps.prepare(module);
     }
 
     @Override

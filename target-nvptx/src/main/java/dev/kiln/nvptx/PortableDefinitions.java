@@ -10,7 +10,7 @@ final class PortableDefinitions {
             }
             """;
 
-    // A full mask would name lanes that are absent from a partial warp, or that took another branch. PTX also wraps a
+    // These ballots and shuffles span whichever lanes are active, and serve only where Warps' cannot. PTX wraps a
     // distance of 32 or more, and leaves the value of an inactive lane undefined: so the source lane is worked out
     // here.
     private static final String SUBGROUP = """
@@ -71,6 +71,7 @@ final class PortableDefinitions {
             + indices("grid_dim", "nctaid")
             + index("lane_id", "laneid")
             + SUBGROUP
+            + Warps.OPERATIONS
             + shuffle("up", "sub")
             + shuffle("down", "add")
             + shuffle("xor", "xor");

@@ -26,6 +26,7 @@ final class PtxEmitter {
     static String emit(IrModule module) {
         module.expandRareOperations();
         MemoryModel.apply(module);
+        Warps.finish(module);
         int least = NvptxAttributes.ptxVersion(module.target());
         int version = Math.max(least, PtxRequirements.of(module));
         if (version > least) {

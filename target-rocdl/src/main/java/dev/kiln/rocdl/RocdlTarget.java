@@ -106,6 +106,7 @@ public final class RocdlTarget extends LlvmTarget {
                 .withKernelConvention(AMDGPU_KERNEL)
                 .withIntrinsics("amdgcn")
                 .withArgumentsByReference(CONSTANT_SPACE)
+                .withBarriersForLiveThreads()
                 .withReuse();
     }
 

@@ -232,3 +232,54 @@ define void @__assertfail(ptr %message, ptr %file, i32 %line, ptr %function, i64
   call void @llvm.trap()
   unreachable
 }
+
+; The fault record is in the host's memory, where an atomic does nothing if the bus lacks atomics. So a failure is made
+; known by a plain store to the record's spare word, and the thread that describes it is chosen in the device's memory.
+define i1 @kiln.fault.claim(ptr %record, i32 %site, i64 %index, i64 %length) {
+  %spare = getelementptr inbounds i8, ptr %record, i64 4
+  store volatile i32 %site, ptr %spare, align 4
+  ret i1 true
+}
+
+; The address of the record that is being written, or 0. If it is another launch's, this thread writes its own all the
+; same: that may mix the details of two failures, where waiting could hang and giving up would lose one.
+@kiln.fault.writing = internal addrspace(1) global i64 0, align 8
+
+define void @kiln.fault.describe(ptr %record, i32 %site, i64 %index, i64 %length) {
+  %own = ptrtoint ptr %record to i64
+  %swap = cmpxchg ptr addrspace(1) @kiln.fault.writing, i64 0, i64 %own syncscope("agent") acquire acquire
+  %holder = extractvalue { i64, i1 } %swap, 0
+  %taken = icmp eq i64 %holder, %own
+  br i1 %taken, label %done, label %look
+look:
+  %earlier = load volatile i32, ptr %record, align 4
+  %first = icmp eq i32 %earlier, 0
+  br i1 %first, label %write, label %written
+write:
+  %thread.x = call i32 @kiln.thread_id.x()
+  %thread.y = call i32 @kiln.thread_id.y()
+  %thread.z = call i32 @kiln.thread_id.z()
+  %block.x = call i32 @kiln.block_id.x()
+  %block.y = call i32 @kiln.block_id.y()
+  %block.z = call i32 @kiln.block_id.z()
+  %a = insertvalue { i64, i64, [6 x i32] } poison, i64 %index, 0
+  %b = insertvalue { i64, i64, [6 x i32] } %a, i64 %length, 1
+  %c = insertvalue { i64, i64, [6 x i32] } %b, i32 %thread.x, 2, 0
+  %d = insertvalue { i64, i64, [6 x i32] } %c, i32 %thread.y, 2, 1
+  %e = insertvalue { i64, i64, [6 x i32] } %d, i32 %thread.z, 2, 2
+  %f = insertvalue { i64, i64, [6 x i32] } %e, i32 %block.x, 2, 3
+  %g = insertvalue { i64, i64, [6 x i32] } %f, i32 %block.y, 2, 4
+  %details = insertvalue { i64, i64, [6 x i32] } %g, i32 %block.z, 2, 5
+  %rest = getelementptr inbounds i8, ptr %record, i64 8
+  store { i64, i64, [6 x i32] } %details, ptr %rest, align 8
+  store volatile i32 %site, ptr %record, align 4
+  br label %written
+written:
+  %holds = icmp eq i64 %holder, 0
+  br i1 %holds, label %release, label %done
+release:
+  store atomic i64 0, ptr addrspace(1) @kiln.fault.writing release, align 8
+  br label %done
+done:
+  ret void
+}

@@ -16,6 +16,8 @@ import org.bytedeco.llvm.LLVM.LLVMMemoryBufferRef;
 import org.bytedeco.llvm.LLVM.LLVMModuleRef;
 import org.bytedeco.llvm.LLVM.LLVMTargetMachineRef;
 import org.bytedeco.llvm.LLVM.LLVMTargetRef;
+import org.bytedeco.llvm.LLVM.LLVMValueRef;
+import org.jspecify.annotations.Nullable;
 
 /** An LLVM target machine, lent to one compile at a time and kept for the next. */
 final class Backend implements AutoCloseable {
@@ -34,7 +36,7 @@ final class Backend implements AutoCloseable {
     private Backend(String key, Machine description, int level) {
         this.key = key;
         triple = description.triple();
-        usesLeft = description.isReusable() ? MAX_USES : 1;
+        usesLeft = description.has(Machine.Trait.REUSABLE) ? MAX_USES : 1;
         try (var memory = new NativeMemory()) {
             var target = new LLVMTargetRef();
             PointerPointer<?> error = memory.slots(1);
@@ -91,10 +93,17 @@ final class Backend implements AutoCloseable {
     }
 
     void runPasses(LLVMModuleRef module, String passes, LlvmContext context) {
+        runPasses(module, null, passes, context);
+    }
+
+    /** Runs passes on one function, or on the module if there is none. */
+    void runPasses(LLVMModuleRef module, @Nullable LLVMValueRef function, String passes, LlvmContext context) {
         var options = LLVMCreatePassBuilderOptions();
         LLVMPassBuilderOptionsSetSLPVectorization(options, 1);
         LLVMPassBuilderOptionsSetCallGraphProfile(options, 0);
-        LLVMErrorRef error = LLVMRunPasses(module, passes, machine, options);
+        LLVMErrorRef error = function == null
+                ? LLVMRunPasses(module, passes, machine, options)
+                : LLVMRunPassesOnFunction(function, passes, machine, options);
         LLVMDisposePassBuilderOptions(options);
         if (error != null) {
             BytePointer message = LLVMGetErrorMessage(error);

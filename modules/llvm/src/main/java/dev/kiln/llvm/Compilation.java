@@ -89,8 +89,13 @@ final class Compilation implements AutoCloseable {
     }
 
     void runPasses(String passes) {
+        runPasses(null, passes);
+    }
+
+    /** Runs passes on one function, or on the module if there is none. */
+    void runPasses(@Nullable LLVMValueRef function, String passes) {
         ranPasses = true;
-        backend.runPasses(module(), passes, context);
+        backend.runPasses(module(), function, passes, context);
     }
 
     void show(Stage stage) {

@@ -3,6 +3,7 @@ package dev.kiln.llvm;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.bytedeco.llvm.global.LLVM.*;
 
+import dev.kiln.llvm.edit.Editor;
 import dev.kiln.llvm.internal.Attributes;
 import dev.kiln.llvm.internal.Ir;
 import dev.kiln.target.CompileException;
@@ -144,8 +145,12 @@ public final class IrModule {
         return pieces;
     }
 
-    /** Links what the module needs from the plug-in's own IR text. Parsed text is kept between compiles. */
+    /**
+     * Links what the module needs from the plug-in's own IR text. Parsed text is kept between compiles. A definition of
+     * {@code kiln.fault.claim} or {@code kiln.fault.describe} replaces the module's.
+     */
     public void linkDefinitions(String ir) {
+        Defaults.yieldTo(ref(), ir);
         compilation.libraries().linkDefinitions(ir, undefinedSymbols());
     }
 
@@ -195,6 +200,16 @@ public final class IrModule {
     public void expandRareOperations() {
         RareOperations.expand(ref(), compilation.context());
         Initializers.flatten(ref(), compilation.context());
+    }
+
+    /**
+     * Gives each branch to a short block that ends in {@code unreachable} a copy of its own, for an assembler that would
+     * take a shared one for the place where lanes meet again. To be called after optimising.
+     */
+    public void separateDeadEnds() {
+        try (var ir = new Editor(this)) {
+            DeadEnds.separate(ir);
+        }
     }
 
     /** Makes the users of a function, if there is one, use another of the same type, which may be an intrinsic. */

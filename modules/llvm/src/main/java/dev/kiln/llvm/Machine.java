@@ -1,10 +1,18 @@
 package dev.kiln.llvm;
 
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 
 /** The LLVM back end that a target attribute stands for, and its conventions. Immutable. */
 public final class Machine {
     private static final int UNSET = -1;
+
+    enum Trait {
+        REUSABLE,
+        BARRIERS_FOR_LIVE_THREADS,
+        INDEPENDENT_LANES
+    }
 
     private final String triple;
     private final String cpu;
@@ -13,7 +21,7 @@ public final class Machine {
     private final List<String> intrinsics;
     private final int argumentSpace;
     private final int globalSpace;
-    private final boolean reusable;
+    private final Set<Trait> traits;
 
     private Machine(
             String triple,
@@ -23,7 +31,7 @@ public final class Machine {
             List<String> intrinsics,
             int argumentSpace,
             int globalSpace,
-            boolean reusable) {
+            Set<Trait> traits) {
         this.triple = triple;
         this.cpu = cpu;
         this.features = features;
@@ -31,7 +39,7 @@ public final class Machine {
         this.intrinsics = intrinsics;
         this.argumentSpace = argumentSpace;
         this.globalSpace = globalSpace;
-        this.reusable = reusable;
+        this.traits = traits;
     }
 
     /**
@@ -39,23 +47,23 @@ public final class Machine {
      * feature, so the target must have checked them.
      */
     public static Machine of(String triple, String cpu, String features) {
-        return new Machine(triple, cpu, features, 0, List.of(), UNSET, 0, false);
+        return new Machine(triple, cpu, features, 0, List.of(), UNSET, 0, Set.of());
     }
 
     /** Sets the number of the calling convention that kernels get, such as 71 for {@code ptx_kernel}. */
     public Machine withKernelConvention(int convention) {
-        return new Machine(triple, cpu, features, convention, intrinsics, argumentSpace, globalSpace, reusable);
+        return new Machine(triple, cpu, features, convention, intrinsics, argumentSpace, globalSpace, traits);
     }
 
     /** Accepts the intrinsics {@code llvm.PREFIX.*}. Those of every other back end are refused by name. */
     public Machine withIntrinsics(String... prefixes) {
         return new Machine(
-                triple, cpu, features, kernelConvention, List.of(prefixes), argumentSpace, globalSpace, reusable);
+                triple, cpu, features, kernelConvention, List.of(prefixes), argumentSpace, globalSpace, traits);
     }
 
     /** Has each {@code byval} kernel parameter passed {@code byref} in this address space, and copied. */
     public Machine withArgumentsByReference(int addressSpace) {
-        return new Machine(triple, cpu, features, kernelConvention, intrinsics, addressSpace, globalSpace, reusable);
+        return new Machine(triple, cpu, features, kernelConvention, intrinsics, addressSpace, globalSpace, traits);
     }
 
     /**
@@ -63,7 +71,7 @@ public final class Machine {
      * pointer parameters, and all that derives from them, to this address space.
      */
     public Machine withGlobalPointers(int addressSpace) {
-        return new Machine(triple, cpu, features, kernelConvention, intrinsics, argumentSpace, addressSpace, reusable);
+        return new Machine(triple, cpu, features, kernelConvention, intrinsics, argumentSpace, addressSpace, traits);
     }
 
     /**
@@ -71,15 +79,37 @@ public final class Machine {
      * module in it: the SPIR-V one does, and crashes.
      */
     public Machine withReuse() {
-        return new Machine(triple, cpu, features, kernelConvention, intrinsics, argumentSpace, globalSpace, true);
+        return with(Trait.REUSABLE);
     }
 
-    boolean isReusable() {
-        return reusable;
+    /**
+     * Says that a barrier does not wait for threads that have returned. Without this, Kiln takes every thread of a block
+     * through every barrier, also one that has returned or failed a check in the source.
+     */
+    public Machine withBarriersForLiveThreads() {
+        return with(Trait.BARRIERS_FOR_LIVE_THREADS);
+    }
+
+    /**
+     * Says that a lane makes progress while others of its subgroup spin on another path. Without this, Kiln takes all of
+     * a subgroup's lanes through each round of a Java loop that may wait for another thread.
+     */
+    public Machine withIndependentLanes() {
+        return with(Trait.INDEPENDENT_LANES);
+    }
+
+    private Machine with(Trait trait) {
+        Set<Trait> more = EnumSet.of(trait);
+        more.addAll(traits);
+        return new Machine(triple, cpu, features, kernelConvention, intrinsics, argumentSpace, globalSpace, more);
+    }
+
+    boolean has(Trait trait) {
+        return traits.contains(trait);
     }
 
     Machine withFeatures(String features) {
-        return new Machine(triple, cpu, features, kernelConvention, intrinsics, argumentSpace, globalSpace, reusable);
+        return new Machine(triple, cpu, features, kernelConvention, intrinsics, argumentSpace, globalSpace, traits);
     }
 
     String triple() {

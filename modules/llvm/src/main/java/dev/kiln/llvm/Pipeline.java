@@ -2,12 +2,16 @@ package dev.kiln.llvm;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
+import dev.kiln.llvm.converge.Hardware;
+import dev.kiln.llvm.converge.Reconvergence;
+import dev.kiln.llvm.edit.Editor;
 import dev.kiln.llvm.internal.Attributes;
 import dev.kiln.llvm.internal.Ir;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.Format;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.KernelSignature;
+import dev.kiln.target.PortableOperation;
 import dev.kiln.target.Stage;
 import dev.kiln.target.TargetAttribute;
 import dev.kiln.target.spi.Serialized;
@@ -15,6 +19,7 @@ import dev.kiln.target.spi.StepTimer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.bytedeco.llvm.LLVM.LLVMModuleRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 
@@ -76,12 +81,45 @@ final class Pipeline {
         dropUnusedFunctions(module);
         var checks = new Checks(module, source.name(), target);
         checks.beforeLowering(machine);
+        boolean rewritten = reconverge(module);
         target.lower(view);
         retarget(module);
-        view.linkDefinitions(target.portableDefinitions(compilation.attribute()));
+        String definitions = target.portableDefinitions(compilation.attribute());
+        view.linkDefinitions(definitions);
+        if (rewritten) {
+            // What the target has not defined is built from what it has.
+            view.linkDefinitions(Defaults.Among.IR);
+            compilation.libraries().linkDefinitions(definitions, view.undefinedSymbols());
+        }
+        Defaults.settle(module);
         target.linkLibraries(view);
         checks.afterLinking();
         StackMemory.adapt(module, machine, compilation.backend().allocaSpace());
+    }
+
+    /** Returns whether any kernel has threads to bring together. */
+    private boolean reconverge(LLVMModuleRef module) {
+        Set<PortableOperation> operations = target.portableOperations();
+        // Threads can be kept together only where they can vote: a block through shared memory, and lanes by ballot.
+        var hardware = new Hardware(
+                !machine.has(Machine.Trait.BARRIERS_FOR_LIVE_THREADS)
+                        && operations.contains(PortableOperation.SHARED_MEMORY),
+                !machine.has(Machine.Trait.INDEPENDENT_LANES) && operations.contains(PortableOperation.SUBGROUP),
+                machine.intrinsics());
+        boolean needed = Reconvergence.isNeeded(module, hardware);
+        if (needed) {
+            // The inliner copies byval arguments to the stack, which must be where the back end has it.
+            StackMemory.adapt(module, machine, compilation.backend().allocaSpace());
+            List<LLVMValueRef> kernels = new ArrayList<>();
+            for (KernelSignature kernel : compilation.kernels()) {
+                kernels.add(LLVMGetNamedFunction(module, kernel.symbol()));
+            }
+            try (var ir = new Editor(view)) {
+                new Reconvergence(ir, hardware, compilation::runPasses).run(kernels);
+            }
+        }
+        Reconvergence.removeHints(module);
+        return needed;
     }
 
     private List<KernelModule> userLibraries() {

@@ -41,6 +41,8 @@ final class Clang {
             // IR that is fit for optimising, which the target then does.
             "-O2",
             "-disable-llvm-passes",
+            "-default-function-attr",
+            "kiln.source-order",
             "-emit-llvm",
             "-debug-info-kind=limited",
             "-nostdsysteminc",

@@ -3,8 +3,6 @@ package dev.kiln.frontend.java;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kiln.frontend.java.bytecode.Classes;
-import dev.kiln.frontend.java.bytecode.MethodInfo;
-import dev.kiln.frontend.java.translate.KernelEntry;
 import dev.kiln.frontend.java.translate.NumberOps;
 import dev.kiln.frontend.java.translate.Program;
 import dev.kiln.gpu.Gpu;
@@ -96,11 +94,7 @@ public final class JavaFrontend implements Frontend {
                 throw new CompileException("cannot compile " + module.name() + ": this Java runtime has no javac."
                         + " Run Kiln on a full JDK, or pass the .class file or a jar");
             }
-            var program = new Program(classes, options.checks());
-            for (MethodInfo kernel : new KernelFinder(module, classes, own).find()) {
-                KernelEntry.write(program, kernel);
-            }
-            return program.finish();
+            return Program.translate(classes, new KernelFinder(module, classes, own).find(), options.checks());
         }
     }
 }

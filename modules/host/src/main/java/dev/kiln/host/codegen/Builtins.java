@@ -2,6 +2,7 @@ package dev.kiln.host.codegen;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
+import dev.kiln.llvm.edit.Editor;
 import dev.kiln.llvm.internal.Ir;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -6,6 +6,7 @@ import dev.kiln.host.Imports;
 import dev.kiln.llvm.IrModule;
 import dev.kiln.llvm.LlvmTarget;
 import dev.kiln.llvm.Machine;
+import dev.kiln.llvm.edit.Editor;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.Format;
 import dev.kiln.target.InvalidTargetException;
@@ -79,7 +80,11 @@ public final class HostTarget extends LlvmTarget {
 
     @Override
     protected Machine machine(TargetAttribute attribute) {
-        return Cpu.machine(attribute.chip()).withIntrinsics("nvvm", "amdgcn").withReuse();
+        return Cpu.machine(attribute.chip())
+                .withIntrinsics("nvvm", "amdgcn")
+                .withBarriersForLiveThreads()
+                .withIndependentLanes()
+                .withReuse();
     }
 
     /** {@link Builtins} links them later, with the vendors' operations that are built from the same parts. */

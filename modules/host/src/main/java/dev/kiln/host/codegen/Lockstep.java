@@ -2,6 +2,9 @@ package dev.kiln.host.codegen;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
+import dev.kiln.llvm.edit.Code;
+import dev.kiln.llvm.edit.Editor;
+import dev.kiln.llvm.edit.FlowGraph;
 import org.bytedeco.llvm.LLVM.*;
 
 /** Serves older CUDA code that ends a reduction with no barrier, trusting a warp to move as one through volatile memory. */

@@ -5,6 +5,8 @@ import static org.bytedeco.llvm.global.LLVM.*;
 import dev.kiln.host.HostAbi;
 import dev.kiln.host.Stop;
 import dev.kiln.llvm.IrModule;
+import dev.kiln.llvm.edit.Code;
+import dev.kiln.llvm.edit.Editor;
 import dev.kiln.llvm.internal.Attributes;
 import dev.kiln.llvm.internal.Ir;
 import dev.kiln.target.KernelSignature;

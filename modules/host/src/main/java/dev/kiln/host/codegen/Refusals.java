@@ -2,6 +2,8 @@ package dev.kiln.host.codegen;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
+import dev.kiln.llvm.edit.Code;
+import dev.kiln.llvm.edit.Editor;
 import dev.kiln.llvm.internal.Ir;
 import dev.kiln.llvm.internal.Messages;
 import dev.kiln.target.CompileException;

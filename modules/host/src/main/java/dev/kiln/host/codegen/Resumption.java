@@ -2,6 +2,9 @@ package dev.kiln.host.codegen;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
+import dev.kiln.llvm.edit.Code;
+import dev.kiln.llvm.edit.Editor;
+import dev.kiln.llvm.edit.FlowGraph;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

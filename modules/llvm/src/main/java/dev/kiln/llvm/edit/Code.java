@@ -1,4 +1,4 @@
-package dev.kiln.host.codegen;
+package dev.kiln.llvm.edit;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
@@ -9,10 +9,10 @@ import org.bytedeco.llvm.LLVM.*;
 import org.jspecify.annotations.Nullable;
 
 /** Questions about the inside of a function. Lists are copies, so the code may change while one is walked. */
-final class Code {
+public final class Code {
     private Code() {}
 
-    static List<LLVMBasicBlockRef> blocks(LLVMValueRef function) {
+    public static List<LLVMBasicBlockRef> blocks(LLVMValueRef function) {
         List<LLVMBasicBlockRef> all = new ArrayList<>();
         for (var block = LLVMGetFirstBasicBlock(function); block != null; block = LLVMGetNextBasicBlock(block)) {
             all.add(block);
@@ -20,7 +20,7 @@ final class Code {
         return all;
     }
 
-    static List<LLVMValueRef> instructions(LLVMBasicBlockRef block) {
+    public static List<LLVMValueRef> instructions(LLVMBasicBlockRef block) {
         List<LLVMValueRef> all = new ArrayList<>();
         for (var next = LLVMGetFirstInstruction(block); next != null; next = LLVMGetNextInstruction(next)) {
             all.add(next);
@@ -28,7 +28,7 @@ final class Code {
         return all;
     }
 
-    static List<LLVMValueRef> instructions(LLVMValueRef function) {
+    public static List<LLVMValueRef> instructions(LLVMValueRef function) {
         List<LLVMValueRef> all = new ArrayList<>();
         for (LLVMBasicBlockRef block : blocks(function)) {
             all.addAll(instructions(block));
@@ -36,22 +36,31 @@ final class Code {
         return all;
     }
 
-    static boolean is(LLVMValueRef value, int opcode) {
+    public static List<LLVMBasicBlockRef> successors(LLVMBasicBlockRef block) {
+        List<LLVMBasicBlockRef> all = new ArrayList<>();
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+        for (int i = 0, count = LLVMGetNumSuccessors(branch); i < count; i++) {
+            all.add(LLVMGetSuccessor(branch, i));
+        }
+        return all;
+    }
+
+    public static boolean is(LLVMValueRef value, int opcode) {
         return LLVMGetInstructionOpcode(value) == opcode;
     }
 
     /** Returns the function that an instruction calls directly, if it does. */
-    static @Nullable LLVMValueRef callee(LLVMValueRef instruction) {
+    public static @Nullable LLVMValueRef callee(LLVMValueRef instruction) {
         return is(instruction, LLVMCall) ? LLVMIsAFunction(LLVMGetCalledValue(instruction)) : null;
     }
 
     /** Returns the name of {@link #callee}, or "". */
-    static String calleeName(LLVMValueRef instruction) {
+    public static String calleeName(LLVMValueRef instruction) {
         LLVMValueRef callee = callee(instruction);
         return callee == null ? "" : Ir.name(callee);
     }
 
-    static LLVMValueRef firstAfterPhis(LLVMBasicBlockRef block) {
+    public static LLVMValueRef firstAfterPhis(LLVMBasicBlockRef block) {
         LLVMValueRef instruction = LLVMGetFirstInstruction(block);
         while (is(instruction, LLVMPHI)) {
             instruction = LLVMGetNextInstruction(instruction);
@@ -59,7 +68,7 @@ final class Code {
         return instruction;
     }
 
-    static long alignUp(long offset, long alignment) {
+    public static long alignUp(long offset, long alignment) {
         return (offset + alignment - 1) & -alignment;
     }
 }

@@ -1,4 +1,4 @@
-package dev.kiln.host.codegen;
+package dev.kiln.llvm.edit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.bytedeco.llvm.global.LLVM.*;
@@ -13,17 +13,17 @@ import java.util.List;
 import org.bytedeco.llvm.LLVM.*;
 
 /** A module being rewritten, with a builder, and the edits that LLVM's C API leaves to its callers. */
-final class Editor implements AutoCloseable {
-    final LLVMModuleRef module;
-    final LLVMContextRef context;
-    final LLVMBuilderRef builder;
-    final LLVMTypeRef i32;
-    final LLVMTypeRef i64;
-    final LLVMTypeRef pointer;
-    final LLVMTypeRef nothing;
+public final class Editor implements AutoCloseable {
+    public final LLVMModuleRef module;
+    public final LLVMContextRef context;
+    public final LLVMBuilderRef builder;
+    public final LLVMTypeRef i32;
+    public final LLVMTypeRef i64;
+    public final LLVMTypeRef pointer;
+    public final LLVMTypeRef nothing;
     private final IrModule owner;
 
-    Editor(IrModule owner) {
+    public Editor(IrModule owner) {
         this.owner = owner;
         module = Ir.module(owner.nativeHandle());
         context = LLVMGetModuleContext(module);
@@ -34,46 +34,46 @@ final class Editor implements AutoCloseable {
         nothing = LLVMVoidTypeInContext(context);
     }
 
-    CompileException error(String message) {
+    public CompileException error(String message) {
         return owner.error(message);
     }
 
-    void run(String passes) {
+    public void run(String passes) {
         owner.runPasses(passes);
     }
 
-    LLVMValueRef int32(long value) {
+    public LLVMValueRef int32(long value) {
         return LLVMConstInt(i32, value, 0);
     }
 
-    LLVMValueRef int64(long value) {
+    public LLVMValueRef int64(long value) {
         return LLVMConstInt(i64, value, 0);
     }
 
-    long sizeOf(LLVMTypeRef type) {
+    public long sizeOf(LLVMTypeRef type) {
         return LLVMABISizeOfType(LLVMGetModuleDataLayout(module), type);
     }
 
-    int alignmentOf(LLVMTypeRef type) {
+    public int alignmentOf(LLVMTypeRef type) {
         return LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(module), type);
     }
 
-    LLVMValueRef declare(String name, LLVMTypeRef result, List<LLVMTypeRef> parameters) {
+    public LLVMValueRef declare(String name, LLVMTypeRef result, List<LLVMTypeRef> parameters) {
         return Ir.declare(module, name, Ir.functionType(result, parameters));
     }
 
     /** Makes the builder insert before an instruction, and returns it. */
-    LLVMBuilderRef before(LLVMValueRef instruction) {
+    public LLVMBuilderRef before(LLVMValueRef instruction) {
         LLVMPositionBuilderBefore(builder, instruction);
         return builder;
     }
 
-    LLVMValueRef call(LLVMValueRef function, List<LLVMValueRef> arguments) {
+    public LLVMValueRef call(LLVMValueRef function, List<LLVMValueRef> arguments) {
         return Ir.call(builder, LLVMGlobalGetValueType(function), function, arguments);
     }
 
     /** Calls a function by name, declaring it from the arguments if need be. */
-    LLVMValueRef call(String name, LLVMTypeRef result, LLVMValueRef... arguments) {
+    public LLVMValueRef call(String name, LLVMTypeRef result, LLVMValueRef... arguments) {
         List<LLVMTypeRef> types = new ArrayList<>();
         for (LLVMValueRef argument : arguments) {
             types.add(LLVMTypeOf(argument));
@@ -81,31 +81,31 @@ final class Editor implements AutoCloseable {
         return call(declare(name, result, types), List.of(arguments));
     }
 
-    LLVMValueRef element(LLVMTypeRef type, LLVMValueRef base, LLVMValueRef index) {
+    public LLVMValueRef element(LLVMTypeRef type, LLVMValueRef base, LLVMValueRef index) {
         try (var memory = new NativeMemory()) {
             return LLVMBuildInBoundsGEP2(builder, type, base, memory.pointers(index), 1, "");
         }
     }
 
-    LLVMValueRef offset(LLVMValueRef base, LLVMValueRef bytes) {
+    public LLVMValueRef offset(LLVMValueRef base, LLVMValueRef bytes) {
         try (var memory = new NativeMemory()) {
             return LLVMBuildGEP2(builder, LLVMInt8TypeInContext(context), base, memory.pointers(bytes), 1, "");
         }
     }
 
     /** Gives a pointer the address space of a type. On the CPU they are all one. */
-    LLVMValueRef cast(LLVMValueRef address, LLVMTypeRef type) {
+    public LLVMValueRef cast(LLVMValueRef address, LLVMTypeRef type) {
         return LLVMBuildPointerCast(builder, address, type, "");
     }
 
     /** Moves an instruction to where the builder inserts. */
-    void move(LLVMValueRef instruction) {
+    public void move(LLVMValueRef instruction) {
         LLVMInstructionRemoveFromParent(instruction);
         LLVMInsertIntoBuilder(builder, instruction);
     }
 
     /** Moves an instruction and all after it to a new block, which it returns. The builder is to end the old one. */
-    LLVMBasicBlockRef splitAt(LLVMValueRef first) {
+    public LLVMBasicBlockRef splitAt(LLVMValueRef first) {
         LLVMBasicBlockRef head = LLVMGetInstructionParent(first);
         LLVMBasicBlockRef tail = LLVMAppendBasicBlockInContext(context, LLVMGetBasicBlockParent(head), "");
         LLVMMoveBasicBlockAfter(tail, head);
@@ -113,6 +113,8 @@ final class Editor implements AutoCloseable {
         LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(head), LLVMBasicBlockAsValue(tail));
         LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(tail), LLVMBasicBlockAsValue(head));
         LLVMPositionBuilderAtEnd(builder, tail);
+        // The builder would give its own source line to all that it moves.
+        LLVMSetCurrentDebugLocation2(builder, null);
         for (LLVMValueRef next = first; next != null; ) {
             LLVMValueRef instruction = next;
             next = LLVMGetNextInstruction(instruction);
@@ -147,20 +149,19 @@ final class Editor implements AutoCloseable {
     }
 
     /** LLVM's passes crash on invalid IR, so a slip of ours must be caught before they see it. */
-    void verify() {
+    public void verify() {
         try (var memory = new NativeMemory()) {
             var message = memory.slots(1);
             boolean broken = LLVMVerifyModule(module, LLVMReturnStatusAction, message) != 0;
             String text = Ir.message(message);
             if (broken) {
-                throw error("the host target made invalid code of this module, which is a bug in Kiln: "
-                        + Messages.shorten(text));
+                throw error("Kiln made invalid code of this module, which is a bug in Kiln: " + Messages.shorten(text));
             }
         }
     }
 
     /** Links the whole of a text of our own. Every reference to a declaration that it defines becomes invalid. */
-    void link(String text) {
+    public void link(String text) {
         try (var memory = new NativeMemory()) {
             var library = new LLVMModuleRef();
             var error = memory.slots(1);
@@ -170,7 +171,7 @@ final class Editor implements AutoCloseable {
             LLVMSetTarget(library, LLVMGetTarget(module));
             LLVMSetModuleDataLayout(library, LLVMGetModuleDataLayout(module));
             if (LLVMLinkModules2(module, library) != 0) {
-                throw new IllegalStateException("the host's builtins clash with the module");
+                throw new IllegalStateException("Kiln's own definitions clash with the module");
             }
         }
     }

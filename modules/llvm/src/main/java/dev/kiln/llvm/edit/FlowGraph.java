@@ -1,6 +1,4 @@
-package dev.kiln.host.codegen;
-
-import static org.bytedeco.llvm.global.LLVM.*;
+package dev.kiln.llvm.edit;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -17,7 +15,7 @@ import org.bytedeco.llvm.LLVM.*;
  * A function's reachable blocks, numbered in a weak topological order (Bourdoncle, 1993): every edge goes forward except
  * those to a loop's head, and each loop is one range that starts at its head. Irreducible loops are no exception.
  */
-final class FlowGraph {
+public final class FlowGraph {
     private static final int PLACED = Integer.MAX_VALUE;
 
     private static final class Node {
@@ -39,15 +37,14 @@ final class FlowGraph {
     private int visits;
     private int[] dominators = {};
 
-    FlowGraph(LLVMValueRef function) {
+    public FlowGraph(LLVMValueRef function) {
         List<LLVMBasicBlockRef> blocks = Code.blocks(function);
         for (LLVMBasicBlockRef block : blocks) {
             nodes.put(block, new Node(block));
         }
         for (LLVMBasicBlockRef block : blocks) {
-            LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-            for (int i = LLVMGetNumSuccessors(branch) - 1; i >= 0; i--) {
-                node(block).successors.add(node(LLVMGetSuccessor(branch, i)));
+            for (LLVMBasicBlockRef successor : Code.successors(block).reversed()) {
+                node(block).successors.add(node(successor));
             }
         }
         visit(node(blocks.getFirst()));
@@ -87,24 +84,30 @@ final class FlowGraph {
         return PLACED;
     }
 
-    int size() {
+    public int size() {
         return order.size();
     }
 
-    LLVMBasicBlockRef block(int number) {
+    public LLVMBasicBlockRef block(int number) {
         return order.get(number).block;
     }
 
-    int number(LLVMBasicBlockRef block) {
+    /** Returns whether a block was there when the graph was made, and can be reached from the entry. */
+    public boolean reaches(LLVMBasicBlockRef block) {
+        Node node = nodes.get(block);
+        return node != null && node.visit == PLACED;
+    }
+
+    public int number(LLVMBasicBlockRef block) {
         return node(block).number;
     }
 
     /** Returns how many blocks the loop with this head has, or 0 if it heads none. */
-    int loopLength(int number) {
+    public int loopLength(int number) {
         return order.get(number).loopLength;
     }
 
-    boolean hasLoops() {
+    public boolean hasLoops() {
         for (Node node : order) {
             if (node.loopLength > 0) {
                 return true;
@@ -113,8 +116,20 @@ final class FlowGraph {
         return false;
     }
 
+    /** Returns whether every loop is entered at its head alone. */
+    public boolean isReducible() {
+        for (Node node : order) {
+            for (Node next : node.successors) {
+                if (next.number <= node.number && !dominates(next.block, node.block)) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
     /** Returns, for each number up to {@link #size}, how many instructions in the blocks before it pass a test. */
-    int[] countBefore(Predicate<LLVMValueRef> test) {
+    public int[] countBefore(Predicate<LLVMValueRef> test) {
         int[] counts = new int[size() + 1];
         for (int number = 0; number < size(); number++) {
             counts[number + 1] = counts[number];
@@ -126,7 +141,7 @@ final class FlowGraph {
     }
 
     /** Returns the number of blocks that can be reached from one. */
-    int reach(LLVMBasicBlockRef start) {
+    public int reach(LLVMBasicBlockRef start) {
         boolean[] seen = new boolean[size()];
         var pending = new ArrayDeque<>(List.of(node(start)));
         int count = 0;
@@ -141,7 +156,7 @@ final class FlowGraph {
         return count;
     }
 
-    boolean dominates(LLVMBasicBlockRef first, LLVMBasicBlockRef second) {
+    public boolean dominates(LLVMBasicBlockRef first, LLVMBasicBlockRef second) {
         if (dominators.length == 0) {
             findDominators();
         }

@@ -5,20 +5,17 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Where a method's blocks start, and where its loops are. */
 public final class ControlFlow {
-    private static final int NOT_PLAIN = Integer.MIN_VALUE;
-
     private final List<Op> ops;
     private final BitSet starts = new BitSet();
     private final BitSet reentered = new BitSet();
 
     /** The index of each loop's last backward jump, by that of its first instruction. */
     private final Map<Integer, Integer> loopEnds = new HashMap<>();
-
-    private @Nullable BitSet openEnded;
 
     public ControlFlow(Code code) {
         ops = code.ops;
@@ -41,66 +38,87 @@ public final class ControlFlow {
         return starts.get(index);
     }
 
+    public boolean startsLoop(int index) {
+        return loopEnds.containsKey(index);
+    }
+
+    /** Returns the index of the last jump back to an instruction, or the instruction's own if there is none. */
+    int lastRoundJump(int header) {
+        return loopEnds.getOrDefault(header, header);
+    }
+
+    boolean hasSeveralRoundJumps(int header) {
+        return reentered.get(header);
+    }
+
+    /** Returns the last instruction that can run before one does, which for one in no loop is itself. */
+    int endOfOutermostLoop(int index) {
+        int last = index;
+        for (var loop : loopEnds.entrySet()) {
+            last = loop.getKey() < index ? Math.max(last, loop.getValue()) : last;
+        }
+        return last;
+    }
+
     /** Returns the local variables that the loop with this first instruction assigns, or null if there is none. */
     public @Nullable BitSet assignedInLoop(int header) {
         Integer end = loopEnds.get(header);
         return end == null ? null : variables(header, end, Opcode.Kind.STORE);
     }
 
-    /** Returns whether an instruction is in a loop whose number of rounds may depend on other threads. */
-    public boolean isInOpenEndedLoop(int index) {
-        if (openEnded == null) {
-            openEnded = new BitSet();
-            for (var loop : loopEnds.entrySet()) {
-                if (!isCounted(loop.getKey(), loop.getValue())) {
-                    openEnded.set(loop.getKey(), loop.getValue());
-                }
+    /**
+     * Returns, by first instruction, the last of each loop that the source carries on past its last backward jump. That
+     * is so where the body ends in {@code if (found) { ...; break; }}, for javac then has the test start the next round.
+     */
+    public Map<Integer, Integer> longerLoops() {
+        Map<Integer, Integer> longer = new TreeMap<>();
+        loopEnds.forEach((header, end) -> {
+            int exit = exitOfTest(header, end);
+            int last = exit < 0 ? lastBreak(end) : exit > end ? exit - 1 : lastRoundJump(exit);
+            if (last > end) {
+                longer.put(header, last);
             }
-        }
-        return openEnded.get(index);
+        });
+        return longer;
     }
 
-    /** Recognises a {@code for} whose test and update are plain arithmetic on variables that its body leaves alone. */
-    private boolean isCounted(int header, int end) {
-        int test = header;
-        while (growth(ops.get(test)) != NOT_PLAIN) {
-            test++;
+    /** Returns where the condition of a {@code while} or a {@code for} leads when it is false, or -1 if there is none. */
+    private int exitOfTest(int header, int end) {
+        for (Op op : ops.subList(header, end)) {
+            if (!op.fallsThrough()) {
+                break;
+            }
+            if (op.targets.length == 1 && (op.targets[0] < header || op.targets[0] > end)) {
+                return op.targets[0];
+            }
         }
-        int[] exits = ops.get(test).targets;
-        if (reentered.get(header) || test >= end || exits.length != 1 || (exits[0] >= header && exits[0] <= end)) {
-            return false;
-        }
-        int update = end;
-        for (int i = end - 1, depth = 0; i > test && !starts.get(i + 1) && growth(ops.get(i)) != NOT_PLAIN; i--) {
-            depth += growth(ops.get(i));
-            update = depth == 0 ? i : update;
-        }
-        BitSet read = variables(header, test, Opcode.Kind.LOAD);
-        boolean advances = read.intersects(variables(update, end, Opcode.Kind.STORE));
-        read.or(variables(update, end, Opcode.Kind.LOAD));
-        return advances && !read.intersects(variables(header, update, Opcode.Kind.STORE));
+        return -1;
     }
 
-    /** Returns how many values an instruction adds to the stack, if it reads no memory that a thread can write. */
-    private static int growth(Op op) {
-        return switch (op.opcode.kind()) {
-            case LOAD, CONSTANT -> 1;
-            case STORE -> -1;
-            case INCREMENT, CONVERT -> 0;
-            case OPERATOR -> op.opcode == Opcode.ARRAYLENGTH || op.opcode.name().endsWith("NEG") ? 0 : -1;
-            case FIELD_ACCESS -> op.opcode == Opcode.GETSTATIC ? 1 : op.opcode == Opcode.GETFIELD ? 0 : NOT_PLAIN;
-            case INVOKE -> {
-                boolean query = op.owner.startsWith(Classes.GPU_PACKAGE)
-                        && op.descriptor.startsWith("()")
-                        && !op.descriptor.endsWith("V");
-                yield !query ? NOT_PLAIN : op.opcode == Opcode.INVOKESTATIC ? 1 : 0;
+    /** In a loop with no condition, the last {@code break} shows as a jump to the next instruction. */
+    private int lastBreak(int end) {
+        var joins = new BitSet();
+        for (int i = end + 1; i < ops.size() && ops.get(end).fallsThrough(); i++) {
+            Op op = ops.get(i);
+            if (op.opcode == Opcode.GOTO && op.targets[0] == i + 1) {
+                return joins.get(i + 1) ? end : i;
             }
-            default -> NOT_PLAIN;
-        };
+            // The jump could be that of a switch, of another such loop, or over an empty else.
+            if (op.targets.length > 1 || (startsLoop(i) && exitOfTest(i, lastRoundJump(i)) < 0)) {
+                return end;
+            }
+            if (op.targets.length == 1 && op.targets[0] <= end) {
+                return end;
+            }
+            if (op.targets.length == 1 && op.fallsThrough()) {
+                joins.set(op.targets[0]);
+            }
+        }
+        return end;
     }
 
     /** Returns the variables that some instructions load, or store. An increment does both. */
-    private BitSet variables(int from, int to, Opcode.Kind access) {
+    BitSet variables(int from, int to, Opcode.Kind access) {
         var slots = new BitSet();
         for (Op op : ops.subList(from, to)) {
             if (op.opcode.kind() == access || op.opcode.kind() == Opcode.Kind.INCREMENT) {

@@ -28,6 +28,8 @@ final class Block {
     private final Map<Integer, Edge> edges = new TreeMap<>();
     private final BitSet merged = new BitSet();
     private final boolean loopHeader;
+    private final List<String> endedLoops = new ArrayList<>();
+    private boolean longer;
     private Frame<Value> entry;
 
     Block(int start, int from, Edge first, @Nullable BitSet assignedInLoop) {
@@ -93,6 +95,12 @@ final class Block {
         return Value.named(type, "%" + label + ".v" + slot, origins);
     }
 
+    /** Marks where this block's loop ends, by a branch back to it from a block that nothing reaches. */
+    void endLoopAfter(Block last) {
+        longer = true;
+        last.endedLoops.add(label);
+    }
+
     void write(StringBuilder out) {
         out.append(label).append(":\n");
         for (int slot = merged.nextSetBit(0); slot >= 0; slot = merged.nextSetBit(slot + 1)) {
@@ -103,9 +111,15 @@ final class Block {
                     sources.add(new Exit(edge.label(), edge.frame().slots.get(slot).parts));
                 }
             }
+            if (longer) {
+                sources.add(new Exit(label + ".end", List.of()));
+            }
             writePhis(out, value.parts, value.type.parts, sources);
         }
         out.append(text);
+        for (String header : endedLoops) {
+            out.append(header).append(".end:\n  br label %").append(header).append('\n');
+        }
     }
 
     static void writePhis(StringBuilder out, List<String> names, List<String> types, List<Exit> sources) {
@@ -113,7 +127,7 @@ final class Block {
             out.append("  ").append(names.get(part)).append(" = phi ").append(types.get(part));
             String separator = " [";
             for (Exit source : sources) {
-                // A failure has no result to give.
+                // A failure has no result to give, nor has a block that nothing reaches.
                 String operand =
                         part < source.operands().size() ? source.operands().get(part) : "poison";
                 out.append(separator)

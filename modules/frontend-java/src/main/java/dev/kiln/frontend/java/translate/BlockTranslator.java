@@ -48,6 +48,9 @@ final class BlockTranslator {
         block.claims.clear();
         block.returns.clear();
         block.weight = 0;
+        if (method.flow.startsLoop(block.start)) {
+            checks.beginRound();
+        }
         for (index = block.start; !ended; index++) {
             if (index > block.start && method.flow.startsBlock(index)) {
                 goTo(index);

@@ -240,9 +240,6 @@ final class Calls {
         if (callee.canFail) {
             code.checks.leaveIf(returned.removeFirst());
         }
-        if (callee.waits) {
-            code.checks.mayWait();
-        }
         return callee.result == null ? Value.REFUSED : new Value(callee.result, returned, origins);
     }
 }

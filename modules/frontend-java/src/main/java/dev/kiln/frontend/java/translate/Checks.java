@@ -59,10 +59,11 @@ final class Checks {
      */
     private String claim(String kind, String message, Value index, Value length) {
         int site = code.method.unit.site(kind, message, code.place());
-        String swap = out.assign("cmpxchg ptr %fault, i32 0, i32 " + site + " monotonic monotonic");
-        code.block.claims.add(new Block.Exit(out.label(), List.of(out.toLong(index), out.toLong(length))));
+        List<String> fault = List.of(Integer.toString(site), out.toLong(index), out.toLong(length));
+        String first = FaultRecord.claim(code.program, out, fault);
+        code.block.claims.add(new Block.Exit(out.label(), fault));
         code.method.function.canFail = true;
-        return "br i1 " + out.assign("extractvalue {i32, i1} " + swap + ", 1") + ", label %record, label %failed";
+        return "br i1 " + first + ", label %record, label %failed";
     }
 
     /** Leaves the function as failed if a flag is set, for a fault that is recorded already. */
@@ -73,13 +74,17 @@ final class Checks {
         code.method.function.canFail = true;
     }
 
-    /**
-     * Notes an operation by which a loop may wait for another thread. That thread may have failed and will then never
-     * answer, so now and then the loop looks at the fault record, and leaves if it is set.
-     */
-    void mayWait() {
-        code.method.function.waits = true;
-        if (!code.program.checks || !code.method.flow.isInOpenEndedLoop(code.index)) {
+    /** Begins a round of a loop. One that may wait for a thread that has failed looks at the fault record now and then. */
+    void beginRound() {
+        KernelUnit unit = code.method.unit;
+        if (inMathLibrary() || code.method.termination.surelyEnds(code.block.start)) {
+            return;
+        }
+        unit.hasOpenLoops = true;
+        if (unit.waiting != Waiting.NONE) {
+            out.line(code.program.hint("wait"));
+        }
+        if (unit.waiting != Waiting.POLLED) {
             return;
         }
         code.method.prologue.add("%rounds = alloca i32");
@@ -88,7 +93,7 @@ final class Checks {
         out.line("store i32 " + rounds + ", ptr %rounds");
         String rest = out.assign("urem i32 " + rounds + ", " + ROUNDS_BETWEEN_POLLS);
         String next = enterIf(out.assign("icmp eq i32 " + rest + ", 0"));
-        leaveIf(out.assign("icmp ne i32 " + out.assign("load volatile i32, ptr %fault") + ", 0"));
+        leaveIf(FaultRecord.isSet(out));
         out.line("br label %" + next);
         out.begin(next);
     }

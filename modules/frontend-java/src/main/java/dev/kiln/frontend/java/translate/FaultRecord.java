@@ -2,20 +2,47 @@ package dev.kiln.frontend.java.translate;
 
 import java.util.List;
 
-/** Fills a claimed fault record, as {@link dev.kiln.target.KernelAbi} lays it out. */
+/**
+ * Claims and fills the fault record, as {@link dev.kiln.target.KernelAbi} lays it out. A target that cannot do so in
+ * this way defines the two functions itself.
+ */
 final class FaultRecord {
-    private static final int INDEX_OFFSET = 8;
-    private static final int LENGTH_OFFSET = 16;
     private static final int THREAD_OFFSET = 24;
+
+    private static final String CLAIM = """
+            define internal i1 @kiln.fault.claim(ptr %record, i32 %site, i64 %index, i64 %length) nounwind {
+              %swap = cmpxchg ptr %record, i32 0, i32 %site monotonic monotonic
+              %first = extractvalue {i32, i1} %swap, 1
+              ret i1 %first
+            }""";
 
     private FaultRecord() {}
 
+    /** Makes a failure known, and returns the flag that says whether this thread is to describe it. */
+    static String claim(Program program, Emitter out, List<String> fault) {
+        program.declare(CLAIM);
+        return out.assign("call i1 @kiln.fault.claim(ptr %fault, i32 " + fault.get(0) + ", i64 " + fault.get(1)
+                + ", i64 " + fault.get(2) + ")");
+    }
+
+    /** Returns the flag that says whether any thread has failed. */
+    static String isSet(Emitter out) {
+        return out.assign("icmp ne i64 " + out.assign("load volatile i64, ptr %fault") + ", 0");
+    }
+
     /** Writes the block {@code record}, which a function's claims share, and which goes on to {@code failed}. */
     static void writeBlock(Program program, StringBuilder body, List<Block.Exit> claims) {
-        Block.writePhis(body.append("record:\n"), List.of("%index", "%length"), List.of("i64", "i64"), claims);
-        var out = new Emitter(program, "record");
-        store(out, "i64 %index", INDEX_OFFSET);
-        store(out, "i64 %length", LENGTH_OFFSET);
+        program.declare(describe(program));
+        Block.writePhis(
+                body.append("record:\n"), List.of("%site", "%index", "%length"), List.of("i32", "i64", "i64"), claims);
+        body.append("  call void @kiln.fault.describe(ptr %fault, i32 %site, i64 %index, i64 %length)\n");
+        body.append("  br label %failed\n");
+    }
+
+    private static String describe(Program program) {
+        var out = new Emitter(program, "entry");
+        store(out, "i64 %index", 8);
+        store(out, "i64 %length", 16);
         int offset = THREAD_OFFSET;
         for (String index : List.of("thread_id.", "block_id.")) {
             for (String axis : List.of("x", "y", "z")) {
@@ -23,11 +50,11 @@ final class FaultRecord {
                 offset += Integer.BYTES;
             }
         }
-        out.line("br label %failed");
-        body.append(out.text);
+        return "define internal void @kiln.fault.describe(ptr %record, i32 %site, i64 %index, i64 %length) nounwind {\n"
+                + out.text + "  ret void\n}";
     }
 
     private static void store(Emitter out, String value, int offset) {
-        out.line("store " + value + ", ptr " + out.assign("getelementptr inbounds i8, ptr %fault, i64 " + offset));
+        out.line("store " + value + ", ptr " + out.assign("getelementptr inbounds i8, ptr %record, i64 " + offset));
     }
 }

@@ -23,9 +23,6 @@ final class Function {
     /** If so, it takes the fault record as a last parameter, and its struct starts with a flag for "stop now". */
     boolean canFail;
 
-    /** Whether a loop around it could be waiting for another thread. */
-    boolean waits;
-
     boolean convergent;
 
     /** The number of instructions with every call inlined. */

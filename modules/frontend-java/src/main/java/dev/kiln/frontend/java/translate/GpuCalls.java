@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The methods of {@code Gpu} that are operations of portable IR. Its other methods are compiled like the user's. */
 final class GpuCalls {
+    /** The scope that {@code Gpu} promises. The whole system's is slower, on AMD by far. */
+    private static final String DEVICE = "syncscope(\"device\")";
+
     private final BlockTranslator code;
     private final Emitter out;
     private final Op op;
@@ -36,8 +39,8 @@ final class GpuCalls {
         return switch (name) {
             case "barrier" -> barrier();
             case "fence" -> {
-                out.line("fence seq_cst");
-                code.checks.mayWait();
+                out.line("fence " + DEVICE + " seq_cst");
+                code.method.unit.cooperates = true;
                 yield Value.NONE;
             }
             case "laneId" -> Value.of(Type.INT, out.intrinsic("i32", "kiln.lane_id"));
@@ -112,7 +115,7 @@ final class GpuCalls {
     /** Notes an operation that threads make together. */
     private Value meet(Value result) {
         code.method.function.convergent = true;
-        code.checks.mayWait();
+        code.method.unit.cooperates = true;
         return result;
     }
 
@@ -144,18 +147,19 @@ final class GpuCalls {
         if (instruction.equals("cmpxchg")) {
             String expected = code.numbers.rawBits(arguments.get(2)).typed();
             String pair = "extractvalue {" + operand.type.stored() + ", i1} "
-                    + out.assign(
-                            "cmpxchg " + address + ", " + expected + ", " + operand.typed() + " monotonic monotonic");
+                    + out.assign("cmpxchg " + address + ", " + expected + ", " + operand.typed() + " " + DEVICE
+                            + " monotonic monotonic");
             result = operation.equals("CompareAndSet")
                     ? out.fromFlag(out.assign(pair + ", 1"))
                     : code.numbers.reinterpret(out.assign(operand.type, pair + ", 0"), value.type);
         } else {
-            String update = "atomicrmw " + instruction + " " + address + ", " + operand.typed() + " monotonic";
+            String update =
+                    "atomicrmw " + instruction + " " + address + ", " + operand.typed() + " " + DEVICE + " monotonic";
             result = code.numbers.reinterpret(out.assign(operand.type, update), value.type);
         }
         Op next = code.next();
         if (next == null || (next.opcode != Opcode.POP && next.opcode != Opcode.POP2)) {
-            code.checks.mayWait();
+            code.method.unit.cooperates = true;
         }
         return result;
     }

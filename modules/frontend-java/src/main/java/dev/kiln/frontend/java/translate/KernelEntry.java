@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Writes the function that a launch enters: it unpacks the arguments and calls the method. */
-public final class KernelEntry {
+final class KernelEntry {
     private final Program program;
     private final Emitter out;
     private final List<String> declared = new ArrayList<>();
@@ -23,7 +23,7 @@ public final class KernelEntry {
         out = new Emitter(program, "entry");
     }
 
-    public static void write(Program program, MethodInfo method) {
+    static void write(Program program, MethodInfo method) {
         var place = new Place(method, method.hasCode() ? method.code().ops.getFirst().line : 0, null);
         if (Classes.isLibrary(method.owner.name)) {
             throw new CompileException(
@@ -54,10 +54,13 @@ public final class KernelEntry {
             }
             types.add(type.computed());
         }
-        var unit = new KernelUnit(program);
+        var unit = new KernelUnit(program, program.waiting.getOrDefault(method, Waiting.NONE));
         Function body = unit.function(method, types, null);
         if (body == null || types.contains(Type.REFUSED)) {
             return;
+        }
+        if (unit.neededWaiting() != Waiting.NONE) {
+            program.waiting.put(method, unit.neededWaiting());
         }
         for (int i = 0; i < types.size(); i++) {
             Type.Kind kind = types.get(i).kind;
@@ -67,14 +70,11 @@ public final class KernelEntry {
         }
         String sites = body.canFail ? unit.sites() : "";
         if (body.canFail) {
-            // With no site, its loops only poll, and nothing can set the record.
-            arguments.add("ptr " + (sites.isEmpty() ? program.constant("i32 0") : "%fault"));
-        }
-        out.call(body, arguments);
-        if (!sites.isEmpty()) {
+            arguments.add("ptr %fault");
             declared.add("ptr %fault");
             signature.add("fault");
         }
+        out.call(body, arguments);
         out.line("ret void");
         program.append("define void " + program.kernelSymbol(method) + "(" + String.join(", ", declared) + ") "
                 + (body.convergent ? "convergent " : "") + "nounwind \"kiln.kernel\" \"kiln.name\"="

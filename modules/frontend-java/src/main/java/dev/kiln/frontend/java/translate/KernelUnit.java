@@ -20,13 +20,26 @@ final class KernelUnit {
     private static final int MAX_CALL_DEPTH = 200;
 
     final Program program;
+    final Waiting waiting;
     private final Map<String, Function> functions = new HashMap<>();
     private final Set<MethodInfo> running = new HashSet<>();
     private final Map<String, Integer> sites = new LinkedHashMap<>();
     private final Map<Op, String> sharedArrays = new HashMap<>();
 
-    KernelUnit(Program program) {
+    /** Whether a thread can learn anything from another. */
+    boolean cooperates;
+
+    /** Whether a loop may not end. */
+    boolean hasOpenLoops;
+
+    KernelUnit(Program program, Waiting waiting) {
         this.program = program;
+        this.waiting = waiting;
+    }
+
+    /** Returns what the loops of the kernel, now translated, have to do. */
+    Waiting neededWaiting() {
+        return !cooperates || !hasOpenLoops ? Waiting.NONE : sites.isEmpty() ? Waiting.MARKED : Waiting.POLLED;
     }
 
     /** Translates a method once for each list of exact argument types. Returns null if the call is refused. */

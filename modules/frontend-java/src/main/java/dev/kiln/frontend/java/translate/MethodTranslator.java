@@ -6,13 +6,13 @@ import dev.kiln.frontend.java.bytecode.Frame;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
 import dev.kiln.frontend.java.bytecode.Op;
 import dev.kiln.frontend.java.bytecode.Place;
+import dev.kiln.frontend.java.bytecode.Termination;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.Opcode;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -31,13 +31,14 @@ final class MethodTranslator {
     final MethodInfo method;
     final Code code;
     final ControlFlow flow;
+    final Termination termination;
     final Function function;
     final @Nullable Place caller;
 
     /** Instructions for the function's first block: its stack memory. */
     final Set<String> prologue = new LinkedHashSet<>();
 
-    private final Map<Integer, Block> blocks = new TreeMap<>();
+    private final TreeMap<Integer, Block> blocks = new TreeMap<>();
     private final BitSet pending = new BitSet();
 
     MethodTranslator(KernelUnit unit, MethodInfo method, @Nullable Place caller) {
@@ -46,6 +47,7 @@ final class MethodTranslator {
         this.caller = caller;
         code = method.code();
         flow = new ControlFlow(code);
+        termination = new Termination(code, flow, caller == null);
         function = new Function(unit.program.privateName(method.stableName()));
     }
 
@@ -138,6 +140,14 @@ final class MethodTranslator {
         body.append("  br label %").append(Block.labelAt(0)).append('\n');
         List<Block.Exit> claims = new ArrayList<>();
         List<Block.Exit> returns = new ArrayList<>();
+        // Only the lanes of one round may meet in a loop, so targets must know where it ends in the source.
+        if (function.convergent || unit.waiting != Waiting.NONE) {
+            flow.longerLoops().forEach((header, last) -> {
+                if (blocks.containsKey(header)) {
+                    blocks.get(header).endLoopAfter(blocks.floorEntry(last).getValue());
+                }
+            });
+        }
         for (Block block : blocks.values()) {
             block.write(body);
             claims.addAll(block.claims);
@@ -154,7 +164,7 @@ final class MethodTranslator {
 
         unit.program.append("define internal " + function.returnType() + " " + function.name + "("
                 + String.join(", ", parameters) + ") nounwind" + inlining()
-                + (function.convergent ? " convergent" : "") + " {\n" + body + "}\n");
+                + (function.convergent ? " convergent" : "") + " \"kiln.source-order\" {\n" + body + "}\n");
     }
 
     private String inlining() {
@@ -166,8 +176,8 @@ final class MethodTranslator {
     }
 
     /** Writes the block where every failure goes, and returns all the ways out with their flag in front. */
-    private static List<Block.Exit> addFailure(StringBuilder body, List<Block.Exit> returns) {
-        body.append("failed:\n  br label %exit\n");
+    private List<Block.Exit> addFailure(StringBuilder body, List<Block.Exit> returns) {
+        body.append("failed:\n  ").append(unit.program.hint("stop")).append("\n  br label %exit\n");
         List<Block.Exit> exits = new ArrayList<>(List.of(new Block.Exit("failed", List.of("true"))));
         for (Block.Exit exit : returns) {
             List<String> operands = new ArrayList<>(List.of("false"));

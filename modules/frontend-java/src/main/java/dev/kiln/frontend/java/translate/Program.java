@@ -31,6 +31,9 @@ public final class Program {
     final TableWrites tableWrites;
     final boolean checks;
 
+    /** The kernels that are known to have loops which may wait for another thread. */
+    final Map<MethodInfo, Waiting> waiting;
+
     private final StringBuilder text = new StringBuilder();
     private final Set<String> declarations = new LinkedHashSet<>();
     private final Map<String, String> globalsByDefinition = new HashMap<>();
@@ -40,12 +43,20 @@ public final class Program {
     private int names;
     private long steps;
 
-    public Program(Classes classes, boolean checks) {
+    private Program(Classes classes, boolean checks, Map<MethodInfo, Waiting> waiting) {
         this.classes = classes;
+        this.waiting = waiting;
         this.checks = checks;
         types = new Types(classes);
         constants = new Constants(this);
         tableWrites = new TableWrites(classes);
+    }
+
+    /** Returns the IR of some kernels. Those whose loops turn out to wait for other threads need a second pass. */
+    public static String translate(Classes classes, List<MethodInfo> kernels, boolean checks) {
+        Map<MethodInfo, Waiting> waiting = new HashMap<>();
+        String ir = new Program(classes, checks, waiting).write(kernels);
+        return waiting.isEmpty() ? ir : new Program(classes, checks, waiting).write(kernels);
     }
 
     void append(CharSequence definition) {
@@ -70,6 +81,12 @@ public final class Program {
     /** Adds a declaration or a definition, unless the module has it. */
     void declare(String declaration) {
         declarations.add(declaration);
+    }
+
+    /** Returns a call that does nothing, and tells the LLVM targets something of the code around it. */
+    String hint(String name) {
+        declare("define internal void @kiln.hint." + name + "() nounwind {\n  ret void\n}");
+        return "call void @kiln.hint." + name + "()";
     }
 
     /** Returns the name of a constant global with this type and value. */
@@ -146,7 +163,10 @@ public final class Program {
                 Diagnostic.error(message + own.chain()).at(own.method().owner.sourceFile, own.line(), 0));
     }
 
-    public String finish() {
+    private String write(List<MethodInfo> kernels) {
+        for (MethodInfo kernel : kernels) {
+            KernelEntry.write(this, kernel);
+        }
         if (!errors.isEmpty()) {
             List<Diagnostic> sorted = new ArrayList<>(errors.values());
             sorted.sort(Comparator.comparing((Diagnostic error) -> error.file().orElse(""))

@@ -1,0 +1,99 @@
+package dev.kiln.llvm.converge;
+
+import static org.bytedeco.llvm.global.LLVM.*;
+
+import dev.kiln.llvm.edit.Code;
+import dev.kiln.llvm.edit.Editor;
+import dev.kiln.llvm.internal.Attributes;
+import dev.kiln.llvm.internal.Ir;
+import org.bytedeco.llvm.LLVM.LLVMBasicBlockRef;
+import org.bytedeco.llvm.LLVM.LLVMTypeRef;
+import org.bytedeco.llvm.LLVM.LLVMValueRef;
+
+/** Writes, where the editor's builder is, the operations of {@code among.ll}, which name the lanes that they span. */
+final class Votes {
+    private static final String AMONG = "kiln.among.";
+
+    private final Editor ir;
+    private final LLVMValueRef kernel;
+    private final Hardware hardware;
+    private final LLVMTypeRef flag;
+
+    /** The variable that counts the block's votes. */
+    private final LLVMValueRef blockVotes;
+
+    Votes(Editor ir, LLVMValueRef kernel, Hardware hardware) {
+        this.ir = ir;
+        this.kernel = kernel;
+        this.hardware = hardware;
+        flag = LLVMInt1TypeInContext(ir.context);
+        blockVotes = variable(ir.i32);
+        LLVMBuildStore(ir.builder, ir.int32(0), blockVotes);
+    }
+
+    /** Makes a variable, and leaves the builder just after it. */
+    LLVMValueRef variable(LLVMTypeRef type) {
+        return LLVMBuildAlloca(ir.before(LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(kernel))), type, "");
+    }
+
+    LLVMValueRef ballot(LLVMValueRef lanes, LLVMValueRef vote) {
+        return call(AMONG + "ballot", ir.i64, lanes, vote);
+    }
+
+    /** Returns those of some lanes that have not returned. */
+    LLVMValueRef present(LLVMValueRef lanes) {
+        return ballot(lanes, LLVMConstAllOnes(flag));
+    }
+
+    /** Takes the place of a barrier that only some lanes may be bound for. */
+    void barrier(LLVMValueRef lanes, LLVMValueRef wanted) {
+        if (hardware.barriersNeedEveryThread()) {
+            call("kiln.barrier", ir.nothing);
+        } else {
+            call(AMONG + "barrier", ir.nothing, lanes, wanted);
+        }
+    }
+
+    /** Returns whether to enter a loop that takes every lane. An idle round costs a block no more than a vote would. */
+    LLVMValueRef anyEnters(Node loop, LLVMValueRef lanes, LLVMValueRef vote) {
+        return takesWholeBlock(loop) ? LLVMConstAllOnes(flag) : anyRepeats(loop, lanes, vote);
+    }
+
+    /** Returns whether a loop that takes every lane needs another round. */
+    LLVMValueRef anyRepeats(Node loop, LLVMValueRef lanes, LLVMValueRef vote) {
+        if (!takesWholeBlock(loop)) {
+            return LLVMBuildIsNotNull(ir.builder, ballot(lanes, vote), "");
+        }
+        LLVMValueRef before = LLVMBuildLoad2(ir.builder, ir.i32, blockVotes, "");
+        LLVMValueRef number = LLVMBuildAdd(ir.builder, before, ir.int32(1), "");
+        LLVMBuildStore(ir.builder, number, blockVotes);
+        return call(AMONG + "block", flag, number, vote);
+    }
+
+    private boolean takesWholeBlock(Node loop) {
+        return loop.barrier && hardware.barriersNeedEveryThread();
+    }
+
+    /** Makes a block's ballots and shuffles span these lanes. */
+    void bind(LLVMBasicBlockRef block, LLVMValueRef lanes) {
+        for (LLVMValueRef old : Code.instructions(block)) {
+            Call call = Call.of(old);
+            if (call.isSubgroupOperation()) {
+                ir.before(old);
+                String name = AMONG + Code.calleeName(old).substring("kiln.".length());
+                LLVMValueRef first = LLVMGetOperand(old, 0);
+                Ir.replace(
+                        old,
+                        call == Call.BALLOT
+                                ? ballot(lanes, first)
+                                : call(name, ir.i32, lanes, first, LLVMGetOperand(old, 1)));
+            }
+        }
+    }
+
+    private LLVMValueRef call(String name, LLVMTypeRef result, LLVMValueRef... arguments) {
+        LLVMValueRef call = ir.call(name, result, arguments);
+        Attributes.add(LLVMGetCalledValue(call), Attributes.FUNCTION, "convergent");
+        return call;
+    }
+}

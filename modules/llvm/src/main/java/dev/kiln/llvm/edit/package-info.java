@@ -1,0 +1,2 @@
+/** Reading and rewriting the inside of functions, for the shared steps and the host device alone. */
+package dev.kiln.llvm.edit;
