@@ -20,6 +20,8 @@ module dev.kiln.target {
     exports dev.kiln.target.internal to
             dev.kiln.compiler,
             dev.kiln.runtime,
+            dev.kiln.llvm,
+            dev.kiln.frontend.mlir,
             dev.kiln.nvptx;
 
     uses dev.kiln.target.spi.NativeJars;

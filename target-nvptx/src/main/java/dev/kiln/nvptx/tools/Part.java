@@ -74,7 +74,9 @@ public final class Part {
     static List<Located> inFirstToolkit(CompileOptions options, Part library, Part program) {
         for (Path toolkit : CudaToolkits.SEARCH.roots(options)) {
             Path first = library.findIn(toolkit).orElse(null);
-            Path second = program.findIn(toolkit).orElse(null);
+            Path second = CudaToolkits.SEARCH
+                    .findInToolkit(options, toolkit, program.paths)
+                    .orElse(null);
             if (first != null && second != null) {
                 return List.of(new Located(library, first), new Located(program, second));
             } else if (first != null) {

@@ -1,5 +1,6 @@
 package dev.kiln.target.tool;
 
+import dev.kiln.target.internal.Wrapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URISyntaxException;
@@ -8,6 +9,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.security.CodeSource;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
@@ -22,15 +26,28 @@ public final class Fingerprints {
         }
     };
 
+    /** What each version of a program wraps, so that a cache hit reads no script. */
+    private static final Map<String, Optional<Path>> WRAPPED = new ConcurrentHashMap<>();
+
     private Fingerprints() {}
 
-    /** Returns a file's real path, size and time, or says that it is absent. */
+    /** Returns a file's real path, size and time, or says that it is absent. A wrapper adds what it wraps. */
     public static String ofFile(Path file) {
+        return stamp(file, true);
+    }
+
+    private static String stamp(Path file, boolean withWrapped) {
         try {
             Path real = file.toRealPath();
             var attributes = Files.readAttributes(real, BasicFileAttributes.class);
-            return real + ":" + attributes.size() + ":"
+            String own = real + ":" + attributes.size() + ":"
                     + attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS);
+            if (!withWrapped || attributes.size() > Wrapper.MAX_SCRIPT_BYTES || !Files.isExecutable(real)) {
+                return own;
+            }
+            Optional<Path> wrapped =
+                    WRAPPED.computeIfAbsent(own, _ -> Wrapper.of(file).flatMap(Wrapper::wrapped));
+            return wrapped.isEmpty() ? own : own + " " + stamp(wrapped.get(), false);
         } catch (IOException absent) {
             return file + ":absent";
         }
@@ -78,7 +95,7 @@ public final class Fingerprints {
     private static String ofFolder(Path folder) throws IOException {
         try (Stream<Path> files = Files.walk(folder)) {
             long sum = files.filter(Files::isRegularFile)
-                    .mapToLong(file -> ofFile(file).hashCode())
+                    .mapToLong(file -> stamp(file, false).hashCode())
                     .sum();
             return Long.toHexString(sum);
         }

@@ -1,7 +1,6 @@
 package dev.kiln.target.tool;
 
 import java.io.File;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,18 +26,6 @@ public final class Platform {
     /** Returns a program's file name. */
     public static String executable(String name) {
         return isWindows() ? name + ".exe" : name;
-    }
-
-    static Optional<Path> findIn(List<Path> folders, String... names) {
-        for (String name : names) {
-            for (Path folder : folders) {
-                Path candidate = folder.resolve(executable(name));
-                if (Files.isRegularFile(candidate) && Files.isExecutable(candidate)) {
-                    return Optional.of(candidate);
-                }
-            }
-        }
-        return Optional.empty();
     }
 
     /** Splits a list such as {@code PATH} into absolute paths, leaving out empty and malformed entries. */

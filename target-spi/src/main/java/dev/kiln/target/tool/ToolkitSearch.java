@@ -1,13 +1,11 @@
 package dev.kiln.target.tool;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.kiln.target.CompileException;
 import dev.kiln.target.CompileOptions;
+import dev.kiln.target.internal.Wrapper;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,22 +14,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a vendor's toolkits, in this order: the {@code toolkit} option, the toolkit on {@code PATH}, the vendor's
  * environment variables, the usual folders. {@code KILN_TOOLKITS}, a path list that may be empty, replaces all but the
- * option. Safe for many threads; the installed toolkits are listed once.
+ * option. A wrapper that is first on {@code PATH} is found in place of the program that it wraps. Safe for many threads;
+ * the installed toolkits and the wrappers are listed once.
  */
 public final class ToolkitSearch {
-    private static final int MAX_SCRIPT_BYTES = 8192;
+    private static final String BIN = "bin/";
 
     private final List<String> programs;
     private final List<String> variables;
     private final List<String> folders;
     private final Map<String, String> environment;
+    private final Map<String, Optional<Wrapper>> wrappers = new ConcurrentHashMap<>();
     private volatile @Nullable List<Path> installed;
 
     private ToolkitSearch(
@@ -85,7 +85,28 @@ public final class ToolkitSearch {
     /** Returns the first of these files, each a pattern as in {@link #findIn}, in the best toolkit that has one. */
     public Optional<Path> find(CompileOptions options, String... patterns) {
         for (Path root : roots(options)) {
-            Optional<Path> found = findIn(root, patterns);
+            Optional<Path> found = findInToolkit(options, root, patterns);
+            if (found.isPresent()) {
+                return found;
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Returns the first of these files in one of the {@link #roots}, or for {@code bin/NAME} its wrapper. */
+    public Optional<Path> findInToolkit(CompileOptions options, Path root, String... patterns) {
+        boolean chosenByPath =
+                !root.equals(options.toolkit().orElse(null)) && !environment.containsKey("KILN_TOOLKITS");
+        for (String pattern : patterns) {
+            if (chosenByPath && pattern.startsWith(BIN) && !pattern.contains("*")) {
+                Wrapper wrapper = wrappers.computeIfAbsent(
+                                pattern.substring(BIN.length()), name -> Wrapper.firstOn(path(), name))
+                        .orElse(null);
+                if (wrapper != null && wrapper.standsFor(root.resolve(pattern))) {
+                    return Optional.of(wrapper.file());
+                }
+            }
+            Optional<Path> found = findIn(root, pattern);
             if (found.isPresent()) {
                 return found;
             }
@@ -123,9 +144,8 @@ public final class ToolkitSearch {
         if (only != null) {
             roots.addAll(Platform.pathList(only));
         } else {
-            List<Path> path = Platform.pathList(environment.getOrDefault("PATH", ""));
             for (String program : programs) {
-                Platform.findIn(path, program).flatMap(ToolkitSearch::rootOf).ifPresent(roots::add);
+                roots.addAll(rootsOnPath(program));
             }
             for (String variable : variables) {
                 roots.addAll(Platform.pathList(environment.getOrDefault(variable, "")));
@@ -138,27 +158,30 @@ public final class ToolkitSearch {
         return List.copyOf(roots);
     }
 
-    /** The program may be a link, or a wrapper script far from its toolkit. */
+    /** A wrapper that does not say what it wraps most likely runs the next such program, so the search goes on. */
+    private List<Path> rootsOnPath(String name) {
+        List<Path> roots = new ArrayList<>();
+        for (Path program : Wrapper.programsOn(path(), Platform.executable(name))) {
+            Optional<Wrapper> wrapper = Wrapper.of(program);
+            Optional<Path> wrapped = wrapper.flatMap(Wrapper::wrapped);
+            rootOf(wrapped.orElse(program)).ifPresent(roots::add);
+            if (wrapper.isEmpty() || wrapped.isPresent()) {
+                break;
+            }
+        }
+        return roots;
+    }
+
     private static Optional<Path> rootOf(Path program) {
         try {
-            Path real = program.toRealPath();
-            if (Files.size(real) <= MAX_SCRIPT_BYTES) {
-                String script = new String(Files.readAllBytes(real), UTF_8);
-                String tail = Pattern.quote("/bin/" + program.getFileName());
-                Matcher call = Pattern.compile("[\"'](/[^\"'\\n]*" + tail + ")[\"']|(/[^\\s\"']*" + tail + ")\\s")
-                        .matcher(script);
-                while (script.startsWith("#!") && call.find()) {
-                    Path called = Path.of(call.group(1) != null ? call.group(1) : call.group(2));
-                    if (Files.isExecutable(called)) {
-                        real = called.toRealPath();
-                        break;
-                    }
-                }
-            }
-            return Optional.ofNullable(real.getParent()).map(Path::getParent);
-        } catch (IOException | InvalidPathException unreadable) {
+            return Optional.ofNullable(program.toRealPath().getParent()).map(Path::getParent);
+        } catch (IOException unreadable) {
             return Optional.empty();
         }
+    }
+
+    private List<Path> path() {
+        return Platform.pathList(environment.getOrDefault("PATH", ""));
     }
 
     private static List<Path> expand(Path root, String pattern) {

@@ -87,7 +87,65 @@ class ToolkitSearchTest {
         Path real = kit("real");
         Files.writeString(kit("far").resolve("bin/tool"), "#!/bin/sh\n" + script.replace("KIT", real.toString()));
 
-        assertThat(search(Map.of("PATH", folder + "/far/bin")).roots(DEFAULTS)).containsExactly(real);
+        ToolkitSearch search = search(Map.of("PATH", folder + "/far/bin"));
+
+        assertThat(search.roots(DEFAULTS)).containsExactly(real);
+        assertThat(search.find(DEFAULTS, "bin/tool")).hasValue(folder.resolve("far/bin/tool"));
+    }
+
+    @Test
+    void theOutermostWrapperIsRunAndTheInnermostToolkitIsSearched() throws IOException {
+        Path real = kit("real");
+        Path inner = script("inner/bin/tool", "exec " + real + "/bin/tool \"$@\"");
+        Path outer = script("outer/bin/tool", "# " + folder + "/outer/bin/tool \nexec " + inner + " \"$@\"");
+        ToolkitSearch search = search(Map.of("PATH", folder + "/outer/bin"));
+
+        assertThat(search.roots(DEFAULTS)).containsExactly(real);
+        assertThat(search.find(DEFAULTS, "bin/tool")).hasValue(outer);
+        assertThat(search.find(DEFAULTS.withToolkit(real), "bin/tool")).hasValue(real.resolve("bin/tool"));
+        assertThat(search(Map.of("PATH", folder + "/outer/bin", "KILN_TOOLKITS", real.toString()))
+                        .find(DEFAULTS, "bin/tool"))
+                .hasValue(real.resolve("bin/tool"));
+    }
+
+    @Test
+    void aWrapperThatNamesNoProgramIsRunAndTheNextOnPathLeadsToTheToolkit() throws IOException {
+        Path real = kit("real");
+        Path library = Files.createFile(real.resolve("libx.so"));
+        Path script = script("scripts/tool", "exec \"$REAL\" \"$@\"");
+        Path launcher = Files.createSymbolicLink(
+                Files.createDirectory(folder.resolve("links")).resolve("tool"),
+                Files.move(kit("cache").resolve("bin/tool"), folder.resolve("cache/bin/launcher")));
+
+        for (Path wrapper : List.of(script, launcher)) {
+            ToolkitSearch search = search(Map.of("PATH", wrapper.getParent() + ":" + real + "/bin"));
+            assertThat(search.find(DEFAULTS, "bin/tool")).hasValue(wrapper);
+            assertThat(search.find(DEFAULTS, "libx.so")).hasValue(library);
+        }
+    }
+
+    @Test
+    void anyProgramMayBeWrappedButNotByOneFromAnotherToolkit() throws IOException {
+        Path real = kit("real");
+        Path own = script("real/bin/packer", "");
+        Path wrapper = script("near/packer", "exec " + own + " \"$@\"");
+        script("far/packer", "exec " + script("old/bin/packer", "") + " \"$@\"");
+
+        assertThat(search(Map.of("PATH", folder + "/near:" + real + "/bin")).find(DEFAULTS, "bin/packer"))
+                .hasValue(wrapper);
+        assertThat(search(Map.of("PATH", folder + "/far:" + real + "/bin")).find(DEFAULTS, "bin/packer"))
+                .hasValue(own);
+    }
+
+    @Test
+    void aWrappersFingerprintFollowsWhatItWraps() throws IOException {
+        Path tool = kit("real").resolve("bin/tool");
+        Path wrapper = script("far/tool", "exec " + tool + " \"$@\"");
+        String before = Fingerprints.ofFile(wrapper);
+
+        Files.writeString(tool, "upgraded");
+
+        assertThat(Fingerprints.ofFile(wrapper)).isNotEqualTo(before);
     }
 
     @ParameterizedTest
@@ -116,6 +174,14 @@ class ToolkitSearchTest {
     private ToolkitSearch search(Map<String, String> environment) {
         return ToolkitSearch.of(List.of("tool"), List.of("KIT_ROOT", "KIT_HOME"), List.of(folder + "/kit-*"))
                 .withEnvironment(environment);
+    }
+
+    private Path script(String name, String text) throws IOException {
+        Path file = folder.resolve(name);
+        Files.createDirectories(file.getParent());
+        assertThat(Files.writeString(file, "#!/bin/sh\n" + text + "\n").toFile().setExecutable(true))
+                .isTrue();
+        return file;
     }
 
     private Path kit(String name) throws IOException {

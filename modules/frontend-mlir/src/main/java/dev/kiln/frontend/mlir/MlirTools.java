@@ -3,6 +3,7 @@ package dev.kiln.frontend.mlir;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.Diagnostic;
+import dev.kiln.target.internal.Wrapper;
 import dev.kiln.target.tool.Fingerprints;
 import dev.kiln.target.tool.Platform;
 import java.nio.file.Path;
@@ -11,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The two programs, always from one folder and of one version, since one reads what the other writes. */
+/** The two programs, always of one installation and version, since one reads what the other writes. */
 record MlirTools(Path opt, Path translate) {
     static final String REMEDY = "apt install mlir-22-tools, or conda install -c conda-forge mlir";
 
@@ -30,9 +31,13 @@ record MlirTools(Path opt, Path translate) {
         }
         tools = installed;
         if (tools == null || !tools.opt.toFile().exists()) {
-            tools = in(Platform.pathList(System.getenv().getOrDefault("PATH", "")));
+            List<Path> path = Platform.pathList(System.getenv().getOrDefault("PATH", ""));
+            tools = in(path);
             if (tools == null) {
                 tools = in(debianFolders());
+            }
+            if (tools != null) {
+                tools = new MlirTools(orWrapper(tools.opt, path), orWrapper(tools.translate, path));
             }
             installed = tools;
         }
@@ -49,6 +54,14 @@ record MlirTools(Path opt, Path translate) {
 
     String fingerprint() {
         return Fingerprints.ofFile(opt) + " " + Fingerprints.ofFile(translate);
+    }
+
+    /** One program's wrapper may be alone in its folder. */
+    private static Path orWrapper(Path program, List<Path> path) {
+        return Wrapper.firstOn(path, String.valueOf(program.getFileName()))
+                .filter(wrapper -> wrapper.standsFor(program))
+                .map(Wrapper::file)
+                .orElse(program);
     }
 
     private static List<Path> debianFolders() {
