@@ -129,11 +129,14 @@ public final class RocdlTarget extends LlvmTarget {
         Lowering.linkedCode(module, new Settings(module.target()));
     }
 
-    /** Even at level 0 the control constants must fold, or library code for other chips reaches the back end. */
+    /**
+     * Even at level 0 the control constants must fold, or library code for other chips reaches the back end. And a call
+     * of a function that is not marked {@code norecurse} makes the stack dynamic, which HIP limits.
+     */
     @Override
     protected String passes(IrModule module) {
         return module.optLevel() == 0
-                ? "function(instsimplify,simplifycfg)," + super.passes(module)
+                ? "function(instsimplify,simplifycfg),cgscc(function-attrs)," + super.passes(module)
                 : super.passes(module);
     }
 
@@ -168,7 +171,8 @@ public final class RocdlTarget extends LlvmTarget {
                     + String.join(", ", code.undefinedSymbols()) + ". Define them, or link a library that does");
         }
         Serialized described = linked.withKernels(KernelTable.merge(linked.kernels(), code))
-                .withProperty(CodeObject.VERSION, Integer.toString(code.version()));
+                .withProperty(CodeObject.VERSION, Integer.toString(code.version()))
+                .withWarnings(DynamicStack.warnings(code, source.name()));
         return format == Format.FATBIN ? described.withCode(Format.FATBIN, OffloadBundle.write(code)) : described;
     }
 }
