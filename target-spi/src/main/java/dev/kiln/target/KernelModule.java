@@ -64,6 +64,7 @@ public final class KernelModule {
      * Reads a file, whose extension gives the language.
      *
      * @throws KilnException if it cannot be read, has no extension or is larger than 1 GiB
+     * @throws CompileException if it is LLVM IR text of over 128 MiB, which is then not held in memory
      */
     public static KernelModule read(Path file) {
         byte[] bytes = WholeFiles.read(file);

@@ -1,10 +1,12 @@
 package dev.kiln.target;
 
+import dev.kiln.target.internal.IrTextLimit;
 import dev.kiln.target.tool.SafeFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Locale;
 
 /** Reads an input into memory, within a limit. */
 final class WholeFiles {
@@ -17,14 +19,28 @@ final class WholeFiles {
             throw new KilnException("cannot read " + file + ": it is a folder. Name a file in it");
         }
         try (InputStream in = Files.newInputStream(file)) {
+            long size = Files.size(file);
+            if (size > LIMIT) {
+                throw tooLarge(file);
+            }
+            if (size > IrTextLimit.CHARACTERS
+                    && file.toString().toLowerCase(Locale.ROOT).endsWith(".ll")) {
+                try (InputStream text = Files.newInputStream(file)) {
+                    IrTextLimit.check(file.toString(), size, text);
+                }
+            }
             // A device or a pipe has no size, so the read has a limit too.
-            byte[] bytes = Files.size(file) > LIMIT ? null : in.readNBytes(LIMIT);
-            if (bytes == null || in.read() >= 0) {
-                throw new KilnException("cannot read " + file + ": it is larger than the limit of 1 GiB");
+            byte[] bytes = in.readNBytes(LIMIT);
+            if (in.read() >= 0) {
+                throw tooLarge(file);
             }
             return bytes;
         } catch (IOException e) {
             throw new KilnException("cannot read " + file + ": " + SafeFiles.reason(e), e);
         }
+    }
+
+    private static KilnException tooLarge(Path file) {
+        return new KilnException("cannot read " + file + ": it is larger than the limit of 1 GiB");
     }
 }

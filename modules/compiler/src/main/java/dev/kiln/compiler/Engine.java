@@ -15,6 +15,7 @@ import dev.kiln.target.InvalidTargetException;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.KilnException;
 import dev.kiln.target.TargetAttribute;
+import dev.kiln.target.internal.IrTextLimit;
 import dev.kiln.target.spi.Frontend;
 import dev.kiln.target.spi.StepTimer;
 import dev.kiln.target.spi.Target;
@@ -107,6 +108,9 @@ final class Engine {
             List<Destination> destinations,
             CompileOptions options,
             Workers workers) {
+        // Before the cache, which would hash it, and a child, which would be sent it.
+        requireWithinLimit(module);
+        options.libraries().forEach(Engine::requireWithinLimit);
         List<Job> jobs = new ArrayList<>();
         for (Destination destination : destinations) {
             boolean direct = takes(destination, module);
@@ -125,6 +129,12 @@ final class Engine {
             work.add(() -> run(job));
         }
         return GpuBinary.of(binaryName(module), workers.runAll(work));
+    }
+
+    private static void requireWithinLimit(KernelModule module) {
+        if (module.language().equals("ll")) {
+            IrTextLimit.check(module.name(), module.bytes());
+        }
     }
 
     private GpuObject run(Job job) {

@@ -64,6 +64,16 @@ class CompilerTest {
     }
 
     @Test
+    void refusesIrThatIsTooLongBeforeATargetSeesIt() {
+        KernelModule huge = KernelModule.of("ll", "huge.ll", new byte[(128 << 20) + 1]);
+        int before = FakeTarget.COMPILES.get();
+        assertThatThrownBy(() -> compiler.compile(huge, ALPHA)).hasMessageContainingAll("huge.ll", "128 MiB");
+        assertThatThrownBy(() -> compiler.compile(ir("x"), ALPHA, DEFAULTS.withLibraries(List.of(huge))))
+                .hasMessageContainingAll("huge.ll", "128 MiB");
+        assertThat(FakeTarget.COMPILES).hasValue(before);
+    }
+
+    @Test
     void servesFatbinAsBinaryAndRefusesAFormatThatIsLacking() {
         GpuBinary binary = compiler.compile(ir("x"), ALPHA, UNCACHED.withFormat(Format.FATBIN));
         assertThat(binary.objects().getFirst().format()).isEqualTo(Format.BINARY);

@@ -12,6 +12,7 @@ import dev.kiln.llvm.text.NewerIr;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.Diagnostic;
 import dev.kiln.target.KernelModule;
+import dev.kiln.target.internal.IrTextLimit;
 import java.util.List;
 import org.bytedeco.javacpp.PointerPointer;
 import org.bytedeco.llvm.LLVM.LLVMModuleRef;
@@ -54,6 +55,7 @@ final class Parser {
                     "this is not LLVM bitcode: it is empty or its first bytes are wrong."
                             + " If it is text, give it the extension .ll");
         } else {
+            IrTextLimit.check(name, bytes);
             text = NewerIr.translate(source.text(), name);
             module = parseText(text, name);
         }

@@ -3,22 +3,19 @@ package dev.kiln.compiler.isolate;
 import dev.kiln.compiler.job.Job;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.TargetAttribute;
+import dev.kiln.target.internal.BitcodeMagic;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 
-/** Finds LLVM bitcode among what a user gave. The content decides, as it does in LLVM, and not the name. */
+/** Finds LLVM bitcode among what a user gave. */
 final class Bitcode {
-    private static final int MAGIC = 0x4243C0DE;
-    private static final int WRAPPER_MAGIC = 0xDEC0170B;
-
     private Bitcode() {}
 
     static boolean isIn(Job job) {
         for (KernelModule library : job.options().libraries()) {
-            if (hasMagic(library.bytes())) {
+            if (BitcodeMagic.starts(library.bytes())) {
                 return true;
             }
         }
@@ -27,7 +24,7 @@ final class Bitcode {
                 return true;
             }
         }
-        return hasMagic(job.module().bytes());
+        return BitcodeMagic.starts(job.module().bytes());
     }
 
     private static boolean hasMagic(File file) {
@@ -36,14 +33,9 @@ final class Bitcode {
             return false;
         }
         try (InputStream in = new FileInputStream(file)) {
-            return hasMagic(in.readNBytes(Integer.BYTES));
+            return BitcodeMagic.starts(in.readNBytes(Integer.BYTES));
         } catch (IOException reportedByTheTarget) {
             return false;
         }
-    }
-
-    private static boolean hasMagic(byte[] bytes) {
-        int first = bytes.length < Integer.BYTES ? 0 : ByteBuffer.wrap(bytes).getInt();
-        return first == MAGIC || first == WRAPPER_MAGIC;
     }
 }

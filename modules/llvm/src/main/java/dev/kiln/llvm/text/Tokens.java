@@ -2,6 +2,7 @@ package dev.kiln.llvm.text;
 
 import dev.kiln.target.CompileException;
 import dev.kiln.target.Diagnostic;
+import dev.kiln.target.internal.IrTextLimit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -11,7 +12,6 @@ import java.util.List;
  * so none can be taken for a keyword. An index out of range is an empty token: bad syntax is LLVM's to report.
  */
 final class Tokens {
-    static final int MAX_CHARACTERS = 128 << 20;
     static final int MAX_TOKENS = 16_000_000;
     static final int MAX_NESTING = 1000;
 
@@ -35,8 +35,8 @@ final class Tokens {
         this.name = name;
         starts = new int[Math.min(text.length() / 4 + 16, 1 << 16)];
         ends = new int[starts.length];
-        if (text.length() > MAX_CHARACTERS) {
-            throw errorAt(0, "the module is over the limit of " + (MAX_CHARACTERS >> 20) + " MiB of text. Split it");
+        if (text.length() > IrTextLimit.CHARACTERS) {
+            throw IrTextLimit.exceeded(name);
         }
         if (text.indexOf(0) >= 0) {
             throw notText(text.indexOf(0));
