@@ -24,7 +24,7 @@ import java.util.Set;
 final class Rules {
     /** One is a kernel's own printf, and the other keeps JavaCPP's warning off stderr. */
     private static final Set<String> CONSOLE_USERS =
-            Set.of("dev.kiln.host.device.Printf", "dev.kiln.llvm.internal.PresetWarning");
+            Set.of("dev.kiln.host.device.Printf", "dev.kiln.llvm.internal.WarningFilter");
 
     static final ArchRule LAYOUT = classes().should(new ArchCondition<>("use only the modules that the layout allows") {
         @Override

@@ -9,6 +9,7 @@ import static org.bytedeco.llvm.global.LLVM.LLVMInstallFatalErrorHandler;
 import static org.bytedeco.llvm.global.LLVM.LLVMParseCommandLineOptions;
 
 import dev.kiln.target.CompileException;
+import java.util.Optional;
 import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.PointerPointer;
 import org.bytedeco.llvm.LLVM.LLVMFatalErrorHandler;
@@ -46,16 +47,25 @@ public final class Llvm {
                     Setup.run();
                     loaded = true;
                 } catch (LinkageError e) {
-                    failure = e.getCause() == null ? e.toString() : e + ": " + e.getCause();
+                    failure = explain(e);
                 }
             }
         }
         if (failure != null) {
-            throw new CompileException(
-                    "LLVM cannot be loaded: " + failure + ". It needs org.bytedeco:llvm's jar for this platform, glibc"
-                            + " 2.34 or later on Linux, and a folder to unpack into, which the system property"
-                            + " org.bytedeco.javacpp.cachedir can name");
+            throw new CompileException("LLVM cannot be loaded: " + failure);
         }
+    }
+
+    private static String explain(LinkageError error) {
+        Optional<String> fault =
+                error instanceof UnsatisfiedLinkError ? PresetFiles.unpackingFault() : Optional.empty();
+        if (fault.isPresent()) {
+            return "it cannot be unpacked " + fault.get() + ". Free 300 MB there, or name another folder with the"
+                    + " system property org.bytedeco.javacpp.cachedir. Then start the program again";
+        }
+        return error + (error.getCause() == null ? "" : ": " + error.getCause())
+                + ". It needs org.bytedeco:llvm's jar for this platform, glibc 2.34 or later on Linux, and a folder to"
+                + " unpack into, which the system property org.bytedeco.javacpp.cachedir can name";
     }
 
     /** Apart from the outer class, so that verifying that one loads no preset class. */

@@ -11,8 +11,10 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.bytedeco.javacpp.Loader;
+import org.jspecify.annotations.Nullable;
 
 /** Unpacks programs from the LLVM preset into JavaCPP's cache, beside the library that is there already. */
 public final class PresetFiles {
@@ -43,22 +45,49 @@ public final class PresetFiles {
             return named;
         } catch (IOException e) {
             throw new CompileException(
-                    "cannot unpack " + name + " from org.bytedeco:llvm: " + SafeFiles.reason(e)
-                            + ". Name a toolkit that has bin/" + alias + ", or a folder to unpack into with the system"
+                    "cannot unpack " + name + " from org.bytedeco:llvm " + explain(e)
+                            + ". Free some space, name a toolkit that has bin/" + alias
+                            + ", or a folder to unpack into with the system"
                             + " property org.bytedeco.javacpp.cachedir",
                     e);
         }
     }
 
+    /** Returns why LLVM's libraries cannot be unpacked, if so. JavaCPP hides that, and reports a library as missing. */
+    static Optional<String> unpackingFault() {
+        try {
+            for (String library : List.of("LLVM", "LTO", "Remarks", "jniLLVM")) {
+                cache(System.mapLibraryName(library));
+            }
+            return Optional.empty();
+        } catch (IOException e) {
+            return Optional.of(explain(e));
+        }
+    }
+
+    private static String explain(IOException failure) {
+        String place;
+        try {
+            place = Loader.getCacheDir().toString();
+        } catch (IOException noFolder) {
+            place = "JavaCPP's cache";
+        }
+        return "into " + place + ": " + SafeFiles.reason(failure);
+    }
+
     private static Path unpack(String name) throws IOException {
+        File file = cache(name);
+        if (file == null) {
+            throw new IOException("the jar for " + Loader.getPlatform() + " is missing, or lacks it");
+        }
+        return file.toPath();
+    }
+
+    private static @Nullable File cache(String name) throws IOException {
         // JavaCPP's file lock is per process, so it cannot keep two class loaders apart.
         synchronized (Llvm.PROCESS_LOCK) {
             String resource = "/org/bytedeco/llvm/" + Loader.getPlatform() + "/" + name;
-            File file = Loader.cacheResource(PresetFiles.class, resource);
-            if (file == null) {
-                throw new IOException("the jar for " + Loader.getPlatform() + " is missing, or lacks it");
-            }
-            return file.toPath();
+            return Loader.cacheResource(PresetFiles.class, resource);
         }
     }
 
