@@ -1,6 +1,7 @@
 package dev.kiln.rocdl;
 
 import dev.kiln.llvm.LlvmTools;
+import dev.kiln.target.CompileException;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.Diagnostic;
 import dev.kiln.target.Format;
@@ -8,11 +9,12 @@ import dev.kiln.target.spi.Serialized;
 import dev.kiln.target.tool.Platform;
 import dev.kiln.target.tool.ScratchFolder;
 import dev.kiln.target.tool.ToolRun;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,10 +58,19 @@ final class Lld implements AutoCloseable {
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
         }
-        try {
+        // A write to a full pipe ignores interrupts, so another thread does it.
+        var writing = new FutureTask<>(() -> {
             run.input().write(object);
-        } catch (IOException endedEarly) {
+            return true;
+        });
+        inBackground(writing);
+        try {
+            writing.get();
+        } catch (ExecutionException endedEarly) {
             // Its status and log say why.
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CompileException("interrupted while waiting for the linker", e);
         }
         return run;
     }

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -51,6 +52,26 @@ class LldTest {
         assertThat(Amd.compile(Amd.BLOCK_SUM, "gfx942", options.withFormat(Format.ASSEMBLY))
                         .size())
                 .isPositive();
+    }
+
+    @Test
+    void anInterruptEndsALinkerThatDoesNotReadItsInput() throws Exception {
+        Path reading = folder.resolve("reading");
+        Path linker = Files.writeString(
+                Files.createDirectory(folder.resolve("bin")).resolve("ld.lld"),
+                "#!/bin/sh\nhead -c 1 > '" + reading + "'\nexec sleep 600\n");
+        assertThat(linker.toFile().setExecutable(true)).isTrue();
+        String larger = "@g = addrspace(1) global [999999 x i8] c\"" + "x".repeat(999_999) + "\"\n"
+                + Amd.kernel("store ptr addrspace(1) @g, ptr %p");
+        var compile = new FutureTask<>(() -> Amd.compile(larger, "gfx942", Amd.HSACO.withToolkit(folder)));
+        Thread thread = Thread.ofPlatform().start(compile);
+        while (reading.toFile().length() == 0 && thread.isAlive()) {
+            Thread.sleep(10);
+        }
+
+        thread.interrupt();
+
+        assertThatThrownBy(compile::get).hasMessageContaining("interrupted while waiting for the linker");
     }
 
     @Test

@@ -72,10 +72,11 @@ public final class Compiler implements AutoCloseable {
     /**
      * Compiles for several targets in parallel, and returns one object for each, in their order. With an empty list the
      * targets are those that the module names. Finished code is passed through, unless its target can take it further,
-     * as NVPTX does with PTX. Warnings are on each {@link GpuObject}.
+     * as NVPTX does with PTX. Warnings are on each {@link GpuObject}. An interrupt kills the compile's tools and child
+     * processes, and stays set.
      *
      * @throws InvalidTargetException if a target, chip, key or format is unknown, or there is no target
-     * @throws CompileException if the module is at fault, or a tool is missing or fails
+     * @throws CompileException if the module is at fault, a tool is missing or fails, or the thread is interrupted
      * @throws InvalidBinaryException if finished code is damaged
      * @throws IllegalStateException if this compiler is closed
      */
@@ -105,7 +106,8 @@ public final class Compiler implements AutoCloseable {
 
     /**
      * Compiles on one of this compiler's threads, of which there are as many as cores. The future fails with what
-     * {@link #compile(KernelModule, List, CompileOptions)} would throw. Cancelling it drops a compile that has not begun.
+     * {@link #compile(KernelModule, List, CompileOptions)} would throw. Cancelling or completing it stops the compile as
+     * an interrupt does.
      *
      * @throws IllegalStateException if this compiler is closed
      */
@@ -171,7 +173,7 @@ public final class Compiler implements AutoCloseable {
         return Diagnosis.of(engine.registry, options);
     }
 
-    /** Waits for asynchronous compiles, then ends this compiler's threads and the idle child processes. */
+    /** Waits for asynchronous compiles that are not cancelled, then ends this compiler's threads and the idle child processes. */
     @Override
     public void close() {
         workers.close();

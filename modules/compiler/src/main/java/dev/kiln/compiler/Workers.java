@@ -30,10 +30,13 @@ final class Workers {
 
     synchronized <T> CompletableFuture<T> submit(Supplier<T> work) {
         requireOpen();
-        return CompletableFuture.supplyAsync(work, pool());
+        return AsyncCompile.start(work, pool());
     }
 
-    /** Runs all the work to its end, and returns the results or throws the first failure, in the order given. */
+    /**
+     * Runs all the work to its end, and returns the results or throws the first failure, in the order given. An
+     * interrupt is passed on to the work on other threads.
+     */
     <T> List<T> runAll(List<Callable<T>> work) {
         List<FutureTask<T>> tasks = work.stream().map(FutureTask::new).toList();
         offer(tasks.subList(1, tasks.size()));
@@ -45,6 +48,8 @@ final class Workers {
             try {
                 results.add(Waiting.result(task));
             } catch (RuntimeException e) {
+                // It is still running only if the wait was interrupted.
+                task.cancel(true);
                 failure = failure == null ? e : failure;
             }
         }

@@ -1,6 +1,7 @@
 package dev.kiln.target.tool;
 
 import dev.kiln.target.CompileException;
+import dev.kiln.target.internal.Cleanup;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -8,12 +9,16 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** A private temporary folder for a tool's files, removed on {@link #close()}. For one thread. */
+/** A private temporary folder for a tool's files, removed on {@link #close()} or when the JVM exits. For one thread. */
 public final class ScratchFolder implements AutoCloseable {
+    private static final int DELETE_TRIES = 3;
+
+    private final Cleanup<Path> removal;
     private final Path path;
 
-    private ScratchFolder(Path path) {
-        this.path = path;
+    private ScratchFolder(Cleanup<Path> removal) {
+        this.removal = removal;
+        path = removal.value();
     }
 
     /**
@@ -26,13 +31,7 @@ public final class ScratchFolder implements AutoCloseable {
         String name = "kiln-" + Long.toHexString(ThreadLocalRandom.current().nextLong());
         Path path = Path.of(System.getProperty("java.io.tmpdir"), name).toAbsolutePath();
         try {
-            if (Platform.isWindows()) {
-                Files.createDirectory(path);
-            } else {
-                Files.createDirectory(
-                        path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-            }
-            return new ScratchFolder(path);
+            return new ScratchFolder(Cleanup.of(() -> createPrivate(path), ScratchFolder::remove));
         } catch (IOException e) {
             throw failure("create", path, e);
         }
@@ -64,7 +63,23 @@ public final class ScratchFolder implements AutoCloseable {
     /** Removes the folder and all in it. A second call does nothing. */
     @Override
     public void close() {
-        delete(path.toFile());
+        removal.run();
+    }
+
+    private static Path createPrivate(Path path) throws IOException {
+        return Platform.isWindows()
+                ? Files.createDirectory(path)
+                : Files.createDirectory(
+                        path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    }
+
+    /** When the JVM exits, the folder's owner may still be adding a file. */
+    private static void remove(Path folder) {
+        for (int tries = 0; tries < DELETE_TRIES; tries++) {
+            if (delete(folder.toFile()) || !Files.exists(folder)) {
+                return;
+            }
+        }
     }
 
     private static boolean delete(File file) {

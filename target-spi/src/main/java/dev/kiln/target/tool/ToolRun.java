@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kiln.target.CompileException;
 import dev.kiln.target.CompileOptions;
+import dev.kiln.target.internal.Cleanup;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -15,7 +16,7 @@ import java.util.List;
 
 /**
  * One run of an outside program: with no shell, in a scratch folder, under a time limit. Starting and waiting are
- * apart, so that a slow program can load while its input is still being made. For one thread.
+ * apart, so that a slow program can load while its input is still being made. The JVM's exit kills it. For one thread.
  */
 public final class ToolRun implements AutoCloseable {
     private static final Duration DEFAULT_LIMIT = Duration.ofMinutes(5);
@@ -24,11 +25,13 @@ public final class ToolRun implements AutoCloseable {
     private final List<String> command;
     private final Process process;
     private final Path log;
+    private final Cleanup<Process> kill;
 
-    private ToolRun(List<String> command, Process process, Path log) {
+    private ToolRun(List<String> command, Cleanup<Process> kill, Path log) {
         this.command = command;
-        this.process = process;
+        this.kill = kill;
         this.log = log;
+        process = kill.value();
     }
 
     /**
@@ -54,12 +57,8 @@ public final class ToolRun implements AutoCloseable {
         Path log = folder.path().resolve(program.getFileName() + ".log");
         try {
             var builder = new ProcessBuilder(command).directory(folder.path().toFile());
-            return new ToolRun(
-                    command,
-                    builder.redirectErrorStream(true)
-                            .redirectOutput(log.toFile())
-                            .start(),
-                    log);
+            builder.redirectErrorStream(true).redirectOutput(log.toFile());
+            return new ToolRun(command, Cleanup.start(builder), log);
         } catch (IOException e) {
             throw new CompileException("cannot start " + program + ": " + e.getMessage(), e);
         }
@@ -80,6 +79,7 @@ public final class ToolRun implements AutoCloseable {
         closeInput();
         try {
             if (process.waitFor(limit)) {
+                kill.requireNotExited();
                 return process.exitValue();
             }
             close();
@@ -118,12 +118,7 @@ public final class ToolRun implements AutoCloseable {
     /** Kills the program and its children, if they still run. */
     @Override
     public void close() {
-        if (process.isAlive()) {
-            // The parent goes first, or a script would start its next command when a child dies.
-            List<ProcessHandle> descendants = process.descendants().toList();
-            process.destroyForcibly();
-            descendants.forEach(ProcessHandle::destroyForcibly);
-        }
+        kill.run();
         closeInput();
     }
 

@@ -5,6 +5,7 @@ import dev.kiln.target.CompilerCrashException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -43,6 +44,8 @@ public final class LlvmThread extends Thread {
         try {
             return job.result.get();
         } catch (InterruptedException e) {
+            // Native code cannot be stopped, but a tool that one of the target's hooks waits for can.
+            job.work.cancel(true);
             currentThread().interrupt();
             throw new CompileException("interrupted while compiling " + subject, e);
         } catch (ExecutionException e) {
@@ -76,19 +79,25 @@ public final class LlvmThread extends Thread {
     private static final class Job<T> implements Runnable, UncaughtExceptionHandler {
         private final CompletableFuture<T> result = new CompletableFuture<>();
         private final String subject;
-        private final Supplier<T> work;
+        private final FutureTask<T> work;
 
         Job(String subject, Supplier<T> work) {
             this.subject = subject;
-            this.work = work;
+            this.work = new FutureTask<>(work::get);
         }
 
         @Override
         public void run() {
             currentThread().setUncaughtExceptionHandler(this);
             try {
+                // An interrupt would break JavaCPP's file lock for good, so loading is no part of what is cancelled.
                 Llvm.load();
-                result.complete(work.get());
+                work.run();
+                switch (work.state()) {
+                    case SUCCESS -> result.complete(work.resultNow());
+                    case FAILED -> result.completeExceptionally(work.exceptionNow());
+                    case CANCELLED, RUNNING -> {}
+                }
             } catch (RuntimeException | Error e) {
                 result.completeExceptionally(e);
             } finally {
