@@ -16,21 +16,30 @@ import dev.kiln.target.TargetOption;
 import dev.kiln.target.spi.Serialized;
 import dev.kiln.target.spi.StepTimer;
 import dev.kiln.target.spi.Target;
+import dev.kiln.target.tool.ScratchFolder;
+import dev.kiln.target.tool.ToolRun;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandleProxies;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
 /** A target whose code is its source with a heading. Some sources are orders to misbehave. */
 public abstract class FakeTarget implements Target {
     static final AtomicInteger COMPILES = new AtomicInteger();
+    static final Duration SLOW_START = Duration.ofSeconds(4);
+    private static final AtomicBoolean STARTED = new AtomicBoolean();
     static volatile Runnable duringCompile = () -> {};
     static volatile String toolVersion = "1";
 
@@ -77,10 +86,15 @@ public abstract class FakeTarget implements Target {
     public Serialized serialize(KernelModule module, TargetAttribute attribute, CompileOptions options) {
         COMPILES.incrementAndGet();
         duringCompile.run();
+        if (options.assembler().equals("slow-start") && !STARTED.getAndSet(true)) {
+            new CompletableFuture<Boolean>()
+                    .completeOnTimeout(true, SLOW_START.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
+        }
         StepTimer timer = StepTimer.start(attribute, options);
         options.stageListeners().forEach((stage, listener) -> listener.onStage(stage, attribute, module.text()));
         timer.finished("emit");
-        String text = obey(module, options);
+        String text = obey(module, attribute, options);
         Serialized code = Serialized.of(options.format(), (attribute + " " + text).getBytes(UTF_8))
                 .withKernels(List.of(KernelSignature.of("k", Parameter.parseList("i32, ptr"))));
         return text.equals("warn")
@@ -89,7 +103,15 @@ public abstract class FakeTarget implements Target {
     }
 
     @SuppressWarnings("InfiniteRecursion")
-    private static String obey(KernelModule module, CompileOptions options) {
+    private static String obey(KernelModule module, TargetAttribute attribute, CompileOptions options) {
+        if (module.text().startsWith("tool ")) {
+            // A tool with a child of its own, which writes the child's id and its own folder to the named file.
+            String script = "sleep 600 & echo \"$! $PWD\" > \"$0.part\"; mv \"$0.part\" \"$0\"; wait";
+            try (var folder = ScratchFolder.create()) {
+                String report = module.text().substring("tool ".length()) + "/" + attribute.name();
+                return ToolRun.run(Path.of("/bin/sh"), List.of("-c", script, report), folder, options);
+            }
+        }
         switch (module.text()) {
             case "pid" -> {
                 return Long.toString(ProcessHandle.current().pid());
@@ -116,7 +138,7 @@ public abstract class FakeTarget implements Target {
                 throw new CompilerCrashException(
                         "gave up in " + ProcessHandle.current().pid());
             case "bug" -> throw new IllegalStateException("oops");
-            case "recurse" -> obey(module, options);
+            case "recurse" -> obey(module, attribute, options);
             case "noise" -> {
                 byte[] noise = new byte[300_000];
                 new Random(1).nextBytes(noise);

@@ -105,6 +105,15 @@ class IsolationTest {
     }
 
     @Test
+    void aTimeoutDoesNotCountThePluginsStartUp(@TempDir Path folder) {
+        CompileOptions options = UNCACHED.withTimeout(FakeTarget.SLOW_START.minusSeconds(1));
+        try (Compiler fresh = Fakes.compiler(folder)) {
+            assertThat(code(fresh.compile(ir("x"), ALPHA, options.withAssembler("slow-start"))))
+                    .endsWith(" x");
+        }
+    }
+
+    @Test
     void replacesAnIdleChildThatDiedAndEndsChildrenOnClose() {
         ProcessHandle first = ProcessHandle.of(childPid()).orElseThrow();
         first.destroyForcibly();

@@ -6,6 +6,7 @@ import dev.kiln.target.KernelModule;
 import dev.kiln.target.TargetAttribute;
 import dev.kiln.target.tool.Fingerprints;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Turns a source language into one that a target takes, usually portable LLVM IR. Safe for many threads at once. */
@@ -41,6 +42,14 @@ public interface Frontend {
      * @throws dev.kiln.target.CompileException if the source is at fault, or a tool is missing or fails
      */
     Translation translate(KernelModule module, Target target, TargetAttribute attribute, CompileOptions options);
+
+    /**
+     * Returns the snapshot of a trivial kernel that needs the same classes and tools as this snapshot, and holds nothing
+     * of it. A child process compiles that first, so that a timeout does not count the front end's start-up.
+     */
+    default Optional<KernelModule> sample(KernelModule like) {
+        return Optional.empty();
+    }
 
     /** Returns the tools that were looked for, for {@code kiln doctor}. */
     default List<Finding> diagnose(CompileOptions options) {

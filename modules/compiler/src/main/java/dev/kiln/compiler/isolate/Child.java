@@ -4,9 +4,9 @@ import dev.kiln.compiler.job.Job;
 import dev.kiln.compiler.job.Product;
 import dev.kiln.compiler.job.Waiting;
 import dev.kiln.compiler.plugin.Registry;
-import dev.kiln.target.CompileOptions;
 import dev.kiln.target.CompilerCrashException;
 import dev.kiln.target.KilnException;
+import dev.kiln.target.internal.Cleanup;
 import dev.kiln.target.tool.SafeFiles;
 import dev.kiln.target.tool.ScratchFolder;
 import java.io.IOException;
@@ -36,24 +36,22 @@ final class Child {
     private final Mailbox mailbox = new Mailbox(folder.path());
     private final ChildOutput output = new ChildOutput(mailbox.signal());
     private final Process process;
+    private final Cleanup<Process> kill;
     private final Thread reader;
     private int fatalErrors;
-    private boolean ready = true;
+    private volatile boolean ready;
     private long idleSince;
 
     Child(Registry registry) {
         try {
-            process = ChildCommand.start(registry, mailbox);
+            kill = Cleanup.start(ChildCommand.of(registry, mailbox));
         } catch (IOException e) {
             folder.close();
             throw new NoChildException(SafeFiles.reason(e));
         }
+        process = kill.value();
         reader =
                 Thread.ofPlatform().daemon().name("kiln-child-" + process.pid()).start(this::read);
-    }
-
-    static Duration timeLimit(CompileOptions options) {
-        return options.timeout().orElse(DEFAULT_TIME_LIMIT);
     }
 
     Product run(Job job) {
@@ -64,7 +62,12 @@ final class Child {
             if (fault != null) {
                 throw new NoChildException("it " + fault + output.lastWords());
             }
-            return receive(job, await(timeLimit(job.options()), job.options().memoryLimit()));
+            long memoryLimit = job.options().memoryLimit();
+            fault = await(START_LIMIT, memoryLimit);
+            if (fault == null) {
+                fault = await(job.options().timeout().orElse(DEFAULT_TIME_LIMIT), memoryLimit);
+            }
+            return receive(job, fault);
         } catch (InterruptedException e) {
             throw Waiting.interrupted(e);
         }
@@ -81,7 +84,7 @@ final class Child {
 
     /** Ends the process, its tools and its reader thread, and removes its files. */
     void close() {
-        kill();
+        kill.run();
         try {
             reader.join(Duration.ofSeconds(5));
         } catch (InterruptedException e) {
@@ -92,6 +95,11 @@ final class Child {
 
     private void read() {
         output.drain(process.getInputStream());
+        if (ready) {
+            // It ended while idle, and the pool may not look at it again.
+            kill.run();
+            folder.close();
+        }
     }
 
     private void send(Job job) {
@@ -108,7 +116,8 @@ final class Child {
         ready = fault == null;
         idleSince = System.nanoTime();
         if (!ready) {
-            kill();
+            kill.requireNotExited();
+            kill.run();
         }
         Product product;
         try {
@@ -165,12 +174,5 @@ final class Child {
                 tools = process.descendants().toList();
             }
         }
-    }
-
-    private void kill() {
-        // Once the child is dead, its tools are no longer its descendants.
-        List<ProcessHandle> tools = process.descendants().toList();
-        process.destroyForcibly();
-        tools.forEach(ProcessHandle::destroyForcibly);
     }
 }

@@ -4,7 +4,6 @@ import dev.kiln.compiler.plugin.Registry;
 import dev.kiln.target.spi.Target;
 import dev.kiln.target.tool.Platform;
 import java.io.File;
-import java.io.IOException;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -17,7 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Starts a JVM that sees the same Kiln and the same plug-ins as this one. */
+/** The command for a JVM that sees the same Kiln and the same plug-ins as this one. */
 final class ChildCommand {
     private static final List<String> FLAGS = List.of(
             "-XX:+IgnoreUnrecognizedVMOptions",
@@ -37,7 +36,7 @@ final class ChildCommand {
 
     private ChildCommand() {}
 
-    static Process start(Registry registry, Mailbox mailbox) throws IOException {
+    static ProcessBuilder of(Registry registry, Mailbox mailbox) {
         List<String> command = new ArrayList<>(FLAGS);
         command.addFirst(Path.of(System.getProperty("java.home"), "bin", Platform.executable("java"))
                 .toString());
@@ -54,7 +53,7 @@ final class ChildCommand {
         command.add((isInBootLayer(own) ? "--module=" + own.getName() + "/" : "") + ChildMain.class.getName());
         var builder = new ProcessBuilder(command).redirectErrorStream(true);
         builder.environment().keySet().removeAll(DROPPED_VARIABLES);
-        return builder.start();
+        return builder;
     }
 
     private static List<String> modulePath() {

@@ -6,8 +6,8 @@ import java.nio.file.Path;
 
 /**
  * How a parent and its child talk. Messages are files in a private folder, so nothing that native code prints can damage
- * them. The pipes carry only signals: a byte on stdin for "a request is there", and the folder's name on stdout, once for
- * "started" and once for "finished".
+ * them. The pipes carry only signals: a byte on stdin for "a request is there", and the folder's name on stdout, once
+ * each for "started", "warmed up" and "finished".
  */
 record Mailbox(Path folder) {
     Path request() {

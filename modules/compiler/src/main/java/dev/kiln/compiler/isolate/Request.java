@@ -34,7 +34,7 @@ final class Request {
         for (Stage stage : Stage.values()) {
             out.flag(options.stageListeners().containsKey(stage));
         }
-        out.number(TimeUnit.NANOSECONDS.convert(Child.timeLimit(options)));
+        out.number(TimeUnit.NANOSECONDS.convert(options.timeout().orElse(Duration.ZERO)));
         return out.toBytes();
     }
 
@@ -54,7 +54,9 @@ final class Request {
                 options = options.withStageListener(stage, reply);
             }
         }
-        options = options.withLibraries(libraries).withTimeout(Duration.ofNanos(in.number()));
+        options = options.withLibraries(libraries);
+        long timeout = in.number();
+        options = timeout == 0 ? options : options.withTimeout(Duration.ofNanos(timeout));
         Target target = registry.target(attribute.name());
         if (target == null) {
             throw absent(registry, attribute.name());

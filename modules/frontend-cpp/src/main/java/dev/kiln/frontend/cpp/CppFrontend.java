@@ -16,6 +16,7 @@ import dev.kiln.target.spi.Translation;
 import dev.kiln.target.tool.Fingerprints;
 import dev.kiln.target.tool.ScratchFolder;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** The front end for {@code .cu} and {@code .hip} files. */
@@ -31,6 +32,11 @@ public final class CppFrontend implements Frontend {
     @Override
     public Set<String> languages() {
         return Set.of("cu", "hip");
+    }
+
+    @Override
+    public Optional<KernelModule> sample(KernelModule like) {
+        return Optional.of(KernelModule.of(like.language(), "sample", "__global__ void k(int* p) { *p = 1; }"));
     }
 
     @Override

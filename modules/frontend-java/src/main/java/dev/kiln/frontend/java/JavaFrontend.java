@@ -20,6 +20,7 @@ import dev.kiln.target.tool.Fingerprints;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -54,6 +55,15 @@ public final class JavaFrontend implements Frontend {
         }
         return KernelModule.of(module.language(), module.name(), toIr(module, options, new LinkedHashSet<>()))
                 .withOption(TRANSLATED, List.of("true"));
+    }
+
+    @Override
+    public Optional<KernelModule> sample(KernelModule like) {
+        String source =
+                "public class Sample { public static void k(int[] p) { p[dev.kiln.gpu.Gpu.globalIdX()] = 1; } }";
+        return like.option(TRANSLATED).isEmpty()
+                ? Optional.of(KernelModule.of("java", "Sample.java", source))
+                : Optional.empty();
     }
 
     @Override

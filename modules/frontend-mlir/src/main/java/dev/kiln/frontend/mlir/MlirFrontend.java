@@ -17,6 +17,7 @@ import dev.kiln.target.tool.ToolMessages;
 import dev.kiln.target.tool.ToolRun;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** The front end for {@code .mlir} files. */
@@ -42,6 +43,12 @@ public final class MlirFrontend implements Frontend {
     @Override
     public List<TargetAttribute> attachedTargets(KernelModule module) {
         return new MlirSource(module).attachedTargets();
+    }
+
+    @Override
+    public Optional<KernelModule> sample(KernelModule like) {
+        return Optional.of(
+                KernelModule.of("mlir", "sample.mlir", "gpu.module @m { gpu.func @k() kernel { gpu.return } }"));
     }
 
     @Override
