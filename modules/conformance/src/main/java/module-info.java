@@ -6,6 +6,7 @@ module dev.kiln.conformance {
     requires transitive dev.kiln.runtime;
     requires transitive dev.kiln.target;
     requires transitive org.junit.jupiter.api;
+    requires dev.kiln.gpu;
     requires org.assertj.core;
     requires static transitive org.jspecify;
 
@@ -13,5 +14,6 @@ module dev.kiln.conformance {
 
     opens dev.kiln.conformance;
 
+    uses dev.kiln.target.spi.Frontend;
     uses dev.kiln.target.spi.Target;
 }

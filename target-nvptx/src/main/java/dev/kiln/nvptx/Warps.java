@@ -58,9 +58,10 @@ final class Warps {
               %capped = call i32 @llvm.umin.i32(i32 %operand, i32 32)
               %read = call i32 @llvm.nvvm.shfl.sync.MODE.i32(i32 %members, i32 %value, i32 OPERAND, i32 %bound)
               %lane = call i32 @kiln.lane_id()
-              %source = SOURCE
-              %rotated = call i32 @llvm.fshr.i32(i32 %members, i32 %members, i32 %source)
-              %present = trunc i32 %rotated to i1
+              %distance = and i32 OPERAND, 31
+              BITS
+              %both = and i32 %around, %bit
+              %present = icmp ne i32 %both, 0
               %valid = or i1 %whole, %present
               %result = select i1 %valid, i32 %read, i32 %value
               ret i32 %result
@@ -68,10 +69,18 @@ final class Warps {
             """;
 
     static final String OPERATIONS = VOTES
-            + shuffle("idx", "idx", "%operand", "add i32 %operand, 0")
-            + shuffle("up", "up", "%capped", "sub i32 %lane, %capped")
-            + shuffle("down", "down", "%capped", "add i32 %lane, %capped")
-            + shuffle("xor", "bfly", "%capped", "xor i32 %lane, %capped");
+            + shuffle("idx", "idx", "%operand", "%around = or i32 %members, 0  %bit = shl i32 1, %distance")
+            + shuffle(
+                    "up",
+                    "up",
+                    "%capped",
+                    "%above = xor i32 %lane, 31  %around = shl i32 %members, %above  %bit = lshr i32 -2147483648, %distance")
+            + shuffle("down", "down", "%capped", "%around = lshr i32 %members, %lane  %bit = shl i32 1, %distance")
+            + shuffle(
+                    "xor",
+                    "bfly",
+                    "%capped",
+                    "%source = xor i32 %lane, %distance  %around = or i32 %members, 0  %bit = shl i32 1, %source");
 
     // ptxas has lanes meet again where their paths do. If failed checks share any code, that is the place, and every
     // shuffle before it takes the slow way for a warp that is apart. So each failure ends by itself.
@@ -118,11 +127,12 @@ final class Warps {
         }
     }
 
-    private static String shuffle(String name, String mode, String operand, String source) {
+    /** The bits are the lanes and the source among them. Seen from the own lane, a constant distance is a constant bit. */
+    private static String shuffle(String name, String mode, String operand, String bits) {
         return SHUFFLE.replace("NAME", name)
                 .replace("MODE", mode)
                 .replace("BOUNDS", name.equals("up") ? "i32 0, i32 0" : "i32 %last, i32 31")
                 .replace("OPERAND", operand)
-                .replace("SOURCE", source);
+                .replace("BITS", bits);
     }
 }

@@ -7,8 +7,8 @@ import org.junit.jupiter.api.Nested;
  * What every device must do, so that all give the same answers. A driver's own test extends this class and implements
  * {@link #openDevice}.
  *
- * <p>The kernels are portable IR. The device's resolver compiles them or, if it has none, the installed target that its
- * attribute names. The cases need 3 GiB of device memory, and run one at a time.
+ * <p>The kernels are portable IR and Java. The device's resolver compiles them or, if it has none, the installed target
+ * that its attribute names. The cases need 3 GiB of device memory, and run one at a time.
  */
 public abstract class DeviceContractTest {
     /** Creates the test. */
@@ -20,6 +20,13 @@ public abstract class DeviceContractTest {
     @Nested
     final class Arguments extends ArgumentCases {
         Arguments() {
+            super(DeviceContractTest.this);
+        }
+    }
+
+    @Nested
+    final class Cooperation extends CooperationCases {
+        Cooperation() {
             super(DeviceContractTest.this);
         }
     }

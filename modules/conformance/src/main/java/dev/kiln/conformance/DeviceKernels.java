@@ -11,10 +11,13 @@ import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.KilnException;
 import dev.kiln.target.TargetAttribute;
+import dev.kiln.target.spi.Frontend;
 import dev.kiln.target.spi.Target;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Method;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -36,6 +39,16 @@ final class DeviceKernels {
                                 device, read(file), CompileOptions.defaults().withBarePointers(barePointers)))));
     }
 
+    /** Compiles a method of {@link CooperationKernels}. */
+    static GpuBinary method(Device device, String name, boolean checks) {
+        Method method = Arrays.stream(CooperationKernels.class.getDeclaredMethods())
+                .filter(declared -> declared.getName().equals(name))
+                .findFirst()
+                .orElseThrow();
+        CompileOptions options = CompileOptions.defaults().withChecks(checks);
+        return GpuBinary.of(name, List.of(compile(device, KernelModule.ofMethod(method), options)));
+    }
+
     private static GpuObject compile(Device device, KernelModule source, CompileOptions options) {
         try (DeviceModule module = device.withOptions(options).load(source)) {
             return module.object();
@@ -47,11 +60,24 @@ final class DeviceKernels {
                     TargetAttribute attribute = target.normalize(device.target());
                     CompileOptions served =
                             target.formats().contains(Format.FATBIN) ? options : options.withFormat(Format.BINARY);
-                    return target.createObject(target.serialize(source, attribute, served), attribute, served);
+                    return target.createObject(
+                            target.serialize(translate(source, target, attribute, served), attribute, served),
+                            attribute,
+                            served);
                 }
             }
             throw noResolver;
         }
+    }
+
+    private static KernelModule translate(
+            KernelModule source, Target target, TargetAttribute attribute, CompileOptions options) {
+        for (Frontend frontend : ServiceLoader.load(Frontend.class)) {
+            if (frontend.languages().contains(source.language())) {
+                return frontend.translate(source, target, attribute, options).module();
+            }
+        }
+        return source;
     }
 
     private static KernelModule read(String file) {

@@ -18,7 +18,9 @@ import dev.kiln.target.spi.Serialized;
 import dev.kiln.target.spi.StepTimer;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.bytedeco.llvm.LLVM.LLVMModuleRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
@@ -114,8 +116,15 @@ final class Pipeline {
             for (KernelSignature kernel : compilation.kernels()) {
                 kernels.add(LLVMGetNamedFunction(module, kernel.symbol()));
             }
+            // Passes would take the back end for the chip that the IR was written for, which a target may yet want to
+            // know.
+            Map<String, Map<String, String>> chips = takeChips(module);
             try (var ir = new Editor(view)) {
                 new Reconvergence(ir, hardware, compilation::runPasses).run(kernels);
+            }
+            for (LLVMValueRef function : Ir.definedFunctions(module)) {
+                chips.getOrDefault(Ir.name(function), Map.of())
+                        .forEach((key, value) -> Attributes.setString(function, key, value));
             }
         }
         Reconvergence.removeHints(module);
@@ -145,18 +154,30 @@ final class Pipeline {
     }
 
     private static void retarget(LLVMModuleRef module) {
+        takeChips(module);
+        for (LLVMValueRef function : Ir.definedFunctions(module)) {
+            // Any function may reach a barrier. The optimiser takes the mark off those that do not.
+            Attributes.add(function, Attributes.FUNCTION, "convergent");
+            if (Ir.name(function).isEmpty()) {
+                Ir.setName(function, "unnamed");
+            }
+        }
+    }
+
+    /** Removes the attributes that name a chip, and returns them by function. */
+    private static Map<String, Map<String, String>> takeChips(LLVMModuleRef module) {
+        Map<String, Map<String, String>> taken = new HashMap<>();
         for (LLVMValueRef function : Ir.functions(module)) {
             for (String key : List.of("target-cpu", "target-features", "tune-cpu")) {
-                Attributes.removeString(function, key);
-            }
-            if (Ir.isDefined(function)) {
-                // Any function may reach a barrier. The optimiser takes the mark off those that do not.
-                Attributes.add(function, Attributes.FUNCTION, "convergent");
-                if (Ir.name(function).isEmpty()) {
-                    Ir.setName(function, "unnamed");
+                String value = Attributes.getString(function, key);
+                if (value != null) {
+                    taken.computeIfAbsent(Ir.name(function), _ -> new HashMap<>())
+                            .put(key, value);
+                    Attributes.removeString(function, key);
                 }
             }
         }
+        return taken;
     }
 
     private void optimize() {

@@ -36,17 +36,25 @@ __device__ int lane() __asm__("kiln.lane_id");
 __device__ int lanes() __asm__("kiln.subgroup_size");
 __device__ unsigned long long ballot(bool) __asm__("kiln.ballot");
 __device__ int read_lane(int, int) __asm__("kiln.shuffle.idx");
+__device__ int read_up(int, int) __asm__("kiln.shuffle.up");
+__device__ int read_down(int, int) __asm__("kiln.shuffle.down");
+__device__ int read_xor(int, int) __asm__("kiln.shuffle.xor");
 
 // Moves a value of any type, 32 bits at a time.
 template <class T, class Move> __KILN_DEVICE T by_words(T value, Move move) {
   int words[(sizeof(T) + 3) / 4] = {};
   __builtin_memcpy(words, &value, sizeof(T));
-  for (int &word : words) word = move(word);
+  if constexpr (sizeof(T) <= 4) words[0] = move(words[0]);
+  else for (int &word : words) word = move(word);
   __builtin_memcpy(&value, words, sizeof(T));
   return value;
 }
-template <class T> __KILN_DEVICE T from_lane(T value, int source) {
-  return by_words(value, [=](int word) __attribute__((always_inline)) { return read_lane(word, source); });
+// Across a whole subgroup the portable shuffle keeps the own value by itself, and the choice folds away.
+template <int (*read)(int, int), class T> __KILN_DEVICE T shuffle(T value, int operand, int width, bool inside) {
+  return by_words(value, [=](int word) __attribute__((always_inline)) {
+    int other = read(word, operand);
+    return inside | (width == lanes()) ? other : word;
+  });
 }
 }
 
@@ -59,19 +67,17 @@ __KILN_DEVICE int __any(int vote) { return __kiln::ballot(vote) != 0; }
 __KILN_DEVICE int __all(int vote) { return __kiln::ballot(!vote) == 0; }
 
 template <class T> __KILN_DEVICE T __shfl(T value, int source, int width = __kiln::lanes()) {
-  return __kiln::from_lane(value, (__kiln::lane() & -width) | (source & (width - 1)));
+  return __kiln::shuffle<__kiln::read_lane>(value, (__kiln::lane() & -width) | (source & (width - 1)), width, true);
 }
 template <class T> __KILN_DEVICE T __shfl_up(T value, unsigned delta, int width = __kiln::lanes()) {
-  int self = __kiln::lane();
-  return __kiln::from_lane(value, unsigned(self & (width - 1)) < delta ? self : self - delta);
+  return __kiln::shuffle<__kiln::read_up>(value, delta, width, delta <= unsigned(__kiln::lane() & (width - 1)));
 }
 template <class T> __KILN_DEVICE T __shfl_down(T value, unsigned delta, int width = __kiln::lanes()) {
-  int self = __kiln::lane();
-  return __kiln::from_lane(value, delta < unsigned(width - (self & (width - 1))) ? self + delta : self);
+  return __kiln::shuffle<__kiln::read_down>(value, delta, width, delta < unsigned(width - (__kiln::lane() & (width - 1))));
 }
 template <class T> __KILN_DEVICE T __shfl_xor(T value, int bits, int width = __kiln::lanes()) {
   int self = __kiln::lane();
-  return __kiln::from_lane(value, unsigned(self ^ bits) < unsigned((self & -width) + width) ? self ^ bits : self);
+  return __kiln::shuffle<__kiln::read_xor>(value, bits, width, unsigned(self ^ bits) < unsigned((self & -width) + width));
 }
 
 #ifdef __KILN_NVIDIA__

@@ -138,8 +138,23 @@ final class Lowering {
                 " = internal addrspace(3) global [0 x i8] undef", " = external addrspace(3) global [0 x i8]");
         if (rocdl && !source.mentions("flat_work_group_size")) {
             // MLIR gives every kernel this bound, which would refuse larger blocks on one vendor alone.
-            return declared.replace(" \"amdgpu-flat-work-group-size\"=\"1,256\"", "");
+            declared = declared.replace(" \"amdgpu-flat-work-group-size\"=\"1,256\"", "");
         }
-        return portable ? PortableCalls.replaceNvvm(declared) : declared;
+        if (portable) {
+            return PortableCalls.replace(declared, true, name -> !name.startsWith("llvm.amdgcn."));
+        }
+        boolean shuffles = declared.contains(rocdl ? "@llvm.amdgcn.ds.bpermute" : "@llvm.nvvm.shfl.sync.");
+        return shuffles ? PortableCalls.replace(declared, false, this::servesShuffles) : declared;
+    }
+
+    /**
+     * The gpu dialect's shuffles name no lanes, so Kiln must work them out, and needs to know which indices are the
+     * same for all. A file that has the vendor's own shuffles has chosen its lanes.
+     */
+    private boolean servesShuffles(String intrinsic) {
+        if (intrinsic.contains(".shfl.") || intrinsic.contains(".bpermute")) {
+            return !source.mentions("nvvm.shfl") && !source.mentions("rocdl.ds_bpermute");
+        }
+        return intrinsic.startsWith(rocdl ? "llvm.amdgcn." : "llvm.nvvm.") && !intrinsic.contains("barrier");
     }
 }

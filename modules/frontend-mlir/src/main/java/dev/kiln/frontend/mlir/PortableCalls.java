@@ -3,18 +3,19 @@ package dev.kiln.frontend.mlir;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Defines, in portable IR, the NVVM intrinsics and libdevice functions that the gpu and math dialects lower to. Any
+ * Defines, in portable IR, the vendors' intrinsics and library functions that the gpu and math dialects lower to. Any
  * other stays as it is, for the target to provide or to refuse by name.
  */
 final class PortableCalls {
-    private static final Pattern DECLARATION =
-            Pattern.compile("^declare [^@\\n]*@((?:llvm\\.nvvm\\.|__nv_)[\\w.]+)\\(.*$", Pattern.MULTILINE);
-    private static final Pattern CALLEE = Pattern.compile("@((?:llvm\\.nvvm\\.|__nv_)[\\w.]+)\\(");
+    private static final String NAME = "@((?:llvm\\.nvvm\\.|llvm\\.amdgcn\\.|__nv_)[\\w.]+)\\(";
+    private static final Pattern DECLARATION = Pattern.compile("^declare [^@\\n]*" + NAME + ".*$", Pattern.MULTILINE);
+    private static final Pattern CALLEE = Pattern.compile(NAME);
     private static final Pattern INDEX = Pattern.compile("llvm\\.nvvm\\.read\\.ptx\\.sreg\\.(n?tid|n?ctaid)(\\.[xyz])");
     private static final Pattern SHUFFLE =
             Pattern.compile("llvm\\.nvvm\\.shfl\\.sync\\.(idx|up|down|bfly)\\.([if])32(p?)");
@@ -26,13 +27,18 @@ final class PortableCalls {
 
     private final Set<String> declarations = new LinkedHashSet<>();
 
-    private PortableCalls() {}
+    private final boolean mayBeWide;
 
-    static String replaceNvvm(String ir) {
-        var calls = new PortableCalls();
+    private PortableCalls(boolean mayBeWide) {
+        this.mayBeWide = mayBeWide;
+    }
+
+    /** @param mayBeWide whether the target's subgroup may hold two of NVVM's */
+    static String replace(String ir, boolean mayBeWide, Predicate<String> wanted) {
+        var calls = new PortableCalls(mayBeWide);
         Set<String> defined = new LinkedHashSet<>();
         String text = DECLARATION.matcher(ir).replaceAll(declaration -> {
-            String definition = calls.define(declaration.group(1));
+            String definition = wanted.test(declaration.group(1)) ? calls.define(declaration.group(1)) : null;
             if (definition != null) {
                 defined.add(declaration.group(1));
             }
@@ -74,26 +80,53 @@ final class PortableCalls {
                 function("void", name, "i32 %id", "call " + use("void @kiln.barrier()"));
             case "llvm.nvvm.read.ptx.sreg.laneid" ->
                 function("i32", name, "", "%lane = call " + use("i32 @kiln.lane_id()") + " %r = and i32 %lane, 31");
+            case "llvm.nvvm.vote.ballot" ->
+                function(
+                        "i32",
+                        name,
+                        "i1 %vote",
+                        "%all = " + ballot() + " %lane = call " + use("i32 @kiln.lane_id()")
+                                + " %first = and i32 %lane, " + (mayBeWide ? 32 : 0)
+                                + " %by = zext i32 %first to i64 %own = lshr i64 %all, %by %r = trunc i64 %own to i32");
+            case "llvm.amdgcn.ballot.i64" -> function("i64", name, "i1 %vote", "%r = " + ballot());
+            case "llvm.amdgcn.wavefrontsize" ->
+                function("i32", name, "", "%r = call " + use("i32 @kiln.subgroup_size()"));
+            case "llvm.amdgcn.ds.bpermute" ->
+                function("i32", name, "i32 %at, i32 %bits", "%by = lshr i32 %at, 2 %r = " + shuffleWord("idx", "%by"));
             default -> null;
         };
     }
 
+    private String ballot() {
+        use("i64 @kiln.ballot(i1)");
+        return "call i64 @kiln.ballot(i1 %vote)";
+    }
+
+    private String shuffleWord(String mode, String operand) {
+        use("i32 @kiln.shuffle." + mode + "(i32, i32)");
+        return "call i32 @kiln.shuffle." + mode + "(i32 %bits, i32 " + operand + ")";
+    }
+
     /** As in PTX, bits 0 to 4 of the control word bound the source lane, and bits 8 to 12 pick a segment. */
     private String shuffle(String name, String mode, String type, boolean withValidity) {
-        use("i32 @kiln.shuffle.idx(i32, i32)");
         String source = switch (mode) {
             case "up" -> "sub i32 %lane, %by";
             case "down" -> "add i32 %lane, %by";
             case "bfly" -> "xor i32 %lane, %by";
             default -> "or i32 %first, %inner";
         };
+        String read = shuffleWord(mode.equals("bfly") ? "xor" : mode, mode.equals("idx") ? "%wanted" : "%by");
         String result = withValidity ? "{ " + type + ", i1 }" : type;
         String body = "%lane = call " + use("i32 @kiln.lane_id()") + " %by = and i32 %b, 31 %high = lshr i32 %c, 8"
                 + " %segment = or i32 %high, -32 %within = xor i32 %segment, -1 %first = and i32 %lane, %segment"
                 + " %clamp = and i32 %c, %within %bound = or i32 %first, %clamp %inner = and i32 %by, %within"
                 + " %wanted = " + source + " %ok = icmp " + (mode.equals("up") ? "sge" : "sle") + " i32 %wanted, %bound"
-                + " %from = select i1 %ok, i32 %wanted, i32 %lane %bits = bitcast " + type + " %value to i32"
-                + " %got = call i32 @kiln.shuffle.idx(i32 %bits, i32 %from) "
+                + " %bits = bitcast " + type + " %value to i32 %read = " + read
+                // Across a whole subgroup the portable shuffle keeps the own value by itself, and this folds away.
+                + " %size = call " + use("i32 @kiln.subgroup_size()") + " %narrow = icmp eq i32 %size, 32"
+                + " %unbounded = icmp eq i32 %c, " + (mode.equals("up") ? 0 : 31)
+                + " %whole = and i1 %narrow, %unbounded"
+                + " %keep = or i1 %ok, %whole %got = select i1 %keep, i32 %read, i32 %bits "
                 + (withValidity
                         ? "%v = bitcast i32 %got to " + type + " %pair = insertvalue " + result + " poison, " + type
                                 + " %v, 0 %r = insertvalue " + result + " %pair, i1 %ok, 1"

@@ -79,7 +79,8 @@ final class Divergence {
     private boolean variesByItself(LLVMValueRef instruction, Set<LLVMValueRef> constantAddresses) {
         return switch (LLVMGetInstructionOpcode(instruction)) {
             case LLVMLoad -> !constantAddresses.contains(LLVMGetOperand(instruction, 0));
-            case LLVMAlloca, LLVMAtomicRMW, LLVMAtomicCmpXchg, LLVMVAArg -> true;
+            // Each thread has locals of its own, but only as numbers can their addresses tell threads apart.
+            case LLVMPtrToInt, LLVMAtomicRMW, LLVMAtomicCmpXchg, LLVMVAArg -> true;
             case LLVMCall -> !dependsOnlyOnArguments(instruction);
             default -> false;
         };

@@ -21,6 +21,8 @@ enum Sample {
     STANDARD_LIBRARY("standard.hip"),
     GELU("gelu.mlir"),
     DIALECTS("dialects.mlir"),
+    LANES_CPP("lanes.hip"),
+    LANES_MLIR("lanes.mlir"),
     CLANG_22_SAVED("clang22-block-sum.ll"),
     CLANG_22_NVIDIA_O0("block-sum.cpp"),
     CLANG_22_NVIDIA_O3("block-sum.cpp"),

@@ -9,6 +9,7 @@ import dev.kiln.runtime.Device;
 import dev.kiln.runtime.Grid;
 import dev.kiln.runtime.Kernel;
 import dev.kiln.target.ElementType;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -244,6 +245,43 @@ abstract class SampleResults {
         Buffer y = ramp(64, 1);
         kernel(Sample.DIALECTS, "dynamic").launch(Grid.blocks(1).withBlock(64).withSharedBytes(256), y);
         assertThat(y.toFloatArray()).containsOnly(2016 + 63);
+    }
+
+    /** Both samples contend for a word, and then sum and shuffle in a branch and in a loop, in a block of 50. */
+    @ParameterizedTest
+    @EnumSource(mode = EnumSource.Mode.MATCH_ANY, names = "LANES.*")
+    void maskFreeShufflesSpanTheLanesOnTheSamePath(Sample sample) {
+        Buffer count = device.upload(new int[1]);
+        Buffer out = device.upload(new int[3 * 50]);
+        kernel(sample, "lanes").launch(Grid.blocks(1).withBlock(50), count, out);
+        assertThat(count.toIntArray()).containsExactly(50);
+        int width = sample == Sample.LANES_MLIR && !device.info().driver().equals("hip")
+                ? 32
+                : device.info().subgroupSize();
+        int[] results = out.toIntArray();
+        for (int t = 0; t < 50; t++) {
+            int first = t / width * width;
+            int end = Math.min(first + width, 50);
+            int total = IntStream.range(first, end).sum();
+            int thirds =
+                    IntStream.range(first, end).filter(lane -> lane % 3 == 0).sum();
+            int fromAbove = 0;
+            for (int round = 0; round < t % 4; round++) {
+                fromAbove += t + 1 < end && round < (t + 1) % 4 ? t + 1 : t;
+            }
+            assertThat(Arrays.copyOfRange(results, 3 * t, 3 * t + 3))
+                    .as("thread %d", t)
+                    .containsExactly(total, t % 3 == 0 ? thirds : 0, fromAbove);
+        }
+    }
+
+    @Test
+    void aBallotBeforeABreakBelongsToItsRound() {
+        Buffer peers = device.upload(new int[20]);
+        kernel(Sample.LANES_CPP, "match").launch(Grid.blocks(1).withBlock(20), peers);
+        assertThat(peers.toIntArray())
+                .containsExactly(
+                        IntStream.range(0, 20).map(t -> 0x11111 << (t % 4)).toArray());
     }
 
     @Test

@@ -1,0 +1,101 @@
+package dev.kiln.conformance;
+
+import static dev.kiln.target.ElementType.I32;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.kiln.runtime.Buffer;
+import dev.kiln.runtime.Grid;
+import dev.kiln.runtime.Kernel;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Lanes meet where the source says, and a failed check is reported whatever the other threads are doing. */
+abstract class CooperationCases extends DeviceCases {
+    private static final int THREADS = 128;
+    private static final Grid BLOCK = Grid.blocks(1).withBlock(THREADS);
+
+    CooperationCases(DeviceContractTest contract) {
+        super(contract);
+    }
+
+    private Kernel java(String method, boolean checks) {
+        return device().kernel(DeviceKernels.method(device(), method, checks));
+    }
+
+    private List<Kernel> withAndWithoutChecks(String method) {
+        return List.of(java(method, true), java(method, false));
+    }
+
+    @Test
+    void lanesMeetAfterALoopThatTheyLeaveInDifferentRounds() {
+        for (Kernel kernel : withAndWithoutChecks("sumAfterARaggedLoop")) {
+            Buffer total = ints(0);
+            kernel.launch(BLOCK, 1000, zeros(I32, 1000).fill(1), total);
+            assertThat(total.toIntArray()).containsExactly(1000);
+        }
+    }
+
+    @Test
+    void lanesWaitForTheOneThatTookABranch() {
+        for (Kernel kernel : withAndWithoutChecks("takeTickets")) {
+            Buffer taken = zeros(I32, THREADS);
+            kernel.launch(BLOCK, ints(0), taken);
+            assertThat(taken.toIntArray()).containsOnly(1);
+        }
+    }
+
+    @Test
+    void lanesMeetAfterContendingForMemory() {
+        for (String method : List.of("sumAfterRetrying", "sumAfterInserting", "sumAfterLocking")) {
+            for (Kernel kernel : withAndWithoutChecks(method)) {
+                Buffer words = zeros(I32, 2 * THREADS);
+                Buffer sums = zeros(I32, THREADS);
+                kernel.launch(BLOCK, words, sums);
+                assertThat(Arrays.stream(words.toIntArray()).sum()).as(method).isEqualTo(THREADS);
+                assertThat(sums.toIntArray()).as(method).containsOnly(subgroupSize());
+            }
+        }
+    }
+
+    @Test
+    void aBallotBeforeABreakBelongsToItsRound() {
+        Buffer counts = zeros(I32, THREADS);
+        java("countPeers", true).launch(BLOCK, counts);
+        assertThat(counts.toIntArray())
+                .containsExactly(IntStream.range(0, THREADS)
+                        .map(t -> Math.ceilDiv(subgroupSize() - t % subgroupSize() % 3, 3))
+                        .toArray());
+    }
+
+    @Test
+    void theOtherThreadsMeetAsIfTheFailedOneHadReturned() {
+        Buffer counts = zeros(I32, THREADS);
+        java("failBeforeMeeting", true).launch(BLOCK, counts);
+        assertThatThrownBy(device()::synchronize)
+                .isInstanceOf(ArrayIndexOutOfBoundsException.class)
+                .hasMessageContainingAll("Index -1 ", "thread (5, 0, 0)");
+        int size = subgroupSize();
+        assertThat(counts.toIntArray())
+                .containsExactly(IntStream.range(0, THREADS)
+                        .map(t -> t == 5 ? 0 : t / size == 5 / size ? size - 1 : size)
+                        .toArray());
+    }
+
+    @Test
+    void noThreadGoesOnForEverBecauseAnotherFailed() {
+        for (String method : List.of("waitForTheFailedThread", "failHoldingALock", "stepByWhatTheFailedThreadLeft")) {
+            java(method, true).launch(Grid.blocks(1).withBlock(96), zeros(I32, 96));
+            assertThatThrownBy(device()::synchronize)
+                    .as(method)
+                    .isInstanceOf(ArrayIndexOutOfBoundsException.class)
+                    .hasMessageStartingWith("Index 96 out of bounds for length 96");
+        }
+    }
+
+    private int subgroupSize() {
+        return device().info().subgroupSize();
+    }
+}
