@@ -98,7 +98,7 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
 
     /** Returns one kernel of the object that suits the device best, by symbol or source name. */
     public final Kernel kernel(GpuBinary binary, String name) {
-        ModuleCache.Lease lease = device().open.modules.admit(source.select(binary), null);
+        ModuleCache.Lease lease = device().open.modules.admit(source.select(binary));
         return new Kernel(device(), lease.module.entrypoint(name), NO_CAPTURES, lease, null);
     }
 

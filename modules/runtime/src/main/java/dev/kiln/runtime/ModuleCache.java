@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A device's loaded modules, least recently used out first. Every {@link Kernel} holds its module's lease, and a module
  * is unloaded only when the collector has taken the lease and the module's queued launches have finished.
  */
-final class ModuleCache {
+class ModuleCache {
     private static final int MOST_REQUESTS = 64;
     private static final int OVERFLOW = 512;
 
@@ -66,7 +66,7 @@ final class ModuleCache {
             }
             if (lease == null) {
                 try {
-                    lease = admit(request.resolve(), request);
+                    lease = insert(request.resolve(), request);
                 } catch (RuntimeException e) {
                     // An interrupt concerns only the thread that got it.
                     failure = Thread.currentThread().isInterrupted() ? null : e;
@@ -101,11 +101,19 @@ final class ModuleCache {
                 flights.put(request, flight);
             }
         }
-        return flight.join(request);
+        Lease lease = flight.join(request);
+        collectIfOvergrown();
+        return lease;
     }
 
-    /** Returns the lease of an object, sharing the module of an equal one unless the request forbids caching. */
-    Lease admit(GpuObject object, @Nullable Request request) {
+    /** Returns the lease of an object, sharing the module of an equal one. */
+    Lease admit(GpuObject object) {
+        Lease lease = insert(object, null);
+        collectIfOvergrown();
+        return lease;
+    }
+
+    private Lease insert(GpuObject object, @Nullable Request request) {
         List<LoadedModule> evicted = new ArrayList<>();
         Lease lease;
         device.lifetime.enter();
@@ -126,28 +134,50 @@ final class ModuleCache {
                     }
                 }
                 if (grows) {
-                    shrink(evicted);
+                    evict(evicted);
                 }
             }
-            for (LoadedModule module : evicted) {
-                module.assumeUsedBy(device.queues());
-                module.dispose();
-            }
-            device.retired.poll();
+            retire(evicted);
         } finally {
             device.lifetime.exit();
         }
         return lease;
     }
 
-    private void shrink(List<LoadedModule> evicted) {
-        evict(evicted);
-        // Leases are tiny, so a large heap may not collect for thousands of modules. Direct buffers do the same.
-        if (slots.size() > collectAt) {
-            System.gc();
-            evict(evicted);
-            collectAt = Math.max(2L * slots.size() - capacity, (long) capacity + OVERFLOW);
+    /** Leases are tiny, so a large heap may not collect for thousands of modules. Direct buffers do the same. */
+    private void collectIfOvergrown() {
+        synchronized (this) {
+            if (slots.size() <= collectAt) {
+                return;
+            }
+            // One thread collects, and the others go on.
+            collectAt = Long.MAX_VALUE;
         }
+        collectGarbage();
+        List<LoadedModule> evicted = new ArrayList<>();
+        device.lifetime.enter();
+        try {
+            synchronized (this) {
+                evict(evicted);
+                collectAt = Math.max(2L * slots.size() - capacity, (long) capacity + OVERFLOW);
+            }
+            retire(evicted);
+        } finally {
+            device.lifetime.exit();
+        }
+    }
+
+    /** A concurrent collector stops only the caller, so no lock is held here. A test overrides this to check that. */
+    void collectGarbage() {
+        System.gc();
+    }
+
+    private void retire(List<LoadedModule> evicted) {
+        for (LoadedModule module : evicted) {
+            module.assumeUsedBy(device.queues());
+            module.dispose();
+        }
+        device.retired.poll();
     }
 
     private void evict(List<LoadedModule> evicted) {

@@ -68,12 +68,15 @@ final class Reaper {
         }
     }
 
-    /** Finds forgotten objects now, because memory has run out. The lock waits for one that is being cleaned. */
-    synchronized void collect() {
+    /** Finds forgotten objects now, because memory has run out. */
+    void collect() {
         System.gc();
-        for (Entry entry : entries) {
-            if (entry.refersTo(null) && entry.subject instanceof Resource) {
-                reap(entry);
+        // The lock waits for one that is being cleaned.
+        synchronized (this) {
+            for (Entry entry : entries) {
+                if (entry.refersTo(null) && entry.subject instanceof Resource) {
+                    reap(entry);
+                }
             }
         }
     }

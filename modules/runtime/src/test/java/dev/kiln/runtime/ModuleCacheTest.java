@@ -1,4 +1,8 @@
 package dev.kiln.runtime;
+import dev.kiln.target.GpuObject;
+import java.util.ArrayList;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 import static dev.kiln.target.ElementType.I32;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -93,6 +97,26 @@ final class ModuleCacheTest extends OnFakeDevice {
         Buffer cell = cell(21);
         held.launch(ONE, cell, cell);
         assertThat(cell.toIntArray()).containsExactly(42);
+    }
+
+    @Test
+    void otherThreadsLookUpWhileOneCollects() {
+        GpuObject known = FakeDriver.object("v2", A);
+        List<GpuObject> foundMeanwhile = new ArrayList<>();
+        var cache = new ModuleCache(device.open, 1) {
+            @Override
+            void collectGarbage() {
+                foundMeanwhile.add(CompletableFuture.supplyAsync(() -> admit(known).module.object)
+                        .orTimeout(1, TimeUnit.MINUTES)
+                        .join());
+            }
+        };
+        List<ModuleCache.Lease> held = new ArrayList<>();
+        for (int i = 0; i < 600; i++) {
+            held.add(cache.admit(FakeDriver.object("v2", KernelSignature.of("k" + i, List.of()))));
+        }
+        assertThat(held).doesNotHaveDuplicates();
+        assertThat(foundMeanwhile).containsExactly(known);
     }
 
     @Test
