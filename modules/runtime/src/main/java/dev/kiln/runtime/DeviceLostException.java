@@ -1,6 +1,9 @@
 package dev.kiln.runtime;
 
-/** A fault has poisoned the device's context. Closing is all that still works; a GPU then needs a new process. */
+/**
+ * A fault has poisoned the device's context. Closing is all that still works; a GPU then needs a new process. Some
+ * drivers abort the process instead.
+ */
 public final class DeviceLostException extends DriverException {
     private static final long serialVersionUID = 1;
 

@@ -20,20 +20,23 @@ public final class Compatibility {
 
     private final TargetId device;
     private final int newestVersion;
+    private final boolean loadsGeneric;
 
-    private Compatibility(TargetId device, int newestVersion) {
+    private Compatibility(TargetId device, int hipVersion) {
         this.device = device;
-        this.newestVersion = newestVersion;
+        newestVersion = hipVersion >= 60_300_000 ? 6 : 5;
+        loadsGeneric = hipVersion >= 60_400_000;
     }
 
     /**
      * Describes a device.
      *
      * @param targetId what HIP calls its {@code gcnArchName}, such as {@code gfx90a:sramecc+:xnack-}
-     * @param hipVersion what {@code hipRuntimeGetVersion} gives; code object version 6 needs HIP 6.3
+     * @param hipVersion what {@code hipRuntimeGetVersion} gives; code object version 6 needs HIP 6.3, and a generic
+     *     target 6.4
      */
     public static Compatibility of(String targetId, int hipVersion) {
-        return new Compatibility(TargetId.parse(targetId.toLowerCase(Locale.ROOT)), hipVersion >= 60_300_000 ? 6 : 5);
+        return new Compatibility(TargetId.parse(targetId.toLowerCase(Locale.ROOT)), hipVersion);
     }
 
     /** Returns what to compile for: the device's own id or, if Kiln's LLVM is older than the chip, its family's. */
@@ -111,7 +114,10 @@ public final class Compatibility {
         String generic = Chip.genericFor(device.processor()).orElse(null);
         if (!code.processor().equals(device.processor()) && !code.processor().equals(generic)) {
             return Optional.of("it is for " + code.processor() + ", and the device needs " + device.processor()
-                    + (generic == null ? "" : " or " + generic));
+                    + (generic == null || !loadsGeneric ? "" : " or " + generic));
+        }
+        if (!loadsGeneric && code.processor().equals(generic)) {
+            return Optional.of("it is for " + generic + ", and a generic target needs ROCm 6.4 or later");
         }
         for (var feature : code.features().entrySet()) {
             if (!feature.getValue().equals(device.features().get(feature.getKey()))) {

@@ -17,6 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class CompatibilityTest {
     private static final int HIP_6_3 = 60_342_134;
+    private static final int HIP_6_4 = 60_443_482;
 
     @ParameterizedTest
     @CsvSource({
@@ -30,7 +31,7 @@ class CompatibilityTest {
         "gfx1250, gfx1250"
     })
     void fits(String device, String code) {
-        Compatibility rules = Compatibility.of(device, HIP_6_3);
+        Compatibility rules = Compatibility.of(device, HIP_6_4);
 
         assertThat(rules.whyNot(object("rocdl:" + code, Format.FATBIN))).isEmpty();
         assertThat(rules.rank(object("rocdl:" + code, Format.BINARY))).isPositive();
@@ -50,7 +51,7 @@ class CompatibilityTest {
         "gfx942, nvptx:sm_90, fatbin, not code for an AMD GPU"
     })
     void saysWhyCodeDoesNotFit(String device, String target, String format, String reason) {
-        Compatibility rules = Compatibility.of(device, HIP_6_3);
+        Compatibility rules = Compatibility.of(device, HIP_6_4);
         GpuObject object = object(target, Format.parse(format));
 
         assertThat(rules.whyNot(object).orElseThrow()).contains(reason);
@@ -59,7 +60,7 @@ class CompatibilityTest {
 
     @Test
     void prefersTheOwnProcessorAndThenMoreFeatures() {
-        Compatibility rules = Compatibility.of("gfx942:sramecc+:xnack-", HIP_6_3);
+        Compatibility rules = Compatibility.of("gfx942:sramecc+:xnack-", HIP_6_4);
 
         List<Integer> ranks = Stream.of(
                         "gfx9-4-generic",
@@ -82,15 +83,26 @@ class CompatibilityTest {
         assertThat(Compatibility.of("gfx1100", HIP_6_3).whyNot(object)).isEmpty();
     }
 
+    @Test
+    void anOlderHipIsNeitherGivenNorAdvisedAGenericTarget() {
+        Compatibility rules = Compatibility.of("gfx1101", HIP_6_3);
+        GpuObject generic = object("rocdl:gfx11-generic", Format.BINARY);
+
+        assertThat(rules.whyNot(generic).orElseThrow()).contains("gfx11-generic", "ROCm 6.4");
+        assertThat(rules.rank(generic)).isEqualTo(Compatibility.NO_FIT);
+        assertThat(rules.whyNot(object("rocdl:gfx1100", Format.BINARY)).orElseThrow())
+                .endsWith("needs gfx1101");
+    }
+
     @ParameterizedTest
     @CsvSource({"gfx90a:xnack-:sramecc+, gfx90a:sramecc+:xnack-", "gfx1154, gfx11-generic", "gfx1030:xnack-, gfx1030"})
     void namesWhatToCompileFor(String device, String chip) {
-        assertThat(Compatibility.of(device, HIP_6_3).target()).isEqualTo(TargetAttribute.of("rocdl", chip));
+        assertThat(Compatibility.of(device, HIP_6_4).target()).isEqualTo(TargetAttribute.of("rocdl", chip));
     }
 
     @Test
     void theDriverGetsOnlyWholeCodeForItsDevice() {
-        Compatibility rules = Compatibility.of("gfx90a:sramecc+:xnack+", HIP_6_3);
+        Compatibility rules = Compatibility.of("gfx90a:sramecc+:xnack+", HIP_6_4);
         GpuObject bundle = Samples.read(Samples.bundle()).getFirst();
         GpuObject cut = GpuObject.of(bundle.target(), Format.BINARY, Arrays.copyOf(Samples.hsaco(), 999), List.of());
 
@@ -98,7 +110,7 @@ class CompatibilityTest {
         assertThatThrownBy(() -> rules.image(cut))
                 .isInstanceOf(InvalidBinaryException.class)
                 .hasMessageContaining("truncated");
-        assertThatThrownBy(() -> Compatibility.of("gfx90a:xnack-", HIP_6_3).image(bundle))
+        assertThatThrownBy(() -> Compatibility.of("gfx90a:xnack-", HIP_6_4).image(bundle))
                 .isInstanceOf(InvalidBinaryException.class)
                 .hasMessageContaining("it needs xnack+");
     }
