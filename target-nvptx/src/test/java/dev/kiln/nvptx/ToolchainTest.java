@@ -84,6 +84,19 @@ class ToolchainTest {
         assertThat(object.warnings()).singleElement().asString().contains("is PTX", "cuda-nvcc-tools");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {PTXAS, NVJITLINK})
+    void aChipThatTheToolkitLacksGivesPtxUnlessAFormatIsNamed(String assembler) throws IOException {
+        CompileOptions options = withOnly(assembler, FATBINARY);
+        GpuObject object = compile(ADD, "sm_70", options);
+        assertThat(object.format()).isEqualTo(Format.ASSEMBLY);
+        assertThat(object.warnings()).singleElement().asString().contains("is PTX", "CUDA 9.0 to 12.9");
+        for (Format format : List.of(Format.BINARY, Format.FATBIN)) {
+            assertThatThrownBy(() -> compile(ADD, "sm_70", options.withFormat(format)))
+                    .hasMessageContaining("cannot assemble for sm_70");
+        }
+    }
+
     @Test
     void aNamedFormatOrAssemblerNeverFallsBack() throws IOException {
         for (Format format : List.of(Format.BINARY, Format.FATBIN)) {

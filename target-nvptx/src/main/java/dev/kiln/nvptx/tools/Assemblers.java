@@ -60,8 +60,13 @@ final class Assemblers {
     /** Returns a toolkit's assembler, else the driver's if there is a GPU. This loads libraries. */
     static Optional<Assembler> best(CompileOptions options) {
         Optional<Assembler> own = ofToolkit(options);
-        Assembler driver = own.isPresent() ? null : Installed.BY_ID.get(DRIVER);
-        return driver != null && driver.locate(options).isFound() ? Optional.of(driver) : own;
+        return own.isPresent() ? own : ofDriver(options);
+    }
+
+    /** Returns the driver's assembler if there is a GPU. This loads the driver. */
+    static Optional<Assembler> ofDriver(CompileOptions options) {
+        Assembler driver = Installed.BY_ID.get(DRIVER);
+        return driver != null && driver.locate(options).isFound() ? Optional.of(driver) : Optional.empty();
     }
 
     static Optional<Assembler> ofToolkit(CompileOptions options) {

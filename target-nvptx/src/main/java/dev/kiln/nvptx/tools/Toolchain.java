@@ -102,7 +102,19 @@ public final class Toolchain {
         if (assembler.isEmpty()) {
             return fallBack(assembly, "no assembler was found (nvJitLink, ptxas or a GPU's driver)", Part.PTXAS);
         }
-        Serialized code = assemble(assembly, assembler.get());
+        Serialized code;
+        try {
+            code = assemble(assembly, assembler.get());
+        } catch (CompileException failure) {
+            if (named.isEmpty() && !options.isFormatExplicit() && lacksChip(failure)) {
+                String remedy = "name a toolkit of " + Chips.toolkitsFor(chip) + " with --toolkit";
+                return asPtx(assembly, "this " + assembler.get().id() + " does not know the chip", remedy);
+            }
+            if (named.isPresent() || packer.isPresent() || !(lacksChip(failure) || lacksVersion(failure))) {
+                throw failure;
+            }
+            code = assembleInDriver(assembly, failure);
+        }
         timer.finished("assemble");
         if (packer.isPresent()) {
             code = packer.get().pack(code, chip, ptx, options);
@@ -131,18 +143,42 @@ public final class Toolchain {
                 .withWarnings(result.warnings());
     }
 
+    /** A driver knows its own GPU, however old or new the toolkit is. */
+    private Serialized assembleInDriver(Serialized assembly, CompileException ofToolkit) {
+        Optional<Assembler> driver = Assemblers.ofDriver(options);
+        if (driver.isEmpty() || Assemblers.ofToolkit(options).isEmpty()) {
+            throw ofToolkit;
+        }
+        try {
+            return assemble(assembly, driver.get());
+        } catch (CompileException e) {
+            throw new CompileException(ofToolkit.getMessage() + "\nThe driver was tried too. " + e.getMessage(), e);
+        }
+    }
+
+    private static boolean lacksChip(CompileException failure) {
+        String log = String.valueOf(failure.getMessage());
+        return log.contains("'gpu-name'")
+                || log.contains("option: -arch")
+                || log.contains("_UNSUPPORTED_ARCH")
+                || log.contains("_UNRECOGNIZED_ARCH");
+    }
+
+    private static boolean lacksVersion(CompileException failure) {
+        return String.valueOf(failure.getMessage()).toLowerCase(Locale.ROOT).contains("unsupported .version");
+    }
+
     /** A tool of the wrong age does not say which toolkit would do. */
     private CompileException explained(CompileException failure, Assembler assembler) {
         if (failure.getClass() != CompileException.class) {
             return failure;
         }
         String message = String.valueOf(failure.getMessage());
-        String log = message.toLowerCase(Locale.ROOT);
-        if (log.contains("unsupported .version")) {
+        if (lacksVersion(failure)) {
             message += "\nPTX " + PtxVersions.text(ptx.version()) + " needs CUDA "
                     + PtxVersions.firstCuda(ptx.version()) + " or later, and this " + assembler.id()
                     + " is older. Name a newer toolkit with --toolkit";
-        } else if (log.contains("'gpu-name'") || log.contains("_arch") || log.contains("option: -arch")) {
+        } else if (lacksChip(failure)) {
             message += "\nThis " + assembler.id() + " cannot assemble for " + chip + ", which needs "
                     + Chips.toolkitsFor(chip) + ". Name such a toolkit with --toolkit, or ask for the format ptx";
         }
@@ -163,8 +199,12 @@ public final class Toolchain {
             throw new CompileException("cannot make a " + product + " of " + place + ": " + problem + ". "
                     + wanted.advice(options) + ". The format ptx needs no tool");
         }
+        return asPtx(assembly, problem, wanted.install());
+    }
+
+    private Serialized asPtx(Serialized assembly, String problem, String remedy) {
         String warning = "the object for " + chip + " is PTX, not a fatbin, since " + problem
-                + ". The driver compiles PTX when it is loaded. For a fatbin, " + wanted.install();
+                + ". The driver compiles PTX when it is loaded. For a fatbin, " + remedy;
         return forDriver(assembly).withWarnings(List.of(Diagnostic.warning(warning)));
     }
 
