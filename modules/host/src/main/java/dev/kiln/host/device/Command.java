@@ -18,13 +18,13 @@ final class Command {
     @Nullable
     Runnable work;
 
-    void run(Crew crew, Crew.Job job, LaunchRecord record) {
+    void run(LaunchRecord record) {
         Runnable other = work;
         work = null;
         if (other != null) {
             other.run();
         } else {
-            record.run(crew, job, Objects.requireNonNull(entry), sizes, sharedBytes, arguments, argumentBytes);
+            record.run(Objects.requireNonNull(entry), sizes, sharedBytes, arguments, argumentBytes);
         }
     }
 }

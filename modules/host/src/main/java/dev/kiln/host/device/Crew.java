@@ -16,7 +16,7 @@ final class Crew implements Runnable, AutoCloseable {
     private int idle;
     private boolean closed;
 
-    /** A call that several threads make at once. Its stream uses it again and again. */
+    /** A call that several threads make at once. Its stream's thread uses it again and again. */
     static final class Job {
         private MemorySegment entry = MemorySegment.NULL;
         private long launch;

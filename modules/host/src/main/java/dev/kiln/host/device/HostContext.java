@@ -12,6 +12,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 
 /** The host as an open device. */
 final class HostContext implements DeviceContext {
@@ -28,10 +29,12 @@ final class HostContext implements DeviceContext {
     private final Handles<Entry> functions = new Handles<>("function");
     private final long totalMemory;
     private final Crew crew;
+    private final StreamThreads threads;
 
     HostContext(DeviceInfo device) {
         totalMemory = device.totalMemory();
         crew = new Crew(device.multiprocessors());
+        threads = new StreamThreads(crew);
     }
 
     @Override
@@ -66,12 +69,12 @@ final class HostContext implements DeviceContext {
 
     @Override
     public long createStream() {
-        return STREAMS.add(new HostStream(crew));
+        return STREAMS.add(new HostStream(threads));
     }
 
     @Override
     public void destroyStream(long stream) {
-        STREAMS.remove(stream).close();
+        STREAMS.remove(stream);
     }
 
     @Override
@@ -216,6 +219,7 @@ final class HostContext implements DeviceContext {
             MemorySegment scratch) {
         Entry entry = functions.get(function);
         HostStream queue = STREAMS.get(stream);
+        Thread parked;
         synchronized (queue) {
             Command command = queue.reserve();
             command.work = null;
@@ -232,12 +236,14 @@ final class HostContext implements DeviceContext {
             }
             MemorySegment.copy(arguments, JAVA_BYTE, 0, command.arguments, 0, argumentBytes);
             command.argumentBytes = argumentBytes;
-            queue.submit();
+            parked = queue.submit();
         }
+        LockSupport.unpark(parked);
     }
 
     @Override
     public void close() {
+        threads.close();
         crew.close();
     }
 }

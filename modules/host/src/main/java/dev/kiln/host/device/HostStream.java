@@ -1,31 +1,30 @@
 package dev.kiln.host.device;
 
 import dev.kiln.runtime.DriverException;
+import java.util.Arrays;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A queue whose work a thread of its own does in order. A point in it is a count of commands. Like a GPU's, it has a
+ * A queue whose work a borrowed thread does in order. A point in it is a count of commands. Like a GPU's, it has a
  * fixed depth, and adding to a full one waits.
  */
-final class HostStream implements Runnable, AutoCloseable {
+final class HostStream {
     private static final int DEPTH = 1024;
 
-    private final Crew crew;
-    private final Crew.Job job = new Crew.Job();
-    private final LaunchRecord record = new LaunchRecord();
-    private final @Nullable Command[] ring = new Command[DEPTH];
+    private final StreamThreads threads;
+    /** It grows to the full depth during its first lap. */
+    private @Nullable Command[] ring = new Command[4];
+
     private long submitted;
     private volatile long completed;
     /** The earliest point that anyone waits for. Waking them for each command would slow the queue. */
     private long awaited = Long.MAX_VALUE;
 
-    private boolean running;
-    private boolean idle;
-    private boolean closed;
     private @Nullable Throwable failure;
 
-    HostStream(Crew crew) {
-        this.crew = crew;
+    HostStream(StreamThreads threads) {
+        this.threads = threads;
     }
 
     /** Returns the next free slot. The caller holds this stream's monitor until it has called {@link #submit()}. */
@@ -38,6 +37,9 @@ final class HostStream implements Runnable, AutoCloseable {
 
     private Command slot(long point) {
         int index = (int) (point % DEPTH);
+        if (index == ring.length) {
+            ring = Arrays.copyOf(ring, 2 * index);
+        }
         Command command = ring[index];
         if (command == null) {
             command = new Command();
@@ -46,21 +48,24 @@ final class HostStream implements Runnable, AutoCloseable {
         return command;
     }
 
-    synchronized void submit() {
-        if (!running) {
-            Threads.start("kiln-host-stream", this);
-            running = true;
-        } else if (idle) {
-            notifyAll();
-        }
+    /** Returns a thread to unpark, or null. The caller leaves the monitor first, or that thread would block on it. */
+    synchronized @Nullable Thread submit() {
+        Thread parked = completed == submitted ? threads.lendTo(this) : null;
         submitted++;
+        return parked;
     }
 
     /** Queues work, and returns the point just after it. */
-    synchronized long submit(Runnable work) {
-        reserve().work = work;
-        submit();
-        return submitted;
+    long submit(Runnable work) {
+        Thread parked;
+        long point;
+        synchronized (this) {
+            reserve().work = work;
+            parked = submit();
+            point = submitted;
+        }
+        LockSupport.unpark(parked);
+        return point;
     }
 
     /** Returns the point after all that is queued. */
@@ -103,34 +108,26 @@ final class HostStream implements Runnable, AutoCloseable {
         }
     }
 
-    @Override
-    public void run() {
-        for (Command command = next(); command != null; command = next()) {
+    /** Runs commands until none is left, and then releases the calling thread. */
+    void work(StreamThreads.Runner runner, LaunchRecord record) {
+        Command command = oldest();
+        while (command != null) {
             Throwable thrown = null;
             try {
-                command.run(crew, job, record);
+                command.run(record);
             } catch (RuntimeException | Error e) {
                 thrown = e;
             }
-            finish(thrown);
+            command = finish(thrown, runner);
         }
     }
 
-    private synchronized @Nullable Command next() {
-        long deadline = completed == submitted ? System.nanoTime() + Threads.IDLE_MILLIS * 1_000_000 : 0;
-        while (completed == submitted) {
-            if (closed || System.nanoTime() - deadline >= 0) {
-                running = false;
-                return null;
-            }
-            idle = true;
-            Threads.await(this, Threads.IDLE_MILLIS);
-            idle = false;
-        }
+    private synchronized Command oldest() {
         return slot(completed);
     }
 
-    private synchronized void finish(@Nullable Throwable thrown) {
+    /** Ends the oldest command, and returns the next if there is one. */
+    private synchronized @Nullable Command finish(@Nullable Throwable thrown, StreamThreads.Runner runner) {
         failure = failure == null ? thrown : failure;
         long reached = completed + 1;
         completed = reached;
@@ -138,11 +135,10 @@ final class HostStream implements Runnable, AutoCloseable {
             awaited = Long.MAX_VALUE;
             notifyAll();
         }
-    }
-
-    @Override
-    public synchronized void close() {
-        closed = true;
-        notifyAll();
+        if (reached < submitted) {
+            return oldest();
+        }
+        runner.release();
+        return null;
     }
 }

@@ -9,7 +9,7 @@ import dev.kiln.runtime.DriverException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
-/** The memory that a launch's workers share: {@code %Launch} in {@code layout.ll}. A stream uses one for all launches. */
+/** The memory that a launch's workers share: {@code %Launch} in {@code layout.ll}. A thread uses one for all launches. */
 final class LaunchRecord {
     static final int MAX_ARGUMENT_BYTES = 32_764;
 
@@ -31,10 +31,17 @@ final class LaunchRecord {
 
     private static final int MAX_CHUNK_THREADS = 1 << 16;
 
-    private final MemorySegment memory = Arena.ofAuto().allocate(ARGUMENT_AREA + MAX_ARGUMENT_BYTES, ARGUMENT_AREA);
+    private final MemorySegment memory;
+    private final Crew crew;
+    private final Crew.Job job = new Crew.Job();
+
+    LaunchRecord(Arena arena, Crew crew) {
+        memory = arena.allocate(ARGUMENT_AREA + MAX_ARGUMENT_BYTES, ARGUMENT_AREA);
+        this.crew = crew;
+    }
 
     /** Runs a launch to its end. The sizes are the block's and then the grid's. */
-    void run(Crew crew, Crew.Job job, Entry entry, int[] sizes, int sharedBytes, byte[] arguments, int argumentBytes) {
+    void run(Entry entry, int[] sizes, int sharedBytes, byte[] arguments, int argumentBytes) {
         long blocks = (long) sizes[3] * sizes[4] * sizes[5];
         int threads = sizes[0] * sizes[1] * sizes[2];
         long share = blocks / crew.size() / CHUNKS_PER_WORKER;
