@@ -5,6 +5,7 @@ import dev.kiln.runtime.nativecall.Call;
 import dev.kiln.runtime.nativecall.Calls;
 import dev.kiln.runtime.nativecall.DeviceBinding;
 import dev.kiln.runtime.nativecall.DeviceQuery;
+import dev.kiln.runtime.nativecall.RelaxedCapture;
 import dev.kiln.target.Finding;
 import java.util.List;
 
@@ -46,7 +47,8 @@ final class Cuda {
     Calls on(int index) {
         choice.start();
         long context = primaryContext(index);
-        return new Calls(DeviceBinding.ofContext(choice.get(), context, index == 0), CudaDialect.INSTANCE);
+        var driver = new RelaxedCapture(choice.get());
+        return new Calls(DeviceBinding.ofContext(driver, context, index == 0), CudaDialect.INSTANCE);
     }
 
     private synchronized long primaryContext(int index) {

@@ -32,6 +32,7 @@ final class CudaDialect implements Dialect {
             case DEVICE_ATTRIBUTE -> List.of("cuDeviceGetAttribute");
             case GET_CURRENT -> List.of("cuCtxGetCurrent");
             case SET_CURRENT -> List.of("cuCtxSetCurrent");
+            case EXCHANGE_CAPTURE_MODE -> List.of("cuThreadExchangeStreamCaptureMode");
             case MEMORY_INFO -> List.of("cuMemGetInfo_v2");
             case ALLOCATE -> List.of("cuMemAlloc_v2");
             case FREE -> List.of("cuMemFree_v2");
@@ -48,6 +49,7 @@ final class CudaDialect implements Dialect {
             case STREAM_DESTROY -> List.of("cuStreamDestroy_v2");
             case STREAM_SYNCHRONIZE -> List.of("cuStreamSynchronize");
             case STREAM_WAIT -> List.of("cuStreamWaitEvent");
+            case STREAM_IS_CAPTURING -> List.of("cuStreamIsCapturing");
             case EVENT_CREATE -> List.of("cuEventCreate");
             case EVENT_DESTROY -> List.of("cuEventDestroy_v2");
             case EVENT_RECORD -> List.of("cuEventRecord");

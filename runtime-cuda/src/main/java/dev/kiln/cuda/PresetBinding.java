@@ -61,6 +61,7 @@ final class PresetBinding implements Binding {
                 yield created(cudart.cuCtxGetCurrent(context), context, a[0]);
             }
             case SET_CURRENT -> cudart.cuCtxSetCurrent(new CUctx_st(at(a[0])));
+            case EXCHANGE_CAPTURE_MODE -> cudart.cuThreadExchangeStreamCaptureMode(ints(a[0]));
 
             case MEMORY_INFO -> cudart.cuMemGetInfo(sizes(a[0]), sizes(a[1]));
             case ALLOCATE -> cudart.cuMemAlloc(longs(a[0]), a[1]);
@@ -82,6 +83,7 @@ final class PresetBinding implements Binding {
             case STREAM_DESTROY -> cudart.cuStreamDestroy(stream(a[0]));
             case STREAM_SYNCHRONIZE -> cudart.cuStreamSynchronize(stream(a[0]));
             case STREAM_WAIT -> cudart.cuStreamWaitEvent(stream(a[0]), event(a[1]), (int) a[2]);
+            case STREAM_IS_CAPTURING -> cudart.cuStreamIsCapturing(stream(a[0]), ints(a[1]));
             case EVENT_CREATE -> {
                 var event = new CUevent_st();
                 yield created(cudart.cuEventCreate(event, (int) a[1]), event, a[0]);

@@ -27,6 +27,7 @@ final class HipDialect implements Dialect {
             case DEVICE_ATTRIBUTE -> List.of("hipDeviceGetAttribute");
             case GET_CURRENT -> List.of("hipGetDevice");
             case SET_CURRENT -> List.of("hipSetDevice");
+            case EXCHANGE_CAPTURE_MODE -> List.of("hipThreadExchangeStreamCaptureMode");
             case MEMORY_INFO -> List.of("hipMemGetInfo");
             case ALLOCATE -> List.of("hipMalloc");
             case FREE -> List.of("hipFree");
@@ -43,6 +44,7 @@ final class HipDialect implements Dialect {
             case STREAM_DESTROY -> List.of("hipStreamDestroy");
             case STREAM_SYNCHRONIZE -> List.of("hipStreamSynchronize");
             case STREAM_WAIT -> List.of("hipStreamWaitEvent");
+            case STREAM_IS_CAPTURING -> List.of("hipStreamIsCapturing");
             case EVENT_CREATE -> List.of("hipEventCreateWithFlags");
             case EVENT_DESTROY -> List.of("hipEventDestroy");
             case EVENT_RECORD -> List.of("hipEventRecord");

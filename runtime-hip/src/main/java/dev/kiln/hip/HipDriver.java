@@ -2,8 +2,10 @@ package dev.kiln.hip;
 
 import dev.kiln.object.amd.Compatibility;
 import dev.kiln.runtime.DeviceInfo;
+import dev.kiln.runtime.nativecall.Binding;
 import dev.kiln.runtime.nativecall.Calls;
 import dev.kiln.runtime.nativecall.DeviceBinding;
+import dev.kiln.runtime.nativecall.RelaxedCapture;
 import dev.kiln.runtime.spi.DeviceContext;
 import dev.kiln.runtime.spi.Discovery;
 import dev.kiln.runtime.spi.Driver;
@@ -59,10 +61,12 @@ public final class HipDriver implements Driver {
         if (calls == null) {
             throw new KilnException(probe.discovery().reason());
         }
+        Binding binding = new RelaxedCapture(calls.binding());
         // An only device is always the current one.
         if (probe.rules().size() > 1) {
-            calls = new Calls(DeviceBinding.ofDevice(calls.binding(), device.index()), HipDialect.INSTANCE);
+            binding = DeviceBinding.ofDevice(binding, device.index());
         }
-        return new HipContext(calls, probe.rules().get(device.index()));
+        return new HipContext(
+                new Calls(binding, HipDialect.INSTANCE), probe.rules().get(device.index()));
     }
 }

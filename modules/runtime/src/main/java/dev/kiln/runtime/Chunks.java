@@ -19,7 +19,7 @@ final class Chunks {
         final MemorySegment segment;
         private final DeviceContext context;
         private final long event;
-        private boolean busy;
+        private @Nullable WorkQueue busy;
 
         private Chunk(DeviceContext context, MemorySegment segment, long event) {
             this.context = context;
@@ -27,21 +27,23 @@ final class Chunks {
             this.event = event;
         }
 
-        void busyOn(long stream) {
-            context.recordEvent(event, stream);
-            busy = true;
+        void busyOn(WorkQueue queue) {
+            context.recordEvent(event, queue.handle);
+            busy = queue;
         }
 
         void await() {
-            if (busy) {
-                context.synchronizeEvent(event);
-                busy = false;
+            if (busy != null) {
+                busy.awaitEvent(event);
+                busy = null;
             }
         }
 
         private boolean isFree() {
-            busy = busy && !context.isEventDone(event);
-            return !busy;
+            if (busy != null && busy.poll(event)) {
+                busy = null;
+            }
+            return busy == null;
         }
     }
 

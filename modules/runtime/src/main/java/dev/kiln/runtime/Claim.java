@@ -50,6 +50,7 @@ final class Claim {
         boolean begun = false;
         try {
             queue.checkOpen();
+            queue.followCaller();
             for (int i = 0; i < count; i++) {
                 resources[i].checkOpen();
                 if (ordered) {
@@ -68,8 +69,11 @@ final class Claim {
     }
 
     void end(WorkQueue queue) {
-        queue.marks.submit(queue.marks.submitted() + 1);
-        unlock(queue);
+        try {
+            queue.submit();
+        } finally {
+            unlock(queue);
+        }
     }
 
     private void unlock(WorkQueue queue) {

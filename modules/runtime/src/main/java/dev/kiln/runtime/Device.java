@@ -154,13 +154,16 @@ public final class Device extends KernelLoader implements AutoCloseable {
     public Stream newStream() {
         open.lifetime.enter();
         try {
-            return new Stream(this, open.addQueue(open.context().createStream(), true), true);
+            return new Stream(this, open.addQueue(open.streams.take(), true), true);
         } finally {
             open.lifetime.exit();
         }
     }
 
-    /** Wraps a stream that another library owns. Kiln never destroys it; close the wrapper before its owner does. */
+    /**
+     * Wraps a stream that another library owns. Kiln never destroys it; close the wrapper before its owner does. The
+     * handle of a driver's per-thread stream means, in each call, the stream of the calling thread.
+     */
     public Stream wrapStream(long handle) {
         open.lifetime.enter();
         try {

@@ -1,6 +1,5 @@
 package dev.kiln.runtime;
 
-import dev.kiln.runtime.spi.DeviceContext;
 import java.lang.ref.Reference;
 import java.time.Duration;
 
@@ -17,19 +16,21 @@ public final class Event implements AutoCloseable {
 
     private static final class Native implements Disposable {
         final Lifetime lifetime = new Lifetime("the event");
-        final DeviceContext context;
+        final WorkQueue queue;
         final long handle;
 
-        Native(DeviceContext context) {
-            this.context = context;
-            handle = context.createEvent(true);
+        Native(WorkQueue queue) {
+            this.queue = queue;
+            handle = queue.context.createEvent(true);
+            queue.device.streams.addEvent(queue.handle);
         }
 
         @Override
         public void dispose() {
             lifetime.end();
             try {
-                context.destroyEvent(handle);
+                queue.context.destroyEvent(handle);
+                queue.device.streams.removeEvent(queue.handle);
             } catch (DriverException e) {
                 OpenDevice.releaseFailed(e);
             }
@@ -39,10 +40,11 @@ public final class Event implements AutoCloseable {
     Event(Device device, WorkQueue queue) {
         this.device = device;
         this.queue = queue;
-        event = new Native(queue.context);
+        event = new Native(queue);
         entry = device.open.reaper.track(this, event);
         queue.lockOpen();
         try {
+            queue.followCaller();
             position = queue.marks.submitted();
             queue.context.recordEvent(event.handle, queue.handle);
         } finally {
@@ -65,7 +67,7 @@ public final class Event implements AutoCloseable {
     public boolean isDone() {
         event.lifetime.enter();
         try {
-            return event.context.isEventDone(event.handle);
+            return queue.isDone(event.handle);
         } finally {
             exit();
         }
@@ -75,9 +77,9 @@ public final class Event implements AutoCloseable {
     public void synchronize() {
         event.lifetime.enter();
         try {
-            event.context.synchronizeEvent(event.handle);
+            queue.awaitEvent(event.handle);
             queue.marks.reach(position);
-            queue.throwFaults(position);
+            queue.upstream.throwFaults(position);
         } catch (DeviceLostException lost) {
             throw device.open.report(lost);
         } finally {
@@ -95,7 +97,7 @@ public final class Event implements AutoCloseable {
             event.lifetime.enter();
             try {
                 return Duration.ofNanos(
-                        Math.round(1e6 * event.context.elapsedMillis(start.event.handle, event.handle)));
+                        Math.round(1e6 * queue.context.elapsedMillis(start.event.handle, event.handle)));
             } finally {
                 exit();
             }
@@ -115,8 +117,9 @@ public final class Event implements AutoCloseable {
         try {
             waiter.lockOpen();
             try {
-                event.context.waitEvent(waiter.handle, event.handle);
-                waiter.followed(queue, position);
+                queue.holdBack(waiter.handle, event.handle);
+                waiter.upstream.followed(queue, position);
+                waiter.submit();
             } finally {
                 waiter.lock.unlock();
             }

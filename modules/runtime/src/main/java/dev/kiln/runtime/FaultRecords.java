@@ -3,6 +3,7 @@ package dev.kiln.runtime;
 import dev.kiln.target.KernelSignature;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -16,10 +17,11 @@ final class FaultRecords {
     static final int SLOTS = 256;
 
     private final WorkQueue queue;
-    private final @Nullable KernelSignature[] kernels = new KernelSignature[SLOTS];
-    private final long[] firstLaunch = new long[SLOTS];
-    private final long[] lastLaunch = new long[SLOTS];
     private final List<Throwable> found = new ArrayList<>();
+    // These grow on demand, so that a short-lived stream stays small.
+    private @Nullable KernelSignature[] kernels = new KernelSignature[2];
+    private long[] firstLaunch = new long[2];
+    private long[] lastLaunch = new long[2];
     private Chunks.@Nullable Chunk memory;
     private long deviceAddress;
     private int used;
@@ -60,6 +62,10 @@ final class FaultRecords {
         if (free == SLOTS) {
             collect();
             free = 0;
+        } else if (free == kernels.length) {
+            kernels = Arrays.copyOf(kernels, 2 * free);
+            firstLaunch = Arrays.copyOf(firstLaunch, 2 * free);
+            lastLaunch = Arrays.copyOf(lastLaunch, 2 * free);
         }
         used = Math.max(used, free + 1);
         return free;

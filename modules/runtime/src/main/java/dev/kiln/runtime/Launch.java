@@ -135,9 +135,10 @@ public final class Launch {
 
     private void call(WorkQueue queue, Entrypoint entry) {
         byte[] bytes = arguments.bytes;
-        MemorySegment.copy(bytes, 0, queue.arguments, JAVA_BYTE, 0, bytes.length);
+        MemorySegment packed = queue.memory.arguments(bytes.length);
+        MemorySegment.copy(bytes, 0, packed, JAVA_BYTE, 0, bytes.length);
         if (entry.faultOffset >= 0) {
-            queue.arguments.set(JAVA_LONG, entry.faultOffset, queue.faults.arm(entry.signature));
+            packed.set(JAVA_LONG, entry.faultOffset, queue.faults.arm(entry.signature));
         }
         entry.allowSharedBytes(queue.context, geometry.sharedBytes);
         queue.context.launch(
@@ -150,8 +151,8 @@ public final class Launch {
                 geometry.blockY,
                 geometry.blockZ,
                 geometry.sharedBytes,
-                queue.arguments,
+                packed,
                 bytes.length,
-                queue.scratch);
+                queue.memory.scratch);
     }
 }

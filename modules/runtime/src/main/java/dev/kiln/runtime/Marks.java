@@ -18,6 +18,7 @@ final class Marks {
     private long placed;
     private volatile long marked;
     private volatile long reached;
+    private volatile long reported;
 
     Marks(DeviceContext context, long stream) {
         this.context = context;
@@ -41,8 +42,19 @@ final class Marks {
         reached = Math.max(reached, position);
     }
 
-    boolean isClosed() {
-        return reached == Long.MAX_VALUE;
+    /** Notes that a position is reached, and that no failure of its work, or of what that waited for, is left to throw. */
+    synchronized void report(long position) {
+        reach(position);
+        reported = Math.max(reported, position);
+    }
+
+    boolean hasReported(long position) {
+        return position <= reported;
+    }
+
+    /** Returns whether a position is out of reach for now, because an event recorded for it would land in a capture. */
+    synchronized boolean isBehindCapture(long position) {
+        return position > reached && context.isCapturing(stream);
     }
 
     /** Makes sure that an event follows this position before more work does. */
@@ -65,7 +77,7 @@ final class Marks {
 
     /** Returns whether a position has been reached, without waiting. */
     synchronized boolean poll(long position) {
-        if (position > reached) {
+        if (position > reached && !isBehindCapture(position)) {
             int slot = slotAfter(position);
             if (context.isEventDone(events[slot])) {
                 reach(positions[slot]);

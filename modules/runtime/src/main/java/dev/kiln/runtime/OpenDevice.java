@@ -3,9 +3,11 @@ package dev.kiln.runtime;
 import dev.kiln.runtime.spi.DeviceContext;
 import dev.kiln.runtime.spi.Driver;
 import dev.kiln.target.KilnException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -19,13 +21,16 @@ final class OpenDevice implements Runnable {
     final Transfers transfers;
     final Chunks faultChunks;
     final ModuleCache modules;
+    final StreamHandles streams;
     private final Driver driver;
-    private final List<WorkQueue> queues = new CopyOnWriteArrayList<>();
+    private final Set<WorkQueue> queues = new LinkedHashSet<>();
+    private final ArrayDeque<LaunchMemory> spareLaunchMemory = new ArrayDeque<>();
     private final Lifetime opening = new Lifetime("opening");
     private volatile @Nullable WorkQueue defaultQueue;
     private volatile @Nullable Throwable openFailure;
     private volatile @Nullable DeviceLostException lost;
     private volatile boolean lossReported;
+    private volatile boolean severalQueues;
 
     OpenDevice(Driver driver, DeviceInfo info, DeviceOptions options, Object holder) {
         this.driver = driver;
@@ -36,6 +41,7 @@ final class OpenDevice implements Runnable {
         transfers = new Transfers(this);
         faultChunks = new Chunks(this, FaultRecords.SLOTS * KernelFault.RECORD_BYTES, 1);
         modules = new ModuleCache(this, options.kernelCacheSize());
+        streams = new StreamHandles(this);
     }
 
     void start() {
@@ -68,9 +74,7 @@ final class OpenDevice implements Runnable {
     private void open() {
         DeviceContext context = driver.open(info);
         try {
-            var queue = new WorkQueue(this, context, context.createStream(), true);
-            queues.add(queue);
-            defaultQueue = queue;
+            defaultQueue = remember(new WorkQueue(this, context, context.createStream(), true));
         } catch (RuntimeException e) {
             context.close();
             throw e;
@@ -97,21 +101,32 @@ final class OpenDevice implements Runnable {
     }
 
     WorkQueue addQueue(long handle, boolean owned) {
-        var queue = new WorkQueue(this, context(), handle, owned);
+        return remember(new WorkQueue(this, context(), handle, owned));
+    }
+
+    private synchronized WorkQueue remember(WorkQueue queue) {
         queues.add(queue);
+        severalQueues = queues.size() > 1;
         return queue;
     }
 
-    void forget(WorkQueue queue) {
+    synchronized void forget(WorkQueue queue) {
         queues.remove(queue);
+        severalQueues = queues.size() > 1;
+        spareLaunchMemory.push(queue.memory);
     }
 
-    List<WorkQueue> queues() {
-        return queues;
+    synchronized LaunchMemory takeLaunchMemory() {
+        return spareLaunchMemory.isEmpty() ? new LaunchMemory() : spareLaunchMemory.pop();
+    }
+
+    /** Returns the open queues, oldest first. */
+    synchronized List<WorkQueue> queues() {
+        return new ArrayList<>(queues);
     }
 
     boolean hasSeveralQueues() {
-        return queues.size() > 1;
+        return severalQueues;
     }
 
     /** Keeps a loss that a close ran into, where throwing would hide the exception that led to the close. */
@@ -143,7 +158,7 @@ final class OpenDevice implements Runnable {
 
     private void closeQueues() {
         List<Throwable> failures = new ArrayList<>();
-        for (WorkQueue queue : queues) {
+        for (WorkQueue queue : queues()) {
             try {
                 queue.dispose();
             } catch (RuntimeException | AssertionError e) {

@@ -19,19 +19,11 @@ class Resource implements Disposable {
     final OpenDevice device;
     final long bytes;
     private final String kind;
-    private final List<Use> uses = new ArrayList<>(2);
+    private final Positions uses = new Positions();
+    /** The uses that write, which are all that a read has to look at. */
+    private final Positions writes = new Positions();
+
     private volatile boolean closed;
-
-    /** Positions in one stream's work; 0 is before all of it. */
-    private static final class Use {
-        final WorkQueue queue;
-        long write;
-        long any;
-
-        Use(WorkQueue queue) {
-            this.queue = queue;
-        }
-    }
 
     Resource(OpenDevice device, String kind, long bytes) {
         this.device = device;
@@ -51,42 +43,31 @@ class Resource implements Disposable {
 
     /** Makes a queue wait for the other queues' work that its next work conflicts with. Both are locked. */
     final void order(WorkQueue queue, boolean write) {
-        for (int i = 0; i < uses.size(); i++) {
-            Use use = uses.get(i);
-            long conflict = write ? use.any : use.write;
-            if (conflict == 0) {
-                continue;
-            }
-            if (use.queue != queue) {
-                queue.follow(use.queue, conflict);
+        Positions conflicts = write ? uses : writes;
+        if (conflicts.size() > 1) {
+            conflicts.dropReported();
+        }
+        for (int i = 0; i < conflicts.size(); i++) {
+            if (conflicts.queue(i) != queue) {
+                queue.upstream.follow(conflicts.queue(i), conflicts.position(i));
             } else if (!write && device.hasSeveralQueues()) {
                 // Another stream that only reads must be able to wait for the write and not for this read.
-                queue.marks.place(conflict);
+                queue.marks.place(conflicts.position(i));
             }
         }
     }
 
     /** Notes the queue's next work. An ordered write stands for all earlier uses, since it waits for them. */
     final void claim(WorkQueue queue, boolean write, boolean ordered) {
-        Use mine = null;
-        for (int i = uses.size() - 1; i >= 0; i--) {
-            Use use = uses.get(i);
-            if (use.queue == queue) {
-                mine = use;
-            } else if (use.queue.marks.isClosed()) {
-                uses.remove(i);
-            } else if (write && ordered) {
-                use.write = 0;
-                use.any = 0;
+        long next = queue.marks.submitted() + 1;
+        if (write && ordered) {
+            uses.reset(queue, next);
+            writes.reset(queue, next);
+        } else {
+            uses.advance(queue, next);
+            if (write) {
+                writes.advance(queue, next);
             }
-        }
-        if (mine == null) {
-            mine = new Use(queue);
-            uses.add(mine);
-        }
-        mine.any = queue.marks.submitted() + 1;
-        if (write) {
-            mine.write = mine.any;
         }
     }
 
@@ -96,9 +77,10 @@ class Resource implements Disposable {
         lock.lock();
         try {
             checkOpen();
-            for (Use use : uses) {
-                if (use.queue != except && !use.queue.hasReported(use.write)) {
-                    writers.add(use.queue);
+            writes.dropReported();
+            for (int i = 0; i < writes.size(); i++) {
+                if (writes.queue(i) != except) {
+                    writers.add(writes.queue(i));
                 }
             }
         } finally {
@@ -122,24 +104,32 @@ class Resource implements Disposable {
     /** Counts all work so far as a use, for code whose launches are not noted one by one. */
     final void assumeUsedBy(List<WorkQueue> queues) {
         for (WorkQueue queue : queues) {
-            var use = new Use(queue);
-            use.any = queue.marks.submitted();
-            uses.add(use);
+            uses.advance(queue, queue.marks.submitted());
         }
     }
 
     final boolean isIdle() {
-        for (Use use : uses) {
-            if (!use.queue.marks.poll(use.any)) {
+        for (int i = 0; i < uses.size(); i++) {
+            if (!uses.queue(i).marks.poll(uses.position(i))) {
                 return false;
             }
         }
         return true;
     }
 
+    /** Returns whether {@link #awaitIdle} would spoil a capture. */
+    final boolean isBehindCapture() {
+        for (int i = 0; i < uses.size(); i++) {
+            if (uses.queue(i).marks.isBehindCapture(uses.position(i))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     final void awaitIdle() {
-        for (Use use : uses) {
-            use.queue.await(use.any);
+        for (int i = 0; i < uses.size(); i++) {
+            uses.queue(i).await(uses.position(i));
         }
     }
 

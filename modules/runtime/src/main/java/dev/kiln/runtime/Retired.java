@@ -24,14 +24,14 @@ final class Retired {
         }
     }
 
-    /** Waits for work until no more than this many bytes are held back; with -1, until nothing is. */
+    /** Waits for work until no more than this many bytes are held back; with -1, until nothing is. A capture ends the wait. */
     void shrinkTo(long limit) {
         while (true) {
             Resource oldest;
             synchronized (this) {
                 poll();
                 oldest = waiting.peek();
-                if (oldest == null || bytes <= limit) {
+                if (oldest == null || bytes <= limit || oldest.isBehindCapture()) {
                     return;
                 }
             }

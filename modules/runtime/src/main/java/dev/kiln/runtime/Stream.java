@@ -30,7 +30,7 @@ public final class Stream implements AutoCloseable {
     /** Returns the driver's handle, such as a {@code CUstream}. It is valid until this stream is closed. */
     public long handle() {
         queue.checkOpen();
-        return queue.handle;
+        return queue.publicHandle();
     }
 
     /**
@@ -84,7 +84,7 @@ public final class Stream implements AutoCloseable {
     }
 
     /**
-     * Waits as {@link #synchronize} does, and destroys the stream unless it is wrapped. Closing twice is harmless, and
+     * Waits as {@link #synchronize} does, and gives the stream up. Its events still work. Closing twice is harmless, and
      * the default stream closes only with its device.
      */
     @Override

@@ -104,7 +104,7 @@ final class Transfers {
             try {
                 Bytes.copy(host.asSlice(at, size), chunk.segment);
                 queue.context.copyToDevice(queue.handle, address + at, chunk.segment.address(), size);
-                chunk.busyOn(queue.handle);
+                chunk.busyOn(queue);
             } finally {
                 chunks.give(chunk);
             }
@@ -123,7 +123,7 @@ final class Transfers {
                     filling.add(chunk);
                     long size = Math.min(chunks.size, total - asked);
                     queue.context.copyToHost(queue.handle, chunk.segment.address(), address + asked, size);
-                    chunk.busyOn(queue.handle);
+                    chunk.busyOn(queue);
                 }
                 long size = Math.min(chunks.size, total - at);
                 filling.getFirst().await();

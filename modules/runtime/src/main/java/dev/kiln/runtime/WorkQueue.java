@@ -1,11 +1,6 @@
 package dev.kiln.runtime;
 
 import dev.kiln.runtime.spi.DeviceContext;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -16,37 +11,34 @@ final class WorkQueue implements Disposable {
     final DeviceContext context;
     final long handle;
     final Marks marks;
+    final Upstream upstream;
     final FaultRecords faults;
-    final MemorySegment scratch;
-    final MemorySegment arguments;
+    final LaunchMemory memory;
     private final boolean owned;
+    private final @Nullable PerThreadStream perThread;
     private final Lifetime lifetime = new Lifetime("the stream");
-    private final List<Link> links = new CopyOnWriteArrayList<>();
     private volatile boolean ordered = true;
     private volatile boolean closed;
-    private volatile long reported;
     private volatile long checked;
+    private volatile @Nullable DeviceLostException lostAtClose;
 
-    /** The furthest position of another queue that this one has been told to wait for. */
-    private static final class Link {
-        final WorkQueue queue;
-        volatile long position;
-
-        Link(WorkQueue queue) {
-            this.queue = queue;
-        }
-    }
-
-    WorkQueue(OpenDevice device, DeviceContext context, long handle, boolean owned) {
+    /** Makes the queue of a stream that Kiln created, or of one that it wraps. */
+    WorkQueue(OpenDevice device, DeviceContext context, long stream, boolean owned) {
         this.device = device;
         this.context = context;
-        this.handle = handle;
         this.owned = owned;
+        boolean isPerThread = !owned && context.isPerThread(stream);
+        handle = isPerThread ? device.streams.take() : stream;
+        perThread = isPerThread ? new PerThreadStream(context, stream, handle) : null;
         marks = new Marks(context, handle);
+        upstream = new Upstream(this);
         faults = new FaultRecords(this);
-        Arena arena = Arena.ofAuto();
-        scratch = arena.allocate(DeviceContext.SCRATCH_BYTES, 64);
-        arguments = arena.allocate(Math.min(device.info.maxArgumentBytes(), 1 << 20), 64);
+        memory = device.takeLaunchMemory();
+    }
+
+    /** Returns the handle on which other libraries queue their work. */
+    long publicHandle() {
+        return perThread == null ? handle : perThread.handle;
     }
 
     boolean isOrdered() {
@@ -73,38 +65,19 @@ final class WorkQueue implements Disposable {
         }
     }
 
-    /** Holds back later work until another queue reaches a position. The caller holds this queue's lock. */
-    void follow(WorkQueue other, long position) {
-        if (linkTo(other).position < position) {
-            other.marks.holdBack(handle, position);
-            followed(other, position);
+    /** Puts what comes next after the work that the calling thread has queued on {@link #publicHandle}. */
+    void followCaller() {
+        if (perThread != null) {
+            perThread.fork();
         }
     }
 
-    /** Notes a wait that the driver already has. The caller holds this queue's lock. */
-    void followed(WorkQueue other, long position) {
-        Link link = linkTo(other);
-        link.position = Math.max(link.position, position);
-    }
-
-    private Link linkTo(WorkQueue other) {
-        for (int i = links.size() - 1; i >= 0; i--) {
-            Link link = links.get(i);
-            if (link.queue == other) {
-                return link;
-            }
-            if (link.queue.marks.isClosed()) {
-                links.remove(i);
-            }
+    /** Counts one piece of work that the driver now has. The caller holds this queue's lock. */
+    void submit() {
+        marks.submit(marks.submitted() + 1);
+        if (perThread != null) {
+            perThread.join();
         }
-        var link = new Link(other);
-        links.add(link);
-        return link;
-    }
-
-    /** Returns whether work up to a position has been waited for in a way that throws its failures. */
-    boolean hasReported(long position) {
-        return position <= reported;
     }
 
     /** Waits for a position, and leaves any failure for the next wait of a user. */
@@ -118,13 +91,69 @@ final class WorkQueue implements Disposable {
         }
     }
 
+    /** Returns whether an event that was recorded here has been reached. */
+    boolean isDone(long event) {
+        if (!enterForEvent()) {
+            return true;
+        }
+        try {
+            return context.isEventDone(event);
+        } finally {
+            lifetime.exit();
+        }
+    }
+
+    /** Does as {@link #isDone}, but answers no while the question could spoil a capture. */
+    boolean poll(long event) {
+        if (!enterForEvent()) {
+            return true;
+        }
+        try {
+            return !context.isCapturing(handle) && context.isEventDone(event);
+        } finally {
+            lifetime.exit();
+        }
+    }
+
+    /** Waits for an event that was recorded here. */
+    void awaitEvent(long event) {
+        if (enterForEvent()) {
+            try {
+                context.synchronizeEvent(event);
+            } finally {
+                lifetime.exit();
+            }
+        }
+    }
+
+    /** Makes a stream wait, on the device, for an event that was recorded here. */
+    void holdBack(long otherStream, long event) {
+        if (enterForEvent()) {
+            try {
+                context.waitEvent(otherStream, event);
+            } finally {
+                lifetime.exit();
+            }
+        }
+    }
+
+    /** A driver may read an event's stream. Once that may be gone, it is not asked: closing has waited for all work. */
+    private boolean enterForEvent() {
+        if (lifetime.tryEnter()) {
+            return true;
+        }
+        DeviceLostException lost = lostAtClose;
+        if (lost != null) {
+            throw new DeviceLostException(lost.call(), lost.code(), String.valueOf(lost.getMessage()));
+        }
+        return false;
+    }
+
     /** Waits for all work so far, and throws what failed. */
     void synchronize() {
         if (lifetime.tryEnter()) {
             try {
-                long position = drain();
-                throwFaults(position);
-                reported = position;
+                upstream.throwFaults(drain());
             } catch (DeviceLostException lost) {
                 throw device.report(lost);
             } finally {
@@ -135,6 +164,7 @@ final class WorkQueue implements Disposable {
 
     /** Waits for all work so far, and returns its position. The caller keeps the stream open. */
     long drain() {
+        followCaller();
         long position = marks.submitted();
         try {
             context.synchronizeStream(handle);
@@ -145,26 +175,8 @@ final class WorkQueue implements Disposable {
         return position;
     }
 
-    /** Throws the faults of work up to a position that has been reached, and of the work that it waited for. */
-    void throwFaults(long position) {
-        throwOwn(position, true);
-        if (links.isEmpty()) {
-            return;
-        }
-        // Otherwise a link may belong to later work.
-        boolean drained = position == marks.submitted();
-        List<WorkQueue> upstream = new ArrayList<>(List.of(this));
-        for (int i = 0; i < upstream.size(); i++) {
-            for (Link link : upstream.get(i).links) {
-                link.queue.throwOwn(link.position, drained);
-                if (!upstream.contains(link.queue)) {
-                    upstream.add(link.queue);
-                }
-            }
-        }
-    }
-
-    private void throwOwn(long position, boolean reached) {
+    /** Throws the faults of this queue's own work up to a position, which may not have been reached. */
+    void throwOwn(long position, boolean reached) {
         faults.throwAny(position);
         // Asking only until a position is reached keeps an old wait from taking a later failure from its owner.
         if (position > checked && lifetime.tryEnter()) {
@@ -192,11 +204,12 @@ final class WorkQueue implements Disposable {
             lock.unlock();
         }
         try {
-            throwFaults(drain());
+            upstream.throwFaults(drain());
         } catch (DeviceLostException lost) {
+            lostAtClose = lost;
             device.noteLost(lost);
         } finally {
-            marks.reach(Long.MAX_VALUE);
+            marks.report(Long.MAX_VALUE);
             lifetime.end();
             destroy();
         }
@@ -204,12 +217,15 @@ final class WorkQueue implements Disposable {
 
     private void destroy() {
         device.forget(this);
-        links.clear();
+        upstream.clear();
         try {
             faults.close();
             marks.destroy();
-            if (owned) {
-                context.destroyStream(handle);
+            if (perThread != null) {
+                perThread.destroy();
+            }
+            if (owned || perThread != null) {
+                device.streams.give(handle);
             }
         } catch (RuntimeException e) {
             OpenDevice.releaseFailed(e);

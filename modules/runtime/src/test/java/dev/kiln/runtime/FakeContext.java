@@ -23,15 +23,19 @@ import java.util.Set;
  * wrong data every time, and breaking the SPI's rules is an {@link AssertionError}.
  */
 final class FakeContext implements DeviceContext {
+    static final long PER_THREAD = -2;
+
     final Map<Long, MemorySegment> memory = new HashMap<>();
     final Map<Long, MemorySegment> pinned = new HashMap<>();
     final Map<Long, List<Runnable>> streams = new HashMap<>();
     final Map<Long, long[]> events = new HashMap<>();
     final Map<Long, MemorySegment> modules = new HashMap<>();
     final List<String> violations = new ArrayList<>();
+    final Set<Long> argumentAddresses = new HashSet<>();
     private final Map<Long, Integer> done = new HashMap<>();
     private final Map<Long, Function> functions = new HashMap<>();
     private final Set<Long> trapped = new HashSet<>();
+    private final Map<Thread, Long> perThread = new HashMap<>();
     private final FakeDriver driver;
     private long handles;
     int records;
@@ -39,6 +43,7 @@ final class FakeContext implements DeviceContext {
     int loads;
     int allocations;
     int allowedShared;
+    long capturing;
     boolean closed;
     boolean lost;
     boolean discardLaunches;
@@ -65,8 +70,35 @@ final class FakeContext implements DeviceContext {
         }
     }
 
-    private void queue(long stream, Runnable work) {
+    private long resolve(long stream) {
+        return stream == PER_THREAD ? perThread.computeIfAbsent(Thread.currentThread(), _ -> createStream()) : stream;
+    }
+
+    /** Destroys the per-thread streams, as the end of their threads would. */
+    synchronized void endThreads() {
+        perThread.values().forEach(streams::remove);
+    }
+
+    private long[] pointOf(long event) {
+        long[] point = events.get(event);
+        require(streams.containsKey(point[0]), "read an event whose stream is destroyed");
+        require(point[0] != capturing, "read an event of a stream that is being captured");
+        return point;
+    }
+
+    @Override
+    public boolean isPerThread(long stream) {
+        return stream == PER_THREAD;
+    }
+
+    @Override
+    public boolean isCapturing(long stream) {
+        return stream == capturing;
+    }
+
+    private void queue(long handle, Runnable work) {
         alive();
+        long stream = resolve(handle);
         require(streams.containsKey(stream), "unknown stream");
         streams.get(stream).add(work);
     }
@@ -177,7 +209,8 @@ final class FakeContext implements DeviceContext {
     }
 
     @Override
-    public synchronized void recordEvent(long event, long stream) {
+    public synchronized void recordEvent(long event, long handle) {
+        long stream = resolve(handle);
         alive();
         records++;
         require(events.put(event, new long[] {stream, streams.get(stream).size()}) != null, "bad event");
@@ -186,26 +219,26 @@ final class FakeContext implements DeviceContext {
     @Override
     public synchronized void waitEvent(long stream, long event) {
         waits++;
-        long[] point = events.get(event);
+        long[] point = pointOf(event);
         queue(stream, () -> run(point[0], point[1]));
     }
 
     @Override
     public synchronized boolean isEventDone(long event) {
         alive();
-        return done.get(events.get(event)[0]) >= events.get(event)[1];
+        return done.get(pointOf(event)[0]) >= pointOf(event)[1];
     }
 
     @Override
     public synchronized void synchronizeEvent(long event) {
         alive();
-        run(events.get(event)[0], events.get(event)[1]);
+        run(pointOf(event)[0], pointOf(event)[1]);
     }
 
     /** Each piece of work takes a millisecond. */
     @Override
     public synchronized double elapsedMillis(long start, long end) {
-        return (double) (events.get(end)[1] - events.get(start)[1]);
+        return (double) (pointOf(end)[1] - pointOf(start)[1]);
     }
 
     @Override
@@ -301,6 +334,7 @@ final class FakeContext implements DeviceContext {
         ByteBuffer packed = ByteBuffer.wrap(arguments.asSlice(0, argumentBytes).toArray(JAVA_BYTE))
                 .order(ByteOrder.LITTLE_ENDIAN);
         lastArguments = packed;
+        argumentAddresses.add(arguments.address());
         Function called = functions.get(function);
         queue(stream, () -> {
             require(modules.containsKey(called.module()), "ran an unloaded kernel");

@@ -1,8 +1,4 @@
 package dev.kiln.runtime;
-import dev.kiln.target.GpuObject;
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 
 import static dev.kiln.target.ElementType.I32;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,15 +7,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.GpuBinary;
+import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.KernelSignature;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 final class ModuleCacheTest extends OnFakeDevice {

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kiln.Kiln;
 import dev.kiln.e2e.cli.Cli;
 import dev.kiln.target.CompileOptions;
+import dev.kiln.target.Format;
+import dev.kiln.target.GpuBinary;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.TargetAttribute;
 import dev.kiln.testing.CHeader;
@@ -87,6 +89,25 @@ class DriverDoubleTest {
 
         assertThat(run.output()).contains(finding, "unusable " + unusable);
         assertThat(run.err()).isEmpty();
+    }
+
+    @Test
+    void cudaAssemblesWhatTheToolkitCannot() throws IOException {
+        cuda();
+        CompileOptions options = CompileOptions.defaults().withToolkit(Needs.cudaToolkit());
+        GpuBinary made = GpuBinary.read(compile("sm_90", options.withFormat(Format.BINARY)));
+        Path cubin = Files.write(
+                folder.resolve("echo.cubin"), made.objects().getFirst().bytes());
+
+        UnfitToolkit.givesWayToTheDriver(folder, environment("DOUBLE_CUBIN", cubin.toString()));
+    }
+
+    @Test
+    void closedCudaStreamsKeepNoMemory() throws IOException {
+        cuda();
+
+        ClosedStreams.keepNoMemory(
+                "cuda", environment("KILN_TOOLKITS", Needs.cudaToolkit().toString()));
     }
 
     @Test

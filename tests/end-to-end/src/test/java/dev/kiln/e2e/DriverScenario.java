@@ -88,6 +88,7 @@ final class DriverScenario {
         anotherLibrarysDeviceStaysCurrent();
         virtualThreadsMayMove();
         launchesAllocateNothing();
+        new NeighbourScenario(Devices.of(List.of(driver), List.of()), driver.id(), binary, this::hook).run();
         if (cuda) {
             CudaScenario.run(driver);
         }

@@ -23,7 +23,6 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -78,9 +77,8 @@ class NvidiaNeighboursGpuTest {
     @Test
     void aWildStoreLosesTheDeviceAndNotTheJvm() {
         NvidiaGpu.require();
-        String binding = System.getProperty("kiln.cuda.binding");
 
-        Run run = Run.java(binding == null ? Map.of() : Map.of("KILN_CUDA_BINDING", binding), WildStore.class);
+        Run run = Run.java(NvidiaGpu.sameBinding(), WildStore.class);
 
         assertThat(run.output()).contains("closed");
     }
@@ -93,7 +91,7 @@ class NvidiaNeighboursGpuTest {
         return SymbolLookup.libraryLookup(library, Arena.global());
     }
 
-    private static void call(SymbolLookup library, String name, Object... arguments) throws Throwable {
+    static void call(SymbolLookup library, String name, Object... arguments) throws Throwable {
         MemoryLayout[] layouts = Stream.of(arguments)
                 .map(argument -> argument instanceof Long ? JAVA_LONG : JAVA_INT)
                 .toArray(MemoryLayout[]::new);

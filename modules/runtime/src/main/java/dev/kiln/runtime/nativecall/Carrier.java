@@ -22,6 +22,9 @@ final class Carrier {
     }
 
     static long pinned(LongSupplier work) {
+        if (PENDING.get() != null) {
+            return work.getAsLong();
+        }
         var carrier = new Carrier(work);
         PENDING.set(carrier);
         try {

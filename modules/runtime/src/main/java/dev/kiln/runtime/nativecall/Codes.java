@@ -8,7 +8,12 @@ public final class Codes {
     public static final int NO_DEVICE = 100;
     public static final int NOT_FOUND = 500;
     public static final int NOT_READY = 600;
+    public static final int CAPTURE_IMPLICIT = 906;
 
+    public static final int CAPTURE_MODE_RELAXED = 2;
+    public static final int CAPTURE_STATUS_NONE = 0;
+
+    public static final int STREAM_PER_THREAD = 2;
     public static final int STREAM_NON_BLOCKING = 1;
     public static final int EVENT_DISABLE_TIMING = 2;
     public static final int PINNED_PORTABLE = 1;

@@ -11,7 +11,7 @@ import java.lang.foreign.MemorySegment;
  */
 public final class DeviceBinding implements Binding {
     /** Handles up to this one name a default stream of whatever is current. */
-    private static final long LAST_DEFAULT_STREAM = 2;
+    private static final long LAST_DEFAULT_STREAM = Codes.STREAM_PER_THREAD;
 
     private static final ThreadLocal<Scratch> SCRATCH = new ThreadLocal<>();
 

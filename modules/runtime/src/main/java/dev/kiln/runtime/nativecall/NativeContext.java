@@ -85,6 +85,25 @@ public abstract class NativeContext implements DeviceContext {
     }
 
     @Override
+    public final boolean isPerThread(long stream) {
+        return stream == Codes.STREAM_PER_THREAD;
+    }
+
+    @Override
+    public final boolean isCapturing(long stream) {
+        try (var arena = Arena.ofConfined()) {
+            MemorySegment status = arena.allocate(JAVA_INT);
+            int code = calls.attempt(Call.STREAM_IS_CAPTURING, stream, status.address());
+            // The legacy stream answers so while a stream that it would wait for is being captured.
+            if (code == Codes.CAPTURE_IMPLICIT) {
+                return true;
+            }
+            calls.check(Call.STREAM_IS_CAPTURING, code);
+            return status.get(JAVA_INT, 0) != Codes.CAPTURE_STATUS_NONE;
+        }
+    }
+
+    @Override
     public final void synchronizeStream(long stream) {
         calls.run(Call.STREAM_SYNCHRONIZE, stream);
     }

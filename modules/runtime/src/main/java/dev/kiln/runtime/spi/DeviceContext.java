@@ -50,8 +50,18 @@ public interface DeviceContext extends AutoCloseable {
     /** Creates a queue that runs its work in order, and does not wait for any other unless told to. */
     long createStream();
 
-    /** Destroys an idle stream. */
+    /** Destroys an idle stream. An event that was last recorded on it is afterwards only recorded again or destroyed. */
     void destroyStream(long stream);
+
+    /** Returns whether a handle that the user wraps means another stream on each thread. */
+    default boolean isPerThread(long stream) {
+        return false;
+    }
+
+    /** Returns whether the stream's work is being captured and not run. The runtime then does not poll its progress. */
+    default boolean isCapturing(long stream) {
+        return false;
+    }
 
     /**
      * Waits for the work queued so far. If some failed without poisoning the device, this throws that failure, once, and

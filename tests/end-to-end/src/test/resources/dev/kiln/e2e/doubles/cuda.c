@@ -92,8 +92,13 @@ CUresult cuMemsetD32Async(CUdeviceptr to, unsigned value, size_t count, CUstream
 
 CUresult cuStreamCreate(CUstream *stream, unsigned flags) { REQUIRE(flags == CU_STREAM_NON_BLOCKING); *stream = create(STREAM, 0); return 0; }
 CUresult cuStreamDestroy(CUstream stream) { return destroy(use(STREAM, stream)); }
-CUresult cuStreamSynchronize(CUstream stream) { use(STREAM, stream); return lost; }
-CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) { REQUIRE(use(STREAM, stream) && use(EVENT, event) && flags == 0); return lost; }
+CUresult cuStreamSynchronize(CUstream stream) { return synchronize_stream(stream); }
+CUresult cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus *status) {
+    *status = use_stream(stream) && captured && stream == captured ? CU_STREAM_CAPTURE_STATUS_ACTIVE : CU_STREAM_CAPTURE_STATUS_NONE;
+    return lost;
+}
+CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode) { *mode = exchange_mode(*mode); return 0; }
+CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) { REQUIRE(use_stream(stream) && read_event(event) && flags == 0); return lost; }
 CUresult cuEventCreate(CUevent *event, unsigned flags) {
     REQUIRE(flags == CU_EVENT_DEFAULT || flags == CU_EVENT_DISABLE_TIMING);
     *event = create_event(flags == CU_EVENT_DEFAULT);
@@ -101,8 +106,8 @@ CUresult cuEventCreate(CUevent *event, unsigned flags) {
 }
 CUresult cuEventDestroy(CUevent event) { return destroy(use(EVENT, event)); }
 CUresult cuEventRecord(CUevent event, CUstream stream) { return record(event, stream); }
-CUresult cuEventQuery(CUevent event) { return use(EVENT, event)->pending ? CUDA_ERROR_NOT_READY : lost; }
-CUresult cuEventSynchronize(CUevent event) { use(EVENT, event)->pending = 0; return lost; }
+CUresult cuEventQuery(CUevent event) { return ask_event(event)->pending ? CUDA_ERROR_NOT_READY : lost; }
+CUresult cuEventSynchronize(CUevent event) { ask_event(event)->pending = 0; return lost; }
 CUresult cuEventElapsedTime(float *millis, CUevent start, CUevent end) { return elapsed(millis, start, end); }
 
 static void *option(unsigned count, CUjit_option *keys, void **values, CUjit_option wanted) {
@@ -122,11 +127,12 @@ static CUresult jit(const char *ptx, unsigned count, CUjit_option *keys, void **
 CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned count, CUjit_option *keys, void **values) {
     /* As an old driver does with a newer toolkit's cubins, it refuses every fatbin. */
     if (*(const uint32_t *) image == 0xba55ed50) return CUDA_ERROR_INVALID_IMAGE;
-    REQUIRE(strstr(image, ".version"));
-    CUresult result = jit(image, count, keys, values);
+    int is_cubin = memcmp(image, "\177ELF", 4) == 0;
+    REQUIRE(is_cubin || strstr(image, ".version"));
+    CUresult result = is_cubin ? CUDA_SUCCESS : jit(image, count, keys, values);
     if (result == CUDA_SUCCESS) {
         *module = load(image);
-        use(MODULE, *module)->image = use(MODULE, *module)->name; /* PTX need not outlive the call. */
+        use(MODULE, *module)->image = use(MODULE, *module)->name; /* The image need not outlive the call. */
     }
     return result;
 }
@@ -155,14 +161,15 @@ CUresult cuLaunchKernel(CUfunction handle, unsigned gx, unsigned gy, unsigned gz
     object *f = find(FUNCTION, handle, 0);
     if (current != f->device) return current == NO_DEVICE ? CUDA_ERROR_INVALID_CONTEXT : CUDA_ERROR_INVALID_HANDLE;
     if (lost) return lost;
-    REQUIRE(use(STREAM, stream) && shared <= f->allowed_shared);
+    REQUIRE(use_stream(stream) && shared <= f->allowed_shared);
     void *const markers[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, CU_LAUNCH_PARAM_BUFFER_SIZE, CU_LAUNCH_PARAM_END};
     run(f, (unsigned[]) {gx, gy, gz, bx, by, bz, shared}, parameters, extra, markers, CUDA_ERROR_ILLEGAL_ADDRESS);
     return 0;
 }
 
-/* The "cubin" is text that repeats the options. Like the driver, a link reads them for as long as it lives. */
-struct link { unsigned count; CUjit_option *keys; void **values; char cubin[100]; };
+/* The "cubin" is the file that DOUBLE_CUBIN names, or else text that repeats the options. Like the driver, a link reads
+ * them for as long as it lives. */
+struct link { unsigned count; CUjit_option *keys; void **values; char cubin[1 << 16]; };
 #define OPEN_LINK struct link *link = P(use(LINK, state)->bytes); \
     unsigned count = link->count; CUjit_option *keys = link->keys; void **values = link->values
 
@@ -184,6 +191,12 @@ CUresult cuLinkComplete(CUlinkState state, void **cubin, size_t *size) {
     *cubin = link->cubin;
     *size = sprintf(link->cubin, "sm_90a %d, level %ld, registers %ld", OPTION(TARGET) == P(CU_TARGET_COMPUTE_90A),
                     (long) OPTION(OPTIMIZATION_LEVEL), (long) OPTION(MAX_REGISTERS));
+    if (getenv("DOUBLE_CUBIN")) {
+        FILE *file = fopen(getenv("DOUBLE_CUBIN"), "rb");
+        REQUIRE(file);
+        *size = fread(link->cubin, 1, sizeof link->cubin, file);
+        fclose(file);
+    }
     return 0;
 }
 CUresult cuLinkDestroy(CUlinkState state) { return destroy(use(LINK, state)); }

@@ -56,8 +56,13 @@ hipError_t hipMemsetD32Async(hipDeviceptr_t to, int value, size_t count, hipStre
 
 hipError_t hipStreamCreateWithFlags(hipStream_t *stream, unsigned flags) { REQUIRE(flags == hipStreamNonBlocking); *stream = create(STREAM, 0); return 0; }
 hipError_t hipStreamDestroy(hipStream_t stream) { return destroy(use(STREAM, stream)); }
-hipError_t hipStreamSynchronize(hipStream_t stream) { use(STREAM, stream); return lost; }
-hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned flags) { REQUIRE(use(STREAM, stream) && use(EVENT, event) && flags == 0); return lost; }
+hipError_t hipStreamSynchronize(hipStream_t stream) { return synchronize_stream(stream); }
+hipError_t hipStreamIsCapturing(hipStream_t stream, hipStreamCaptureStatus *status) {
+    *status = use_stream(stream) && captured && stream == captured ? hipStreamCaptureStatusActive : hipStreamCaptureStatusNone;
+    return lost;
+}
+hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode *mode) { *mode = exchange_mode(*mode); return 0; }
+hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned flags) { REQUIRE(use_stream(stream) && read_event(event) && flags == 0); return lost; }
 hipError_t hipEventCreateWithFlags(hipEvent_t *event, unsigned flags) {
     REQUIRE(flags == hipEventDefault || flags == hipEventDisableTiming);
     *event = create_event(flags == hipEventDefault);
@@ -65,8 +70,8 @@ hipError_t hipEventCreateWithFlags(hipEvent_t *event, unsigned flags) {
 }
 hipError_t hipEventDestroy(hipEvent_t event) { return destroy(use(EVENT, event)); }
 hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream) { return record(event, stream); }
-hipError_t hipEventQuery(hipEvent_t event) { return use(EVENT, event)->pending ? hipErrorNotReady : lost; }
-hipError_t hipEventSynchronize(hipEvent_t event) { use(EVENT, event)->pending = 0; return lost; }
+hipError_t hipEventQuery(hipEvent_t event) { return ask_event(event)->pending ? hipErrorNotReady : lost; }
+hipError_t hipEventSynchronize(hipEvent_t event) { ask_event(event)->pending = 0; return lost; }
 hipError_t hipEventElapsedTime(float *millis, hipEvent_t start, hipEvent_t end) { return elapsed(millis, start, end); }
 
 hipError_t hipModuleLoadData(hipModule_t *module, const void *image) {
@@ -91,7 +96,7 @@ hipError_t hipModuleOccupancyMaxPotentialBlockSize(int *grid, int *block, hipFun
 }
 hipError_t hipModuleLaunchKernel(hipFunction_t f, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by, unsigned bz,
                                  unsigned shared, hipStream_t stream, void **parameters, void **extra) {
-    use(STREAM, stream);
+    use_stream(stream);
     if (lost) return lost;
     if (bx * by * bz > 896) return hipErrorLaunchFailure;
     void *const markers[] = {HIP_LAUNCH_PARAM_BUFFER_POINTER, HIP_LAUNCH_PARAM_BUFFER_SIZE, HIP_LAUNCH_PARAM_END};

@@ -16,6 +16,8 @@ enum { DEVICES = 2, NO_DEVICE = -1, STATIC_SHARED = 1024, UNNAMED_ERROR = 4242, 
 #define TOTAL_MEMORY (40ull << 30)
 #define FREE_MEMORY (39ull << 30)
 
+enum { GLOBAL_MODE = 0, RELAXED_MODE = 2, PER_THREAD = 2 };
+
 enum kind { MEMORY, PINNED, STREAM, EVENT, MODULE, FUNCTION, LINK };
 
 typedef struct object {
@@ -25,6 +27,7 @@ typedef struct object {
     char *bytes;
     size_t size;
     int timed, pending;  /* events */
+    void *stream;        /* where an event was last recorded */
     int allowed_shared;  /* functions */
     const void *image;   /* modules */
     char name[16];       /* a function's name, or the start of a module's image */
@@ -35,19 +38,40 @@ static object *objects;
 static __thread int current = FIRST_CURRENT;
 static __thread long context_calls;
 static atomic_int lost;
+static __thread int capture_mode = GLOBAL_MODE;
+static void *_Atomic captured;
+static atomic_long spoiled;
 
 /* For the test: what another library would do and see. */
 long double_current(long unused) { return current; }
 long double_make_current(long device) { return current = device; }
 long double_context_calls(long unused) { return context_calls; }
+long double_capture_mode(long unused) { return capture_mode; }
+/* Begins a global capture of a stream, or with 0 ends it. Returns how many calls spoiled the last one. */
+long double_capture(long stream) {
+    captured = (void *) stream;
+    return atomic_exchange(&spoiled, 0);
+}
 long double_live(long unused) {
     long count = 0;
     for (object *o = objects; o; o = o->next) count++;
     return count;
 }
 
+/* A call that a capture forbids on every thread which has not relaxed its mode. */
+static void unsafe(void) {
+    if (captured && capture_mode != RELAXED_MODE) spoiled++;
+}
+
+static int exchange_mode(int mode) {
+    int previous = capture_mode;
+    capture_mode = mode;
+    return previous;
+}
+
 static void *create(enum kind kind, size_t size) {
     REQUIRE(current != NO_DEVICE);
+    unsafe();
     object *o = calloc(1, sizeof *o);
     *o = (object) {.kind = kind, .device = current, .size = size, .bytes = aligned_alloc(256, (size | 255) + 1)};
     pthread_mutex_lock(&lock);
@@ -74,6 +98,35 @@ static object *use(enum kind kind, const void *handle) {
     return o;
 }
 
+/* The handles up to 2 are the current device's default streams. */
+static int use_stream(const void *handle) {
+    REQUIRE((uintptr_t) handle > PER_THREAD ? use(STREAM, handle) != NULL : current != NO_DEVICE);
+    return 1;
+}
+
+/* HIP reads the stream that recorded an event. */
+static object *read_event(const void *handle) {
+    object *event = use(EVENT, handle);
+    use_stream(event->stream);
+    return event;
+}
+
+/* A per-thread stream ends with its thread, so its events serve only for an immediate wait by another stream. */
+static object *ask_event(const void *handle) {
+    object *event = read_event(handle);
+    REQUIRE(event->stream != (void *) PER_THREAD);
+    unsafe();
+    if (captured && event->stream == captured) spoiled++;
+    return event;
+}
+
+static int synchronize_stream(const void *handle) {
+    use_stream(handle);
+    unsafe();
+    if (captured && handle == captured) spoiled++;
+    return lost;
+}
+
 static void *range(enum kind kind, const void *address, size_t size) {
     REQUIRE(size > 0 && find(kind, address, size)->device == current);
     return (void *) address;
@@ -81,6 +134,7 @@ static void *range(enum kind kind, const void *address, size_t size) {
 
 static int destroy(object *gone) {
     REQUIRE(gone->device == current);
+    unsafe();
     pthread_mutex_lock(&lock);
     for (object **link = &objects; *link;) {
         object *o = *link;
@@ -112,13 +166,13 @@ static int release(enum kind kind, void *address) {
 }
 
 static int copy(enum kind to_kind, void *to, enum kind from_kind, const void *from, size_t size, void *stream) {
-    use(STREAM, stream);
+    use_stream(stream);
     memcpy(range(to_kind, to, size), range(from_kind, from, size), size);
     return lost;
 }
 
 static int fill(void *to, const void *pattern, size_t width, size_t count, void *stream) {
-    use(STREAM, stream);
+    use_stream(stream);
     char *bytes = range(MEMORY, to, width * count);
     for (size_t i = 0; i < count; i++) memcpy(bytes + i * width, pattern, width);
     return lost;
@@ -132,13 +186,14 @@ static void *create_event(int timed) {
 
 /* An event is reached only once something waits for it. */
 static int record(void *event, void *stream) {
-    use(STREAM, stream);
+    use_stream(stream);
     use(EVENT, event)->pending = 1;
+    use(EVENT, event)->stream = stream;
     return lost;
 }
 
 static int elapsed(float *millis, void *start, void *end) {
-    REQUIRE(start != end && use(EVENT, start)->timed && use(EVENT, end)->timed);
+    REQUIRE(start != end && ask_event(start)->timed && ask_event(end)->timed);
     *millis = 1.5f;
     return 0;
 }
@@ -174,7 +229,7 @@ static int global(void **address, size_t *size, void *module, const char *name, 
 }
 
 /* echo(ptr out, i8, i64, i16, f64, i8) writes the seven dimensions, and at 32 its other arguments, as longs.
- * wide(ptr out, 64 bytes aligned to 64) writes those bytes. none() does nothing, and fault() loses the device. */
+ * wide(ptr out, 64 bytes aligned to 64) writes those bytes. fault() loses the device. Any other does nothing. */
 static void run(object *f, const unsigned dimensions[7], void **parameters, void **extra, void *const markers[3], int fault) {
     if (strcmp(f->name, "echo") == 0) {
         struct arguments { char *out; int8_t a; int64_t b; int16_t c; double d; int8_t e; };
@@ -187,7 +242,7 @@ static void run(object *f, const unsigned dimensions[7], void **parameters, void
     } else if (strcmp(f->name, "wide") == 0) {
         REQUIRE(parameters && !extra);
         memcpy(range(MEMORY, *(void **) parameters[0], 64), parameters[1], 64);
-    } else {
+    } else if (strcmp(f->name, "none") == 0 || strcmp(f->name, "fault") == 0) {
         REQUIRE(!parameters && !extra);
         if (strcmp(f->name, "fault") == 0) lost = fault;
     }
