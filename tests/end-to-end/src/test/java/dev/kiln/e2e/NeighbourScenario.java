@@ -43,7 +43,7 @@ record NeighbourScenario(Devices devices, String driver, GpuBinary binary, ToLon
     private void capture(Device device, Thread.Builder threads) {
         try (Stream theirs = device.newStream()) {
             Buffer usedBefore = device.allocate(ElementType.I32, 1).copyFrom(new int[] {1}, theirs);
-            hook.applyAsLong("double_capture", theirs.handle());
+            var _ = hook.applyAsLong("double_capture", theirs.handle());
             on(threads, () -> {
                 usedBefore.close();
                 try (Stream stream = device.newStream();
