@@ -7,15 +7,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.GpuBinary;
+import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.KernelSignature;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 final class ModuleCacheTest extends OnFakeDevice {
@@ -93,6 +97,26 @@ final class ModuleCacheTest extends OnFakeDevice {
         Buffer cell = cell(21);
         held.launch(ONE, cell, cell);
         assertThat(cell.toIntArray()).containsExactly(42);
+    }
+
+    @Test
+    void otherThreadsLookUpWhileOneCollects() {
+        GpuObject known = FakeDriver.object("v2", A);
+        List<GpuObject> foundMeanwhile = new ArrayList<>();
+        var cache = new ModuleCache(device.open, 1) {
+            @Override
+            void collectGarbage() {
+                foundMeanwhile.add(CompletableFuture.supplyAsync(() -> admit(known).module.object)
+                        .orTimeout(1, TimeUnit.MINUTES)
+                        .join());
+            }
+        };
+        List<ModuleCache.Lease> held = new ArrayList<>();
+        for (int i = 0; i < 600; i++) {
+            held.add(cache.admit(FakeDriver.object("v2", KernelSignature.of("k" + i, List.of()))));
+        }
+        assertThat(held).doesNotHaveDuplicates();
+        assertThat(foundMeanwhile).containsExactly(known);
     }
 
     @Test
