@@ -50,8 +50,8 @@ class KernelsTest {
         KernelModule module = ir(declarations + kernel(body.toString()).text());
 
         assertThat(ptx(module, target))
-                .contains("%tid.x", "%ctaid.y", "%ntid.z", "%nctaid.x", "%laneid", "bar.sync", "activemask")
-                .doesNotContain("call");
+                .contains("%tid.x", "%ctaid.y", "%ntid.z", "%nctaid.x", "%laneid", "bar.sync", "shfl.sync")
+                .doesNotContain("call", "activemask");
         assertThat(cubin(module, target, "ptxas").warnings()).isEmpty();
     }
 

@@ -117,7 +117,7 @@ class PtxVersionTest {
                   ret void
                 }
                 """);
-        assertThat(ptx(ballot, "sm_50")).contains(".version 6.2", "activemask", "vote.sync.ballot");
+        assertThat(ptx(ballot, "sm_50")).contains(".version 6.0", "vote.sync.ballot");
     }
 
     @Test

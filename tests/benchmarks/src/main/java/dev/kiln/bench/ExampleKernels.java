@@ -29,6 +29,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.Consumer;
 
 /** Times each example beside the same algorithm from {@code nvcc -O3}, after checking that the two agree. */
 final class ExampleKernels {
@@ -64,15 +65,28 @@ final class ExampleKernels {
     }
 
     static void run() throws IOException {
+        run("examples.cu", ExampleKernels::compareExamples);
+    }
+
+    static void subgroups() throws IOException {
+        run("subgroups.cu", ExampleKernels::compareSubgroups);
+    }
+
+    private static void run(String peer, Consumer<ExampleKernels> rows) throws IOException {
         Bench.requireGpu();
         try (var device = Kiln.device("cuda")) {
-            new ExampleKernels(device, nvcc(device.target().chip())).compareAll();
+            var kernels = new ExampleKernels(device, nvcc(peer, device.target().chip()));
+            System.out.printf("%-16s %8s", "speed / nvcc's", "nvcc ms");
+            kernels.variants.keySet().forEach(variant -> System.out.printf("%24s", variant));
+            System.out.println();
+            rows.accept(kernels);
+            kernels.buffers.forEach(Buffer::close);
         }
     }
 
-    private static KernelModule nvcc(String chip) throws IOException {
+    private static KernelModule nvcc(String file, String chip) throws IOException {
         try (var folder = ScratchFolder.create()) {
-            Path source = folder.write("examples.cu", Bench.resource("examples.cu"));
+            Path source = folder.write(file, Bench.resource(file));
             Path cubin = folder.path().resolve("examples.cubin");
             Run.of(Needs.tool("nvcc"), "-O3", "-cubin", "--fmad=false", "-arch=" + chip, "-o", cubin, source)
                     .output();
@@ -80,11 +94,19 @@ final class ExampleKernels {
         }
     }
 
-    private void compareAll() {
-        System.out.printf("%-16s %8s", "speed / nvcc's", "nvcc ms");
-        variants.keySet().forEach(variant -> System.out.printf("%24s", variant));
-        System.out.println();
+    private void compareSubgroups() {
+        Buffer x = keep(device.upload(floats(ELEMENTS)));
+        Buffer y = keep(device.allocate(ElementType.F32, ELEMENTS));
+        Buffer some = y.slice(0, 1 << 21);
+        for (String kernel : List.of("together", "afterReturn")) {
+            compare(some, x, 0, new Step(SubgroupKernels.class, kernel, Grid.cover(some.length()), x, some));
+        }
+        Buffer sums = y.slice(0, ELEMENTS / 100);
+        compare(sums, x, 0, new Step(SubgroupKernels.class, "rows", Grid.cover(1 << 20), x, sums));
+        compare(y, x, 0, new Step(SubgroupKernels.class, "inBranch", Grid.cover(ELEMENTS), x, y));
+    }
 
+    private void compareExamples() {
         Buffer floats = keep(device.upload(floats(ELEMENTS)));
         Buffer ints = keep(device.upload(random.ints(ELEMENTS, 0, 1 << 24).toArray()));
         Buffer floatsOut = keep(device.allocate(ElementType.F32, ELEMENTS));
@@ -134,7 +156,6 @@ final class ExampleKernels {
                 new Step(MonteCarlo.class, "simulate", Grid.cover(sums.length()), option, 42L, 256, sums));
 
         compare(intsOut, ints, 0, new Step(Blur.class, "blur", Blur.grid(8192, 8192), 8192, 8192, ints, intsOut));
-        buffers.forEach(Buffer::close);
     }
 
     private Buffer keep(Buffer buffer) {
@@ -164,7 +185,8 @@ final class ExampleKernels {
 
     /** The sides take turns, so that a change of clock speed meets them alike. */
     private void compare(Buffer output, Buffer start, double tolerance, Step... steps) {
-        String name = steps[0].example().getSimpleName();
+        Class<?> owner = steps[0].example();
+        String name = owner == SubgroupKernels.class ? steps[0].kernel() : owner.getSimpleName();
         List<List<Launch>> sides = new ArrayList<>();
         sides.add(Arrays.stream(steps).map(this::inCuda).toList());
         for (CompileOptions options : variants.values()) {

@@ -22,6 +22,7 @@ public final class Main {
         all.put("size", Scaling::size);
         all.put("cache", CacheHits::run);
         all.put("memory", Scaling::memory);
+        all.put("subgroups", ExampleKernels::subgroups);
         all.put("streams", ManyStreams::run);
         all.put("host", HostSpeed::run);
         all.put("new-kernel", NewKernel::run);

@@ -9,6 +9,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import org.bytedeco.llvm.LLVM.LLVMBasicBlockRef;
@@ -140,7 +141,7 @@ final class Divergence {
     }
 
     /** The key after the body's last stands for the next round, and the one after that for every way out. */
-    private void follow(Node loop, TreeMap<Integer, Node> paths, Node target, Node path) {
+    private void follow(Node loop, Map<Integer, Node> paths, Node target, Node path) {
         boolean leavesLoop = loop.childHolding(target) == null;
         int key = loop.positionOf(target) + (leavesLoop ? 1 : 0);
         Node other = paths.put(key, path);

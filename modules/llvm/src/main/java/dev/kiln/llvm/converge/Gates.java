@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
@@ -44,7 +45,7 @@ final class Gates {
     private final LLVMValueRef bound;
 
     /** For each loop with a meeting, its gates by position. */
-    private final Map<Node, TreeMap<Integer, Gate>> gates = new HashMap<>();
+    private final Map<Node, NavigableMap<Integer, Gate>> gates = new HashMap<>();
 
     /** For each loop with a meeting, the block by which it is entered. */
     private final Map<Node, LLVMBasicBlockRef> entries = new HashMap<>();
@@ -294,7 +295,7 @@ final class Gates {
                 : entries.getOrDefault(child, target.block);
     }
 
-    private TreeMap<Integer, Gate> gatesOf(Node loop) {
+    private NavigableMap<Integer, Gate> gatesOf(Node loop) {
         return Objects.requireNonNull(gates.get(loop));
     }
 

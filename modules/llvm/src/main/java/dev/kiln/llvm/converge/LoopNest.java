@@ -137,18 +137,21 @@ final class LoopNest {
         Deque<Integer> pending = new ArrayDeque<>();
         predecessors.get(header).stream().filter(latch -> latch >= header).forEach(pending::push);
         for (LLVMValueRef mark : SourceLoops.inside(loop.block)) {
-            Node inside = nodeOf(LLVMGetInstructionParent(mark));
-            if (inside != null) {
-                pending.push(number(inside));
+            if (graph.reaches(LLVMGetInstructionParent(mark))) {
+                pending.push(graph.number(LLVMGetInstructionParent(mark)));
             }
         }
         if (blocks.get(header).waits) {
             pending.addAll(Locks.releases(graph, header, i -> blocks.get(i).subgroup || blocks.get(i).blocks));
         }
+        var seen = new BitSet();
         while (!pending.isEmpty()) {
             Node node = outermost(pending.pop());
-            if (adopt(loop, node)) {
-                pending.addAll(predecessors.get(number(node)));
+            int first = number(node);
+            // A block that returns from the loop may have no node, though those on the way to it do.
+            if (kept.get(first) ? adopt(loop, node) : !seen.get(first)) {
+                seen.set(first);
+                pending.addAll(predecessors.get(first));
             }
         }
         // A lane must report its failure in the round in which it fails, since the others may be waiting for it.

@@ -18,32 +18,6 @@ final class RandomKernel {
     private static final int BLOCKS = 2;
     private static final int[][] SHAPES = {{32, 1}, {64, 1}, {96, 1}, {50, 1}, {7, 1}, {10, 7}, {16, 4}, {33, 1}};
 
-    private static final String SOURCE = """
-            import dev.kiln.gpu.Gpu;
-            class Generated {
-            static int threads() { return Gpu.blockDimX() * Gpu.blockDimY(); }
-            static int thread() { return Gpu.threadIdY() * Gpu.blockDimX() + Gpu.threadIdX(); }
-            static int mix(long votes) { return (int) (votes * 0x9E3779B97F4A7C15L >>> 32); }
-            static int note(int[] out, int value) {
-            int at = Gpu.blockIdX() * threads() + thread();
-            int noted = out[at] = out[at] * 31 + value;
-            return noted ^ noted >>> 9;
-            }
-            %sstatic void kernel(int[] in, int[] totals, int[] out) {
-            int t = thread(), a = in[t & 63], b = t * 5, c = in[t + 9 & 63];
-            int[] exchanged = Gpu.sharedInts(128), sum = Gpu.sharedInts(1);
-            exchanged[t] = sum[0] = 0;
-            Gpu.barrier();
-            %s}
-            }
-            """;
-
-    private static final String HELPER = """
-            static int helper%d(int[] in, int[] totals, int[] out, int t, int a, int b, int c) {
-            %sreturn a + b;
-            }
-            """;
-
     /** What a launch did, as far as that is specified. */
     record Outcome(String failure, List<Integer> totals, List<Integer> out) {}
 
@@ -67,15 +41,45 @@ final class RandomKernel {
         var helpersText = new StringBuilder();
         for (int i = random.nextInt(3); i > 0; i--) {
             Statement helper = new Statements(random, features, helpers, false).body();
-            helpersText.append(HELPER.formatted(helpers.size(), helper.text()));
+            helpersText.append(helper(helpers.size(), helper.text()));
             helpers.add(helper);
         }
         body = new Statements(random, features, helpers, true).body();
-        source = SOURCE.formatted(helpersText, body.text());
+        source = source(helpersText.toString(), body.text());
         options = CompileOptions.defaults()
                 .withCache(false)
                 .withChecks(kind < 4)
                 .withOptLevel(random.nextInt(8) == 0 ? random.nextInt(3) : 3);
+    }
+
+    private static String source(String helpers, String body) {
+        return """
+            import dev.kiln.gpu.Gpu;
+            class Generated {
+            static int threads() { return Gpu.blockDimX() * Gpu.blockDimY(); }
+            static int thread() { return Gpu.threadIdY() * Gpu.blockDimX() + Gpu.threadIdX(); }
+            static int mix(long votes) { return (int) (votes * 0x9E3779B97F4A7C15L >>> 32); }
+            static int note(int[] out, int value) {
+            int at = Gpu.blockIdX() * threads() + thread();
+            int noted = out[at] = out[at] * 31 + value;
+            return noted ^ noted >>> 9;
+            }
+            %sstatic void kernel(int[] in, int[] totals, int[] out) {
+            int t = thread(), a = in[t & 63], b = t * 5, c = in[t + 9 & 63];
+            int[] exchanged = Gpu.sharedInts(128), sum = Gpu.sharedInts(1);
+            exchanged[t] = sum[0] = 0;
+            Gpu.barrier();
+            %s}
+            }
+            """.formatted(helpers, body);
+    }
+
+    private static String helper(int number, String body) {
+        return """
+            static int helper%d(int[] in, int[] totals, int[] out, int t, int a, int b, int c) {
+            %sreturn a + b;
+            }
+            """.formatted(number, body);
     }
 
     KernelModule module() {

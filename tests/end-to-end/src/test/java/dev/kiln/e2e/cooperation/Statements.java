@@ -123,8 +123,14 @@ final class Statements {
         String take = "Gpu.atomicCompareAndSet(totals, 5, 0, 1)";
         int kind = random.nextInt(5);
         if (kind == 0) {
-            String swap = "{\nint old;\ndo {\nold = Gpu.atomicAdd(totals, 3, 0);\n"
-                    + "} while (!Gpu.atomicCompareAndSet(totals, 3, old, old + %1$s));\n}\n";
+            String swap = """
+                    {
+                    int old;
+                    do {
+                    old = Gpu.atomicAdd(totals, 3, 0);
+                    } while (!Gpu.atomicCompareAndSet(totals, 3, old, old + %1$s));
+                    }
+                    """;
             return update(swap, 3, Integer::sum);
         } else if (kind == 1) {
             String swap = "for (int old = 0, seen; (seen = Gpu.atomicCompareAndExchange(totals, 3, old, old + %1$s))"
