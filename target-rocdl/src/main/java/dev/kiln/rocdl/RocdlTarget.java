@@ -137,7 +137,7 @@ public final class RocdlTarget extends LlvmTarget {
     @Override
     protected String passes(IrModule module) {
         return module.optLevel() == 0
-                ? "function(instsimplify,simplifycfg),cgscc(function-attrs)," + super.passes(module)
+                ? "function(instsimplify,simplifycfg),cgscc(function-attrs),rpo-function-attrs," + super.passes(module)
                 : super.passes(module);
     }
 

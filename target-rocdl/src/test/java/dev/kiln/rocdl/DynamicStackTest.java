@@ -25,7 +25,8 @@ class DynamicStackTest {
                 done:
                   ret void
                 }
-                define void @inner(ptr %a, ptr %p) noinline {
+                define void @inner(ptr %a, ptr %p) noinline optnone {
+                  call void asm sideeffect "s_nop 0", ""()
                   %i = call i32 @kiln.thread_id.x()
                   call void @kiln.barrier()
                   %at = getelementptr i32, ptr %a, i32 %i

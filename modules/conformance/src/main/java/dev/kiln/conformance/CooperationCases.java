@@ -86,7 +86,11 @@ abstract class CooperationCases extends DeviceCases {
 
     @Test
     void noThreadGoesOnForEverBecauseAnotherFailed() {
-        for (String method : List.of("waitForTheFailedThread", "failHoldingALock", "stepByWhatTheFailedThreadLeft")) {
+        for (String method : List.of(
+                "waitForTheFailedThread",
+                "failHoldingALock",
+                "partBecauseAThreadFailed",
+                "stepByWhatTheFailedThreadLeft")) {
             java(method, true).launch(Grid.blocks(1).withBlock(96), zeros(I32, 96));
             assertThatThrownBy(device()::synchronize)
                     .as(method)

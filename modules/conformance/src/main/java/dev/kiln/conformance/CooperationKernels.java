@@ -105,6 +105,24 @@ final class CooperationKernels {
         }
     }
 
+    /** All would take the same barrier, had the first thread told the others which. */
+    static void partBecauseAThreadFailed(int[] data) {
+        int[] ways = Gpu.sharedInts(96);
+        ways[Gpu.threadIdX()] = Gpu.threadIdX() % 2;
+        Gpu.barrier();
+        for (int i = 0; Gpu.threadIdX() == 0 && i < ways.length; i++) {
+            ways[i] = data[data.length];
+        }
+        Gpu.barrier();
+        if (ways[Gpu.threadIdX()] == 0) {
+            Gpu.barrier();
+            data[Gpu.threadIdX()] = Gpu.shuffleXor(1, 1);
+        } else {
+            data[Gpu.threadIdX()] = Gpu.shuffleXor(2, 1);
+            Gpu.barrier();
+        }
+    }
+
     /** No loop here waits, but with the stride that the failed thread never set, one would not end. */
     static void stepByWhatTheFailedThreadLeft(int[] data) {
         int[] stride = Gpu.sharedInts(1);

@@ -176,7 +176,10 @@ public final class Gpu extends GpuAtomics {
         throw deviceOnly();
     }
 
-    /** Returns a bit for each lane of the subgroup, set where that lane passed true. */
+    /**
+     * Returns a bit for each lane of the subgroup, set where that lane passed true. Like a shuffle, it spans the lanes
+     * that reach it by the same path, in the same round of every loop. A shuffle from any other gives the own value.
+     */
     public static long ballot(boolean vote) {
         throw deviceOnly();
     }

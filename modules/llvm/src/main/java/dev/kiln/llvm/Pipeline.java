@@ -184,6 +184,9 @@ final class Pipeline {
         LLVMModuleRef module = compilation.module();
         // A target may replace its kernels from here on, so what their attributes already say is taken now.
         markReadOnly(module);
+        if (compilation.level() == 0) {
+            markEntries(module);
+        }
         target.beforeOptimizing(view);
         if (machine.globalSpace() != 0) {
             GlobalPointers.move(compilation, machine.globalSpace());
@@ -191,6 +194,15 @@ final class Pipeline {
         compilation.runPasses(target.passes(view));
         new Checks(module, source.name(), target).afterOptimizing();
         markReadOnly(module);
+    }
+
+    /** Says that kernels which nothing calls do not recurse. With no optimising, a stack's size is known only from that. */
+    private static void markEntries(LLVMModuleRef module) {
+        for (LLVMValueRef function : Ir.definedFunctions(module)) {
+            if (!Ir.isUsed(function) && Attributes.getString(function, Kernels.MARK) != null) {
+                Attributes.add(function, Attributes.FUNCTION, "norecurse");
+            }
+        }
     }
 
     private void markReadOnly(LLVMModuleRef module) {

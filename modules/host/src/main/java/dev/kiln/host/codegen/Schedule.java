@@ -1,5 +1,7 @@
 package dev.kiln.host.codegen;
 
+import dev.kiln.target.KernelSignature;
+import dev.kiln.target.Parameter;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -65,8 +67,10 @@ final class Schedule {
         line("define void @" + body.symbol + ".block(" + BLOCK + ") {");
         line("call void @" + region(body, ThreadBody.START) + "(" + BLOCK + ", i32 0)");
         if (!pauses.places.isEmpty()) {
+            String fault = faultRecord(body.signature);
             line("br label %pick\npick:");
-            line("%state = call i32 @kiln.host.pick(ptr %worker, ptr %states, i32 " + pauses.firstBarrier + ")");
+            line("%state = call i32 @kiln.host.pick(ptr %worker, ptr %states, i32 " + pauses.firstBarrier + ", ptr "
+                    + fault + ")");
             line("switch i32 %state, label " + (hasOthers ? "%other" : "%done") + " [ i32 -1, label %done");
             var cases = resumption.fixedStates.subList(1, resumption.fixedStates.size());
             for (int state : cases) {
@@ -88,6 +92,16 @@ final class Schedule {
             line("done:");
         }
         line("ret void\n}");
+    }
+
+    private String faultRecord(KernelSignature kernel) {
+        int index = kernel.parameters().indexOf(Parameter.fault());
+        if (index < 0) {
+            return "null";
+        }
+        line("%fault.slot = getelementptr i8, ptr %arguments, i64 " + kernel.offset(index));
+        line("%fault = load ptr, ptr %fault.slot, align 1");
+        return "%fault";
     }
 
     private void resume(ThreadBody body, int state) {

@@ -222,8 +222,9 @@ return:
 }
 
 ; Returns the lowest state that a thread is in, or -1 when all have returned. Barriers have the highest states, so when
-; the lowest is one of them, every live thread waits at a barrier, and it must be the same one.
-define i32 @kiln.host.pick(ptr %worker, ptr %states, i32 %first.barrier) noinline optsize {
+; the lowest is one of them, every live thread waits at a barrier, and it must be the same one. If a check
+; has failed, that may be why it is not, so the block just ends and the check is what the user hears of.
+define i32 @kiln.host.pick(ptr %worker, ptr %states, i32 %first.barrier, ptr %fault) noinline optsize {
 entry:
   %threads = call i32 @kiln.host.threads(ptr %worker)
   br label %scan
@@ -246,6 +247,15 @@ judge:
   %stuck = and i1 %waiting, %apart
   br i1 %stuck, label %deadlock, label %return
 deadlock:
+  %checked = icmp ne ptr %fault, null
+  br i1 %checked, label %ask, label %report
+ask:
+  %site = load volatile i32, ptr %fault
+  %failed = icmp ne i32 %site, 0
+  br i1 %failed, label %give.up, label %report
+give.up:
+  ret i32 -1
+report:
   call void @kiln.host.stop(i32 ${DIVERGENT_BARRIER}, ptr null, ptr null, i32 0, ptr null)
   unreachable
 return:
