@@ -9,8 +9,8 @@ package dev.kiln.gpu;
  * <p>Each call of a {@code shared...} method in the source stands for one array for each block, however often it runs.
  * Its length is a constant, and its elements are undefined until they are written.
  *
- * <p>Every running thread of a subgroup must make the same ballot or shuffle together. A shuffle up, down or xor whose
- * source lane is out of range gives the caller's own value.
+ * <p>A ballot or a shuffle spans the lanes that reach it by the same path, in the same round of every loop. A shuffle
+ * whose source lane is not among them, or is out of range, gives the caller's own value.
  */
 @SuppressWarnings("DoNotCallSuggester") // The front end replaces the bodies that throw.
 public final class Gpu extends GpuAtomics {
@@ -176,10 +176,7 @@ public final class Gpu extends GpuAtomics {
         throw deviceOnly();
     }
 
-    /**
-     * Returns a bit for each lane of the subgroup, set where that lane passed true. Like a shuffle, it spans the lanes
-     * that reach it by the same path, in the same round of every loop. A shuffle from any other gives the own value.
-     */
+    /** Returns a bit for each lane of the subgroup, set where that lane passed true. */
     public static long ballot(boolean vote) {
         throw deviceOnly();
     }
