@@ -97,24 +97,25 @@ public final class ControlFlow {
 
     /** In a loop with no condition, the last {@code break} shows as a jump to the next instruction. */
     private int lastBreak(int end) {
-        var joins = new BitSet();
         for (int i = end + 1; i < ops.size() && ops.get(end).fallsThrough(); i++) {
             Op op = ops.get(i);
             if (op.opcode == Opcode.GOTO && op.targets[0] == i + 1) {
-                return joins.get(i + 1) ? end : i;
+                return hasOtherReason(i) ? end : i;
             }
-            // The jump could be that of a switch, of another such loop, or over an empty else.
-            if (op.targets.length > 1 || (startsLoop(i) && exitOfTest(i, lastRoundJump(i)) < 0)) {
+            boolean leavesOuterLoop = op.targets.length == 1 && op.targets[0] <= end;
+            if (leavesOuterLoop || (startsLoop(i) && exitOfTest(i, lastRoundJump(i)) < 0)) {
                 return end;
-            }
-            if (op.targets.length == 1 && op.targets[0] <= end) {
-                return end;
-            }
-            if (op.targets.length == 1 && op.fallsThrough()) {
-                joins.set(op.targets[0]);
             }
         }
         return end;
+    }
+
+    /** Returns whether a jump to the next instruction could be the last of a switch, or one over an empty else. */
+    private boolean hasOtherReason(int jump) {
+        return ops.subList(0, jump).stream()
+                .anyMatch(op -> op.opcode == Opcode.TABLESWITCH
+                        || op.opcode == Opcode.LOOKUPSWITCH
+                        || (op.fallsThrough() && op.targets.length == 1 && op.targets[0] == jump + 1));
     }
 
     /** Returns the variables that some instructions load, or store. An increment does both. */
