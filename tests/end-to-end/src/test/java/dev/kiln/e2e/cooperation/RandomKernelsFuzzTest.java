@@ -10,7 +10,9 @@ import dev.kiln.target.CompileOptions;
 import dev.kiln.target.KernelModule;
 import dev.kiln.testing.Needs;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -22,12 +24,13 @@ import org.junit.jupiter.params.provider.ValueSource;
  * {@code kiln.fuzz.first}.
  */
 class RandomKernelsFuzzTest {
+    private static final String SAME = "";
+
     @ParameterizedTest
     @ValueSource(ints = {32, 64})
     void theHostAgreesWithTheModel(int subgroupSize) {
         try (var host = Kiln.device("host", DeviceOptions.defaults().withSubgroupSize(subgroupSize))) {
-            forEachKernel(
-                    kernel -> run(host, kernel, kernel.module(), kernel.options).equals(kernel.expected(subgroupSize)));
+            forEachKernel(kernel -> judge(kernel, run(host, kernel, kernel.module(), kernel.options), subgroupSize));
         }
     }
 
@@ -36,8 +39,7 @@ class RandomKernelsFuzzTest {
         try (var host = Kiln.device("host")) {
             forEachKernel(kernel -> {
                 KernelModule lowered = StrictTarget.lower(kernel.module(), kernel.options);
-                return run(host, kernel, lowered, kernel.options.withOptLevel(1))
-                        .equals(kernel.expected(32));
+                return judge(kernel, run(host, kernel, lowered, kernel.options.withOptLevel(1)), 32);
             });
         }
     }
@@ -46,16 +48,21 @@ class RandomKernelsFuzzTest {
     @Tag("gpu")
     void theGpuAgreesWithTheHostAndTheModel() {
         Needs.gpu(Kiln.devices().stream().anyMatch(info -> !info.driver().equals("host")));
+        String assembler = System.getProperty("kiln.fuzz.assembler", "auto");
         try (var gpu = Kiln.defaultDevice()) {
             int subgroupSize = gpu.info().subgroupSize();
             try (var host = Kiln.device("host", DeviceOptions.defaults().withSubgroupSize(subgroupSize))) {
                 forEachKernel(kernel -> {
-                    Outcome onGpu = run(gpu, kernel, kernel.module(), kernel.options);
-                    return onGpu.equals(run(host, kernel, kernel.module(), kernel.options.withOptLevel(1)))
-                            && onGpu.equals(kernel.expected(subgroupSize));
+                    Outcome onGpu = run(gpu, kernel, kernel.module(), kernel.options.withAssembler(assembler));
+                    Outcome onHost = run(host, kernel, kernel.module(), kernel.options.withOptLevel(1));
+                    return onGpu.equals(onHost) ? judge(kernel, onGpu, subgroupSize) : "unlike the host";
                 });
             }
         }
+    }
+
+    private static String judge(RandomKernel kernel, Outcome outcome, int subgroupSize) {
+        return outcome.equals(kernel.expected(subgroupSize)) ? SAME : "unlike the model";
     }
 
     private static Outcome run(Device device, RandomKernel kernel, KernelModule module, CompileOptions options) {
@@ -64,23 +71,30 @@ class RandomKernelsFuzzTest {
         }
     }
 
-    private static void forEachKernel(Predicate<RandomKernel> agrees) {
+    private static void forEachKernel(Function<RandomKernel, String> verdict) {
         long first = Long.getLong("kiln.fuzz.first", 0);
-        List<Long> differing = LongStream.range(first, first + Integer.getInteger("kiln.fuzz.runs", 24))
+        Map<String, List<Long>> seeds = LongStream.range(first, first + Integer.getInteger("kiln.fuzz.runs", 24))
                 .parallel()
-                .filter(seed -> {
+                .boxed()
+                .collect(Collectors.groupingBy(seed -> {
                     var kernel = new RandomKernel(seed);
                     try {
-                        return !agrees.test(kernel);
+                        return verdict.apply(kernel);
                     } catch (RuntimeException e) {
                         throw new AssertionError("seed " + seed + ":\n" + kernel.source, e);
                     }
-                })
-                .boxed()
-                .toList();
-        assertThat(differing)
-                .as(() -> differing.size() + " seeds differ. The first is:\n"
-                        + new RandomKernel(differing.getFirst()).source)
-                .isEmpty();
+                }));
+        var report = new StringBuilder();
+        seeds.forEach((difference, differing) -> {
+            if (!difference.equals(SAME)) {
+                report.append("%d kernels are %s, those of the seeds %s. The first is:%n%s"
+                        .formatted(
+                                differing.size(),
+                                difference,
+                                differing,
+                                new RandomKernel(differing.getFirst()).source));
+            }
+        });
+        assertThat(report).isEmpty();
     }
 }
