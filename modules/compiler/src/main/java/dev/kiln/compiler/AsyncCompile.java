@@ -6,7 +6,10 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
 
-/** A future that interrupts its work once the result is no longer wanted, which a plain one does not. */
+/**
+ * A future that interrupts its work once the result is no longer wanted, which a plain one does not. It does so before any
+ * callback runs, since one may wait for the work by closing the compiler.
+ */
 final class AsyncCompile<T> extends CompletableFuture<T> {
     private final FutureTask<T> task;
 
@@ -22,13 +25,24 @@ final class AsyncCompile<T> extends CompletableFuture<T> {
 
     static <T> CompletableFuture<T> start(Supplier<T> work, Executor threads) {
         var future = new AsyncCompile<>(work);
-        // This covers orTimeout and the other ways to complete a future from outside.
+        // Some ways to complete a future, such as completeAsync, call none of the methods below.
         var _ = future.whenComplete((_, _) -> future.task.cancel(true));
         threads.execute(future.task);
         return future;
     }
 
-    /** The work is stopped before any callback runs, since one may wait for it by closing the compiler. */
+    @Override
+    public boolean complete(T value) {
+        task.cancel(true);
+        return super.complete(value);
+    }
+
+    @Override
+    public boolean completeExceptionally(Throwable failure) {
+        task.cancel(true);
+        return super.completeExceptionally(failure);
+    }
+
     @Override
     public boolean cancel(boolean mayInterruptIfRunning) {
         task.cancel(true);

@@ -71,14 +71,23 @@ class StoppingTest {
         tool.assertGone();
     }
 
-    @Test
-    void aFutureThatTimesOutStopsTheTool(@TempDir Path reports) throws Exception {
-        Tool tool;
-        try (Compiler compiler = Compiler.create()) {
-            var future = compiler.compileAsync(ir("tool " + reports), List.of(ALPHA), UNCACHED);
-            tool = Tool.awaitStart(reports, "alpha");
-            assertThat(future.orTimeout(1, TimeUnit.MILLISECONDS)).failsWithin(Duration.ofMinutes(1));
-        }
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aTimeoutStopsTheToolEvenForACallbackThatCloses(boolean withValue, @TempDir Path reports) throws Exception {
+        Compiler compiler = Compiler.create();
+        GpuBinary substitute = compiler.compile(ir("x"), ALPHA, UNCACHED);
+        var future = compiler.compileAsync(ir("tool " + reports), List.of(ALPHA), UNCACHED);
+        var closed = future.handle((_, failure) -> {
+            compiler.close();
+            return failure == null;
+        });
+        Tool tool = Tool.awaitStart(reports, "alpha");
+
+        var _ = withValue
+                ? future.completeOnTimeout(substitute, 1, TimeUnit.MILLISECONDS)
+                : future.orTimeout(1, TimeUnit.MILLISECONDS);
+
+        assertThat(closed).succeedsWithin(Duration.ofMinutes(1)).isEqualTo(withValue);
         tool.assertGone();
     }
 
