@@ -7,10 +7,12 @@ import static dev.kiln.compiler.Fakes.ir;
 import static dev.kiln.compiler.Fakes.targets;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.kiln.target.CompileException;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.GpuBinary;
+import dev.kiln.target.KernelModule;
 import dev.kiln.target.tool.ScratchFolder;
 import dev.kiln.testing.Run;
 import java.io.IOException;
@@ -116,6 +118,18 @@ class StoppingTest {
         }
         for (Tool tool : tools) {
             tool.assertGone();
+        }
+    }
+
+    @Test
+    void aFrontEndThatFailsUnderAnInterruptBlamesNeitherItselfNorTheSource(@TempDir Path unreadable) {
+        KernelModule source = KernelModule.of("inc", "k.inc", unreadable.toString());
+        try (Compiler compiler = Compiler.create()) {
+            Thread.currentThread().interrupt();
+            Throwable thrown = catchThrowable(() -> compiler.compile(source, ALPHA, UNCACHED));
+
+            assertThat(Thread.interrupted()).isTrue();
+            assertThat(thrown).isInstanceOf(CompileException.class).hasMessage("interrupted while compiling k.inc");
         }
     }
 

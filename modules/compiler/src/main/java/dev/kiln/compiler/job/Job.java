@@ -64,6 +64,10 @@ public record Job(
             }
             return translation;
         } catch (RuntimeException | Error e) {
+            // An interrupt closes the channel that is being read, which javac and JavaCPP report as a faulty file.
+            if (Thread.currentThread().isInterrupted()) {
+                throw new CompileException("interrupted while compiling " + module.name(), e);
+            }
             throw PluginFaults.blame(frontend, this, e);
         }
     }
