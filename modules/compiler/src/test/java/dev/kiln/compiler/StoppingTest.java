@@ -155,6 +155,11 @@ class StoppingTest {
         assertThat(Run.java(Map.of(), CompilesAtExit.class).output()).isEqualTo("alpha:a_90 x\n");
     }
 
+    @Test
+    void daemonThreadsMayCompileWhileAHookOfTheProgramsWaitsForThem() {
+        assertThat(Run.java(Map.of(), DrainsAtExit.class).output()).isEqualTo("alpha:a_90 x\n");
+    }
+
     static final class Terminated {
         private Terminated() {}
 
@@ -180,7 +185,7 @@ class StoppingTest {
                     while (true) {
                         try (var folder = ScratchFolder.create()) {
                             folder.write("file", new byte[1]);
-                        } catch (CompileException exiting) {
+                        } catch (CompileException folderRemoved) {
                             // A batch goes on to its next file.
                         }
                         made.countDown();
@@ -188,6 +193,21 @@ class StoppingTest {
                 });
             }
             made.await();
+        }
+    }
+
+    static final class DrainsAtExit {
+        private DrainsAtExit() {}
+
+        public static void main(String[] arguments) {
+            Path pending = ScratchFolder.create().path();
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+                while (Files.exists(pending)) {
+                    Thread.onSpinWait();
+                }
+                var future = Compiler.create().compileAsync(ir("x"), List.of(ALPHA), UNCACHED.withIsolate(true));
+                System.out.println(code(future.join()));
+            }));
         }
     }
 

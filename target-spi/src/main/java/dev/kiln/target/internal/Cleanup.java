@@ -3,7 +3,6 @@ package dev.kiln.target.internal;
 import dev.kiln.target.CompileException;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -16,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 /** Holds something outside the JVM, and ends it when its owner is done or else when the JVM exits. Thread-safe. */
 public final class Cleanup<T> {
     private static final Duration KILL_LIMIT = Duration.ofSeconds(5);
+
+    /** How long the JVM is given to halt after the hook. If it has not, it is waiting for a hook of the program's. */
+    private static final Duration HALT_LIMIT = Duration.ofSeconds(1);
+
     private static final Set<Cleanup<?>> PENDING = new LinkedHashSet<>();
 
     /** Shared while something is being made, so that the hook cannot miss what exists but is not yet pending. */
@@ -24,7 +27,8 @@ public final class Cleanup<T> {
     /** Installed only while something is pending, since a hook keeps its class loader alive. */
     private static @Nullable Thread hook;
 
-    private static boolean exiting;
+    /** The {@link System#nanoTime} at which the hook ended. Guarded by {@link #MAKING}. */
+    private static @Nullable Long hookEnd;
 
     private final Consumer<T> end;
     private volatile @Nullable T value;
@@ -40,15 +44,12 @@ public final class Cleanup<T> {
         this.end = end;
     }
 
-    /**
-     * Makes something, which {@code end} must be able to end twice.
-     *
-     * @throws CompileException if the JVM is exiting, and would not wait for this thread
-     */
+    /** Makes something, which {@code end} must be able to end twice. */
     public static <T> Cleanup<T> of(Maker<T> maker, Consumer<T> end) throws IOException {
         var cleanup = new Cleanup<>(end);
         MAKING.readLock().lock();
         try {
+            awaitHalt();
             add(cleanup);
             cleanup.value = maker.make();
             return cleanup;
@@ -90,11 +91,19 @@ public final class Cleanup<T> {
         return new CompileException("the compile was stopped, since the JVM is exiting");
     }
 
-    private static synchronized void add(Cleanup<?> cleanup) {
-        // The program's own shutdown hooks may compile, and the JVM waits for those.
-        if (exiting && Thread.currentThread().isDaemon()) {
-            throw stopped();
+    /** A batch whose tool the hook has killed goes on to its next file, and nothing would clean up after that one. */
+    private static void awaitHalt() {
+        if (hookEnd != null) {
+            try {
+                Thread.sleep(HALT_LIMIT.minusNanos(System.nanoTime() - hookEnd));
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw stopped();
+            }
         }
+    }
+
+    private static synchronized void add(Cleanup<?> cleanup) {
         if (hook == null) {
             var thread = new Thread(null, Cleanup::runPending, "kiln-cleanup", 0, false);
             try {
@@ -120,20 +129,20 @@ public final class Cleanup<T> {
 
     /** The newest goes first, so a tool is dead before its folder is removed. */
     private static void runPending() {
-        List<Cleanup<?>> pending;
         MAKING.writeLock().lock();
         try {
-            synchronized (Cleanup.class) {
-                exiting = true;
-                pending = new ArrayList<>(PENDING);
+            for (Cleanup<?> cleanup : pending().reversed()) {
+                cleanup.ranAtExit = true;
+                cleanup.run();
             }
+            hookEnd = System.nanoTime();
         } finally {
             MAKING.writeLock().unlock();
         }
-        for (Cleanup<?> cleanup : pending.reversed()) {
-            cleanup.ranAtExit = true;
-            cleanup.run();
-        }
+    }
+
+    private static synchronized List<Cleanup<?>> pending() {
+        return List.copyOf(PENDING);
     }
 
     private static void kill(Process process) {
