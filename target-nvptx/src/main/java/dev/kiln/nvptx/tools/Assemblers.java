@@ -25,7 +25,7 @@ final class Assemblers {
     private static final Assembler NVJITLINK = new NvJitLinkAssembler();
     private static final Assembler PTXAS = new PtxasAssembler();
 
-    /** Other modules' assemblers, looked for only when a toolkit's will not do. */
+    /** Every assembler. Other modules are searched only when one of theirs could be chosen. */
     private static final class Installed {
         static final Map<String, Assembler> BY_ID = discover();
     }
@@ -89,8 +89,9 @@ final class Assemblers {
         for (Located candidate : candidates(options)) {
             text.append(Fingerprints.ofFile(candidate.file())).append(' ');
         }
-        Assembler driver = text.isEmpty() ? Installed.BY_ID.get(DRIVER) : null;
-        return driver == null ? text.toString() : driver.fingerprint(options);
+        // Only a compile shows whether the toolkit has to give way to the driver.
+        Assembler driver = Installed.BY_ID.get(DRIVER);
+        return text + (driver == null ? "" : driver.fingerprint(options));
     }
 
     static List<Finding> diagnose(CompileOptions options) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kiln.Kiln;
 import dev.kiln.e2e.cli.Cli;
+import dev.kiln.nvptx.NvptxTarget;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.Format;
 import dev.kiln.target.GpuBinary;
@@ -100,6 +101,28 @@ class DriverDoubleTest {
                 folder.resolve("echo.cubin"), made.objects().getFirst().bytes());
 
         UnfitToolkit.givesWayToTheDriver(folder, environment("DOUBLE_CUBIN", cubin.toString()));
+    }
+
+    @Test
+    void theCacheKeyCoversTheDriverBesideAToolkit() throws IOException {
+        Path driver = Files.createDirectories(folder.resolve("lib")).resolve("libcuda.so.1");
+        Map<String, String> environment =
+                environment("KILN_TOOLKITS", Needs.cudaToolkit().toString());
+
+        Files.writeString(driver, "one");
+        String before = Run.java(environment, CubinKey.class).output();
+        assertThat(Run.java(environment, CubinKey.class).output()).isEqualTo(before);
+        Files.writeString(driver, "another");
+        assertThat(Run.java(environment, CubinKey.class).output()).isNotEqualTo(before);
+    }
+
+    static final class CubinKey {
+        private CubinKey() {}
+
+        public static void main(String[] arguments) {
+            CompileOptions options = CompileOptions.defaults().withFormat(Format.BINARY);
+            System.out.println(new NvptxTarget().fingerprint(TargetAttribute.parse("nvptx:sm_70"), options));
+        }
     }
 
     @Test
