@@ -7,10 +7,12 @@ import static dev.kiln.compiler.Fakes.ir;
 import static dev.kiln.compiler.Fakes.targets;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.kiln.target.CompileException;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.GpuBinary;
+import dev.kiln.target.KernelModule;
 import dev.kiln.target.tool.ScratchFolder;
 import dev.kiln.testing.Run;
 import java.io.IOException;
@@ -71,14 +73,23 @@ class StoppingTest {
         tool.assertGone();
     }
 
-    @Test
-    void aFutureThatTimesOutStopsTheTool(@TempDir Path reports) throws Exception {
-        Tool tool;
-        try (Compiler compiler = Compiler.create()) {
-            var future = compiler.compileAsync(ir("tool " + reports), List.of(ALPHA), UNCACHED);
-            tool = Tool.awaitStart(reports, "alpha");
-            assertThat(future.orTimeout(1, TimeUnit.MILLISECONDS)).failsWithin(Duration.ofMinutes(1));
-        }
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aTimeoutStopsTheToolEvenForACallbackThatCloses(boolean withValue, @TempDir Path reports) throws Exception {
+        Compiler compiler = Compiler.create();
+        GpuBinary substitute = compiler.compile(ir("x"), ALPHA, UNCACHED);
+        var future = compiler.compileAsync(ir("tool " + reports), List.of(ALPHA), UNCACHED);
+        var closed = future.handle((_, failure) -> {
+            compiler.close();
+            return failure == null;
+        });
+        Tool tool = Tool.awaitStart(reports, "alpha");
+
+        var _ = withValue
+                ? future.completeOnTimeout(substitute, 1, TimeUnit.MILLISECONDS)
+                : future.orTimeout(1, TimeUnit.MILLISECONDS);
+
+        assertThat(closed).succeedsWithin(Duration.ofMinutes(1)).isEqualTo(withValue);
         tool.assertGone();
     }
 
@@ -110,6 +121,18 @@ class StoppingTest {
         }
     }
 
+    @Test
+    void aFrontEndThatFailsUnderAnInterruptBlamesNeitherItselfNorTheSource(@TempDir Path unreadable) {
+        KernelModule source = KernelModule.of("inc", "k.inc", unreadable.toString());
+        try (Compiler compiler = Compiler.create()) {
+            Thread.currentThread().interrupt();
+            Throwable thrown = catchThrowable(() -> compiler.compile(source, ALPHA, UNCACHED));
+
+            assertThat(Thread.interrupted()).isTrue();
+            assertThat(thrown).isInstanceOf(CompileException.class).hasMessage("interrupted while compiling k.inc");
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void sigtermLeavesNothingBehind(boolean isolate, @TempDir Path reports, @TempDir Path temporary) throws Exception {
@@ -130,6 +153,11 @@ class StoppingTest {
     @Test
     void aProgramsOwnShutdownHookMayCompile() {
         assertThat(Run.java(Map.of(), CompilesAtExit.class).output()).isEqualTo("alpha:a_90 x\n");
+    }
+
+    @Test
+    void daemonThreadsMayCompileWhileAHookOfTheProgramsWaitsForThem() {
+        assertThat(Run.java(Map.of(), DrainsAtExit.class).output()).isEqualTo("alpha:a_90 x\n");
     }
 
     static final class Terminated {
@@ -157,7 +185,7 @@ class StoppingTest {
                     while (true) {
                         try (var folder = ScratchFolder.create()) {
                             folder.write("file", new byte[1]);
-                        } catch (CompileException exiting) {
+                        } catch (CompileException folderRemoved) {
                             // A batch goes on to its next file.
                         }
                         made.countDown();
@@ -165,6 +193,21 @@ class StoppingTest {
                 });
             }
             made.await();
+        }
+    }
+
+    static final class DrainsAtExit {
+        private DrainsAtExit() {}
+
+        public static void main(String[] arguments) {
+            Path pending = ScratchFolder.create().path();
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+                while (Files.exists(pending)) {
+                    Thread.onSpinWait();
+                }
+                var future = Compiler.create().compileAsync(ir("x"), List.of(ALPHA), UNCACHED.withIsolate(true));
+                System.out.println(code(future.join()));
+            }));
         }
     }
 
