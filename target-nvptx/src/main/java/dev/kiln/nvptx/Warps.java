@@ -112,7 +112,7 @@ final class Warps {
         Set<String> called = module.undefinedSymbols();
         if (called.stream().anyMatch(name -> name.equals("kiln.ballot") || name.startsWith("kiln.shuffle."))) {
             module.warn("a ballot or a shuffle could not be inlined into a kernel, so it spans whichever lanes are"
-                    + " active, which may be fewer than took its path. Call its function directly and not recursively,"
+                    + " active, which may be fewer than took its path. Call its function directly, not recursively and from fewer places,"
                     + " and link a library as source");
         }
         if (called.stream().anyMatch(name -> name.startsWith("kiln.among."))) {

@@ -235,23 +235,21 @@ define void @__assertfail(ptr %message, ptr %file, i32 %line, ptr %function, i64
 
 ; The fault record is in the host's memory, where an atomic does nothing if the bus lacks atomics. So a failure is made
 ; known by a plain store to the record's spare word, and the thread that describes it is chosen in the device's memory.
-define i1 @kiln.fault.claim(ptr %record, i32 %site, i64 %index, i64 %length) {
-  %spare = getelementptr inbounds i8, ptr %record, i64 4
-  store volatile i32 %site, ptr %spare, align 4
-  ret i1 true
-}
-
-; The address of the record that is being written, or 0. If it is another launch's, this thread writes its own all the
-; same: that may mix the details of two failures, where waiting could hang and giving up would lose one.
+; That word holds the address of the record that is being written, or 0. If it is another launch's, a thread writes its
+; own all the same: that may mix the details of two failures, where waiting could hang and giving up would lose one.
 @kiln.fault.writing = internal addrspace(1) global i64 0, align 8
 
-define void @kiln.fault.describe(ptr %record, i32 %site, i64 %index, i64 %length) {
+define i1 @kiln.fault.claim(ptr %record, i32 %site, i64 %index, i64 %length) {
   %own = ptrtoint ptr %record to i64
-  %swap = cmpxchg ptr addrspace(1) @kiln.fault.writing, i64 0, i64 %own syncscope("agent") acquire acquire
+  %swap = cmpxchg ptr addrspace(1) @kiln.fault.writing, i64 0, i64 %own syncscope("agent") monotonic monotonic
   %holder = extractvalue { i64, i1 } %swap, 0
-  %taken = icmp eq i64 %holder, %own
-  br i1 %taken, label %done, label %look
-look:
+  %spare = getelementptr inbounds i8, ptr %record, i64 4
+  store volatile i32 %site, ptr %spare, align 4
+  %first = icmp ne i64 %holder, %own
+  ret i1 %first
+}
+
+define void @kiln.fault.describe(ptr %record, i32 %site, i64 %index, i64 %length) {
   %earlier = load volatile i32, ptr %record, align 4
   %first = icmp eq i32 %earlier, 0
   br i1 %first, label %write, label %written
@@ -275,11 +273,7 @@ write:
   store volatile i32 %site, ptr %record, align 4
   br label %written
 written:
-  %holds = icmp eq i64 %holder, 0
-  br i1 %holds, label %release, label %done
-release:
-  store atomic i64 0, ptr addrspace(1) @kiln.fault.writing release, align 8
-  br label %done
-done:
+  %own = ptrtoint ptr %record to i64
+  %freed = cmpxchg ptr addrspace(1) @kiln.fault.writing, i64 %own, i64 0 syncscope("agent") release monotonic
   ret void
 }

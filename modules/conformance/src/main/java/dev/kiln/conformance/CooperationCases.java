@@ -49,7 +49,8 @@ abstract class CooperationCases extends DeviceCases {
 
     @Test
     void lanesMeetAfterContendingForMemory() {
-        for (String method : List.of("sumAfterRetrying", "sumAfterInserting", "sumAfterLocking")) {
+        for (String method :
+                List.of("sumAfterRetrying", "sumAfterInserting", "sumAfterLocking", "sumAfterLockingTwice")) {
             for (Kernel kernel : withAndWithoutChecks(method)) {
                 Buffer words = zeros(I32, 2 * THREADS);
                 Buffer sums = zeros(I32, THREADS);
@@ -85,10 +86,12 @@ abstract class CooperationCases extends DeviceCases {
     }
 
     @Test
-    void noThreadGoesOnForEverBecauseAnotherFailed() {
+    void noThreadHangsOrHidesTheFailureOfAnother() {
         for (String method : List.of(
                 "waitForTheFailedThread",
                 "failHoldingALock",
+                "circleForTheFailedThread",
+                "failInTurn",
                 "partBecauseAThreadFailed",
                 "stepByWhatTheFailedThreadLeft")) {
             java(method, true).launch(Grid.blocks(1).withBlock(96), zeros(I32, 96));

@@ -63,6 +63,20 @@ final class CooperationKernels {
         sums[Gpu.globalIdX()] = sum(1);
     }
 
+    static void sumAfterLockingTwice(int[] words, int[] sums) {
+        int first = 1 + Gpu.globalIdX() % 3;
+        while (!Gpu.atomicCompareAndSet(words, first, 0, 1)) {
+            Gpu.fence();
+        }
+        while (!Gpu.atomicCompareAndSet(words, first + 1, 0, 1)) {
+            Gpu.fence();
+        }
+        Gpu.atomicAdd(words, 0, 1);
+        Gpu.atomicExchange(words, first + 1, 0);
+        Gpu.atomicExchange(words, first, 0);
+        sums[Gpu.globalIdX()] = sum(1);
+    }
+
     /** The lanes with the first one's key leave together, and the others go round again. */
     static void countPeers(int[] counts) {
         int key = Gpu.laneId() % 3;
@@ -103,6 +117,28 @@ final class CooperationKernels {
                 finished = true;
             }
         }
+    }
+
+    /** The loop looks as if it counted, but only the failed thread could have ended it. */
+    static void circleForTheFailedThread(int[] data) {
+        if (Gpu.threadIdX() == 0) {
+            Gpu.atomicExchange(data, 3, data[data.length] + 1);
+        }
+        for (int slot = 0; slot < 16; slot = (slot + 1) % 16) {
+            if (Gpu.atomicAdd(data, slot, 0) != 0) {
+                break;
+            }
+        }
+    }
+
+    /** The second thread fails too, but only because the first did. */
+    static void failInTurn(int[] data) {
+        int[] divisors = Gpu.sharedInts(96);
+        int t = Gpu.threadIdX();
+        divisors[t] = 0;
+        divisors[t] = data[t == 5 ? data.length : t] + 1;
+        Gpu.barrier();
+        data[t] = 100 / divisors[t ^ 1];
     }
 
     /** All would take the same barrier, had the first thread told the others which. */

@@ -4,6 +4,7 @@ import static org.bytedeco.llvm.global.LLVM.*;
 
 import dev.kiln.llvm.converge.Hardware;
 import dev.kiln.llvm.converge.Reconvergence;
+import dev.kiln.llvm.converge.WaitingLoops;
 import dev.kiln.llvm.edit.Editor;
 import dev.kiln.llvm.internal.Attributes;
 import dev.kiln.llvm.internal.Ir;
@@ -108,19 +109,20 @@ final class Pipeline {
                         && operations.contains(PortableOperation.SHARED_MEMORY),
                 !machine.has(Machine.Trait.INDEPENDENT_LANES) && operations.contains(PortableOperation.SUBGROUP),
                 machine.intrinsics());
+        if (WaitingLoops.areMarked(module)) {
+            try (var ir = new Editor(view)) {
+                WaitingLoops.prune(ir, kernelFunctions(module));
+            }
+        }
         boolean needed = Reconvergence.isNeeded(module, hardware);
         if (needed) {
             // The inliner copies byval arguments to the stack, which must be where the back end has it.
             StackMemory.adapt(module, machine, compilation.backend().allocaSpace());
-            List<LLVMValueRef> kernels = new ArrayList<>();
-            for (KernelSignature kernel : compilation.kernels()) {
-                kernels.add(LLVMGetNamedFunction(module, kernel.symbol()));
-            }
             // Passes would take the back end for the chip that the IR was written for, which a target may yet want to
             // know.
             Map<String, Map<String, String>> chips = takeChips(module);
             try (var ir = new Editor(view)) {
-                new Reconvergence(ir, hardware, compilation::runPasses).run(kernels);
+                new Reconvergence(ir, hardware, compilation::runPasses).run(kernelFunctions(module));
             }
             for (LLVMValueRef function : Ir.definedFunctions(module)) {
                 chips.getOrDefault(Ir.name(function), Map.of())
@@ -129,6 +131,14 @@ final class Pipeline {
         }
         Reconvergence.removeHints(module);
         return needed;
+    }
+
+    private List<LLVMValueRef> kernelFunctions(LLVMModuleRef module) {
+        List<LLVMValueRef> functions = new ArrayList<>();
+        for (KernelSignature kernel : compilation.kernels()) {
+            functions.add(LLVMGetNamedFunction(module, kernel.symbol()));
+        }
+        return functions;
     }
 
     private List<KernelModule> userLibraries() {

@@ -20,7 +20,7 @@ final class CallGraph {
 
     /** What is known of one defined function. */
     static final class Summary {
-        final Set<Call> calls = EnumSet.noneOf(Call.class);
+        final Set<Effect> effects = EnumSet.noneOf(Effect.class);
         private final List<LLVMValueRef> callees = new ArrayList<>();
         private long instructions;
         private boolean open = true;
@@ -39,39 +39,37 @@ final class CallGraph {
         summaries.put(function, summary);
         for (LLVMValueRef instruction : Code.instructions(function)) {
             summary.instructions++;
-            Call call = Call.of(instruction);
-            summary.calls.add(call);
+            Effect effect = Effect.of(instruction);
+            summary.effects.add(effect);
             LLVMValueRef callee = Code.callee(instruction);
-            if (call == Call.PLAIN && callee != null && Ir.isDefined(callee)) {
+            if (effect == Effect.PLAIN && callee != null && Ir.isDefined(callee)) {
                 summary.callees.add(callee);
-                summary.calls.addAll(of(callee).calls);
+                summary.effects.addAll(of(callee).effects);
             }
         }
         summary.open = false;
         return summary;
     }
 
-    /** Returns whether a call that was not inlined may wait for other threads. */
-    boolean mayBlock(LLVMValueRef instruction) {
+    /** Returns what an instruction does, and for a call all that the callee does. */
+    Set<Effect> effectsOf(LLVMValueRef instruction) {
+        Effect own = Effect.of(instruction);
         LLVMValueRef callee = Code.callee(instruction);
-        if (callee == null || !Ir.isDefined(callee) || Call.to(callee) != Call.PLAIN) {
-            return Call.of(instruction) == Call.OPAQUE;
-        }
-        return of(callee).calls.stream().anyMatch(call -> call != Call.PLAIN && call != Call.STOP);
+        return own == Effect.PLAIN && callee != null && Ir.isDefined(callee) ? of(callee).effects : Set.of(own);
     }
 
-    /** Returns the functions that a kernel reaches which make one of some calls, and can be inlined. */
-    Set<LLVMValueRef> holders(LLVMValueRef kernel, Set<Call> calls) {
+    /** Returns the functions that a kernel reaches which have one of some effects, and can be inlined. */
+    Set<LLVMValueRef> holders(LLVMValueRef kernel, Set<Effect> effects) {
         Set<LLVMValueRef> found = new LinkedHashSet<>();
-        addHolders(kernel, calls, found);
+        addHolders(kernel, effects, found);
         return found;
     }
 
-    private void addHolders(LLVMValueRef function, Set<Call> calls, Set<LLVMValueRef> found) {
+    private void addHolders(LLVMValueRef function, Set<Effect> effects, Set<LLVMValueRef> found) {
         for (LLVMValueRef callee : of(function).callees) {
             Summary summary = of(callee);
-            if (!summary.recursive && summary.calls.stream().anyMatch(calls::contains) && found.add(callee)) {
-                addHolders(callee, calls, found);
+            if (!summary.recursive && summary.effects.stream().anyMatch(effects::contains) && found.add(callee)) {
+                addHolders(callee, effects, found);
             }
         }
     }

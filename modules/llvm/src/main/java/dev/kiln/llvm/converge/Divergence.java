@@ -101,7 +101,7 @@ final class Divergence {
     }
 
     private boolean isSameForAllLanes(LLVMValueRef value) {
-        return !hardware.barriersNeedEveryThread() && Call.of(value) == Call.BALLOT;
+        return !hardware.barriersNeedEveryThread() && Effect.of(value) == Effect.BALLOT;
     }
 
     private void vary(LLVMValueRef instruction) {
@@ -111,9 +111,7 @@ final class Divergence {
     }
 
     private void varyPhis(LLVMBasicBlockRef block) {
-        for (var phi = LLVMGetFirstInstruction(block); Code.is(phi, LLVMPHI); phi = LLVMGetNextInstruction(phi)) {
-            vary(phi);
-        }
+        Code.phis(block).forEach(this::vary);
     }
 
     /** Follows each path from a split, in order, until one is left. A path is named for the last node where two met. */

@@ -19,7 +19,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * Puts a gate before each meeting that lanes may reach apart, and at the end of each round that they may end apart.
  * Lanes that are apart all go through every gate on their way, noting which block they are bound for, and vote there on
- * who goes in. Each lane still runs the blocks that it ran before, in the same order.
+ * who goes in. Each lane still runs the blocks that it ran before, in the same order. So {@code if (a || b)
+ * x = ballot(p); barrier();} becomes:
+ *
+ * <pre>{@code
+ * bound = a || b ? BALLOT : BARRIER;
+ * members = ballot(lanes, bound == BALLOT);       // the gate, which all the lanes come to
+ * if (bound == BALLOT) x = ballot(members, p);
+ * barrier();
+ * }</pre>
  */
 final class Gates {
     private static final class Gate {
@@ -158,8 +166,12 @@ final class Gates {
         if (node.barrier) {
             votes.barrier(load(lanes), here);
             Code.instructions(node.block).stream()
-                    .filter(instruction -> Call.of(instruction) == Call.BARRIER)
+                    .filter(instruction -> Effect.of(instruction) == Effect.BARRIER)
                     .forEach(barrier -> LLVMInstructionEraseFromParent(barrier));
+        }
+        if (node.catchesUp) {
+            // This changes nothing, but the optimiser cannot know that, and so lets no lane go round the gate.
+            here = LLVMBuildAnd(ir.builder, here, votes.any(load(lanes), here), "");
         }
         LLVMValueRef members = node.subgroup ? votes.ballot(load(lanes), here) : null;
         LLVMBuildCondBr(ir.builder, here, node.block, gate.onward);
@@ -185,7 +197,8 @@ final class Gates {
         LLVMPositionBuilderAtEnd(ir.builder, entry);
         if (members == null) {
             members = load(outerLanes);
-            // Later rounds get an exact mask from their vote, and the first is cheaper if it is of the same kind.
+            // If later rounds get their masks from a vote, a first of -1 would make each shuffle test for it at run
+            // time.
             boolean count = loop.shuffles && !everyLane && (stale || loop.endsApart);
             members = count ? votes.present(members) : members;
         }

@@ -21,18 +21,19 @@ final class Locks {
     private Locks() {}
 
     /**
-     * Returns the first blocks after a loop that write an address which the loop swaps atomically.
+     * Returns the blocks after a loop that write an address which it swaps atomically, or which a loop before it did:
+     * the lock that this one waits for may be another lane's first of two.
      *
+     * @param waits tells the headers of the loops that may wait
      * @param meets tells the blocks in which lanes meet. No path to a result leads through one
      */
-    static List<Integer> releases(FlowGraph graph, int header, IntPredicate meets) {
+    static List<Integer> releases(FlowGraph graph, int header, IntPredicate waits, IntPredicate meets) {
         int end = header + graph.loopLength(header);
-        List<LLVMValueRef> locks = new ArrayList<>();
-        for (int i = header; i < end; i++) {
-            for (LLVMValueRef instruction : Code.instructions(graph.block(i))) {
-                if (Code.is(instruction, LLVMAtomicCmpXchg) || Code.is(instruction, LLVMAtomicRMW)) {
-                    locks.add(LLVMGetOperand(instruction, 0));
-                }
+        List<LLVMValueRef> locks = swappedIn(graph, header);
+        for (int earlier = header; earlier > 0 && !locks.isEmpty(); ) {
+            earlier = graph.dominator(earlier);
+            if (waits.test(earlier) && earlier + graph.loopLength(earlier) <= header) {
+                locks.addAll(swappedIn(graph, earlier));
             }
         }
         List<Integer> releases = new ArrayList<>();
@@ -48,7 +49,6 @@ final class Locks {
             boolean holding = held.get(i) && !pastMeeting.get(i) && graph.dominates(graph.block(header), block);
             if (holding && i >= end && writesAny(block, locks)) {
                 releases.add(i);
-                holding = false;
             }
             for (LLVMBasicBlockRef successor : Code.successors(block)) {
                 int next = graph.number(successor);
@@ -57,6 +57,18 @@ final class Locks {
             }
         }
         return releases;
+    }
+
+    private static List<LLVMValueRef> swappedIn(FlowGraph graph, int header) {
+        List<LLVMValueRef> addresses = new ArrayList<>();
+        for (int i = header; i < header + graph.loopLength(header); i++) {
+            for (LLVMValueRef instruction : Code.instructions(graph.block(i))) {
+                if (Effect.of(instruction) == Effect.ATOMIC_READ) {
+                    addresses.add(LLVMGetOperand(instruction, 0));
+                }
+            }
+        }
+        return addresses;
     }
 
     private static boolean writesAny(LLVMBasicBlockRef block, List<LLVMValueRef> addresses) {

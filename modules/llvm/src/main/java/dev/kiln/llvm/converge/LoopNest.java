@@ -27,7 +27,10 @@ final class LoopNest {
     private final List<Node> loops = new ArrayList<>();
 
     /** The blocks whose thread is sure to fail. */
-    private final BitSet doomed = new BitSet();
+    private final BitSet doomed;
+
+    /** The blocks with a back end's own operation on the lanes of a subgroup. */
+    private final BitSet opaque = new BitSet();
 
     private final BitSet kept;
 
@@ -37,6 +40,7 @@ final class LoopNest {
      */
     LoopNest(FlowGraph graph, CallGraph calls, Hardware hardware, @Nullable LLVMBasicBlockRef end) {
         this.graph = graph;
+        doomed = Failures.doomed(graph);
         for (int i = 0; i < graph.size(); i++) {
             blocks.add(new Node(graph.block(i)));
             predecessors.add(new ArrayList<>());
@@ -46,9 +50,9 @@ final class LoopNest {
         for (int i = graph.size() - 1; i >= 0; i--) {
             Node node = blocks.get(i);
             describe(i, calls, hardware);
-            node.blocks |= node.block.equals(end);
-            meetings.set(i, node.subgroup || node.waits);
-            pauses.set(i, node.meets() || node.blocks);
+            node.mayBlock |= node.block.equals(end);
+            meetings.set(i, node.subgroup || node.waits || node.catchesUp);
+            pauses.set(i, node.meets() || node.mayBlock || opaque.get(i));
         }
         BitSet meetsLater = reaching(meetings);
         kept = reaching(pauses);
@@ -57,6 +61,9 @@ final class LoopNest {
             Node node = blocks.get(i);
             // Lanes that skip a barrier hold it up only if they then wait for the lanes that are at it.
             node.barrier &= hardware.barriersNeedEveryThread() || meetsLater.get(i);
+            // Lanes that a back end's own operation names may be on several paths, and must all get to it before a
+            // gate.
+            node.mayBlock |= opaque.get(i) && !meetsLater.get(i);
             connect(i);
         }
         for (int i = graph.size() - 1; i >= 0; i--) {
@@ -85,21 +92,22 @@ final class LoopNest {
 
     private void describe(int number, CallGraph calls, Hardware hardware) {
         Node node = blocks.get(number);
-        boolean fails = !Code.is(LLVMGetBasicBlockTerminator(node.block), LLVMRet);
         for (LLVMBasicBlockRef successor : Code.successors(node.block)) {
             predecessors.get(graph.number(successor)).add(number);
-            fails &= doomed.get(graph.number(successor));
         }
         for (LLVMValueRef instruction : Code.instructions(node.block)) {
-            Call call = Call.of(instruction);
-            node.subgroup |= call.isSubgroupOperation();
-            node.shuffles |= call == Call.SHUFFLE;
-            node.barrier |= call == Call.BARRIER;
-            node.waits |= call == Call.WAIT && hardware.lanesRunInStep();
-            node.blocks |= call == Call.BARRIER || calls.mayBlock(instruction);
-            fails |= call == Call.STOP;
+            Effect effect = Effect.of(instruction);
+            node.subgroup |= effect.isSubgroupOperation();
+            node.shuffles |= effect == Effect.SHUFFLE;
+            node.barrier |= effect == Effect.BARRIER;
+            node.waits |= effect == Effect.WAIT && hardware.lanesRunInStep();
+            node.catchesUp |= effect == Effect.CATCH_UP && hardware.lanesRunInStep();
+            if (effect == Effect.OPAQUE_SUBGROUP) {
+                opaque.set(number);
+            } else if (!effect.isSubgroupOperation()) {
+                node.mayBlock |= calls.effectsOf(instruction).stream().anyMatch(Effect::mayBlock);
+            }
         }
-        doomed.set(number, fails);
     }
 
     private BitSet reaching(BitSet goals) {
@@ -142,7 +150,8 @@ final class LoopNest {
             }
         }
         if (blocks.get(header).waits) {
-            pending.addAll(Locks.releases(graph, header, i -> blocks.get(i).subgroup || blocks.get(i).blocks));
+            pending.addAll(Locks.releases(
+                    graph, header, i -> blocks.get(i).waits, i -> blocks.get(i).subgroup || blocks.get(i).mayBlock));
         }
         var seen = new BitSet();
         while (!pending.isEmpty()) {
@@ -185,8 +194,8 @@ final class LoopNest {
             loop.subgroup |= child.subgroup;
             loop.shuffles |= child.shuffles;
             loop.barrier |= child.barrier;
-            loop.waits |= child.waits;
-            loop.blocks |= child.blocks;
+            loop.waits |= child.waits || child.catchesUp;
+            loop.mayBlock |= child.mayBlock;
             loop.leaves |= child.leaves;
             // The mark is the loop's, and is no meeting of its own.
             child.waits &= child.isLoop();
@@ -234,7 +243,14 @@ final class LoopNest {
         return followers;
     }
 
+    /**
+     * Plain code comes first. Ballots and shuffles come before barriers, since their lanes may go on to return, which a
+     * barrier waits for. What holds lanes up with no gate of its own comes last, as those lanes pass no gate meanwhile.
+     */
     private static int lateness(Node node) {
-        return node.needsEveryLane() ? 2 : node.subgroup ? 1 : node.blocks ? 3 : 0;
+        if (node.meets()) {
+            return node.needsEveryLane() ? 2 : 1;
+        }
+        return node.mayBlock ? 3 : 0;
     }
 }

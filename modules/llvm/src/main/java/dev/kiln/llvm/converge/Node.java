@@ -36,8 +36,11 @@ final class Node {
     /** Whether it is, or holds, a loop whose rounds all lanes must go through, since some may wait for others. */
     boolean waits;
 
+    /** Whether it is a block by which the lanes that have failed must have made that known. */
+    boolean catchesUp;
+
     /** Whether it holds anything else at which a thread may wait for others. */
-    boolean blocks;
+    boolean mayBlock;
 
     /** Whether a thread that has not failed can go from here to the kernel's end, and meet no other on the way. */
     boolean leaves;
@@ -74,7 +77,7 @@ final class Node {
 
     /** Returns whether the lanes that skip it in the source must go through it all the same. */
     boolean needsEveryLane() {
-        return barrier || waits;
+        return barrier || waits || catchesUp;
     }
 
     /** Returns the node of this loop's body that is or holds another, if any does. */

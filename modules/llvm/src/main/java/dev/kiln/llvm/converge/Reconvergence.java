@@ -39,29 +39,36 @@ public final class Reconvergence {
 
     /** Returns whether a module has anything to rewrite. Most have not, and this is quick. */
     public static boolean isNeeded(LLVMModuleRef module, Hardware hardware) {
-        Set<Call> causes = causes(hardware);
+        Set<Effect> causes = causes(hardware);
+        boolean needed = false;
         for (LLVMValueRef function : Ir.functions(module)) {
-            if (Ir.isUsed(function) && causes.contains(Call.to(function))) {
-                return true;
+            if (Ir.isUsed(function)) {
+                // Such IR says for itself where lanes meet, and LLVM refuses a call in it that does not.
+                if (Ir.name(function).startsWith("llvm.experimental.convergence.")) {
+                    return false;
+                }
+                needed |= causes.contains(Effect.ofCalling(function));
             }
         }
-        return false;
+        return needed;
     }
 
-    private static Set<Call> causes(Hardware hardware) {
-        Set<Call> causes = EnumSet.of(Call.BALLOT, Call.SHUFFLE);
+    private static Set<Effect> causes(Hardware hardware) {
+        Set<Effect> causes = EnumSet.of(Effect.BALLOT, Effect.SHUFFLE);
         if (hardware.barriersNeedEveryThread()) {
-            causes.add(Call.BARRIER);
+            causes.add(Effect.BARRIER);
         }
         if (hardware.lanesRunInStep()) {
-            causes.add(Call.WAIT);
+            causes.add(Effect.WAIT);
+            causes.add(Effect.CATCH_UP);
         }
         return causes;
     }
 
     /** Removes what front ends say for this step alone. The order of blocks means nothing once passes have run. */
     public static void removeHints(LLVMModuleRef module) {
-        for (String name : List.of(SourceLoops.INSIDE, SourceLoops.HEADER, Call.WAIT_NAME, Call.STOP_NAME)) {
+        for (String name : List.of(
+                SourceLoops.INSIDE, SourceLoops.HEADER, Effect.WAIT_NAME, Effect.CATCH_UP_NAME, Effect.STOP_NAME)) {
             LLVMValueRef hint = LLVMGetNamedFunction(module, name);
             if (hint != null) {
                 for (LLVMValueRef call : Ir.calls(hint)) {
@@ -95,14 +102,15 @@ public final class Reconvergence {
     /** Inlines every function in which threads meet, and returns the kernels that have something to rewrite. */
     private List<LLVMValueRef> inline(List<LLVMValueRef> kernels) {
         var calls = new CallGraph();
-        Set<Call> causes = causes(hardware);
-        Set<Call> meetings = EnumSet.copyOf(causes);
-        meetings.add(Call.BARRIER);
+        Set<Effect> causes = causes(hardware);
+        Set<Effect> meetings = EnumSet.copyOf(causes);
+        meetings.add(Effect.BARRIER);
         List<LLVMValueRef> chosen = new ArrayList<>();
         Set<LLVMValueRef> inlined = new LinkedHashSet<>();
         for (LLVMValueRef kernel : kernels) {
             Set<LLVMValueRef> holders = calls.holders(kernel, meetings);
-            if (!Collections.disjoint(calls.of(kernel).calls, causes) && calls.growth(kernel, holders) <= MAX_GROWTH) {
+            if (!Collections.disjoint(calls.of(kernel).effects, causes)
+                    && calls.growth(kernel, holders) <= MAX_GROWTH) {
                 chosen.add(kernel);
                 inlined.addAll(holders);
             }
@@ -139,10 +147,10 @@ public final class Reconvergence {
     }
 
     private void rewrite(LLVMValueRef kernel, CallGraph calls) {
-        Set<Call> made = calls.of(kernel).calls;
+        Set<Effect> made = calls.of(kernel).effects;
         // On such hardware a lane that returns is not gone: it waits, with its last stores unmade, or is waited for.
-        boolean allStay = (hardware.barriersNeedEveryThread() && made.contains(Call.BARRIER))
-                || (hardware.lanesRunInStep() && made.contains(Call.WAIT));
+        boolean allStay = (hardware.barriersNeedEveryThread() && made.contains(Effect.BARRIER))
+                || (hardware.lanesRunInStep() && (made.contains(Effect.WAIT) || made.contains(Effect.CATCH_UP)));
         cutBlocks(kernel);
         passes.accept(kernel, "sroa,sccp,instsimplify");
         if (!new FlowGraph(kernel).isReducible()) {
@@ -168,15 +176,16 @@ public final class Reconvergence {
         for (LLVMBasicBlockRef block : Code.blocks(kernel)) {
             boolean meets = false;
             for (LLVMValueRef instruction : Code.instructions(block)) {
-                Call call = Call.of(instruction);
-                if (call == Call.BARRIER || (call.isSubgroupOperation() && !meets)) {
+                Effect effect = Effect.of(instruction);
+                boolean alone = effect == Effect.BARRIER || (effect == Effect.CATCH_UP && hardware.lanesRunInStep());
+                if (alone || (effect.isSubgroupOperation() && !meets)) {
                     LLVMBuildBr(ir.builder, ir.splitAt(instruction));
                     meets = true;
                 }
-                if (call == Call.STOP) {
+                if (effect == Effect.STOP) {
                     ir.splitAt(LLVMGetNextInstruction(instruction));
                     LLVMBuildRetVoid(ir.builder);
-                } else if (call == Call.BARRIER || Code.calleeName(instruction).equals(SourceLoops.INSIDE)) {
+                } else if (alone || Code.calleeName(instruction).equals(SourceLoops.INSIDE)) {
                     LLVMBuildBr(ir.builder, ir.splitAt(LLVMGetNextInstruction(instruction)));
                     meets = false;
                 }

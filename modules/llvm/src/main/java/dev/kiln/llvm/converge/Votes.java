@@ -40,6 +40,10 @@ final class Votes {
         return call(AMONG + "ballot", ir.i64, lanes, vote);
     }
 
+    LLVMValueRef any(LLVMValueRef lanes, LLVMValueRef vote) {
+        return LLVMBuildIsNotNull(ir.builder, ballot(lanes, vote), "");
+    }
+
     /** Returns those of some lanes that have not returned. */
     LLVMValueRef present(LLVMValueRef lanes) {
         return ballot(lanes, LLVMConstAllOnes(flag));
@@ -62,7 +66,7 @@ final class Votes {
     /** Returns whether a loop that takes every lane needs another round. */
     LLVMValueRef anyRepeats(Node loop, LLVMValueRef lanes, LLVMValueRef vote) {
         if (!takesWholeBlock(loop)) {
-            return LLVMBuildIsNotNull(ir.builder, ballot(lanes, vote), "");
+            return any(lanes, vote);
         }
         LLVMValueRef before = LLVMBuildLoad2(ir.builder, ir.i32, blockVotes, "");
         LLVMValueRef number = LLVMBuildAdd(ir.builder, before, ir.int32(1), "");
@@ -77,14 +81,14 @@ final class Votes {
     /** Makes a block's ballots and shuffles span these lanes. */
     void bind(LLVMBasicBlockRef block, LLVMValueRef lanes) {
         for (LLVMValueRef old : Code.instructions(block)) {
-            Call call = Call.of(old);
-            if (call.isSubgroupOperation()) {
+            Effect effect = Effect.of(old);
+            if (effect.isSubgroupOperation()) {
                 ir.before(old);
                 String name = AMONG + Code.calleeName(old).substring("kiln.".length());
                 LLVMValueRef first = LLVMGetOperand(old, 0);
                 Ir.replace(
                         old,
-                        call == Call.BALLOT
+                        effect == Effect.BALLOT
                                 ? ballot(lanes, first)
                                 : call(name, ir.i32, lanes, first, LLVMGetOperand(old, 1)));
             }

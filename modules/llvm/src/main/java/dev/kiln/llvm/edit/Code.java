@@ -60,6 +60,14 @@ public final class Code {
         return callee == null ? "" : Ir.name(callee);
     }
 
+    public static List<LLVMValueRef> phis(LLVMBasicBlockRef block) {
+        List<LLVMValueRef> all = new ArrayList<>();
+        for (var next = LLVMGetFirstInstruction(block); is(next, LLVMPHI); next = LLVMGetNextInstruction(next)) {
+            all.add(next);
+        }
+        return all;
+    }
+
     public static LLVMValueRef firstAfterPhis(LLVMBasicBlockRef block) {
         LLVMValueRef instruction = LLVMGetFirstInstruction(block);
         while (is(instruction, LLVMPHI)) {

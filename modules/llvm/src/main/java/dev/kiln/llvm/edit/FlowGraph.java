@@ -156,14 +156,19 @@ public final class FlowGraph {
         return count;
     }
 
-    public boolean dominates(LLVMBasicBlockRef first, LLVMBasicBlockRef second) {
+    /** Returns the number of a block's immediate dominator. */
+    public int dominator(int number) {
         if (dominators.length == 0) {
             findDominators();
         }
+        return dominators[number];
+    }
+
+    public boolean dominates(LLVMBasicBlockRef first, LLVMBasicBlockRef second) {
         int above = number(first);
         int at = number(second);
         while (at > above) {
-            at = dominators[at];
+            at = dominator(at);
         }
         return at == above;
     }

@@ -118,6 +118,49 @@ class GeneratedCodeTest {
                 .contains("spans whichever lanes are active");
     }
 
+    @Test
+    void aVendorsOwnSynchronisationComesBeforeTheVoteThatFollowsIt() {
+        var module = KernelModule.of("cu", "k.cu", """
+                __global__ void k(int *x) {
+                  if (threadIdx.x & 1) { __syncwarp(); x[0] = __ballot(1); } else { x[2] = 1; __syncwarp(); x[1] = __ballot(1); }
+                }""");
+        String ptx = assembly(module, "sm_90");
+        assertThat(ptx.lastIndexOf("bar.warp.sync")).isBetween(0, ptx.indexOf("vote.sync"));
+    }
+
+    @Test
+    void irThatControlsItsOwnConvergenceStillCompiles() {
+        var module = KernelModule.of("ll", "k.ll", """
+                declare i64 @kiln.ballot(i1) convergent
+                define void @k(ptr %out, i1 %vote) convergent "kiln.kernel" {
+                  %entry = call token @llvm.experimental.convergence.entry()
+                  %votes = call i64 @kiln.ballot(i1 %vote) ["convergencectrl"(token %entry)]
+                  store i64 %votes, ptr %out
+                  ret void
+                }""");
+        assertThat(assembly(module, "sm_90")).contains("vote.sync.ballot");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            false | int j = 0; while (j < 128) sum += s[j++];
+            false | int j = 0; do { sum += s[j]; j++; } while (j < in.length);
+            false | for (int j = 0; j < Math.min(128, in.length); j++) { if (s[j] == 0) break; sum++; }
+            false | for (int j = 0, n = s[0]; j < n; j++) sum += in[j];
+            false | for (int x = in[0]; x != 1; sum++) x = x % 2 == 0 ? x / 2 : 3 * x + 1;
+            false | for (long j = 0; j < in.length; j += Gpu.blockDimX()) { Gpu.barrier(); sum += s[0]; }
+            true  | for (int x = s[0]; x != 1; sum++) x = x % 2 == 0 ? x / 2 : 3 * x + 1;
+            true  | for (int j = 0, step = s[0] > 0 ? 1 : 0; j < 128; j += step) sum += s[j];
+            true  | for (boolean done = false; !done; sum++) if (s[sum & 127] > 0) done = true;
+            true  | for (int j = 0; j < s[0]; j++) Gpu.barrier();
+            true  | for (long j = 0; j < Long.MAX_VALUE; j++) if (Gpu.atomicAdd(s, 0, 0) != 0) break;
+            """)
+    void onlyALoopThatAFailedThreadCouldKeepGoingPolls(boolean polls, String loop) {
+        var module = java("static void k(int[] in, int[] out) { int[] s = Gpu.sharedInts(128);"
+                + " s[Gpu.threadIdX()] = in[1]; Gpu.barrier(); int sum = 0; " + loop + " out[0] = sum; }");
+        assertThat(assembly(module, "sm_90").contains("ld.volatile")).isEqualTo(polls);
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             gfx942  | if (Gpu.threadIdX() == 0) s[0] = data[data[1]]; do Gpu.barrier(); while (s[0] == 0);

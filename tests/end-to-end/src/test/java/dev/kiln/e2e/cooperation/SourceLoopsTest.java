@@ -17,6 +17,8 @@ class SourceLoopsTest {
                 "while (true) { int now = left--; if (now == 0) { COUNT return; } }",
                 "while (left >= 0) { if (left-- == 0) { COUNT return; } }",
                 "while (left >= 0) { if (left-- != 0) continue; COUNT break; }",
+                "while (true) { int now = left--; if (now != 0) continue; COUNT break; }",
+                "while (t > 99 ? false : left >= 0) { if (left-- == 0) { COUNT return; } }",
                 "for (; ; left--) { if (left == 0) { COUNT break; } }",
                 "do { if (left == 0) { COUNT break; } } while (left-- > 0);",
                 "while (zeros[0] == 0 && left >= 0) while (left >= 0) if (left-- == 0) { COUNT break; }",
@@ -35,6 +37,9 @@ class SourceLoopsTest {
                 "if (t >= 0) { do {} while (left-- > 0); COUNT } else {}",
                 "do {} while (left-- > 0); COUNT switch (t) { case 1: left++; break; }",
                 "switch (zeros.length) { case 1: break; default: do {} while (left-- > 0); COUNT break; }",
+                "t = switch (zeros.length) { case 1 -> 0; default -> { do {} while (left-- > 0); COUNT yield 1; } };",
+                "while (true) { if (zeros[0] != 0) continue; do {} while (left-- > 0); COUNT break; }",
+                "while (left-- > 0) {} COUNT while (true) { if (left-- >= 0) continue; t++; break; }",
                 "do {} while (left-- > 0); COUNT while (true) { if (left-- < 0) { t++; break; } }",
                 "for (int i = 0; i < 2; i++) { do {} while (left-- > 0); COUNT left = t % 4; }"
             })

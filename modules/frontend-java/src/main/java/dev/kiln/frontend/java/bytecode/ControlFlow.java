@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 public final class ControlFlow {
     private final List<Op> ops;
     private final BitSet starts = new BitSet();
-    private final BitSet reentered = new BitSet();
 
     /** The index of each loop's last backward jump, by that of its first instruction. */
     private final Map<Integer, Integer> loopEnds = new HashMap<>();
@@ -23,8 +22,8 @@ public final class ControlFlow {
             for (int target : ops.get(i).targets) {
                 starts.set(target);
                 starts.set(i + 1);
-                if (target <= i && loopEnds.put(target, i) != null) {
-                    reentered.set(target);
+                if (target <= i) {
+                    loopEnds.put(target, i);
                 }
             }
         }
@@ -43,27 +42,14 @@ public final class ControlFlow {
     }
 
     /** Returns the index of the last jump back to an instruction, or the instruction's own if there is none. */
-    int lastRoundJump(int header) {
+    private int lastRoundJump(int header) {
         return loopEnds.getOrDefault(header, header);
-    }
-
-    boolean hasSeveralRoundJumps(int header) {
-        return reentered.get(header);
-    }
-
-    /** Returns the last instruction that can run before one does, which for one in no loop is itself. */
-    int endOfOutermostLoop(int index) {
-        int last = index;
-        for (var loop : loopEnds.entrySet()) {
-            last = loop.getKey() < index ? Math.max(last, loop.getValue()) : last;
-        }
-        return last;
     }
 
     /** Returns the local variables that the loop with this first instruction assigns, or null if there is none. */
     public @Nullable BitSet assignedInLoop(int header) {
         Integer end = loopEnds.get(header);
-        return end == null ? null : variables(header, end, Opcode.Kind.STORE);
+        return end == null ? null : assigned(header, end);
     }
 
     /**
@@ -74,7 +60,8 @@ public final class ControlFlow {
         Map<Integer, Integer> longer = new TreeMap<>();
         loopEnds.forEach((header, end) -> {
             int exit = exitOfTest(header, end);
-            int last = exit < 0 ? lastBreak(end) : exit > end ? exit - 1 : lastRoundJump(exit);
+            int last = exit < 0 ? end : exit > end ? exit - 1 : lastRoundJump(exit);
+            last = last <= end && mayEndInBreak(header) ? lastBreak(header, end) : last;
             if (last > end) {
                 longer.put(header, last);
             }
@@ -85,10 +72,8 @@ public final class ControlFlow {
     /** Returns where the condition of a {@code while} or a {@code for} leads when it is false, or -1 if there is none. */
     private int exitOfTest(int header, int end) {
         for (Op op : ops.subList(header, end)) {
-            if (!op.fallsThrough()) {
-                break;
-            }
-            if (op.targets.length == 1 && (op.targets[0] < header || op.targets[0] > end)) {
+            // A break is a plain jump, so one that has a condition is part of the loop's own.
+            if (op.fallsThrough() && op.targets.length == 1 && (op.targets[0] < header || op.targets[0] > end)) {
                 return op.targets[0];
             }
         }
@@ -96,33 +81,45 @@ public final class ControlFlow {
     }
 
     /** In a loop with no condition, the last {@code break} shows as a jump to the next instruction. */
-    private int lastBreak(int end) {
-        for (int i = end + 1; i < ops.size() && ops.get(end).fallsThrough(); i++) {
+    private int lastBreak(int header, int end) {
+        for (int i = end + 1; i < ops.size(); i++) {
             Op op = ops.get(i);
             if (op.opcode == Opcode.GOTO && op.targets[0] == i + 1) {
-                return hasOtherReason(i) ? end : i;
+                return hasOtherReason(header, i) ? end : i;
             }
             boolean leavesOuterLoop = op.targets.length == 1 && op.targets[0] <= end;
-            if (leavesOuterLoop || (startsLoop(i) && exitOfTest(i, lastRoundJump(i)) < 0)) {
+            if (leavesOuterLoop || (startsLoop(i) && mayEndInBreak(i))) {
                 return end;
             }
         }
         return end;
     }
 
-    /** Returns whether a jump to the next instruction could be the last of a switch, or one over an empty else. */
-    private boolean hasOtherReason(int jump) {
-        return ops.subList(0, jump).stream()
-                .anyMatch(op -> op.opcode == Opcode.TABLESWITCH
-                        || op.opcode == Opcode.LOOKUPSWITCH
-                        || (op.fallsThrough() && op.targets.length == 1 && op.targets[0] == jump + 1));
+    /** Returns whether a jump to the next instruction could end a switch or an outer loop, or skip an empty else. */
+    private boolean hasOtherReason(int header, int jump) {
+        for (int i = 0; i < jump; i++) {
+            Op op = ops.get(i);
+            if (op.opcode == Opcode.TABLESWITCH
+                    || op.opcode == Opcode.LOOKUPSWITCH
+                    || (op.fallsThrough() && op.targets.length == 1 && op.targets[0] == jump + 1)
+                    || (i < header && startsLoop(i) && mayEndInBreak(i))) {
+                return true;
+            }
+        }
+        return false;
     }
 
-    /** Returns the variables that some instructions load, or store. An increment does both. */
-    BitSet variables(int from, int to, Opcode.Kind access) {
+    /** Tells a loop that may lack a condition. One whose only test leads to a {@code continue} seems to have one. */
+    private boolean mayEndInBreak(int header) {
+        int end = lastRoundJump(header);
+        int[] before = ops.get(Math.max(end - 1, header)).targets;
+        return exitOfTest(header, end) < 0 || (before.length == 1 && before[0] == end + 1);
+    }
+
+    private BitSet assigned(int from, int to) {
         var slots = new BitSet();
         for (Op op : ops.subList(from, to)) {
-            if (op.opcode.kind() == access || op.opcode.kind() == Opcode.Kind.INCREMENT) {
+            if (op.opcode.kind() == Opcode.Kind.STORE || op.opcode.kind() == Opcode.Kind.INCREMENT) {
                 slots.set(op.operand);
             }
         }

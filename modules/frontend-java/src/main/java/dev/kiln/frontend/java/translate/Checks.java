@@ -8,7 +8,6 @@ import java.util.Set;
 /** Writes Java's run-time checks. Each is one comparison, and a branch to cold code that leaves the function. */
 final class Checks {
     private static final String UNLIKELY = "!0 = !{!\"branch_weights\", i32 1, i32 1048575}";
-    private static final int ROUNDS_BETWEEN_POLLS = 4096;
 
     private final BlockTranslator code;
     private final Emitter out;
@@ -74,28 +73,21 @@ final class Checks {
         code.method.function.canFail = true;
     }
 
-    /** Begins a round of a loop. One that may wait for a thread that has failed looks at the fault record now and then. */
+    /** Begins a round of a loop. Any may be waiting for another thread, and an LLVM target works out which are not. */
     void beginRound() {
         KernelUnit unit = code.method.unit;
-        if (inMathLibrary() || code.method.termination.surelyEnds(code.block.start)) {
+        if (inMathLibrary()) {
             return;
         }
-        unit.hasOpenLoops = true;
+        unit.hasLoops = true;
         if (unit.waiting != Waiting.NONE) {
             out.line(code.program.hint("wait"));
         }
-        if (unit.waiting != Waiting.POLLED) {
-            return;
+        if (unit.waiting == Waiting.POLLED) {
+            code.method.prologue.add("%rounds = alloca i32");
+            code.method.prologue.add("store i32 0, ptr %rounds");
+            leaveIf(FaultRecord.poll(code.program, out));
         }
-        code.method.prologue.add("%rounds = alloca i32");
-        code.method.prologue.add("store i32 0, ptr %rounds");
-        String rounds = out.assign("add i32 " + out.assign("load i32, ptr %rounds") + ", 1");
-        out.line("store i32 " + rounds + ", ptr %rounds");
-        String rest = out.assign("urem i32 " + rounds + ", " + ROUNDS_BETWEEN_POLLS);
-        String next = enterIf(out.assign("icmp eq i32 " + rest + ", 0"));
-        leaveIf(FaultRecord.isSet(out));
-        out.line("br label %" + next);
-        out.begin(next);
     }
 
     /** The algorithms behind the math functions keep within their own tables, and need no checks. */

@@ -16,6 +16,23 @@ final class FaultRecord {
               ret i1 %first
             }""";
 
+    /** The record is in the host's memory, which is slow to read. */
+    private static final String POLL = """
+            define internal i1 @kiln.hint.poll(ptr %record, ptr %rounds) alwaysinline nounwind {
+              %before = load i32, ptr %rounds
+              %round = add i32 %before, 1
+              store i32 %round, ptr %rounds
+              %rest = and i32 %round, 4095
+              %due = icmp eq i32 %rest, 0
+              br i1 %due, label %look, label %later, !prof !0
+            look:
+              %words = load volatile i64, ptr %record
+              %failed = icmp ne i64 %words, 0
+              ret i1 %failed
+            later:
+              ret i1 false
+            }""";
+
     private FaultRecord() {}
 
     /** Makes a failure known, and returns the flag that says whether this thread is to describe it. */
@@ -25,9 +42,10 @@ final class FaultRecord {
                 + ", i64 " + fault.get(2) + ")");
     }
 
-    /** Returns the flag that says whether any thread has failed. */
-    static String isSet(Emitter out) {
-        return out.assign("icmp ne i64 " + out.assign("load volatile i64, ptr %fault") + ", 0");
+    /** Counts a round in {@code %rounds}, and returns a flag that is set now and then if any thread has failed. */
+    static String poll(Program program, Emitter out) {
+        program.declare(POLL);
+        return out.assign("call i1 @kiln.hint.poll(ptr %fault, ptr %rounds)");
     }
 
     /** Writes the block {@code record}, which a function's claims share, and which goes on to {@code failed}. */

@@ -66,6 +66,7 @@ final class KernelEntry {
             Type.Kind kind = types.get(i).kind;
             if ((kind == Type.Kind.ARRAY || kind == Type.Kind.VIEW) && !body.writes.contains(i)) {
                 signature.set(i, "readonly " + signature.get(i));
+                declared.set(i, declared.get(i).replace("ptr ", "ptr readonly "));
             }
         }
         String sites = body.canFail ? unit.sites() : "";

@@ -29,8 +29,7 @@ final class KernelUnit {
     /** Whether a thread can learn anything from another. */
     boolean cooperates;
 
-    /** Whether a loop may not end. */
-    boolean hasOpenLoops;
+    boolean hasLoops;
 
     KernelUnit(Program program, Waiting waiting) {
         this.program = program;
@@ -39,7 +38,7 @@ final class KernelUnit {
 
     /** Returns what the loops of the kernel, now translated, have to do. */
     Waiting neededWaiting() {
-        return !cooperates || !hasOpenLoops ? Waiting.NONE : sites.isEmpty() ? Waiting.MARKED : Waiting.POLLED;
+        return !cooperates || !hasLoops ? Waiting.NONE : sites.isEmpty() ? Waiting.MARKED : Waiting.POLLED;
     }
 
     /** Translates a method once for each list of exact argument types. Returns null if the call is refused. */

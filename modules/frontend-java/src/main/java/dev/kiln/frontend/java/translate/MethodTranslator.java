@@ -6,7 +6,6 @@ import dev.kiln.frontend.java.bytecode.Frame;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
 import dev.kiln.frontend.java.bytecode.Op;
 import dev.kiln.frontend.java.bytecode.Place;
-import dev.kiln.frontend.java.bytecode.Termination;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.Opcode;
 import java.util.ArrayList;
@@ -31,7 +30,6 @@ final class MethodTranslator {
     final MethodInfo method;
     final Code code;
     final ControlFlow flow;
-    final Termination termination;
     final Function function;
     final @Nullable Place caller;
 
@@ -47,7 +45,6 @@ final class MethodTranslator {
         this.caller = caller;
         code = method.code();
         flow = new ControlFlow(code);
-        termination = new Termination(code, flow, caller == null);
         function = new Function(unit.program.privateName(method.stableName()));
     }
 

@@ -52,7 +52,7 @@ public final class Program {
         tableWrites = new TableWrites(classes);
     }
 
-    /** Returns the IR of some kernels. Those whose loops turn out to wait for other threads need a second pass. */
+    /** Returns the IR of some kernels. Those that turn out to cooperate and to have loops need a second pass. */
     public static String translate(Classes classes, List<MethodInfo> kernels, boolean checks) {
         Map<MethodInfo, Waiting> waiting = new HashMap<>();
         String ir = new Program(classes, checks, waiting).write(kernels);

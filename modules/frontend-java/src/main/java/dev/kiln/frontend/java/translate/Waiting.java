@@ -1,6 +1,6 @@
 package dev.kiln.frontend.java.translate;
 
-/** What a kernel does in each round of a loop that may not end. It is known only once the kernel has been translated. */
+/** What a kernel does in each round of a loop. It is known only once the kernel has been translated. */
 enum Waiting {
     /** Its threads never hear from each other, so each loop is a thread's own affair. */
     NONE,

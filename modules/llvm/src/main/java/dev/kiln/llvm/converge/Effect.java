@@ -1,0 +1,72 @@
+package dev.kiln.llvm.converge;
+
+import static org.bytedeco.llvm.global.LLVM.*;
+
+import dev.kiln.llvm.edit.Code;
+import dev.kiln.llvm.internal.Attributes;
+import dev.kiln.llvm.internal.Ir;
+import org.bytedeco.llvm.LLVM.LLVMValueRef;
+
+/** What an instruction means for the threads around the one that runs it. */
+enum Effect {
+    BALLOT,
+    SHUFFLE,
+    BARRIER,
+    /** An atomic operation whose result is used. */
+    ATOMIC_READ,
+    FENCE,
+    /** A front end's mark on a loop that may wait for another thread. */
+    WAIT,
+    /** The mark of a place by which every lane that has failed a check must have made that known. */
+    CATCH_UP,
+    /** A front end's mark on a thread that has failed a check, and does nothing more but return. */
+    STOP,
+    /** A back end's own operation on the lanes of a subgroup. */
+    OPAQUE_SUBGROUP,
+    /** Something else that may wait for other threads, such as a back end's own barrier. */
+    OPAQUE,
+    PLAIN;
+
+    static final String WAIT_NAME = "kiln.hint.wait";
+    static final String CATCH_UP_NAME = "kiln.hint.catch_up";
+    static final String STOP_NAME = "kiln.hint.stop";
+
+    /** Classifies a call of a function by its name and attributes, without looking inside. */
+    static Effect ofCalling(LLVMValueRef function) {
+        String name = Ir.name(function);
+        if (name.startsWith("llvm.") && Attributes.get(function, Attributes.FUNCTION, "convergent") != null) {
+            return name.contains("bar") && !name.contains("warp") ? OPAQUE : OPAQUE_SUBGROUP;
+        }
+        return switch (name) {
+            case "kiln.ballot" -> BALLOT;
+            case "kiln.shuffle.idx", "kiln.shuffle.up", "kiln.shuffle.down", "kiln.shuffle.xor" -> SHUFFLE;
+            case "kiln.barrier" -> BARRIER;
+            case WAIT_NAME -> WAIT;
+            case CATCH_UP_NAME -> CATCH_UP;
+            case STOP_NAME -> STOP;
+            default -> PLAIN;
+        };
+    }
+
+    /** Inline assembly and calls through pointers could do anything. */
+    static Effect of(LLVMValueRef instruction) {
+        return switch (LLVMGetInstructionOpcode(instruction)) {
+            case LLVMAtomicRMW, LLVMAtomicCmpXchg -> Ir.isUsed(instruction) ? ATOMIC_READ : PLAIN;
+            case LLVMFence -> FENCE;
+            case LLVMCall -> {
+                LLVMValueRef callee = Code.callee(instruction);
+                yield callee == null ? OPAQUE : ofCalling(callee);
+            }
+            default -> PLAIN;
+        };
+    }
+
+    boolean isSubgroupOperation() {
+        return this == BALLOT || this == SHUFFLE;
+    }
+
+    /** Returns whether a thread may be held up here until others come. */
+    boolean mayBlock() {
+        return isSubgroupOperation() || this == BARRIER || this == OPAQUE_SUBGROUP || this == OPAQUE;
+    }
+}
