@@ -194,7 +194,7 @@ final class Pipeline {
         LLVMModuleRef module = compilation.module();
         // A target may replace its kernels from here on, so what their attributes already say is taken now.
         markReadOnly(module);
-        if (compilation.level() == 0) {
+        if (compilation.backend().allocaSpace() != 0) {
             markEntries(module);
         }
         target.beforeOptimizing(view);
@@ -206,7 +206,7 @@ final class Pipeline {
         markReadOnly(module);
     }
 
-    /** Says that kernels which nothing calls do not recurse. With no optimising, a stack's size is known only from that. */
+    /** Says that kernels which nothing calls do not recurse, so that a stack in a space of its own has a known size. */
     private static void markEntries(LLVMModuleRef module) {
         for (LLVMValueRef function : Ir.definedFunctions(module)) {
             if (!Ir.isUsed(function) && Attributes.getString(function, Kernels.MARK) != null) {

@@ -74,13 +74,11 @@ class SnapshotTest {
     }
 
     @Test
-    void onlyALoopThatMayWaitForAnotherThreadWatchesTheFaultRecord() {
-        String kernel = "static void kernel(int[] a, int n) { %s { Gpu.barrier(); a[0]++; } }";
-        assertThat(Sources.ir(Sources.members(kernel.formatted("for (int i = 0; i < n; i += Gpu.blockDimX())"))))
+    void onlyAKernelWhoseThreadsCooperateWatchesTheFaultRecord() {
+        String kernel = "static void kernel(int[] a, int n) { for (int i = 0; i < n; i += a[1]) { %s a[0]++; } }";
+        assertThat(Sources.ir(Sources.members(kernel.formatted("Gpu.atomicAdd(a, 2, 1);"))))
                 .doesNotContain("load volatile");
-        assertThat(Sources.ir(Sources.members(kernel.formatted("for (int i = 0; i < n; i += a[1])"))))
-                .contains("load volatile");
-        assertThat(Sources.ir(Sources.members(kernel.formatted("for (int i = 0; a[1] < n; i++)"))))
+        assertThat(Sources.ir(Sources.members(kernel.formatted("Gpu.barrier();"))))
                 .contains("load volatile");
     }
 }

@@ -149,6 +149,9 @@ class GeneratedCodeTest {
             false | for (int j = 0, n = s[0]; j < n; j++) sum += in[j];
             false | for (int x = in[0]; x != 1; sum++) x = x % 2 == 0 ? x / 2 : 3 * x + 1;
             false | for (long j = 0; j < in.length; j += Gpu.blockDimX()) { Gpu.barrier(); sum += s[0]; }
+            false | for (int i = 0; i < in.length; i += Gpu.blockDimX()) { Gpu.barrier(); out[0]++; }
+            true  | for (int i = 0; i < in.length; i += out[1]) { Gpu.barrier(); out[0]++; }
+            true  | for (int i = 0; out[1] < in.length; i++) { Gpu.barrier(); out[0]++; }
             true  | for (int x = s[0]; x != 1; sum++) x = x % 2 == 0 ? x / 2 : 3 * x + 1;
             true  | for (int j = 0, step = s[0] > 0 ? 1 : 0; j < 128; j += step) sum += s[j];
             true  | for (boolean done = false; !done; sum++) if (s[sum & 127] > 0) done = true;
