@@ -72,6 +72,15 @@ abstract class CooperationCases extends DeviceCases {
     }
 
     @Test
+    void aBarrierSeesTheStoresOfThreadsThatReturned() {
+        for (Kernel kernel : withAndWithoutChecks("padAndReturn")) {
+            Buffer values = zeros(I32, THREADS / 2);
+            kernel.launch(BLOCK, values);
+            assertThat(values.toIntArray()).containsOnly(7);
+        }
+    }
+
+    @Test
     void theOtherThreadsMeetAsIfTheFailedOneHadReturned() {
         Buffer counts = zeros(I32, THREADS);
         java("failBeforeMeeting", true).launch(BLOCK, counts);

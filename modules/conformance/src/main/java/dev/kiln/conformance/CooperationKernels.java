@@ -88,6 +88,19 @@ final class CooperationKernels {
         }
     }
 
+    static void padAndReturn(int[] values) {
+        int[] shared = Gpu.sharedInts(128);
+        int t = Gpu.threadIdX();
+        shared[t] = 0;
+        Gpu.barrier();
+        if (t % 2 == 1) {
+            shared[t] = 7;
+            return;
+        }
+        Gpu.barrier();
+        values[t / 2] = shared[t + 1];
+    }
+
     static void failBeforeMeeting(int[] counts) {
         int t = Gpu.threadIdX();
         for (int round = 0; round <= t % 3; round++) {

@@ -17,7 +17,7 @@ import java.util.Map;
 /** What a stream for each task costs on the default device: memory if they are closed, and time if they are not. */
 final class ManyStreams {
     private static final Grid ONE = Grid.blocks(1).withBlock(1);
-    private static final int CLOSED = 30_000;
+    private static final int CLOSED = 60_000;
     private static final int SHARING = 4000;
 
     private ManyStreams() {}
@@ -57,7 +57,7 @@ final class ManyStreams {
                 one.copyFrom(value, stream);
                 add.launch(stream, ONE, one, sum);
             }
-            if (i % 5000 == 0) {
+            if (i % 10_000 == 0) {
                 long heap =
                         ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
                 System.out.printf(

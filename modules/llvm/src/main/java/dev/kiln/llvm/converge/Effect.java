@@ -17,7 +17,9 @@ enum Effect {
     FENCE,
     /** A front end's mark on a loop that may wait for another thread. */
     WAIT,
-    /** The mark of a place by which every lane that has failed a check must have made that known. */
+    /** A front end's mark on a barrier that must also see the stores of the threads that have returned. */
+    AFTER_RETURNS,
+    /** The mark of a place by which the lanes that fail or return before it must have made their last stores. */
     CATCH_UP,
     /** A front end's mark on a thread that has failed a check, and does nothing more but return. */
     STOP,
@@ -28,6 +30,7 @@ enum Effect {
     PLAIN;
 
     static final String WAIT_NAME = "kiln.hint.wait";
+    static final String AFTER_RETURNS_NAME = "kiln.hint.after_returns";
     static final String CATCH_UP_NAME = "kiln.hint.catch_up";
     static final String STOP_NAME = "kiln.hint.stop";
 
@@ -42,6 +45,7 @@ enum Effect {
             case "kiln.shuffle.idx", "kiln.shuffle.up", "kiln.shuffle.down", "kiln.shuffle.xor" -> SHUFFLE;
             case "kiln.barrier" -> BARRIER;
             case WAIT_NAME -> WAIT;
+            case AFTER_RETURNS_NAME -> AFTER_RETURNS;
             case CATCH_UP_NAME -> CATCH_UP;
             case STOP_NAME -> STOP;
             default -> PLAIN;

@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The tree of {@link Node}s of a kernel: those blocks from which a thread may still meet another, and their loops. */
 final class LoopNest {
+    final FlowGraph graph;
     final Node root;
 
-    private final FlowGraph graph;
     private final List<Node> blocks = new ArrayList<>();
     private final List<List<Integer>> predecessors = new ArrayList<>();
     private final List<Node> loops = new ArrayList<>();
@@ -54,8 +54,8 @@ final class LoopNest {
             meetings.set(i, node.subgroup || node.waits || node.catchesUp);
             pauses.set(i, node.meets() || node.mayBlock || opaque.get(i));
         }
-        BitSet meetsLater = reaching(meetings);
-        kept = reaching(pauses);
+        BitSet meetsLater = graph.reaching(meetings);
+        kept = graph.reaching(pauses);
         kept.set(0);
         for (int i = kept.nextSetBit(0); i >= 0; i = kept.nextSetBit(i + 1)) {
             Node node = blocks.get(i);
@@ -108,20 +108,6 @@ final class LoopNest {
                 node.mayBlock |= calls.effectsOf(instruction).stream().anyMatch(Effect::mayBlock);
             }
         }
-    }
-
-    private BitSet reaching(BitSet goals) {
-        BitSet found = (BitSet) goals.clone();
-        Deque<Integer> pending = new ArrayDeque<>(goals.stream().boxed().toList());
-        while (!pending.isEmpty()) {
-            for (int predecessor : predecessors.get(pending.pop())) {
-                if (!found.get(predecessor)) {
-                    found.set(predecessor);
-                    pending.push(predecessor);
-                }
-            }
-        }
-        return found;
     }
 
     private void connect(int number) {

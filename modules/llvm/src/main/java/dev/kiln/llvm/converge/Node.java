@@ -36,7 +36,7 @@ final class Node {
     /** Whether it is, or holds, a loop whose rounds all lanes must go through, since some may wait for others. */
     boolean waits;
 
-    /** Whether it is a block by which the lanes that have failed must have made that known. */
+    /** Whether it is a block by which the lanes that fail or return before it must have made their last stores. */
     boolean catchesUp;
 
     /** Whether it holds anything else at which a thread may wait for others. */

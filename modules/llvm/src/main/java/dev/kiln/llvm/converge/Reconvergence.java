@@ -17,6 +17,7 @@ import java.util.function.BiConsumer;
 import org.bytedeco.llvm.LLVM.LLVMBasicBlockRef;
 import org.bytedeco.llvm.LLVM.LLVMModuleRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rewrites kernels so that each ballot and shuffle names the lanes that reach it by the same path, and so that barriers
@@ -61,6 +62,7 @@ public final class Reconvergence {
         if (hardware.lanesRunInStep()) {
             causes.add(Effect.WAIT);
             causes.add(Effect.CATCH_UP);
+            causes.add(Effect.AFTER_RETURNS);
         }
         return causes;
     }
@@ -68,7 +70,12 @@ public final class Reconvergence {
     /** Removes what front ends say for this step alone. The order of blocks means nothing once passes have run. */
     public static void removeHints(LLVMModuleRef module) {
         for (String name : List.of(
-                SourceLoops.INSIDE, SourceLoops.HEADER, Effect.WAIT_NAME, Effect.CATCH_UP_NAME, Effect.STOP_NAME)) {
+                SourceLoops.INSIDE,
+                SourceLoops.HEADER,
+                Effect.WAIT_NAME,
+                Effect.AFTER_RETURNS_NAME,
+                Effect.CATCH_UP_NAME,
+                Effect.STOP_NAME)) {
             LLVMValueRef hint = LLVMGetNamedFunction(module, name);
             if (hint != null) {
                 for (LLVMValueRef call : Ir.calls(hint)) {
@@ -156,11 +163,14 @@ public final class Reconvergence {
         if (!new FlowGraph(kernel).isReducible()) {
             passes.accept(kernel, "lower-switch,fix-irreducible");
         }
-        LLVMBasicBlockRef end = allStay ? joinReturns(kernel) : null;
-        passes.accept(kernel, "break-crit-edges");
-
-        var nest = new LoopNest(new FlowGraph(kernel), calls, hardware, end);
-        Divergence.mark(kernel, nest, hardware);
+        if (hardware.lanesRunInStep()
+                && !hardware.barriersNeedEveryThread()
+                && made.contains(Effect.AFTER_RETURNS)
+                && EarlyReturns.order(ir, analyze(kernel, calls, null))) {
+            cutBlocks(kernel);
+            allStay = true;
+        }
+        LoopNest nest = analyze(kernel, calls, allStay ? joinReturns(kernel) : null);
         if (Gates.areNeeded(nest.root)) {
             passes.accept(kernel, "reg2mem");
             new Gates(ir, nest, new Votes(ir, kernel, hardware)).build();
@@ -169,6 +179,13 @@ public final class Reconvergence {
             nest.root.allBlocks().forEach(block -> votes.bind(block, ir.int64(-1)));
         }
         passes.accept(kernel, "mem2reg");
+    }
+
+    private LoopNest analyze(LLVMValueRef kernel, CallGraph calls, @Nullable LLVMBasicBlockRef end) {
+        passes.accept(kernel, "break-crit-edges");
+        var nest = new LoopNest(new FlowGraph(kernel), calls, hardware, end);
+        Divergence.mark(kernel, nest, hardware);
+        return nest;
     }
 
     /** Starts a block at each meeting, so that what comes before is done before any wait, and returns at each stop. */
@@ -183,13 +200,19 @@ public final class Reconvergence {
                     meets = true;
                 }
                 if (effect == Effect.STOP) {
-                    ir.splitAt(LLVMGetNextInstruction(instruction));
-                    LLVMBuildRetVoid(ir.builder);
+                    returnAt(LLVMGetNextInstruction(instruction));
                 } else if (alone || Code.calleeName(instruction).equals(SourceLoops.INSIDE)) {
                     LLVMBuildBr(ir.builder, ir.splitAt(LLVMGetNextInstruction(instruction)));
                     meets = false;
                 }
             }
+        }
+    }
+
+    private void returnAt(LLVMValueRef instruction) {
+        if (!Code.is(instruction, LLVMRet)) {
+            ir.splitAt(instruction);
+            LLVMBuildRetVoid(ir.builder);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.kiln.llvm.edit;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -138,6 +139,21 @@ public final class FlowGraph {
             }
         }
         return counts;
+    }
+
+    /** Returns the numbers of some blocks, and of all from which one of them can be reached. */
+    public BitSet reaching(BitSet goals) {
+        BitSet found = (BitSet) goals.clone();
+        // One sweep serves all but the edges back to a loop's head.
+        for (int before = -1; found.cardinality() > before; ) {
+            before = found.cardinality();
+            for (Node node : backwards) {
+                for (Node next : node.successors) {
+                    found.set(node.number, found.get(node.number) || found.get(next.number));
+                }
+            }
+        }
+        return found;
     }
 
     /** Returns the number of blocks that can be reached from one. */

@@ -172,11 +172,8 @@ class GeneratedCodeTest {
             gfx1201 | while (!Gpu.atomicCompareAndSet(s, 0, 0, 1)) {} data[s[1]]++; Gpu.atomicExchange(s, 0, 0);
             """)
     void onAmdAFailureIsKnownBeforeTheOtherLanesLookForIt(String chip, String body) {
-        List<String> code = assembly(
-                        java("static void k(int[] data) { int[] s = Gpu.sharedInts(2); " + body + " }"), chip)
-                .lines()
-                .map(line -> line.replaceAll(";.*", "").strip())
-                .toList();
+        List<String> code = instructions(
+                assembly(java("static void k(int[] data) { int[] s = Gpu.sharedInts(2); " + body + " }"), chip));
         int[] claims = find(code, "(flat|global)_store_(dword|b32) .* offset:4\\b.*");
         int[] polls = find(code, "(flat|global)_load_(dwordx2|b64) .*(sc1|dlc|SCOPE_SYS)");
         assertThat(claims).isNotEmpty();
@@ -186,6 +183,21 @@ class GeneratedCodeTest {
                     .as(code.get(claim))
                     .isTrue();
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"gfx942", "gfx1100"})
+    void onAmdAThreadThatReturnsStoresBeforeTheBarrier(String chip) {
+        var module = java("""
+                static void k(int[] out) {
+                    int[] s = Gpu.sharedInts(1);
+                    if (Gpu.threadIdX() == 1) { s[0] = out.length; return; }
+                    Gpu.barrier();
+                    out[Gpu.threadIdX()] = s[0] + Gpu.atomicAdd(s, 0, 1);
+                }""");
+        List<String> code = instructions(assembly(module, chip));
+        assertThat(reachableFrom(code, find(code, "ds_(write|store)_b32 .*")[0]).get(find(code, "s_barrier")[0]))
+                .isTrue();
     }
 
     @ParameterizedTest
@@ -209,6 +221,10 @@ class GeneratedCodeTest {
         var module = java("static void k(int[] x) { Gpu.atomicMax(x, 0, Gpu.globalIdX()); Gpu.fence(); x[1] = 1; }");
         assertThat(assembly(module, "sm_90")).contains("fence.sc.gpu").doesNotContain(".sys");
         assertThat(assembly(module, "gfx90a")).contains("global_atomic_smax").doesNotContainPattern("cmpswap\\s");
+    }
+
+    private static List<String> instructions(String assembly) {
+        return assembly.lines().map(line -> line.replaceAll(";.*", "").strip()).toList();
     }
 
     private static int[] find(List<String> code, String pattern) {

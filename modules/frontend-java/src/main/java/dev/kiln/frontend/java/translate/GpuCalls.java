@@ -81,6 +81,7 @@ final class GpuCalls {
     }
 
     private Value barrier() {
+        out.line(code.program.hint("after_returns"));
         out.intrinsic("void", "kiln.barrier");
         return meet(Value.NONE);
     }
