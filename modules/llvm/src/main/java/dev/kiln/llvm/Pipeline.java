@@ -118,8 +118,7 @@ final class Pipeline {
         if (needed) {
             // The inliner copies byval arguments to the stack, which must be where the back end has it.
             StackMemory.adapt(module, machine, compilation.backend().allocaSpace());
-            // Passes would take the back end for the chip that the IR was written for, which a target may yet want to
-            // know.
+            // No pass may see the chip that the IR was written for, but a target may yet ask for it.
             Map<String, Map<String, String>> chips = takeChips(module);
             try (var ir = new Editor(view)) {
                 new Reconvergence(ir, hardware, compilation::runPasses).run(kernelFunctions(module));
