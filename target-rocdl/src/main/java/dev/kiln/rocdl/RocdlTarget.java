@@ -107,6 +107,8 @@ public final class RocdlTarget extends LlvmTarget {
                 .withIntrinsics("amdgcn")
                 .withArgumentsByReference(CONSTANT_SPACE)
                 .withBarriersForLiveThreads()
+                // LLVM 20's fast register allocator can read spilled scalars at a loop's head without reloading them.
+                .withOptimizingCodeGenerator()
                 .withReuse();
     }
 
@@ -132,12 +134,14 @@ public final class RocdlTarget extends LlvmTarget {
 
     /**
      * Even at level 0 the control constants must fold, or library code for other chips reaches the back end. And a call
-     * of a function that is not marked {@code norecurse} makes the stack dynamic, which HIP limits.
+     * of a function that is not marked {@code norecurse} makes the stack dynamic, which HIP limits. Without the
+     * attributor every kernel asks for a hostcall buffer, which needs atomics on the bus.
      */
     @Override
     protected String passes(IrModule module) {
         return module.optLevel() == 0
-                ? "function(instsimplify,simplifycfg),cgscc(function-attrs),rpo-function-attrs," + super.passes(module)
+                ? "function(instsimplify,simplifycfg),cgscc(function-attrs),rpo-function-attrs,amdgpu-attributor,"
+                        + super.passes(module)
                 : super.passes(module);
     }
 

@@ -58,7 +58,8 @@ final class Backend implements AutoCloseable {
         LLVMDisposeTargetData(data);
     }
 
-    static Backend borrow(Machine description, int level) {
+    static Backend borrow(Machine description, int wanted) {
+        int level = description.has(Machine.Trait.OPTIMIZING_CODE_GENERATOR) ? Math.max(1, wanted) : wanted;
         String key = description + " " + level;
         synchronized (IDLE) {
             for (var idle = IDLE.iterator(); idle.hasNext(); ) {

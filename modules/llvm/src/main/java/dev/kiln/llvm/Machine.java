@@ -10,6 +10,7 @@ public final class Machine {
 
     enum Trait {
         REUSABLE,
+        OPTIMIZING_CODE_GENERATOR,
         BARRIERS_FOR_LIVE_THREADS,
         INDEPENDENT_LANES
     }
@@ -80,6 +81,11 @@ public final class Machine {
      */
     public Machine withReuse() {
         return with(Trait.REUSABLE);
+    }
+
+    /** Generates code at level 1 for a compile at level 0, for a back end whose quickest way is not to be trusted. */
+    public Machine withOptimizingCodeGenerator() {
+        return with(Trait.OPTIMIZING_CODE_GENERATOR);
     }
 
     /**

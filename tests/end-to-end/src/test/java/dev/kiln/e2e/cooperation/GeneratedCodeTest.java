@@ -217,6 +217,11 @@ class GeneratedCodeTest {
     }
 
     @Test
+    void onAmdLevelZeroNeedsNoHostcallAndSpillsNoScalars() {
+        assertThat(assembly(java(WARP_SUM), "gfx1201,O=0")).doesNotContain("hidden_hostcall_buffer", "v_writelane");
+    }
+
+    @Test
     void javasAtomicsAndFenceSpanTheDeviceAlone() {
         var module = java("static void k(int[] x) { Gpu.atomicMax(x, 0, Gpu.globalIdX()); Gpu.fence(); x[1] = 1; }");
         assertThat(assembly(module, "sm_90")).contains("fence.sc.gpu").doesNotContain(".sys");
