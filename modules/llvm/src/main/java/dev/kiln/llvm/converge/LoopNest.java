@@ -61,8 +61,7 @@ final class LoopNest {
             Node node = blocks.get(i);
             // Lanes that skip a barrier hold it up only if they then wait for the lanes that are at it.
             node.barrier &= hardware.barriersNeedEveryThread() || meetsLater.get(i);
-            // Lanes that a back end's own operation names may be on several paths, and must all get to it before a
-            // gate.
+            // Lanes that a back end's own operation names may be on several paths. All must reach it before a gate.
             node.mayBlock |= opaque.get(i) && !meetsLater.get(i);
             connect(i);
         }
@@ -72,8 +71,7 @@ final class LoopNest {
             }
         }
         root = new Node(graph.block(0));
-        root.body.add(blocks.getFirst());
-        blocks.getFirst().parent = root;
+        adopt(root, blocks.getFirst());
         kept.stream().forEach(i -> adopt(root, outermost(i)));
         loops.forEach(this::summarize);
         summarize(root);

@@ -70,9 +70,12 @@ public final class WaitingLoops {
         }
         LLVMValueRef poll = LLVMGetNextInstruction(mark);
         LLVMInstructionEraseFromParent(mark);
-        if (Code.calleeName(poll).equals(POLL) && ends) {
+        if (!Code.calleeName(poll).equals(POLL)) {
+            return;
+        }
+        if (ends) {
             Ir.replace(poll, LLVMConstNull(LLVMTypeOf(poll)));
-        } else if (Code.calleeName(poll).equals(POLL)) {
+        } else {
             // It hears from no thread while it runs, so only a failure before it can keep it from ending.
             ir.before(LLVMGetBasicBlockTerminator(graph.block(graph.dominator(header))));
             ir.call(Effect.CATCH_UP_NAME, ir.nothing);
@@ -104,8 +107,7 @@ public final class WaitingLoops {
         LLVMValueRef limit = LLVMGetOperand(test, 1);
         LLVMValueRef counter = stepped(LLVMGetOperand(test, 0));
         counter = counter != null ? counter : LLVMGetOperand(test, 0);
-        // A foreign limit may be 2^31 rounds away, which is a long run, and for a loop with another in it an endless
-        // one.
+        // A foreign limit may be 2^31 rounds away: a long run, and an endless one for a loop with another in it.
         boolean near = !foreign.contains(limit)
                 || (!isInside(limit, graph, header)
                         && blocks(graph, header).allMatch(i -> i == header || graph.loopLength(i) == 0));

@@ -49,7 +49,16 @@ public final class ControlFlow {
     /** Returns the local variables that the loop with this first instruction assigns, or null if there is none. */
     public @Nullable BitSet assignedInLoop(int header) {
         Integer end = loopEnds.get(header);
-        return end == null ? null : assigned(header, end);
+        if (end == null) {
+            return null;
+        }
+        var slots = new BitSet();
+        for (Op op : ops.subList(header, end)) {
+            if (op.opcode.kind() == Opcode.Kind.STORE || op.opcode.kind() == Opcode.Kind.INCREMENT) {
+                slots.set(op.operand);
+            }
+        }
+        return slots;
     }
 
     /**
@@ -114,15 +123,5 @@ public final class ControlFlow {
         int end = lastRoundJump(header);
         int[] before = ops.get(Math.max(end - 1, header)).targets;
         return exitOfTest(header, end) < 0 || (before.length == 1 && before[0] == end + 1);
-    }
-
-    private BitSet assigned(int from, int to) {
-        var slots = new BitSet();
-        for (Op op : ops.subList(from, to)) {
-            if (op.opcode.kind() == Opcode.Kind.STORE || op.opcode.kind() == Opcode.Kind.INCREMENT) {
-                slots.set(op.operand);
-            }
-        }
-        return slots;
     }
 }

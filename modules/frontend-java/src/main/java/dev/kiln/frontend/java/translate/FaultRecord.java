@@ -7,6 +7,8 @@ import java.util.List;
  * this way defines the two functions itself.
  */
 final class FaultRecord {
+    private static final int INDEX_OFFSET = 8;
+    private static final int LENGTH_OFFSET = 16;
     private static final int THREAD_OFFSET = 24;
 
     private static final String CLAIM = """
@@ -59,8 +61,8 @@ final class FaultRecord {
 
     private static String describe(Program program) {
         var out = new Emitter(program, "entry");
-        store(out, "i64 %index", 8);
-        store(out, "i64 %length", 16);
+        store(out, "i64 %index", INDEX_OFFSET);
+        store(out, "i64 %length", LENGTH_OFFSET);
         int offset = THREAD_OFFSET;
         for (String index : List.of("thread_id.", "block_id.")) {
             for (String axis : List.of("x", "y", "z")) {
