@@ -2,6 +2,7 @@ package dev.kiln.llvm;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
+import dev.kiln.llvm.edit.Metadata;
 import dev.kiln.llvm.internal.Attributes;
 import dev.kiln.llvm.internal.Ir;
 import java.util.List;

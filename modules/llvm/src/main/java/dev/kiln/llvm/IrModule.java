@@ -3,9 +3,19 @@ package dev.kiln.llvm;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.bytedeco.llvm.global.LLVM.*;
 
+import dev.kiln.llvm.abi.Kernels;
 import dev.kiln.llvm.edit.Editor;
-import dev.kiln.llvm.internal.Attributes;
+import dev.kiln.llvm.edit.Metadata;
+import dev.kiln.llvm.edit.Symbols;
 import dev.kiln.llvm.internal.Ir;
+import dev.kiln.llvm.legalize.Atomics;
+import dev.kiln.llvm.legalize.DeadEnds;
+import dev.kiln.llvm.legalize.Initializers;
+import dev.kiln.llvm.legalize.MathCalls;
+import dev.kiln.llvm.legalize.RareOperations;
+import dev.kiln.llvm.link.Defaults;
+import dev.kiln.llvm.link.ReflectCalls;
+import dev.kiln.llvm.pipeline.Compilation;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.ElementType;
@@ -84,8 +94,8 @@ public final class IrModule {
             String name = Ir.name(symbol);
             String wanted = name.startsWith("llvm.") ? name : spelling.apply(name);
             if (!wanted.equals(name)
-                    && (Ir.isDefined(symbol) || Checks.isDynamicShared(symbol))
-                    && (LLVMIsAFunction(symbol) == null || Attributes.getString(symbol, Kernels.MARK) == null)) {
+                    && (Ir.isDefined(symbol) || Symbols.isDynamicShared(symbol))
+                    && (LLVMIsAFunction(symbol) == null || !Symbols.isKernel(symbol))) {
                 Ir.setName(symbol, wanted);
             }
         }
@@ -115,7 +125,7 @@ public final class IrModule {
     public SortedSet<String> undefinedSymbols() {
         SortedSet<String> names = new TreeSet<>();
         for (LLVMValueRef symbol : Ir.symbols(ref())) {
-            if (!Ir.isDefined(symbol) && Ir.isUsed(symbol) && !Checks.isDynamicShared(symbol)) {
+            if (!Ir.isDefined(symbol) && Ir.isUsed(symbol) && !Symbols.isDynamicShared(symbol)) {
                 names.add(Ir.name(symbol));
             }
         }
@@ -150,18 +160,18 @@ public final class IrModule {
      * {@code kiln.fault.claim} or {@code kiln.fault.describe} replaces the module's.
      */
     public void linkDefinitions(String ir) {
-        Defaults.yieldTo(ref(), ir);
+        Defaults.dropOverridden(ref(), ir);
         compilation.libraries().linkDefinitions(ir, undefinedSymbols());
     }
 
     /** Links what the module needs from a vendor's bitcode file. What was read is kept between compiles. */
     public void linkLibrary(Path bitcode) {
-        compilation.libraries().linkVendorFile(bitcode, undefinedSymbols(), Queries.NONE);
+        compilation.libraries().linkVendorFile(bitcode, undefinedSymbols(), ReflectCalls.NONE);
     }
 
     /** Links from a vendor's file with its {@linkplain #foldQueries queries} answered, which is then not done again. */
     public void linkLibrary(Path bitcode, String query, Map<String, Integer> answers) {
-        compilation.libraries().linkVendorFile(bitcode, undefinedSymbols(), new Queries(query, answers));
+        compilation.libraries().linkVendorFile(bitcode, undefinedSymbols(), new ReflectCalls(query, answers));
     }
 
     /**
@@ -222,7 +232,7 @@ public final class IrModule {
 
     /** Replaces each call of an integer function whose one argument is a constant string by its answer, or 0. */
     public void foldQueries(String function, Map<String, Integer> answers) {
-        new Queries(function, answers).fold(ref());
+        new ReflectCalls(function, answers).fold(ref());
     }
 
     /** Returns, by symbol, the keys of each defined function that has {@linkplain IrFunction#annotate annotations}. */

@@ -4,6 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kiln.llvm.internal.Llvm;
 import dev.kiln.llvm.internal.LlvmThread;
+import dev.kiln.llvm.internal.MachineSpec;
+import dev.kiln.llvm.pipeline.Compilation;
+import dev.kiln.llvm.pipeline.Pipeline;
+import dev.kiln.llvm.pipeline.TargetHooks;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.Format;
 import dev.kiln.target.KernelModule;
@@ -66,10 +70,10 @@ public abstract class LlvmTarget implements Target {
                 : Serialized.of(Format.BINARY, module.emitObject());
     }
 
-    /** Takes the steps. A target with an assembler or a linker overrides this, and calls it first. */
+    /** Runs the steps above. A target with an assembler or a linker overrides this, and calls it first. */
     @Override
     public Serialized serialize(KernelModule module, TargetAttribute attribute, CompileOptions options) {
-        return LlvmThread.call(module.name(), () -> Pipeline.run(this, module, attribute, options));
+        return LlvmThread.call(module.name(), () -> Pipeline.run(new Hooks(), module, attribute, options));
     }
 
     /** Returns the keys that the shared steps read: {@code O} and {@code link}. A target adds its own. */
@@ -97,6 +101,58 @@ public abstract class LlvmTarget implements Target {
     public void warmUp() {
         if (!Llvm.isLoaded()) {
             LlvmThread.start(Llvm::isLoaded);
+        }
+    }
+
+    private final class Hooks implements TargetHooks {
+        @Override
+        public Target target() {
+            return LlvmTarget.this;
+        }
+
+        @Override
+        public IrModule view(Compilation compilation) {
+            return new IrModule(compilation);
+        }
+
+        @Override
+        public MachineSpec machine(TargetAttribute attribute) {
+            return LlvmTarget.this.machine(attribute).spec;
+        }
+
+        @Override
+        public String portableDefinitions(TargetAttribute attribute) {
+            return LlvmTarget.this.portableDefinitions(attribute);
+        }
+
+        @Override
+        public void lower(IrModule module) {
+            LlvmTarget.this.lower(module);
+        }
+
+        @Override
+        public void linkLibraries(IrModule module) {
+            LlvmTarget.this.linkLibraries(module);
+        }
+
+        @Override
+        public void beforeOptimizing(IrModule module) {
+            LlvmTarget.this.beforeOptimizing(module);
+        }
+
+        @Override
+        public String passes(IrModule module) {
+            return LlvmTarget.this.passes(module);
+        }
+
+        @Override
+        public boolean provides(String symbol) {
+            return LlvmTarget.this.provides(symbol);
+        }
+
+        @Override
+        public Serialized emit(IrModule module) {
+            return LlvmTarget.this.emit(module);
         }
     }
 }

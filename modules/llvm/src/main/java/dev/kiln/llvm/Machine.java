@@ -1,46 +1,15 @@
 package dev.kiln.llvm;
 
-import java.util.EnumSet;
+import dev.kiln.llvm.internal.MachineSpec;
+import dev.kiln.llvm.internal.MachineSpec.Trait;
 import java.util.List;
-import java.util.Set;
 
 /** The LLVM back end that a target attribute stands for, and its conventions. Immutable. */
 public final class Machine {
-    private static final int UNSET = -1;
+    final MachineSpec spec;
 
-    enum Trait {
-        REUSABLE,
-        OPTIMIZING_CODE_GENERATOR,
-        BARRIERS_FOR_LIVE_THREADS,
-        INDEPENDENT_LANES
-    }
-
-    private final String triple;
-    private final String cpu;
-    private final String features;
-    private final int kernelConvention;
-    private final List<String> intrinsics;
-    private final int argumentSpace;
-    private final int globalSpace;
-    private final Set<Trait> traits;
-
-    private Machine(
-            String triple,
-            String cpu,
-            String features,
-            int kernelConvention,
-            List<String> intrinsics,
-            int argumentSpace,
-            int globalSpace,
-            Set<Trait> traits) {
-        this.triple = triple;
-        this.cpu = cpu;
-        this.features = features;
-        this.kernelConvention = kernelConvention;
-        this.intrinsics = intrinsics;
-        this.argumentSpace = argumentSpace;
-        this.globalSpace = globalSpace;
-        this.traits = traits;
+    private Machine(MachineSpec spec) {
+        this.spec = spec;
     }
 
     /**
@@ -48,23 +17,22 @@ public final class Machine {
      * feature, so the target must have checked them.
      */
     public static Machine of(String triple, String cpu, String features) {
-        return new Machine(triple, cpu, features, 0, List.of(), UNSET, 0, Set.of());
+        return new Machine(MachineSpec.of(triple, cpu, features));
     }
 
     /** Sets the number of the calling convention that kernels get, such as 71 for {@code ptx_kernel}. */
     public Machine withKernelConvention(int convention) {
-        return new Machine(triple, cpu, features, convention, intrinsics, argumentSpace, globalSpace, traits);
+        return new Machine(spec.withKernelConvention(convention));
     }
 
     /** Accepts the intrinsics {@code llvm.PREFIX.*}. Those of every other back end are refused by name. */
     public Machine withIntrinsics(String... prefixes) {
-        return new Machine(
-                triple, cpu, features, kernelConvention, List.of(prefixes), argumentSpace, globalSpace, traits);
+        return new Machine(spec.withIntrinsics(List.of(prefixes)));
     }
 
     /** Has each {@code byval} kernel parameter passed {@code byref} in this address space, and copied. */
     public Machine withArgumentsByReference(int addressSpace) {
-        return new Machine(triple, cpu, features, kernelConvention, intrinsics, addressSpace, globalSpace, traits);
+        return new Machine(spec.withArgumentSpace(addressSpace));
     }
 
     /**
@@ -72,7 +40,7 @@ public final class Machine {
      * pointer parameters, and all that derives from them, to this address space.
      */
     public Machine withGlobalPointers(int addressSpace) {
-        return new Machine(triple, cpu, features, kernelConvention, intrinsics, argumentSpace, addressSpace, traits);
+        return new Machine(spec.withGlobalSpace(addressSpace));
     }
 
     /**
@@ -105,53 +73,11 @@ public final class Machine {
     }
 
     private Machine with(Trait trait) {
-        Set<Trait> more = EnumSet.of(trait);
-        more.addAll(traits);
-        return new Machine(triple, cpu, features, kernelConvention, intrinsics, argumentSpace, globalSpace, more);
-    }
-
-    boolean has(Trait trait) {
-        return traits.contains(trait);
-    }
-
-    Machine withFeatures(String features) {
-        return new Machine(triple, cpu, features, kernelConvention, intrinsics, argumentSpace, globalSpace, traits);
-    }
-
-    String triple() {
-        return triple;
-    }
-
-    String cpu() {
-        return cpu;
-    }
-
-    String features() {
-        return features;
-    }
-
-    int kernelConvention() {
-        return kernelConvention;
-    }
-
-    List<String> intrinsics() {
-        return intrinsics;
-    }
-
-    boolean passesArgumentsByReference() {
-        return argumentSpace != UNSET;
-    }
-
-    int argumentSpace() {
-        return argumentSpace;
-    }
-
-    int globalSpace() {
-        return globalSpace;
+        return new Machine(spec.with(trait));
     }
 
     @Override
     public String toString() {
-        return triple + " " + cpu + " " + features;
+        return spec.toString();
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.kiln.llvm.link.BitcodeHeader;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.CompilerCrashException;
 import dev.kiln.target.Format;
