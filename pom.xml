@@ -20,6 +20,7 @@
     <module>tests/support</module>
     <module>target-spi</module>
     <module>modules/gpu</module>
+    <module>modules/object-common</module>
     <module>modules/object-nvidia</module>
     <module>modules/object-amd</module>
     <module>modules/natives/llvm-linux-x86_64</module>
@@ -99,11 +100,6 @@
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>
-      </dependency>
-      <dependency>
-        <groupId>com.github.ben-manes.caffeine</groupId>
-        <artifactId>caffeine</artifactId>
-        <version>3.3.1</version>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>

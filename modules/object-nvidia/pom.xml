@@ -16,6 +16,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.kiln</groupId>
+      <artifactId>kiln-object-common</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.kiln</groupId>
       <artifactId>kiln-target-spi</artifactId>
       <version>${project.version}</version>
     </dependency>

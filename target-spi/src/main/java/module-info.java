@@ -10,13 +10,6 @@ module dev.kiln.target {
     exports dev.kiln.target;
     exports dev.kiln.target.spi;
     exports dev.kiln.target.tool;
-    exports dev.kiln.target.compress to
-            dev.kiln.object.nvidia,
-            dev.kiln.object.amd;
-    exports dev.kiln.target.elf to
-            dev.kiln.object.nvidia,
-            dev.kiln.object.amd,
-            dev.kiln.host;
     exports dev.kiln.target.internal to
             dev.kiln.compiler,
             dev.kiln.runtime,

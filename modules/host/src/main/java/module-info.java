@@ -3,6 +3,7 @@ import org.jspecify.annotations.NullMarked;
 /** The CPU as a target and a device. */
 @NullMarked
 module dev.kiln.host {
+    requires dev.kiln.object.common;
     requires dev.kiln.llvm;
     requires dev.kiln.runtime;
     requires org.bytedeco.llvm;

@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 @SuppressWarnings("module") // The modules named in the qualified export are built later.
 module dev.kiln.object.amd {
+    requires dev.kiln.object.common;
     requires static transitive org.jspecify;
     requires transitive dev.kiln.target;
 

@@ -10,6 +10,7 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.kiln.object.common.elf.ElfFile;
 import dev.kiln.object.nvidia.Compatibility;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.CompileOptions;
@@ -18,7 +19,6 @@ import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.KernelSignature;
 import dev.kiln.target.Stage;
-import dev.kiln.target.elf.ElfFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

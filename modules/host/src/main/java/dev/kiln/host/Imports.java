@@ -1,6 +1,6 @@
 package dev.kiln.host;
 
-import dev.kiln.target.elf.ElfFile;
+import dev.kiln.object.common.elf.ElfFile;
 import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;

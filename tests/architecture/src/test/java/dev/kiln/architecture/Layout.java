@@ -15,6 +15,7 @@ final class Layout {
     static final String CUDA = "dev.kiln.cuda";
     static final String ENTRY = "dev.kiln";
 
+    private static final String OBJECTS = "dev.kiln.object.common";
     private static final String NVIDIA = "dev.kiln.object.nvidia";
     private static final String AMD = "dev.kiln.object.amd";
     private static final Set<String> PUBLIC_API = Set.of(SPI, GPU, COMPILER, RUNTIME, ENTRY);
@@ -25,8 +26,9 @@ final class Layout {
     static final Map<String, Set<String>> MAY_USE = Map.ofEntries(
             Map.entry(SPI, Set.of()),
             Map.entry(GPU, Set.of()),
-            Map.entry(NVIDIA, Set.of(SPI)),
-            Map.entry(AMD, Set.of(SPI)),
+            Map.entry(OBJECTS, Set.of(SPI)),
+Map.entry(NVIDIA, Set.of(SPI, OBJECTS)),
+            Map.entry(AMD, Set.of(SPI, OBJECTS)),
             Map.entry(LLVM, Set.of(SPI)),
             Map.entry(COMPILER, Set.of(SPI)),
             Map.entry(RUNTIME, Set.of(SPI, GPU)),
@@ -35,7 +37,7 @@ final class Layout {
             Map.entry("dev.kiln.rocdl", Set.of(SPI, LLVM, AMD)),
             Map.entry(CUDA, Set.of(SPI, RUNTIME, NVIDIA)),
             Map.entry("dev.kiln.hip", Set.of(SPI, RUNTIME, AMD)),
-            Map.entry(HOST, Set.of(SPI, LLVM, RUNTIME)),
+            Map.entry(HOST, Set.of(SPI, LLVM, RUNTIME, OBJECTS)),
             Map.entry("dev.kiln.frontend.java", Set.of(SPI, GPU)),
             Map.entry("dev.kiln.frontend.mlir", Set.of(SPI)),
             Map.entry("dev.kiln.frontend.cpp", Set.of(SPI, LLVM)),

@@ -2,10 +2,10 @@ package dev.kiln.host.device;
 
 import dev.kiln.host.HostAbi;
 import dev.kiln.host.Imports;
+import dev.kiln.object.common.elf.ElfFile;
 import dev.kiln.runtime.spi.Region;
 import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelSignature;
-import dev.kiln.target.elf.ElfFile;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;

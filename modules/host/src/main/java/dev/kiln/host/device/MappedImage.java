@@ -3,7 +3,7 @@ package dev.kiln.host.device;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
-import dev.kiln.target.elf.ElfFile;
+import dev.kiln.object.common.elf.ElfFile;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -2,12 +2,12 @@ package dev.kiln.object.amd;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.kiln.object.common.elf.ElfFile;
 import dev.kiln.target.Format;
 import dev.kiln.target.GpuObject;
 import dev.kiln.target.InvalidBinaryException;
 import dev.kiln.target.InvalidTargetException;
 import dev.kiln.target.KernelSignature;
-import dev.kiln.target.elf.ElfFile;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -2,7 +2,7 @@ package dev.kiln.object.amd;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.kiln.target.compress.Zstd;
+import dev.kiln.object.common.compress.Zstd;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,11 +1,11 @@
 package dev.kiln.object.nvidia;
 
+import dev.kiln.object.common.elf.ElfFile;
+import dev.kiln.object.common.elf.ElfFile.Section;
+import dev.kiln.object.common.elf.ElfFile.Symbol;
 import dev.kiln.target.InvalidBinaryException;
 import dev.kiln.target.KernelSignature;
 import dev.kiln.target.Parameter;
-import dev.kiln.target.elf.ElfFile;
-import dev.kiln.target.elf.ElfFile.Section;
-import dev.kiln.target.elf.ElfFile.Symbol;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

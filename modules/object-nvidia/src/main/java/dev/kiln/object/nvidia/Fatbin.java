@@ -1,9 +1,9 @@
 package dev.kiln.object.nvidia;
 
+import dev.kiln.object.common.compress.Lz4;
+import dev.kiln.object.common.compress.Zstd;
 import dev.kiln.target.InvalidBinaryException;
 import dev.kiln.target.KernelSignature;
-import dev.kiln.target.compress.Lz4;
-import dev.kiln.target.compress.Zstd;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.kiln.object.nvidia;
 
-import dev.kiln.target.elf.ElfFile;
+import dev.kiln.object.common.elf.ElfFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;

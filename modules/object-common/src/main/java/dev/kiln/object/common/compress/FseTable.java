@@ -1,6 +1,6 @@
-package dev.kiln.target.compress;
+package dev.kiln.object.common.compress;
 
-import static dev.kiln.target.compress.BackwardBits.highestBit;
+import static dev.kiln.object.common.compress.BackwardBits.highestBit;
 
 import java.util.Arrays;
 import java.util.zip.DataFormatException;

@@ -1,4 +1,4 @@
-package dev.kiln.target.elf;
+package dev.kiln.object.common.elf;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;

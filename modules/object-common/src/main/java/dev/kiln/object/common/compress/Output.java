@@ -1,4 +1,4 @@
-package dev.kiln.target.compress;
+package dev.kiln.object.common.compress;
 
 import java.util.Arrays;
 import java.util.Objects;

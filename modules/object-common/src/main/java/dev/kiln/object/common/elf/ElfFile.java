@@ -1,4 +1,4 @@
-package dev.kiln.target.elf;
+package dev.kiln.object.common.elf;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
