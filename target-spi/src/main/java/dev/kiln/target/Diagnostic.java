@@ -67,12 +67,15 @@ public final class Diagnostic implements Serializable {
     public boolean equals(@Nullable Object other) {
         return other instanceof Diagnostic that
                 && error == that.error
-                && toString().equals(that.toString());
+                && message.equals(that.message)
+                && Objects.equals(file, that.file)
+                && line == that.line
+                && column == that.column;
     }
 
     @Override
     public int hashCode() {
-        return toString().hashCode();
+        return Objects.hash(error, message, file, line, column);
     }
 
     /** Returns {@code file:line:column: message}, less what is unknown. */

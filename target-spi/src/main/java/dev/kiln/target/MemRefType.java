@@ -96,7 +96,12 @@ public final class MemRefType {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof MemRefType that && toString().equals(that.toString());
+        return other instanceof MemRefType that
+                && elementType == that.elementType
+                && Arrays.equals(shape, that.shape)
+                && Arrays.equals(strides, that.strides)
+                && offset == that.offset
+                && identity == that.identity;
     }
 
     @Override

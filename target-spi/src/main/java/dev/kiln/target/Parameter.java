@@ -199,12 +199,19 @@ public final class Parameter {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Parameter that && toString().equals(that.toString());
+        return other instanceof Parameter that
+                && role == that.role
+                && size == that.size
+                && alignment == that.alignment
+                && type == that.type
+                && fields.equals(that.fields)
+                && Objects.equals(memRef, that.memRef)
+                && readOnly == that.readOnly;
     }
 
     @Override
     public int hashCode() {
-        return toString().hashCode();
+        return Objects.hash(role, size, alignment, type, fields, memRef, readOnly);
     }
 
     /** Returns the notation that {@link #parseList} reads. */
