@@ -2,7 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** The LLVM pipeline that targets share. */
 @NullMarked
-@SuppressWarnings("module") // The host module is built later.
+@SuppressWarnings("module") // The modules named in the qualified exports are built later.
 module dev.kiln.llvm {
     requires transitive dev.kiln.target;
     requires org.bytedeco.llvm;
@@ -13,4 +13,6 @@ module dev.kiln.llvm {
             dev.kiln.host;
     exports dev.kiln.llvm.internal to
             dev.kiln.host;
+    exports dev.kiln.llvm.source to
+            dev.kiln.frontend.cpp;
 }

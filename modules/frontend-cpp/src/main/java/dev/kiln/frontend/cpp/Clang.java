@@ -17,7 +17,8 @@ import java.util.List;
 
 /** Runs clang on one module, again with more help if it needs that. For one thread. */
 final class Clang {
-    private static final String OUTPUT = "output.ll";
+    private static final String OUTPUT = "output";
+    private static final int MAX_BITCODE_BYTES = 64 << 20;
     private static final String INCLUDED = "included.txt";
     private static final String UTF_16 = "byte order mark detected in '";
     private static final String LONG_LONG = "-D__KILN_LONG_LONG__";
@@ -43,7 +44,6 @@ final class Clang {
             "-disable-llvm-passes",
             "-default-function-attr",
             "kiln.source-order",
-            "-emit-llvm",
             "-debug-info-kind=limited",
             "-nostdsysteminc",
             "-nobuiltininc",
@@ -75,7 +75,7 @@ final class Clang {
     }
 
     /** Returns the IR. Kiln's headers are tried first, since the machine's take ten times as long to read. */
-    String compile(String text) {
+    KernelModule compile(String text) {
         overlay.put(source, ("#line 1 " + Overlay.quote(module.name()) + "\n" + text + "\n").getBytes(UTF_8));
         while (true) {
             try {
@@ -99,19 +99,27 @@ final class Clang {
         return Dependencies.of(text, module, included, systemFolders);
     }
 
-    private String run() {
+    private KernelModule run() {
+        Path clang = LlvmTools.clang(options);
+        // A toolkit's clang may be newer than Kiln's LLVM, which then reads only its text.
+        boolean bitcode = options.toolkit().filter(clang::startsWith).isEmpty();
         List<String> arguments = new ArrayList<>(List.of("-cc1", "-aux-triple", Headers.hostTriple()));
         arguments.addAll(dialect);
         arguments.addAll(COMMON);
+        arguments.add(bitcode ? "-emit-llvm-bc" : "-emit-llvm");
         Collections.addAll(arguments, "-ivfsoverlay", overlay.write());
         arguments.addAll(Headers.arguments(module.includeFolders(), systemFolders));
         arguments.addAll(defines);
         arguments.add(source.toString());
         folder.write(INCLUDED, new byte[0]);
-        try (var run = ToolRun.start(LlvmTools.clang(options), arguments, folder)) {
+        try (var run = ToolRun.start(clang, arguments, folder)) {
             warnings = ToolMessages.await(run, options, source.toString(), module.name());
         }
-        return new String(folder.read(OUTPUT), UTF_8);
+        if (bitcode && folder.path().resolve(OUTPUT).toFile().length() > MAX_BITCODE_BYTES) {
+            String message = "it compiles to more than " + (MAX_BITCODE_BYTES >> 20) + " MiB of bitcode. Split it";
+            throw new CompileException(List.of(Diagnostic.error(message).at(module.name(), 0, 0)));
+        }
+        return module.withSource(bitcode ? "bc" : "ll", folder.read(OUTPUT));
     }
 
     /** Clang reads only UTF-8, and names a header that is in UTF-16. */

@@ -1,7 +1,5 @@
 package dev.kiln.frontend.cpp;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.kiln.llvm.LlvmTools;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.CompileOptions;
@@ -54,15 +52,14 @@ public final class CppFrontend implements Frontend {
         }
         try (var folder = ScratchFolder.create()) {
             var clang = new Clang(module, Dialect.arguments(module.language(), target, attribute), folder, options);
-            ClangIr ir = compile(clang, text, module.kernel().orElse(""));
-            if (ir.hasNoKernel() && (options.format() != Format.OFFLOAD || text.isBlank())) {
+            ClangIr ir = compile(clang, text, module.kernel().orElse(""), target);
+            if (!ir.hasKernel() && (options.format() != Format.OFFLOAD || text.isBlank())) {
                 throw error(
                         module,
                         (text.isBlank() ? "it is empty, so " : "") + "it has no kernel. Mark a function __global__;"
                                 + " for a template, name an instance as the kernel, such as 'reduce<float>'");
             }
-            Translation result = Translation.of(
-                            module.withSource("ll", ir.forKiln().getBytes(UTF_8)))
+            Translation result = Translation.of(ir.module())
                     .withDependencies(clang.dependencies(text))
                     .withWarnings(clang.warnings());
             timer.finished("clang");
@@ -71,17 +68,17 @@ public final class CppFrontend implements Frontend {
     }
 
     /** Taking the address of the wanted kernel instantiates it, and shows its symbol however its name was spelled. */
-    private static ClangIr compile(Clang clang, String text, String wanted) {
+    private static ClangIr compile(Clang clang, String text, String wanted, Target target) {
         if (wanted.indexOf('<') < 0) {
-            return new ClangIr(clang.compile(text), wanted);
+            return ClangIr.of(clang.compile(text), target);
         }
         try {
             String request =
                     "\n\n#line 1 \"<kernel name>\"\n__device__ auto *" + ClangIr.WANTED + " = &" + wanted + ";\n";
-            return new ClangIr(clang.compile(text + request), wanted);
+            return ClangIr.of(clang.compile(text + request), target);
         } catch (CompileException notAnInstance) {
             // The name may lack the namespace of an instance that the file makes itself.
-            var ir = new ClangIr(clang.compile(text), wanted);
+            var ir = ClangIr.of(clang.compile(text), target);
             if (!ir.hasWantedKernel()) {
                 throw notAnInstance;
             }

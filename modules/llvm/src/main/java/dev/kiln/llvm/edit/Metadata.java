@@ -93,7 +93,8 @@ public final class Metadata {
         return !value.isNull() && LLVMIsAConstantInt(value) != null;
     }
 
-    private static String string(LLVMValueRef value) {
+    /** Returns the text of a string node, or "". */
+    public static String string(LLVMValueRef value) {
         int[] length = new int[1];
         return value.isNull() ? "" : Ir.string(LLVMGetMDString(value, length), length[0]);
     }
@@ -107,7 +108,8 @@ public final class Metadata {
         }
     }
 
-    private static List<LLVMValueRef> operands(LLVMValueRef node) {
+    /** Returns a node's operands, which may be null references. */
+    public static List<LLVMValueRef> operands(LLVMValueRef node) {
         int count = LLVMGetMDNodeNumOperands(node);
         try (var memory = new NativeMemory()) {
             PointerPointer<?> slots = memory.slots(count);

@@ -45,8 +45,12 @@ public final class Attributes {
     }
 
     public static void setString(LLVMValueRef function, String key, String value) {
+        setString(function, FUNCTION, key, value);
+    }
+
+    public static void setString(LLVMValueRef function, int index, String key, String value) {
         var attribute = LLVMCreateStringAttribute(context(function), key, Ir.length(key), value, Ir.length(value));
-        LLVMAddAttributeAtIndex(function, FUNCTION, attribute);
+        LLVMAddAttributeAtIndex(function, index, attribute);
     }
 
     public static void removeString(LLVMValueRef function, String key) {

@@ -69,10 +69,23 @@ public final class Parser {
         return module;
     }
 
+    /** Parses what a trusted compiler wrote, which states its own layout and is valid. It needs no back end. */
+    public static LLVMModuleRef parseCompilerOutput(LlvmContext context, KernelModule output) {
+        if (output.language().equals("bc")) {
+            return parseBitcode(context, output.bytes(), output.name(), false);
+        }
+        IrTextLimit.check(output.name(), output.bytes());
+        return parseText(context, "", NewerIr.translate(output.text(), output.name()), output.name());
+    }
+
     /** Parses text that LLVM 20 can read. */
     LLVMModuleRef parseText(String text, String name) {
+        return parseText(context, backend.layout(), text, name);
+    }
+
+    private static LLVMModuleRef parseText(LlvmContext context, String layout, String text, String name) {
         // Loads with no alignment take it from the layout as they are parsed. A layout in the text still wins.
-        String prefix = "target datalayout = \"" + backend.layout() + "\"\n";
+        String prefix = "target datalayout = \"" + layout + "\"\n";
         try (var memory = new NativeMemory()) {
             var module = new LLVMModuleRef();
             PointerPointer<?> message = memory.slots(1);
@@ -86,6 +99,10 @@ public final class Parser {
 
     /** Parses bitcode; if lazily, a function's body is read only when it is linked. */
     LLVMModuleRef parseBitcode(byte[] bytes, String name, boolean lazily) {
+        return parseBitcode(context, bytes, name, lazily);
+    }
+
+    private static LLVMModuleRef parseBitcode(LlvmContext context, byte[] bytes, String name, boolean lazily) {
         var module = new LLVMModuleRef();
         var buffer = Ir.buffer(bytes, BUFFER_NAME);
         boolean failed;

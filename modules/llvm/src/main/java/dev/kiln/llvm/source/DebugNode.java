@@ -1,0 +1,84 @@
+package dev.kiln.llvm.source;
+
+import static org.bytedeco.llvm.global.LLVM.*;
+
+import dev.kiln.llvm.edit.Metadata;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.bytedeco.llvm.LLVM.LLVMMetadataRef;
+import org.bytedeco.llvm.LLVM.LLVMValueRef;
+
+/** A function, scope or type in debug information. The C API has few getters, so fields are read as operands. */
+record DebugNode(LLVMValueRef value) {
+    private static final int SCOPE = 1;
+    private static final int NAME = 2;
+    private static final int BASE_TYPE = 3;
+    private static final int TYPE_LIST = 3;
+    private static final int FUNCTION_TYPE = 4;
+
+    private static final int DW_TAG_POINTER = 0x0f;
+    /** DWARF's tags for typedef, const, volatile and restrict. */
+    private static final Set<Integer> TRANSPARENT_TAGS = Set.of(0x16, 0x26, 0x35, 0x37);
+
+    private static final Set<Integer> NAMED_SCOPES =
+            Set.of(LLVMDINamespaceMetadataKind, LLVMDICompositeTypeMetadataKind, LLVMDISubprogramMetadataKind);
+
+    static Optional<DebugNode> ofFunction(LLVMValueRef function) {
+        LLVMMetadataRef subprogram = LLVMGetSubprogram(function);
+        return Optional.ofNullable(subprogram)
+                .map(node -> new DebugNode(LLVMMetadataAsValue(LLVMGetTypeContext(LLVMTypeOf(function)), node)));
+    }
+
+    /** Returns a name such as {@code ns::reduce<float>}, with no anonymous namespace. */
+    String qualifiedName() {
+        String outer = operand(SCOPE)
+                .filter(scope -> NAMED_SCOPES.contains(scope.kind()))
+                .map(DebugNode::qualifiedName)
+                .orElse("");
+        return outer.isEmpty() || name().isEmpty() ? outer + name() : outer + "::" + name();
+    }
+
+    /** Returns for each of a function's parameters the name of the type that it points to, or "". */
+    List<String> pointees() {
+        List<String> pointees = new ArrayList<>();
+        Optional<DebugNode> types = operand(FUNCTION_TYPE).flatMap(type -> type.operand(TYPE_LIST));
+        int count = types.map(list -> LLVMGetMDNodeNumOperands(list.value)).orElse(0);
+        // The result type comes first.
+        for (int i = 1; i < count; i++) {
+            pointees.add(types.orElseThrow()
+                    .operand(i)
+                    .flatMap(DebugNode::underlying)
+                    .filter(type -> type.tag() == DW_TAG_POINTER)
+                    .flatMap(pointer -> pointer.operand(BASE_TYPE))
+                    .flatMap(DebugNode::underlying)
+                    .map(DebugNode::name)
+                    .orElse(""));
+        }
+        return pointees;
+    }
+
+    private Optional<DebugNode> underlying() {
+        return TRANSPARENT_TAGS.contains(tag()) ? operand(BASE_TYPE).flatMap(DebugNode::underlying) : Optional.of(this);
+    }
+
+    private String name() {
+        return operand(NAME).map(name -> Metadata.string(name.value)).orElse("");
+    }
+
+    private int kind() {
+        return LLVMGetMetadataKind(LLVMValueAsMetadata(value));
+    }
+
+    private int tag() {
+        return LLVMGetDINodeTag(LLVMValueAsMetadata(value));
+    }
+
+    private Optional<DebugNode> operand(int index) {
+        List<LLVMValueRef> operands = Metadata.operands(value);
+        return index >= operands.size() || operands.get(index).isNull()
+                ? Optional.empty()
+                : Optional.of(new DebugNode(operands.get(index)));
+    }
+}
