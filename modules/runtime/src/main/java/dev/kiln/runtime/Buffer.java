@@ -7,6 +7,13 @@ import static dev.kiln.target.ElementType.I32;
 import static dev.kiln.target.ElementType.I64;
 import static dev.kiln.target.ElementType.I8;
 
+import dev.kiln.runtime.lifetime.DeviceCleaner;
+import dev.kiln.runtime.memory.BufferView;
+import dev.kiln.runtime.memory.MemoryPool;
+import dev.kiln.runtime.memory.Scalars;
+import dev.kiln.runtime.memory.Shape;
+import dev.kiln.runtime.memory.Transfers;
+import dev.kiln.runtime.order.Resource;
 import dev.kiln.target.ElementType;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
@@ -21,34 +28,25 @@ import org.jspecify.annotations.Nullable;
  * closing; streams are ordered by whole allocations, not by views. Copies and fills need contiguous elements.
  */
 public final class Buffer implements AutoCloseable {
-    final Resource resource;
-    final Shape shape;
+    final BufferView view;
     private final Device device;
-    private final ElementType type;
-    private final long base;
     private final boolean owns;
-    private final Reaper.@Nullable Entry entry;
-    private volatile boolean closed;
+    private final DeviceCleaner.@Nullable Entry entry;
 
-    /** What must stay reachable, so that no cleaner frees the memory under a view. */
-    private final Object holder;
-
-    Buffer(
-            Device device,
-            Resource resource,
-            @Nullable Object holder,
-            ElementType type,
-            long base,
-            Shape shape,
-            boolean owns) {
+    /** Creates the owner of a block of the pool, or of memory that another library lends. */
+    Buffer(Device device, Resource resource, ElementType type, long address, Shape shape) {
         this.device = device;
-        this.resource = resource;
-        this.holder = holder == null ? this : holder;
-        this.type = type;
-        this.base = base;
-        this.shape = shape;
-        this.owns = owns;
-        entry = owns && resource instanceof MemoryPool.Block ? device.open.reaper.track(this, resource) : null;
+        view = new BufferView(resource, this, type, address, shape);
+        owns = true;
+        entry = resource instanceof MemoryPool.Block ? device.state.cleaner.track(this, resource) : null;
+    }
+
+    /** Creates a view of memory that something else owns. */
+    Buffer(Device device, BufferView view) {
+        this.device = device;
+        this.view = view;
+        owns = false;
+        entry = null;
     }
 
     /** Returns the device. */
@@ -58,56 +56,48 @@ public final class Buffer implements AutoCloseable {
 
     /** Returns the type of the elements. */
     public ElementType type() {
-        return type;
+        return view.type;
     }
 
     /** Returns the number of elements. */
     public long length() {
-        return shape.length;
+        return view.shape.length;
     }
 
     /** Returns the number of bytes in the elements. */
     public long byteSize() {
-        return Shape.times(shape.length, type.size());
+        return view.byteSize();
     }
 
     /** Returns the size of each dimension. */
     public long[] shape() {
-        return shape.sizes.clone();
+        return view.shape.sizes.clone();
     }
 
     /** Returns the first element's device address. It is valid while the owning buffer is open and reachable. */
     public long address() {
-        checkOpen();
-        return firstAddress();
+        view.checkOpen();
+        return view.firstAddress();
     }
 
     /** Returns a one-dimensional view of {@code length} elements, starting at {@code from}. */
     public Buffer slice(long from, long length) {
-        Objects.checkFromIndexSize(from, length, shape.length);
-        return view(type, from, Shape.rowMajor(length));
+        return new Buffer(device, view.slice(from, length));
     }
 
     /** Returns a row-major view of all elements, for a memref parameter. */
     public Buffer reshape(long... sizes) {
-        Shape wanted = Shape.rowMajor(sizes);
-        if (wanted.length != shape.length) {
-            throw new IllegalArgumentException("cannot reshape " + this + " to " + wanted + ": the lengths differ");
-        }
-        return view(type, 0, wanted);
+        return new Buffer(device, view.reshape(sizes));
     }
 
     /** Returns a view with any strided layout that stays inside this buffer. Offset and strides count elements. */
     public Buffer strided(long offset, long[] sizes, long[] strides) {
-        return view(type, 0, Shape.strided(offset, sizes, strides, shape.length));
+        return new Buffer(device, view.strided(offset, sizes, strides));
     }
 
     /** Returns a one-dimensional view of the same bytes as another type. */
     public Buffer as(ElementType other) {
-        if (firstAddress() % other.size() != 0) {
-            throw new IllegalArgumentException(this + " does not start at an address that " + other + " can have");
-        }
-        return view(other, 0, Shape.rowMajor(Scalars.elementsIn(byteSize(), other)));
+        return new Buffer(device, view.as(other));
     }
 
     /** Queues a fill on the default stream. An integer type takes its signed or unsigned range. */
@@ -122,12 +112,12 @@ public final class Buffer implements AutoCloseable {
 
     /** Queues a fill. An integer type takes its signed or unsigned range. */
     public Buffer fill(long value, Stream stream) {
-        return fillBits(Scalars.convert(value, type), stream);
+        return fillBits(Scalars.convert(value, view.type), stream);
     }
 
     /** Queues a fill. An integer type takes only whole numbers. */
     public Buffer fill(double value, Stream stream) {
-        return fillBits(Scalars.convert(value, type), stream);
+        return fillBits(Scalars.convert(value, view.type), stream);
     }
 
     /** Copies host memory of the same size in, and waits. */
@@ -147,9 +137,11 @@ public final class Buffer implements AutoCloseable {
 
     /** Queues a copy of a buffer of the same type and length. */
     public Buffer copyFrom(Buffer source, Stream stream) {
-        checkContiguous();
-        source.checkContiguous();
-        Transfers.copyOnDevice(this, source, stream);
+        try {
+            Transfers.copyOnDevice(view, source.view, stream.queueOn(device));
+        } finally {
+            Reference.reachabilityFence(stream);
+        }
         return this;
     }
 
@@ -317,62 +309,45 @@ public final class Buffer implements AutoCloseable {
      * another library queues work on the buffer there, and again after, so that Kiln waits for that work in turn.
      */
     public void orderOn(Stream stream) {
-        checkOpen();
-        Transfers.handOver(this, stream);
+        try {
+            Transfers.orderOn(view, stream.queueOn(device));
+        } finally {
+            Reference.reachabilityFence(stream);
+        }
     }
 
     /** Frees the memory after queued work, without waiting. A wrapped buffer waits; a view closes only itself. */
     @Override
     public void close() {
-        closed = true;
+        view.close();
         if (entry != null) {
             entry.close();
         } else if (owns) {
-            resource.giveUp();
+            view.resource.closeAndAwaitIdle();
         }
     }
 
     /** Returns the type and shape, such as {@code f32[4x8]}. */
     @Override
     public String toString() {
-        return type.toString() + shape;
-    }
-
-    long firstAddress() {
-        return base + shape.offset * type.size();
-    }
-
-    void checkOpen() {
-        resource.checkOpen();
-        if (closed) {
-            throw new IllegalStateException("the buffer is closed");
-        }
-    }
-
-    private void checkContiguous() {
-        checkOpen();
-        if (!shape.contiguous) {
-            throw new IllegalArgumentException(this + " is not contiguous. Use the buffer that it is a view of");
-        }
-    }
-
-    private Buffer view(ElementType viewType, long from, Shape viewShape) {
-        checkContiguous();
-        return new Buffer(device, resource, holder, viewType, firstAddress() + from * type.size(), viewShape, false);
+        return view.toString();
     }
 
     private Buffer fillBits(long bits, Stream stream) {
-        checkContiguous();
-        Transfers.fill(this, bits, stream);
+        try {
+            Transfers.fill(view, bits, stream.queueOn(device));
+        } finally {
+            Reference.reachabilityFence(stream);
+        }
         return this;
     }
 
     private Buffer copy(MemorySegment host, boolean upload, @Nullable Stream stream) {
-        checkContiguous();
         try {
-            device.open.transfers.copy(this, host, upload, stream);
+            device.open.transfers.copy(view, host, upload, stream == null ? null : stream.queueOn(device));
         } finally {
             Reference.reachabilityFence(host);
+            Reference.reachabilityFence(stream);
         }
         return this;
     }
@@ -383,7 +358,7 @@ public final class Buffer implements AutoCloseable {
     }
 
     private void checkType(ElementType java) {
-        if (!Scalars.fills(java, type)) {
+        if (!Scalars.fills(java, view.type)) {
             throw new IllegalArgumentException(
                     this + " does not go with an array of " + java + ". Use as() to reinterpret it");
         }
@@ -391,9 +366,9 @@ public final class Buffer implements AutoCloseable {
 
     private int arrayLength(ElementType java) {
         checkType(java);
-        if (shape.length > Integer.MAX_VALUE - 8) {
+        if (view.shape.length > Integer.MAX_VALUE - 8) {
             throw new IllegalArgumentException(this + " is too long for an array. Copy slices, or to a MemorySegment");
         }
-        return (int) shape.length;
+        return (int) view.shape.length;
     }
 }

@@ -7,6 +7,13 @@ import static dev.kiln.target.ElementType.I32;
 import static dev.kiln.target.ElementType.I64;
 import static dev.kiln.target.ElementType.I8;
 
+import dev.kiln.runtime.code.CodeFinder;
+import dev.kiln.runtime.device.OpenDevice;
+import dev.kiln.runtime.lifetime.DeviceState;
+import dev.kiln.runtime.memory.MemoryPool;
+import dev.kiln.runtime.memory.Scalars;
+import dev.kiln.runtime.memory.Shape;
+import dev.kiln.runtime.order.Resource;
 import dev.kiln.runtime.spi.Driver;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.ElementType;
@@ -24,12 +31,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Device extends KernelLoader implements AutoCloseable {
     final OpenDevice open;
+    final DeviceState state;
     private volatile @Nullable Stream stream;
 
-    Device(Driver driver, DeviceInfo info, DeviceOptions options, CodeSource source) {
+    Device(Driver driver, DeviceInfo info, DeviceOptions options, CodeFinder source) {
         super(source, info.target(), CompileOptions.defaults());
-        open = new OpenDevice(driver, info, options, this);
-        open.start();
+        open = OpenDevice.start(driver, info, options, this);
+        state = open.state;
     }
 
     @Override
@@ -39,7 +47,7 @@ public final class Device extends KernelLoader implements AutoCloseable {
 
     /** Returns the name, target and limits. */
     public DeviceInfo info() {
-        return open.info;
+        return state.info;
     }
 
     /**
@@ -50,12 +58,12 @@ public final class Device extends KernelLoader implements AutoCloseable {
      */
     public Buffer allocate(ElementType type, long... shape) {
         Shape layout = Shape.rowMajor(shape);
-        open.lifetime.enter();
+        state.lifetime.enter();
         try {
             MemoryPool.Block block = open.pool.allocate(Shape.times(layout.length, type.size()));
-            return new Buffer(this, block, null, type, block.address, layout, true);
+            return new Buffer(this, block, type, block.address, layout);
         } finally {
-            open.lifetime.exit();
+            state.lifetime.exit();
         }
     }
 
@@ -119,11 +127,11 @@ public final class Device extends KernelLoader implements AutoCloseable {
      * it, so that the owner can then free it. Address 0 with length 0 is a null pointer.
      */
     public Buffer wrap(long address, ElementType type, long length) {
-        open.lifetime.check();
+        state.lifetime.check();
         if ((address == 0 && length != 0) || address % type.size() != 0) {
             throw new IllegalArgumentException("0x" + Long.toHexString(address) + " is not the address of an " + type);
         }
-        return new Buffer(this, new Resource(open, "buffer", 0), null, type, address, Shape.rowMajor(length), true);
+        return new Buffer(this, new Resource(open.queues, "buffer", 0), type, address, Shape.rowMajor(length));
     }
 
     /** Allocates page-locked host memory. The caller closes it. */
@@ -131,12 +139,12 @@ public final class Device extends KernelLoader implements AutoCloseable {
         if (bytes < 0) {
             throw new IllegalArgumentException("a size cannot be negative: " + bytes);
         }
-        open.lifetime.enter();
+        state.lifetime.enter();
         try {
-            open.retired.poll();
+            open.queues.releases.poll();
             return new PinnedMemory(this, bytes);
         } finally {
-            open.lifetime.exit();
+            state.lifetime.exit();
         }
     }
 
@@ -144,7 +152,7 @@ public final class Device extends KernelLoader implements AutoCloseable {
     public Stream stream() {
         Stream known = stream;
         if (known == null) {
-            known = new Stream(this, open.defaultQueue(), false);
+            known = new Stream(this, open.queues.defaultQueue(), false);
             stream = known;
         }
         return known;
@@ -152,11 +160,11 @@ public final class Device extends KernelLoader implements AutoCloseable {
 
     /** Creates a stream. The caller closes it. */
     public Stream newStream() {
-        open.lifetime.enter();
+        state.lifetime.enter();
         try {
-            return new Stream(this, open.addQueue(open.streams.take(), true), true);
+            return new Stream(this, open.queues.create(), true);
         } finally {
-            open.lifetime.exit();
+            state.lifetime.exit();
         }
     }
 
@@ -165,35 +173,31 @@ public final class Device extends KernelLoader implements AutoCloseable {
      * handle of a driver's per-thread stream means, in each call, the stream of the calling thread.
      */
     public Stream wrapStream(long handle) {
-        open.lifetime.enter();
+        state.lifetime.enter();
         try {
-            return new Stream(this, open.addQueue(handle, false), true);
+            return new Stream(this, open.queues.wrap(handle), true);
         } finally {
-            open.lifetime.exit();
+            state.lifetime.exit();
         }
     }
 
     /** Waits for the work of every stream, and throws the exception of a kernel that failed a check. */
     public void synchronize() {
-        open.lifetime.enter();
+        state.lifetime.enter();
         try {
-            open.defaultQueue();
-            for (WorkQueue queue : open.queues()) {
-                queue.synchronize();
-            }
-            open.retired.poll();
+            open.queues.synchronize();
         } finally {
-            open.lifetime.exit();
+            state.lifetime.exit();
         }
     }
 
     /** Returns the bytes that the driver reports free, which leaves out {@link #pooledMemory}. */
     public long freeMemory() {
-        open.lifetime.enter();
+        state.lifetime.enter();
         try {
-            return open.context().freeMemory();
+            return state.context().freeMemory();
         } finally {
-            open.lifetime.exit();
+            state.lifetime.exit();
         }
     }
 
@@ -209,12 +213,12 @@ public final class Device extends KernelLoader implements AutoCloseable {
 
     /** Gives the driver back the memory of every closed buffer that no queued work uses. */
     public void trim() {
-        open.lifetime.enter();
+        state.lifetime.enter();
         try {
-            open.retired.sweep();
+            open.queues.releases.sweep();
             open.pool.trimTo(0);
         } finally {
-            open.lifetime.exit();
+            state.lifetime.exit();
         }
     }
 
@@ -228,14 +232,11 @@ public final class Device extends KernelLoader implements AutoCloseable {
     }
 
     void checkOwns(Device maker, String what) {
-        if (maker != this) {
-            throw new IllegalArgumentException("the " + what + " belongs to another Device object ("
-                    + maker.info().id() + "), and this one (" + info().id() + ") cannot use it");
-        }
+        state.checkOwns(maker.state, what);
     }
 
     @Override
     public String toString() {
-        return open.info.toString();
+        return state.info.toString();
     }
 }

@@ -2,6 +2,10 @@ package dev.kiln.runtime;
 
 import static dev.kiln.target.ElementType.I8;
 
+import dev.kiln.runtime.code.LoadedModule;
+import dev.kiln.runtime.lifetime.DeviceCleaner;
+import dev.kiln.runtime.memory.BufferView;
+import dev.kiln.runtime.memory.Shape;
 import dev.kiln.runtime.spi.Region;
 import dev.kiln.target.ElementType;
 import dev.kiln.target.GpuObject;
@@ -16,14 +20,14 @@ import dev.kiln.target.KilnException;
 public final class DeviceModule implements AutoCloseable {
     private final Device device;
     private final LoadedModule module;
-    private final Reaper.Entry entry;
+    private final DeviceCleaner.Entry entry;
     private volatile boolean exposesGlobals;
 
     DeviceModule(Device device, GpuObject object) {
         this.device = device;
-        module = new LoadedModule(device.open, object);
+        module = new LoadedModule(device.open.queues, object);
         module.load();
-        entry = device.open.reaper.track(this, module);
+        entry = device.state.cleaner.track(this, module);
     }
 
     /** Returns the object that was selected for the device, with its kernel table. */
@@ -48,15 +52,15 @@ public final class DeviceModule implements AutoCloseable {
      * @throws KilnException if there is no such symbol
      */
     public Buffer global(String symbol, ElementType type) {
-        device.open.lifetime.enter();
+        device.state.lifetime.enter();
         try {
             Region region = module.global(symbol).orElse(null);
             if (region == null) {
                 throw new KilnException("the module has no global '" + symbol
                         + "'. Check the symbol, and that the variable is neither internal nor static");
             }
-            Buffer bytes =
-                    new Buffer(device, module, this, I8, region.address(), Shape.rowMajor(region.bytes()), false);
+            Buffer bytes = new Buffer(
+                    device, new BufferView(module, this, I8, region.address(), Shape.rowMajor(region.bytes())));
             if (!exposesGlobals) {
                 exposesGlobals = true;
                 // Earlier launches counted as reads, and may have written.
@@ -64,7 +68,7 @@ public final class DeviceModule implements AutoCloseable {
             }
             return bytes.as(type);
         } finally {
-            device.open.lifetime.exit();
+            device.state.lifetime.exit();
         }
     }
 

@@ -1,5 +1,8 @@
 package dev.kiln.runtime;
 
+import dev.kiln.runtime.code.CodeFinder;
+import dev.kiln.runtime.code.Plugins;
+import dev.kiln.runtime.device.InstalledDriver;
 import dev.kiln.runtime.spi.Discovery;
 import dev.kiln.runtime.spi.Driver;
 import dev.kiln.runtime.spi.KernelResolver;
@@ -25,33 +28,13 @@ public final class Devices {
     private static final String HOST = "host";
 
     private final Plugins plugins;
-    private final Map<String, Installed> drivers = new TreeMap<>();
-
-    private static final class Installed {
-        final Driver driver;
-        private @Nullable Discovery discovery;
-
-        Installed(Driver driver) {
-            this.driver = driver;
-        }
-
-        synchronized Discovery discovery() {
-            if (discovery == null) {
-                try {
-                    discovery = driver.discover();
-                } catch (RuntimeException | LinkageError e) {
-                    discovery = Discovery.unusable(driver.getClass().getName() + " failed: " + e);
-                }
-            }
-            return discovery;
-        }
-    }
+    private final Map<String, InstalledDriver> drivers = new TreeMap<>();
 
     private Devices(Plugins plugins, List<Driver> found) {
         this.plugins = plugins;
         for (Driver driver : found) {
             String id = idOf(driver);
-            Installed other = id == null ? null : drivers.put(id, new Installed(driver));
+            InstalledDriver other = id == null ? null : drivers.put(id, new InstalledDriver(driver));
             if (other != null) {
                 throw new KilnException("two drivers have the id '" + id + "': "
                         + other.driver.getClass().getName() + " and "
@@ -149,7 +132,7 @@ public final class Devices {
 
     private DeviceInfo withoutGpu() {
         var reasons = new StringBuilder();
-        for (Map.Entry<String, Installed> entry : drivers.entrySet()) {
+        for (Map.Entry<String, InstalledDriver> entry : drivers.entrySet()) {
             Discovery discovery = entry.getValue().discovery();
             if (discovery.isUnusable() && entry.getValue().driver.isGpu()) {
                 throw new KilnException("a " + entry.getKey() + " GPU is present but cannot be used: "
@@ -201,7 +184,7 @@ public final class Devices {
             throw new KilnException(
                     info + " has no subgroup size " + subgroupSize + "; its own is " + info.subgroupSize());
         }
-        var device = new Device(driver, info, options, new CodeSource(driver, info, plugins));
+        var device = new Device(driver, info, options, new CodeFinder(driver, info, plugins));
         for (KernelResolver resolver : plugins.resolvers()) {
             try {
                 resolver.warmUp(info.target());
@@ -216,7 +199,7 @@ public final class Devices {
     /** Returns each driver's libraries and devices, or why it has none, for {@code kiln doctor}. */
     public List<Finding> diagnose() {
         List<Finding> findings = new ArrayList<>();
-        for (Map.Entry<String, Installed> entry : drivers.entrySet()) {
+        for (Map.Entry<String, InstalledDriver> entry : drivers.entrySet()) {
             Discovery discovery = entry.getValue().discovery();
             for (DeviceInfo device : discovery.devices()) {
                 findings.add(Finding.found(
@@ -253,7 +236,7 @@ public final class Devices {
 
     private List<DeviceInfo> devices(boolean gpus) {
         List<DeviceInfo> found = new ArrayList<>();
-        for (Installed installed : drivers.values()) {
+        for (InstalledDriver installed : drivers.values()) {
             if (installed.driver.isGpu() == gpus) {
                 found.addAll(installed.discovery().devices());
             }
@@ -261,9 +244,9 @@ public final class Devices {
         return found;
     }
 
-    private Installed installed(String name) {
+    private InstalledDriver installed(String name) {
         String id = name.split(":", 2)[0].strip().toLowerCase(Locale.ROOT);
-        Installed installed = drivers.get(id);
+        InstalledDriver installed = drivers.get(id);
         if (installed == null) {
             throw new IllegalArgumentException(
                     "unknown device '" + name + "'." + Suggestions.didYouMean(id, drivers.keySet())
@@ -275,7 +258,7 @@ public final class Devices {
     }
 
     private DeviceInfo find(String name) {
-        Installed installed = installed(name);
+        InstalledDriver installed = installed(name);
         int colon = name.indexOf(':');
         int index;
         try {

@@ -1,5 +1,8 @@
 package dev.kiln.runtime;
 
+import dev.kiln.runtime.lifetime.DeviceCleaner;
+import dev.kiln.runtime.order.NativeEvent;
+import dev.kiln.runtime.order.WorkQueue;
 import java.lang.ref.Reference;
 import java.time.Duration;
 
@@ -9,47 +12,14 @@ import java.time.Duration;
  */
 public final class Event implements AutoCloseable {
     private final Device device;
-    private final WorkQueue queue;
-    private final long position;
-    private final Native event;
-    private final Reaper.Entry entry;
-
-    private static final class Native implements Disposable {
-        final Lifetime lifetime = new Lifetime("the event");
-        final WorkQueue queue;
-        final long handle;
-
-        Native(WorkQueue queue) {
-            this.queue = queue;
-            handle = queue.context.createEvent(true);
-            queue.device.streams.addEvent(queue.handle);
-        }
-
-        @Override
-        public void dispose() {
-            lifetime.end();
-            try {
-                queue.context.destroyEvent(handle);
-                queue.device.streams.removeEvent(queue.handle);
-            } catch (DriverException e) {
-                OpenDevice.releaseFailed(e);
-            }
-        }
-    }
+    private final NativeEvent event;
+    private final DeviceCleaner.Entry entry;
 
     Event(Device device, WorkQueue queue) {
         this.device = device;
-        this.queue = queue;
-        event = new Native(queue);
-        entry = device.open.reaper.track(this, event);
-        queue.lockOpen();
-        try {
-            queue.followCaller();
-            position = queue.marks.submitted();
-            queue.context.recordEvent(event.handle, queue.handle);
-        } finally {
-            queue.lock.unlock();
-        }
+        event = new NativeEvent(queue);
+        entry = device.state.cleaner.track(this, event);
+        event.record();
     }
 
     /** Returns the device. */
@@ -59,50 +29,35 @@ public final class Event implements AutoCloseable {
 
     /** Returns the driver's handle, such as a {@code CUevent}. It is valid until this event is closed or dropped. */
     public long handle() {
-        event.lifetime.check();
-        return event.handle;
+        return event.handle();
     }
 
     /** Returns whether the work before the event has finished. It does not wait. */
     public boolean isDone() {
-        event.lifetime.enter();
         try {
-            return queue.isDone(event.handle);
+            return event.isDone();
         } finally {
-            exit();
+            Reference.reachabilityFence(this);
         }
     }
 
     /** Waits for the work before the event, and throws the exception of a kernel that failed a check. */
     public void synchronize() {
-        event.lifetime.enter();
         try {
-            queue.awaitEvent(event.handle);
-            queue.marks.reach(position);
-            queue.upstream.throwFaults(position);
-        } catch (DeviceLostException lost) {
-            throw device.open.report(lost);
+            event.synchronize();
         } finally {
-            exit();
+            Reference.reachabilityFence(this);
         }
     }
 
     /** Waits for both events, and returns the device's time from an earlier one to this one. */
     public Duration elapsedSince(Event start) {
         device.checkOwns(start.device, "event");
-        start.synchronize();
-        synchronize();
-        start.event.lifetime.enter();
         try {
-            event.lifetime.enter();
-            try {
-                return Duration.ofNanos(
-                        Math.round(1e6 * queue.context.elapsedMillis(start.event.handle, event.handle)));
-            } finally {
-                exit();
-            }
+            return Duration.ofNanos(Math.round(1e6 * event.millisSince(start.event)));
         } finally {
-            start.exit();
+            Reference.reachabilityFence(start);
+            Reference.reachabilityFence(this);
         }
     }
 
@@ -112,25 +67,9 @@ public final class Event implements AutoCloseable {
         entry.close();
     }
 
-    void holdBack(WorkQueue waiter) {
-        event.lifetime.enter();
+    void makeWait(WorkQueue waiter) {
         try {
-            waiter.lockOpen();
-            try {
-                queue.holdBack(waiter.handle, event.handle);
-                waiter.upstream.followed(queue, position);
-                waiter.submit();
-            } finally {
-                waiter.lock.unlock();
-            }
-        } finally {
-            exit();
-        }
-    }
-
-    private void exit() {
-        try {
-            event.lifetime.exit();
+            event.makeWait(waiter);
         } finally {
             Reference.reachabilityFence(this);
         }

@@ -1,30 +1,14 @@
 package dev.kiln.runtime;
 
+import dev.kiln.runtime.launch.GridRequest;
 import org.jspecify.annotations.Nullable;
 
 /** How many threads a launch has, how they form blocks, and each block's dynamic shared memory. Immutable. */
 public final class Grid {
-    final long x;
-    final long y;
-    final long z;
-    final boolean countsThreads;
-
-    /** All 0 when Kiln chooses. */
-    final int blockX;
-
-    final int blockY;
-    final int blockZ;
-    final int sharedBytes;
+    final GridRequest request;
 
     private Grid(long x, long y, long z, boolean countsThreads, int blockX, int blockY, int blockZ, int sharedBytes) {
-        this.x = x;
-        this.y = y;
-        this.z = z;
-        this.countsThreads = countsThreads;
-        this.blockX = blockX;
-        this.blockY = blockY;
-        this.blockZ = blockZ;
-        this.sharedBytes = sharedBytes;
+        request = new GridRequest(x, y, z, countsThreads, blockX, blockY, blockZ, sharedBytes);
     }
 
     /** Asks for at least this many threads, as {@link #cover(long, long, long)} does. */
@@ -79,7 +63,7 @@ public final class Grid {
     /** Sets the threads of a block along each axis. */
     public Grid withBlock(int x, int y, int z) {
         requireAtLeast(1, "block size", x, y, z);
-        return new Grid(this.x, this.y, this.z, countsThreads, x, y, z, sharedBytes);
+        return new Grid(request.x(), request.y(), request.z(), request.countsThreads(), x, y, z, request.sharedBytes());
     }
 
     /** Sets each block's dynamic shared memory. It may exceed 48 KiB, up to {@link DeviceInfo#maxSharedBytes}. */
@@ -87,35 +71,30 @@ public final class Grid {
         if (bytes < 0) {
             throw new IllegalArgumentException("shared memory cannot be negative: " + bytes);
         }
-        return new Grid(x, y, z, countsThreads, blockX, blockY, blockZ, bytes);
+        GridRequest old = request;
+        return new Grid(
+                old.x(), old.y(), old.z(), old.countsThreads(), old.blockX(), old.blockY(), old.blockZ(), bytes);
     }
 
     private static void requireAtLeast(int least, String what, long x, long y, long z) {
         if (x < least || y < least || z < least) {
             throw new IllegalArgumentException(
-                    "the " + what + " must be at least " + least + " on each axis, not " + triple(x, y, z));
+                    "the " + what + " must be at least " + least + " on each axis, not " + GridRequest.triple(x, y, z));
         }
-    }
-
-    static String triple(long x, long y, long z) {
-        return x + "," + y + "," + z;
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Grid that && toString().equals(that.toString());
+        return other instanceof Grid that && request.equals(that.request);
     }
 
     @Override
     public int hashCode() {
-        return toString().hashCode();
+        return request.hashCode();
     }
 
     @Override
     public String toString() {
-        return triple(x, y, z)
-                + (countsThreads ? " threads" : " blocks")
-                + (blockX == 0 ? "" : ", " + triple(blockX, blockY, blockZ) + " threads a block")
-                + (sharedBytes == 0 ? "" : ", " + sharedBytes + " shared bytes");
+        return request.toString();
     }
 }

@@ -1,5 +1,7 @@
 package dev.kiln.runtime;
 
+import dev.kiln.runtime.code.Entrypoint;
+import dev.kiln.runtime.code.ModuleCache;
 import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelSignature;
 import dev.kiln.target.Parameter;
@@ -63,13 +65,13 @@ public final class Kernel {
     public int suggestBlockSize(int sharedBytes) {
         entry.checkSharedBytes(sharedBytes);
         int[] required = entry.requiredBlock;
-        device.open.lifetime.enter();
+        device.state.lifetime.enter();
         try {
             return required != null
                     ? required[0] * required[1] * required[2]
                     : Math.clamp(entry.module.suggestBlockSize(entry, sharedBytes), 1, entry.maxThreads);
         } finally {
-            device.open.lifetime.exit();
+            device.state.lifetime.exit();
             Reference.reachabilityFence(this);
         }
     }

@@ -1,6 +1,11 @@
 package dev.kiln.runtime;
 
 import dev.kiln.gpu.KernelRef;
+import dev.kiln.runtime.code.CodeFinder;
+import dev.kiln.runtime.code.CodeRequest;
+import dev.kiln.runtime.code.MethodRef;
+import dev.kiln.runtime.code.ModuleCache;
+import dev.kiln.runtime.lifetime.Lifetime;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.GpuBinary;
 import dev.kiln.target.KernelModule;
@@ -20,7 +25,7 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
     private static final Object[] NO_CAPTURES = {};
     private static final Set<String> NAMED_BY_FRONT_END = Set.of("class", "jar", "java", "cu", "hip");
 
-    private final CodeSource source;
+    private final CodeFinder source;
     private final TargetAttribute target;
     private final CompileOptions options;
     private final int settingsHash;
@@ -39,7 +44,7 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
         }
     }
 
-    KernelLoader(CodeSource source, TargetAttribute target, CompileOptions options) {
+    KernelLoader(CodeFinder source, TargetAttribute target, CompileOptions options) {
         this.source = source;
         this.target = target;
         this.options = options;
@@ -98,19 +103,19 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
 
     /** Returns one kernel of the object that suits the device best, by symbol or source name. */
     public final Kernel kernel(GpuBinary binary, String name) {
-        ModuleCache.Lease lease = device().open.modules.admit(source.select(binary));
+        ModuleCache.Lease lease = device().open.modules.get(source.select(binary));
         return new Kernel(device(), lease.module.entrypoint(name), NO_CAPTURES, lease, null);
     }
 
     /** Compiles a module and loads it afresh, with globals of its own. The caller closes it. */
     public final DeviceModule load(KernelModule module) {
-        device().open.lifetime.check();
+        device().state.lifetime.check();
         return load(source.resolve(module, target, options));
     }
 
     /** Loads the object that suits the device best afresh, with globals of its own. The caller closes it. */
     public final DeviceModule load(GpuBinary binary) {
-        Lifetime lifetime = device().open.lifetime;
+        Lifetime lifetime = device().state.lifetime;
         lifetime.enter();
         try {
             return new DeviceModule(device(), source.select(binary));
@@ -216,9 +221,9 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
     }
 
     private Kernel kernelOf(KernelModule module, Object[] captures) {
-        OpenDevice open = device().open;
-        open.lifetime.check();
-        ModuleCache.Lease lease = open.modules.get(new Request(source, module, target, options, settingsHash));
+        device().state.lifetime.check();
+        ModuleCache.Lease lease =
+                device().open.modules.get(new CodeRequest(source, module, target, options, settingsHash));
         // A front end that kept one kernel has understood the name, in forms that the kernel table does not know.
         boolean chosen = lease.module.object.kernels().size() == 1 && NAMED_BY_FRONT_END.contains(module.language());
         String name = chosen ? "" : module.kernel().orElse("");

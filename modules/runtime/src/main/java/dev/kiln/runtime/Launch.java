@@ -7,11 +7,10 @@ import static dev.kiln.target.ElementType.I16;
 import static dev.kiln.target.ElementType.I32;
 import static dev.kiln.target.ElementType.I64;
 import static dev.kiln.target.ElementType.I8;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.kiln.runtime.launch.PackedLaunch;
+import dev.kiln.runtime.order.WorkQueue;
 import dev.kiln.target.ElementType;
-import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 
 /**
@@ -23,28 +22,26 @@ import java.lang.ref.Reference;
  */
 public final class Launch {
     private final Kernel kernel;
-    private final Arguments arguments;
-    private final Geometry geometry = new Geometry();
-    private final Claim claim;
-    private boolean claimIsCurrent;
+    private final PackedLaunch packed;
 
     Launch(Kernel kernel, Grid grid, Object[] values) {
         this.kernel = kernel;
-        arguments = new Arguments(kernel.device(), kernel.entry, kernel.captures, values);
-        geometry.set(grid, kernel.entry);
-        claim = new Claim(arguments.buffers.length + 1);
+        packed = new PackedLaunch(kernel.entry, kernel.captures, values.length);
+        for (int i = 0; i < values.length; i++) {
+            set(i, values[i]);
+        }
+        setGrid(grid);
     }
 
     /** Changes the grid. */
     public Launch setGrid(Grid grid) {
-        geometry.set(grid, kernel.entry);
+        packed.setGrid(grid.request);
         return this;
     }
 
     /** Changes an argument to a buffer, or to anything else that {@link Kernel#launch} takes. */
     public Launch set(int index, Object value) {
-        claimIsCurrent = false;
-        arguments.set(arguments.slot(index), value);
+        packed.set(index, value instanceof Buffer buffer ? buffer.view : value);
         return this;
     }
 
@@ -84,15 +81,13 @@ public final class Launch {
     }
 
     private Launch scalar(int index, ElementType type, long bits) {
-        int slot = arguments.slot(index);
-        claimIsCurrent &= arguments.buffers[slot] == null;
-        arguments.setScalar(slot, type, bits);
+        packed.setScalar(index, type, bits);
         return this;
     }
 
     /** Queues the kernel on the device's default stream. */
     public void launch() {
-        submit(kernel.device().open.defaultQueue());
+        submit(kernel.device().open.queues.defaultQueue());
     }
 
     /** Queues the kernel on a stream. */
@@ -105,54 +100,10 @@ public final class Launch {
     }
 
     private void submit(WorkQueue queue) {
-        Entrypoint entry = kernel.entry;
-        if (!claimIsCurrent) {
-            claim.clear();
-        }
-        for (int i = 0; i < entry.parameters.length; i++) {
-            Buffer buffer = arguments.buffers[i];
-            if (buffer != null) {
-                buffer.checkOpen();
-                if (!claimIsCurrent) {
-                    claim.add(buffer.resource, !entry.parameters[i].isReadOnly());
-                }
-            }
-        }
-        claimIsCurrent = true;
-        if (kernel.owner != null) {
-            claim.add(entry.module, kernel.owner.exposesGlobals());
-        }
-        claim.begin(queue, queue.isOrdered());
         try {
-            if (!geometry.isEmpty()) {
-                call(queue, entry);
-            }
+            packed.submit(queue, kernel.owner != null, kernel.owner != null && kernel.owner.exposesGlobals());
         } finally {
-            claim.end(queue);
             Reference.reachabilityFence(this);
         }
-    }
-
-    private void call(WorkQueue queue, Entrypoint entry) {
-        byte[] bytes = arguments.bytes;
-        MemorySegment packed = queue.memory.arguments(bytes.length);
-        MemorySegment.copy(bytes, 0, packed, JAVA_BYTE, 0, bytes.length);
-        if (entry.faultOffset >= 0) {
-            packed.set(JAVA_LONG, entry.faultOffset, queue.faults.arm(entry.signature));
-        }
-        entry.allowSharedBytes(queue.context, geometry.sharedBytes);
-        queue.context.launch(
-                entry.handle,
-                queue.handle,
-                geometry.gridX,
-                geometry.gridY,
-                geometry.gridZ,
-                geometry.blockX,
-                geometry.blockY,
-                geometry.blockZ,
-                geometry.sharedBytes,
-                packed,
-                bytes.length,
-                queue.memory.scratch);
     }
 }

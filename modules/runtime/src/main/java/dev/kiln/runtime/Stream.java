@@ -1,5 +1,7 @@
 package dev.kiln.runtime;
 
+import dev.kiln.runtime.lifetime.DeviceCleaner;
+import dev.kiln.runtime.order.WorkQueue;
 import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
@@ -14,12 +16,12 @@ import org.jspecify.annotations.Nullable;
 public final class Stream implements AutoCloseable {
     private final Device device;
     private final WorkQueue queue;
-    private final Reaper.@Nullable Entry entry;
+    private final DeviceCleaner.@Nullable Entry entry;
 
     Stream(Device device, WorkQueue queue, boolean closeable) {
         this.device = device;
         this.queue = queue;
-        entry = closeable ? device.open.reaper.track(this, queue) : null;
+        entry = closeable ? device.state.cleaner.track(this, queue) : null;
     }
 
     /** Returns the device. */
@@ -51,11 +53,11 @@ public final class Stream implements AutoCloseable {
 
     /** Returns a new event that stands for the work queued so far. */
     public Event record() {
-        device.open.lifetime.enter();
+        device.state.lifetime.enter();
         try {
             return new Event(device, queue);
         } finally {
-            device.open.lifetime.exit();
+            device.state.lifetime.exit();
             Reference.reachabilityFence(this);
         }
     }
@@ -64,7 +66,7 @@ public final class Stream implements AutoCloseable {
     public void waitFor(Event event) {
         try {
             device.checkOwns(event.device(), "event");
-            event.holdBack(queue);
+            event.makeWait(queue);
         } finally {
             Reference.reachabilityFence(this);
         }
@@ -72,13 +74,13 @@ public final class Stream implements AutoCloseable {
 
     /** Waits for the work queued so far, and throws the exception of a kernel that failed a check. */
     public void synchronize() {
-        device.open.lifetime.enter();
+        device.state.lifetime.enter();
         try {
             queue.checkOpen();
             queue.synchronize();
-            device.open.retired.poll();
+            device.open.queues.releases.poll();
         } finally {
-            device.open.lifetime.exit();
+            device.state.lifetime.exit();
             Reference.reachabilityFence(this);
         }
     }

@@ -330,7 +330,7 @@ final class FakeContext implements DeviceContext {
         if (discardLaunches) {
             return;
         }
-        lastGrid = Grid.triple(gridX, gridY, gridZ) + " of " + Grid.triple(blockX, blockY, blockZ);
+        lastGrid = gridX + "," + gridY + "," + gridZ + " of " + blockX + "," + blockY + "," + blockZ;
         ByteBuffer packed = ByteBuffer.wrap(arguments.asSlice(0, argumentBytes).toArray(JAVA_BYTE))
                 .order(ByteOrder.LITTLE_ENDIAN);
         lastArguments = packed;

@@ -199,7 +199,7 @@ final class MemoryTest extends OnFakeDevice {
     void theCleanerFreesForgottenPinnedMemoryButNotUnderASlice() {
         MemorySegment slice = device.allocatePinned(64).segment().asSlice(8, 8);
         long forgotten = device.allocatePinned(64).segment().address();
-        device.open.reaper.collect();
+        device.state.cleaner.collect();
         assertThat(context.pinned).containsKey(slice.address() - 8).doesNotContainKey(forgotten);
         assertThat(slice.scope().isAlive()).isTrue();
         device.close();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.kiln.runtime.code.ModuleCache;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.GpuBinary;
 import dev.kiln.target.GpuObject;
@@ -103,17 +104,17 @@ final class ModuleCacheTest extends OnFakeDevice {
     void otherThreadsLookUpWhileOneCollects() {
         GpuObject known = FakeDriver.object("v2", A);
         List<GpuObject> foundMeanwhile = new ArrayList<>();
-        var cache = new ModuleCache(device.open, 1) {
+        var cache = new ModuleCache(device.open.queues, 1) {
             @Override
-            void collectGarbage() {
-                foundMeanwhile.add(CompletableFuture.supplyAsync(() -> admit(known).module.object)
+            protected void collectGarbage() {
+                foundMeanwhile.add(CompletableFuture.supplyAsync(() -> get(known).module.object)
                         .orTimeout(1, TimeUnit.MINUTES)
                         .join());
             }
         };
         List<ModuleCache.Lease> held = new ArrayList<>();
         for (int i = 0; i < 600; i++) {
-            held.add(cache.admit(FakeDriver.object("v2", KernelSignature.of("k" + i, List.of()))));
+            held.add(cache.get(FakeDriver.object("v2", KernelSignature.of("k" + i, List.of()))));
         }
         assertThat(held).doesNotHaveDuplicates();
         assertThat(foundMeanwhile).containsExactly(known);

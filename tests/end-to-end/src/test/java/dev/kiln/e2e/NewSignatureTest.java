@@ -61,7 +61,8 @@ final class NewSignatureTest {
             try (Device device = Kiln.device(args[0]);
                     Buffer out = device.allocate(I32, 8).fill(0)) {
                 GpuBinary[] binaries = {
-                    compile(device, 1, "i32 %a", "i32"),
+                    // The first has a scalar and a memref, and so loads the code that packs each.
+                    compile(device, 1, "i32 %a, " + MEMREF, "i32, memref<4xi32>"),
                     compile(device, 2, "double %a, i8 %b", "f64, i8"),
                     compile(device, 3, "i16 %a, i64 %b, float %c, i1 %d", "i16, i64, f32, i1"),
                     compile(device, 4, MEMREF, "memref<?xi32>"),
@@ -70,7 +71,7 @@ final class NewSignatureTest {
                     compile(device, 7, "ptr byval({i32, i32, i32}) %a", "struct<i32, i32, i32>")
                 };
                 Object[][] arguments = {
-                    {out, 1},
+                    {out, 1, out},
                     {out, 1.0, (byte) 1},
                     {out, 'c', 1L, 1f, true},
                     {out, out},

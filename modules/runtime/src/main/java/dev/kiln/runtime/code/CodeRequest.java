@@ -1,0 +1,61 @@
+package dev.kiln.runtime.code;
+
+import dev.kiln.target.CompileOptions;
+import dev.kiln.target.GpuObject;
+import dev.kiln.target.KernelModule;
+import dev.kiln.target.TargetAttribute;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Source, target and options: the key of a lookup in the module cache. Immutable. */
+public final class CodeRequest {
+    private static final Set<String> SELF_CONTAINED =
+            Set.of("ll", "bc", "class", "jar", "ptx", "cubin", "fatbin", "hsaco", "kiln");
+
+    private final CodeFinder source;
+    private final KernelModule module;
+    private final TargetAttribute target;
+    private final CompileOptions options;
+    private final int hash;
+
+    public CodeRequest(
+            CodeFinder source, KernelModule module, TargetAttribute target, CompileOptions options, int settingsHash) {
+        this.source = source;
+        this.module = module;
+        this.target = target;
+        this.options = options;
+        hash = 31 * module.hashCode() + settingsHash;
+    }
+
+    GpuObject resolve() {
+        return source.select(source.resolve(module, target, options));
+    }
+
+    boolean allowsCache() {
+        return options.cache() && options.stageListeners().isEmpty();
+    }
+
+    /** Returns whether the answer can be kept. It cannot if files that may change play a part in it. */
+    boolean isRepeatable() {
+        return allowsCache()
+                && SELF_CONTAINED.contains(module.language())
+                && options.toolOptions().isEmpty()
+                && module.option("class-path").isEmpty()
+                && target.values(TargetAttribute.LINK).isEmpty();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof CodeRequest that
+                && hash == that.hash
+                && Objects.equals(module, that.module)
+                && Objects.equals(target, that.target)
+                && Objects.equals(options, that.options);
+    }
+
+    @Override
+    public int hashCode() {
+        return hash;
+    }
+}

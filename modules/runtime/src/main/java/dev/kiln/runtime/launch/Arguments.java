@@ -1,0 +1,175 @@
+package dev.kiln.runtime.launch;
+
+import static dev.kiln.target.ElementType.I1;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import dev.kiln.runtime.code.Entrypoint;
+import dev.kiln.runtime.memory.BufferView;
+import dev.kiln.runtime.memory.Bytes;
+import dev.kiln.runtime.memory.Scalars;
+import dev.kiln.target.ElementType;
+import dev.kiln.target.MemRefType;
+import dev.kiln.target.Parameter;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One launch's arguments, checked and packed as they are set. The layout is data, so no signature needs code. */
+final class Arguments {
+    final byte[] bytes;
+    final @Nullable BufferView[] buffers;
+
+    private final Entrypoint entry;
+    private final int captured;
+
+    /** Takes the values that a lambda captured, and expects the caller to set {@code given} more. */
+    Arguments(Entrypoint entry, Object[] captures, int given) {
+        this.entry = entry;
+        captured = captures.length;
+        int expected = entry.parameters.length - captured;
+        if (given != expected) {
+            throw new IllegalArgumentException(entry.signature + " takes " + expected + " argument"
+                    + (expected == 1 ? "" : "s") + (captured > 0 ? " after those that its lambda captured" : "")
+                    + ", not " + given);
+        }
+        bytes = new byte[entry.signature.argumentBytes()];
+        buffers = new BufferView[entry.parameters.length];
+        for (int i = 0; i < captured; i++) {
+            set(i, captures[i]);
+        }
+    }
+
+    /** Turns a caller's index, which does not count captured values, into a parameter's. */
+    int slot(int index) {
+        return captured + Objects.checkIndex(index, buffers.length - captured);
+    }
+
+    void set(int slot, @Nullable Object value) {
+        if (value == null) {
+            throw mismatch(slot, "null", null);
+        }
+        if (value instanceof BufferView buffer) {
+            setBuffer(slot, buffer);
+            return;
+        }
+        ElementType type = Scalars.typeOf(value);
+        if (type != null) {
+            setScalar(slot, type, Scalars.bitsOf(value));
+        } else {
+            setAggregate(slot, value);
+        }
+    }
+
+    void setScalar(int slot, ElementType type, long bits) {
+        Parameter parameter = entry.parameters[slot];
+        ElementType wanted = entry.types[slot];
+        boolean fits = wanted == null
+                ? parameter.fields().isEmpty() && parameter.size() == type.size()
+                : Scalars.fills(type, wanted) && (wanted != I1 || bits >>> 1 == 0);
+        if (parameter.role() != Parameter.Role.VALUE || !fits) {
+            throw mismatch(slot, "an " + type + " scalar", null);
+        }
+        Bytes.put(bytes, entry.offsets[slot], type.size(), bits);
+        buffers[slot] = null;
+    }
+
+    private void setAggregate(int slot, Object value) {
+        Parameter parameter = entry.parameters[slot];
+        boolean aggregate = parameter.role() == Parameter.Role.VALUE && entry.types[slot] == null;
+        byte[] packed = null;
+        if (aggregate && value instanceof Record record) {
+            packed = Records.pack(record, parameter);
+        } else if (aggregate && value instanceof MemorySegment segment && segment.byteSize() == parameter.size()) {
+            packed = segment.toArray(JAVA_BYTE);
+        } else if (aggregate && value instanceof byte[] raw) {
+            packed = raw;
+        }
+        if (packed == null || packed.length != parameter.size()) {
+            throw mismatch(slot, describe(value), null);
+        }
+        System.arraycopy(packed, 0, bytes, entry.offsets[slot], packed.length);
+        buffers[slot] = null;
+    }
+
+    private static String describe(Object value) {
+        return switch (value) {
+            case Record record -> Records.describe(record);
+            case MemorySegment segment -> "a MemorySegment of " + segment.byteSize() + " bytes";
+            case byte[] raw -> "a byte[] of " + raw.length + " bytes";
+            default -> "a " + value.getClass().getSimpleName();
+        };
+    }
+
+    private void setBuffer(int slot, BufferView buffer) {
+        entry.module.device().checkOwns(buffer.resource.device(), "buffer");
+        buffer.checkOpen();
+        String problem = problemWith(slot, buffer);
+        if (problem != null) {
+            throw mismatch(slot, "a buffer " + buffer, problem);
+        }
+        Parameter.Role role = entry.parameters[slot].role();
+        MemRefType memRef = entry.memRefs[slot];
+        int at = entry.offsets[slot];
+        if (memRef != null) {
+            MemRefs.write(memRef, buffer, role == Parameter.Role.BARE_MEMREF, bytes, at);
+        } else {
+            Bytes.put(bytes, at, Long.BYTES, buffer.firstAddress());
+            if (role == Parameter.Role.ARRAY || role == Parameter.Role.VIEW) {
+                Bytes.put(bytes, at + Long.BYTES, Long.BYTES, buffer.shape.length);
+            }
+        }
+        buffers[slot] = buffer;
+    }
+
+    private @Nullable String problemWith(int slot, BufferView buffer) {
+        Parameter parameter = entry.parameters[slot];
+        Parameter.Role role = parameter.role();
+        ElementType wanted = entry.types[slot];
+        MemRefType memRef = entry.memRefs[slot];
+        if (role == Parameter.Role.VALUE) {
+            // Finished code may not say which of its 8-byte values are pointers.
+            boolean untyped = wanted == null && parameter.fields().isEmpty() && parameter.size() == Long.BYTES;
+            return untyped ? null : remedy(parameter);
+        } else if (wanted != null && !Scalars.holds(buffer.type, wanted)) {
+            return "the elements must be " + wanted;
+        } else if (memRef != null) {
+            return MemRefs.check(memRef, buffer.shape);
+        } else if (role != Parameter.Role.POINTER && !buffer.shape.contiguous) {
+            return "the elements must be contiguous";
+        } else if (role == Parameter.Role.ARRAY && buffer.shape.length > Integer.MAX_VALUE) {
+            return "an array has fewer than 2^31 elements. Pass a slice, or declare a long-indexed view";
+        }
+        return null;
+    }
+
+    private IllegalArgumentException mismatch(int slot, String given, @Nullable String problem) {
+        Parameter parameter = entry.parameters[slot];
+        return new IllegalArgumentException(
+                (slot < captured ? "captured value " + slot : "argument " + (slot - captured))
+                        + " of " + entry.signature + " is " + given + ", but the parameter is " + parameter + ": "
+                        + (problem == null ? remedy(parameter) : problem));
+    }
+
+    private static String remedy(Parameter parameter) {
+        ElementType type = parameter.type().orElse(null);
+        if (parameter.role() != Parameter.Role.VALUE) {
+            return "pass a Buffer, from Device.upload, allocate or wrap";
+        } else if (type == null) {
+            return "pass a "
+                    + (parameter.fields().isEmpty()
+                            ? "scalar, record or byte[]"
+                            : "record with those fields, or a byte[]")
+                    + " of " + parameter.size() + " bytes";
+        }
+        return switch (type.toString()) {
+            case "i1" -> "pass a boolean";
+            case "i8" -> "pass a byte";
+            case "i16" -> "pass a short or a char";
+            case "i32" -> "pass an int";
+            case "i64" -> "pass a long";
+            case "f32" -> "pass a float";
+            case "f64" -> "pass a double";
+            default -> "pass its bits in a short";
+        };
+    }
+}

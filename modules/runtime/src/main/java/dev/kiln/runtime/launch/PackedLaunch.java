@@ -1,0 +1,100 @@
+package dev.kiln.runtime.launch;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.kiln.runtime.code.Entrypoint;
+import dev.kiln.runtime.memory.BufferView;
+import dev.kiln.runtime.order.AccessSet;
+import dev.kiln.runtime.order.WorkQueue;
+import dev.kiln.target.ElementType;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** A kernel with its grid and arguments, which can be changed and queued with no allocation. For one thread at a time. */
+public final class PackedLaunch {
+    private final Entrypoint entry;
+    private final Arguments arguments;
+    private final Geometry geometry = new Geometry();
+    private final AccessSet accesses;
+    private boolean accessesAreCurrent;
+
+    /** Starts a launch. The caller then sets the grid, and each of the {@code given} arguments. */
+    public PackedLaunch(Entrypoint entry, Object[] captures, int given) {
+        this.entry = entry;
+        arguments = new Arguments(entry, captures, given);
+        accesses = new AccessSet(arguments.buffers.length + 1);
+    }
+
+    public void setGrid(GridRequest grid) {
+        geometry.set(grid, entry);
+    }
+
+    /** Sets an argument to a {@link BufferView}, a boxed scalar, a record or bytes. */
+    public void set(int index, @Nullable Object value) {
+        accessesAreCurrent = false;
+        arguments.set(arguments.slot(index), value);
+    }
+
+    public void setScalar(int index, ElementType type, long bits) {
+        int slot = arguments.slot(index);
+        accessesAreCurrent &= arguments.buffers[slot] == null;
+        arguments.setScalar(slot, type, bits);
+    }
+
+    /**
+     * Queues the launch, after the work that its buffers conflict with.
+     *
+     * @param tracksModule whether the launch counts as a use of its module, which the user can close at any time
+     * @param writesModule whether that use is a write, because the user can see the module's globals
+     */
+    public void submit(WorkQueue queue, boolean tracksModule, boolean writesModule) {
+        if (!accessesAreCurrent) {
+            accesses.clear();
+        }
+        for (int i = 0; i < entry.parameters.length; i++) {
+            BufferView buffer = arguments.buffers[i];
+            if (buffer != null) {
+                buffer.checkOpen();
+                if (!accessesAreCurrent) {
+                    accesses.add(buffer.resource, !entry.parameters[i].isReadOnly());
+                }
+            }
+        }
+        accessesAreCurrent = true;
+        if (tracksModule) {
+            accesses.add(entry.module, writesModule);
+        }
+        accesses.begin(queue, queue.isOrdered());
+        try {
+            if (!geometry.isEmpty()) {
+                call(queue);
+            }
+        } finally {
+            accesses.end(queue);
+        }
+    }
+
+    private void call(WorkQueue queue) {
+        byte[] bytes = arguments.bytes;
+        MemorySegment packed = queue.memory.arguments(bytes.length);
+        MemorySegment.copy(bytes, 0, packed, JAVA_BYTE, 0, bytes.length);
+        if (entry.faultOffset >= 0) {
+            packed.set(JAVA_LONG, entry.faultOffset, queue.faultRecordFor(entry.signature));
+        }
+        entry.allowSharedBytes(queue.context, geometry.sharedBytes);
+        queue.context.launch(
+                entry.handle,
+                queue.handle,
+                geometry.gridX,
+                geometry.gridY,
+                geometry.gridZ,
+                geometry.blockX,
+                geometry.blockY,
+                geometry.blockZ,
+                geometry.sharedBytes,
+                packed,
+                bytes.length,
+                queue.memory.scratch);
+    }
+}

@@ -1,0 +1,174 @@
+package dev.kiln.runtime.memory;
+
+import dev.kiln.runtime.Allocator;
+import dev.kiln.runtime.DeviceOptions;
+import dev.kiln.runtime.DriverException;
+import dev.kiln.runtime.OutOfDeviceMemoryException;
+import dev.kiln.runtime.lifetime.DeviceState;
+import dev.kiln.runtime.lifetime.Failures;
+import dev.kiln.runtime.order.DeviceQueues;
+import dev.kiln.runtime.order.Resource;
+import java.util.ArrayDeque;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A device's memory: blocks in size classes, kept for reuse up to a limit. Callers are inside the device's lifetime. */
+public final class MemoryPool {
+    private static final long SMALLEST = 256;
+    private static final long COARSEST_STEP = 2 << 20;
+    private static final long LEAST_DEFERRED_BYTES = 256 << 20;
+
+    private final DeviceState device;
+    private final DeviceQueues queues;
+    private final @Nullable Allocator allocator;
+    private final long idleLimit;
+    private final long limit;
+    private final TreeMap<Long, ArrayDeque<Long>> idle = new TreeMap<>();
+    private long idleBytes;
+    private long usedBytes;
+
+    /** One allocation. */
+    public final class Block extends Resource {
+        public final long address;
+
+        private Block(long address, long bytes) {
+            super(MemoryPool.this.queues, "buffer", bytes);
+            this.address = address;
+        }
+
+        @Override
+        protected void release() {
+            give(address, bytes);
+        }
+
+        @Override
+        public String leakName() {
+            return "A buffer of " + bytes + " bytes on " + device.info.id();
+        }
+    }
+
+    public MemoryPool(DeviceQueues queues, DeviceOptions options) {
+        this.queues = queues;
+        device = queues.device;
+        allocator = options.allocator().orElse(null);
+        idleLimit = allocator != null ? 0 : options.poolLimit().orElse(device.info.totalMemory() / 8);
+        limit = options.memoryLimit();
+    }
+
+    public Block allocate(long bytes) {
+        long total = device.info.totalMemory();
+        if (bytes > Long.MAX_VALUE / 2 || bytes > limit || (allocator == null && total > 0 && bytes > total)) {
+            throw outOfMemory(bytes, null);
+        }
+        long size = Math.max(1, allocator == null ? Math.min(sizeClass(bytes), limit) : bytes);
+        // A loop that never waits would otherwise fill the device with closed buffers.
+        queues.releases.shrinkTo(Math.max(idleLimit, LEAST_DEFERRED_BYTES));
+        for (int attempt = 0; ; attempt++) {
+            try {
+                return new Block(take(size), size);
+            } catch (OutOfDeviceMemoryException e) {
+                if (attempt == 2) {
+                    throw outOfMemory(bytes, e);
+                }
+                if (attempt == 1) {
+                    device.cleaner.collect();
+                }
+                queues.releases.shrinkTo(-1);
+                trimTo(0);
+            }
+        }
+    }
+
+    /** Rounds up by at most an eighth, so that nearby sizes share blocks. */
+    private static long sizeClass(long bytes) {
+        long step = Math.clamp(Long.highestOneBit(bytes) / 8, SMALLEST, COARSEST_STEP);
+        return Math.max(1, Math.ceilDiv(bytes, step)) * step;
+    }
+
+    private long take(long size) {
+        synchronized (this) {
+            if (idle.containsKey(size)) {
+                usedBytes += size;
+                return pop(size);
+            }
+            if (usedBytes + size > limit) {
+                throw new OutOfDeviceMemoryException("the memory limit is reached");
+            }
+            trimTo(limit - usedBytes - size);
+            usedBytes += size;
+        }
+        try {
+            return allocator == null ? device.context().allocate(size) : checked(allocator.allocate(size));
+        } catch (RuntimeException e) {
+            synchronized (this) {
+                usedBytes -= size;
+            }
+            throw e;
+        }
+    }
+
+    /** An allocator that wraps a C function may pass its null on, which a kernel would write through. */
+    private static long checked(long address) {
+        if (address == 0) {
+            throw new OutOfDeviceMemoryException("the allocator returned address 0");
+        }
+        return address;
+    }
+
+    private void give(long address, long size) {
+        synchronized (this) {
+            usedBytes -= size;
+            if (size <= idleLimit) {
+                trimTo(idleLimit - size);
+                idle.putIfAbsent(size, new ArrayDeque<>());
+                Objects.requireNonNull(idle.get(size)).push(address);
+                idleBytes += size;
+                return;
+            }
+        }
+        if (allocator == null) {
+            device.context().free(address);
+        } else {
+            allocator.free(address, size);
+        }
+    }
+
+    private long pop(long size) {
+        ArrayDeque<Long> blocks = Objects.requireNonNull(idle.get(size));
+        if (blocks.size() == 1) {
+            idle.remove(size);
+        }
+        idleBytes -= size;
+        return blocks.pop();
+    }
+
+    /** Frees idle blocks, the largest first. */
+    public synchronized void trimTo(long bytes) {
+        while (idleBytes > bytes) {
+            try {
+                device.context().free(pop(idle.lastKey()));
+            } catch (DriverException e) {
+                Failures.logFailedRelease(e);
+            }
+        }
+    }
+
+    public synchronized long idleBytes() {
+        return idleBytes;
+    }
+
+    public synchronized long usedBytes() {
+        return usedBytes;
+    }
+
+    private OutOfDeviceMemoryException outOfMemory(long bytes, @Nullable Throwable cause) {
+        return new OutOfDeviceMemoryException(
+                "out of memory: cannot allocate " + bytes + " bytes on " + device.info.id() + ", which has "
+                        + device.context().freeMemory() + " free of " + device.info.totalMemory()
+                        + ". Open buffers hold " + usedBytes()
+                        + (limit == Long.MAX_VALUE ? "" : ", and the memory limit is " + limit)
+                        + ". Close some, or work in smaller pieces",
+                cause);
+    }
+}

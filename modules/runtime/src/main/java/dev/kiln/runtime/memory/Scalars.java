@@ -1,0 +1,101 @@
+package dev.kiln.runtime.memory;
+
+import static dev.kiln.target.ElementType.BF16;
+import static dev.kiln.target.ElementType.F16;
+import static dev.kiln.target.ElementType.F32;
+import static dev.kiln.target.ElementType.F64;
+import static dev.kiln.target.ElementType.I1;
+import static dev.kiln.target.ElementType.I16;
+import static dev.kiln.target.ElementType.I32;
+import static dev.kiln.target.ElementType.I64;
+import static dev.kiln.target.ElementType.I8;
+
+import dev.kiln.target.ElementType;
+import org.jspecify.annotations.Nullable;
+
+/** Java's values as the bits of an element type. */
+@SuppressWarnings("IfChainToSwitch") // A type switch spins a class when it first runs.
+public final class Scalars {
+    private Scalars() {}
+
+    /** Returns the type of a boxed primitive or an enum constant, else null. */
+    public static @Nullable ElementType typeOf(Object value) {
+        if (value instanceof Integer || value instanceof Enum) {
+            return I32;
+        } else if (value instanceof Float) {
+            return F32;
+        } else if (value instanceof Long) {
+            return I64;
+        } else if (value instanceof Double) {
+            return F64;
+        } else if (value instanceof Short || value instanceof Character) {
+            return I16;
+        } else if (value instanceof Byte) {
+            return I8;
+        }
+        return value instanceof Boolean ? I1 : null;
+    }
+
+    /** Returns the bits of a value that {@link #typeOf} knows. */
+    @SuppressWarnings("EnumOrdinal") // Kernels see an enum as its ordinal.
+    public static long bitsOf(Object value) {
+        if (value instanceof Float number) {
+            return Float.floatToRawIntBits(number);
+        } else if (value instanceof Double number) {
+            return Double.doubleToRawLongBits(number);
+        } else if (value instanceof Number number) {
+            return number.longValue();
+        } else if (value instanceof Character character) {
+            return character;
+        } else if (value instanceof Enum<?> constant) {
+            return constant.ordinal();
+        }
+        return (Boolean) value ? 1 : 0;
+    }
+
+    /** Returns whether a Java value of one type can stand for another type. Java holds 16-bit floats as shorts. */
+    public static boolean fills(ElementType java, ElementType wanted) {
+        return java == wanted || (java.size() == wanted.size() && java.size() <= 2);
+    }
+
+    /** Returns whether a kernel that expects one type of element can use a buffer of another. */
+    public static boolean holds(ElementType buffer, ElementType wanted) {
+        return buffer == wanted || (fills(buffer, wanted) && !wanted.isFloat());
+    }
+
+    public static long elementsIn(long bytes, ElementType type) {
+        if (bytes % type.size() != 0) {
+            throw new IllegalArgumentException(bytes + " bytes are not a whole number of " + type);
+        }
+        return bytes / type.size();
+    }
+
+    /** Converts a whole number, which may be the signed or the unsigned reading of an integer type. */
+    public static long convert(long value, ElementType type) {
+        if (type.isFloat()) {
+            return type == F32 ? Float.floatToRawIntBits((float) value) : convert((double) value, type);
+        }
+        int bits = 8 * type.size();
+        if (type == I1 ? value >>> 1 != 0 : bits < 64 && (value < -(1L << (bits - 1)) || value >= 1L << bits)) {
+            throw new IllegalArgumentException(value + " does not fit in " + type);
+        }
+        return value;
+    }
+
+    public static long convert(double value, ElementType type) {
+        int single = Float.floatToRawIntBits((float) value);
+        if (type == F64) {
+            return Double.doubleToRawLongBits(value);
+        } else if (type == F32) {
+            return single;
+        } else if (type == F16) {
+            return Float.floatToFloat16((float) value);
+        } else if (type == BF16) {
+            return Double.isNaN(value) ? 0x7fc0 : (single + 0x7fff + ((single >>> 16) & 1)) >>> 16;
+        }
+        if (value != Math.rint(value) || Math.abs(value) >= 0x1p63) {
+            throw new IllegalArgumentException(value + " does not fit in " + type);
+        }
+        return convert((long) value, type);
+    }
+}

@@ -1,0 +1,87 @@
+package dev.kiln.runtime.order;
+
+/** The resources that one launch or copy reads and writes, in their global locking order. For one thread at a time. */
+public final class AccessSet {
+    private final Resource[] resources;
+    private final boolean[] writes;
+    private int count;
+
+    public AccessSet(int capacity) {
+        resources = new Resource[capacity];
+        writes = new boolean[capacity];
+    }
+
+    public static AccessSet of(Resource resource, boolean write) {
+        var accesses = new AccessSet(2);
+        accesses.add(resource, write);
+        return accesses;
+    }
+
+    public void clear() {
+        count = 0;
+    }
+
+    public void add(Resource resource, boolean write) {
+        int at = 0;
+        while (at < count && resources[at].id < resource.id) {
+            at++;
+        }
+        if (at < count && resources[at].id == resource.id) {
+            writes[at] |= write;
+            return;
+        }
+        for (int i = count++; i > at; i--) {
+            resources[i] = resources[i - 1];
+            writes[i] = writes[i - 1];
+        }
+        resources[at] = resource;
+        writes[at] = write;
+    }
+
+    /**
+     * Locks the resources and the queue, and records the queue's next work as their latest use. The caller queues that
+     * work and then calls {@link #end}, so no other thread sees a use before there is work to wait for.
+     *
+     * @param ordered whether the queue first waits for conflicting work of other queues
+     */
+    public void begin(WorkQueue queue, boolean ordered) {
+        for (int i = 0; i < count; i++) {
+            resources[i].lock.lock();
+        }
+        queue.lock.lock();
+        boolean begun = false;
+        try {
+            queue.checkOpen();
+            queue.followCaller();
+            for (int i = 0; i < count; i++) {
+                resources[i].checkOpen();
+                if (ordered) {
+                    resources[i].waitForConflicts(queue, writes[i]);
+                }
+            }
+            for (int i = 0; i < count; i++) {
+                resources[i].recordUse(queue, writes[i], ordered);
+            }
+            begun = true;
+        } finally {
+            if (!begun) {
+                unlock(queue);
+            }
+        }
+    }
+
+    public void end(WorkQueue queue) {
+        try {
+            queue.submit();
+        } finally {
+            unlock(queue);
+        }
+    }
+
+    private void unlock(WorkQueue queue) {
+        queue.lock.unlock();
+        for (int i = count - 1; i >= 0; i--) {
+            resources[i].lock.unlock();
+        }
+    }
+}

@@ -1,0 +1,141 @@
+package dev.kiln.runtime.order;
+
+import dev.kiln.runtime.lifetime.Failures;
+import dev.kiln.target.KernelSignature;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One stream's fault records, in pinned memory: one for each checked kernel that was launched since the last wait.
+ * Guarded by the queue's lock.
+ */
+final class FaultRecords {
+    static final int SLOTS = 256;
+
+    private final WorkQueue queue;
+    private final List<Throwable> found = new ArrayList<>();
+    // These grow on demand, so that a short-lived stream stays small.
+    private @Nullable KernelSignature[] kernels = new KernelSignature[2];
+    private long[] firstLaunch = new long[2];
+    private long[] lastLaunch = new long[2];
+    private @Nullable MemorySegment memory;
+    private long deviceAddress;
+    private int used;
+    private volatile boolean anyArmed;
+
+    FaultRecords(WorkQueue queue) {
+        this.queue = queue;
+    }
+
+    /** Returns the device address of a record for the launch that is being queued. */
+    long arm(KernelSignature kernel) {
+        if (memory == null) {
+            memory = queue.siblings.faultPages.take();
+
+            deviceAddress = queue.context.mapPinned(memory.address());
+        }
+        int slot = slotOf(kernel);
+        lastLaunch[slot] = queue.timeline.submitted() + 1;
+        if (kernels[slot] == null) {
+            kernels[slot] = kernel;
+            firstLaunch[slot] = lastLaunch[slot];
+            anyArmed = true;
+        }
+        return deviceAddress + (long) slot * KernelFault.RECORD_BYTES;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Each loaded kernel has its own signature, and this is the hot path.
+    private int slotOf(KernelSignature kernel) {
+        int free = used;
+        for (int slot = used - 1; slot >= 0; slot--) {
+            if (kernels[slot] == kernel) {
+                return slot;
+            }
+            if (kernels[slot] == null) {
+                free = slot;
+            }
+        }
+        if (free == SLOTS) {
+            collect();
+            free = 0;
+        } else if (free == kernels.length) {
+            kernels = Arrays.copyOf(kernels, 2 * free);
+            firstLaunch = Arrays.copyOf(firstLaunch, 2 * free);
+            lastLaunch = Arrays.copyOf(lastLaunch, 2 * free);
+        }
+        used = Math.max(used, free + 1);
+        return free;
+    }
+
+    /** Throws the earliest fault among the kernels that were first launched up to a position. */
+    void throwAny(long position) {
+        if (!anyArmed) {
+            return;
+        }
+        queue.lock.lock();
+        try {
+            freeFinishedSlots(position);
+            anyArmed = used > 0;
+            Failures.throwFirst(found);
+        } finally {
+            queue.lock.unlock();
+        }
+    }
+
+    /** Frees the slots of kernels that ended without a fault. On finding a fault up to the position, collects all. */
+    private void freeFinishedSlots(long position) {
+        long reached = queue.timeline.reached();
+        for (int slot = used - 1; slot >= 0; slot--) {
+            if (kernels[slot] != null && KernelFault.isSet(record(slot))) {
+                if (firstLaunch[slot] <= position) {
+                    collect();
+                    return;
+                }
+            } else if (lastLaunch[slot] <= reached) {
+                kernels[slot] = null;
+                if (slot == used - 1) {
+                    used--;
+                }
+            }
+        }
+    }
+
+    /** Reads and clears every record, which is safe only once no kernel can be writing one. */
+    private void collect() {
+        queue.drain();
+        var faults = new TreeMap<Long, Throwable>();
+        for (int slot = 0; slot < used; slot++) {
+            KernelSignature kernel = kernels[slot];
+            if (kernel != null && KernelFault.isSet(record(slot))) {
+                faults.put(firstLaunch[slot], KernelFault.decode(kernel, record(slot)));
+                record(slot).fill((byte) 0);
+            }
+            kernels[slot] = null;
+        }
+        used = 0;
+        found.addAll(faults.values());
+    }
+
+    private MemorySegment record(int slot) {
+        return Objects.requireNonNull(memory).asSlice((long) slot * KernelFault.RECORD_BYTES, KernelFault.RECORD_BYTES);
+    }
+
+    void close() {
+        queue.lock.lock();
+        try {
+            used = 0;
+            anyArmed = false;
+            if (memory != null) {
+                queue.siblings.faultPages.give(memory);
+                memory = null;
+            }
+        } finally {
+            queue.lock.unlock();
+        }
+    }
+}
