@@ -13,6 +13,7 @@ module dev.kiln.target {
     exports dev.kiln.target.internal to
             dev.kiln.compiler,
             dev.kiln.runtime,
+            dev.kiln.host,
             dev.kiln.llvm,
             dev.kiln.frontend.mlir,
             dev.kiln.nvptx;

@@ -2,18 +2,15 @@ package dev.kiln.nvptx.tools;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.kiln.target.CompileException;
+import dev.kiln.target.internal.NativeCaller;
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
-import java.lang.invoke.MethodHandle;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,15 +20,8 @@ import java.util.concurrent.ConcurrentHashMap;
 @SuppressWarnings("restricted")
 final class NativeLibrary {
     private static final Map<Path, NativeLibrary> LOADED = new ConcurrentHashMap<>();
-    private static final int MAX_ARGUMENTS = 6;
-
-    /**
-     * Each shape of call costs milliseconds to link, so one serves all. Every 64-bit ABI passes a narrower integer in
-     * the same register, and lets a function ignore further arguments.
-     */
-    private static final MethodHandle CALL = Linker.nativeLinker()
-            .downcallHandle(
-                    FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
+    private static final NativeCaller CALLER =
+            new NativeCaller(Linker.nativeLinker().downcallHandle(NativeCaller.SHAPE));
 
     private final Path file;
     private final SymbolLookup symbols;
@@ -66,15 +56,7 @@ final class NativeLibrary {
     }
 
     int call(String name, long... arguments) {
-        MemorySegment function = function(name);
-        long[] a = Arrays.copyOf(arguments, MAX_ARGUMENTS);
-        try {
-            return (int) CALL.invokeExact(function, a[0], a[1], a[2], a[3], a[4], a[5]);
-        } catch (RuntimeException | Error e) {
-            throw e;
-        } catch (Throwable impossible) {
-            throw new AssertionError(impossible);
-        }
+        return (int) CALLER.call(function(name), arguments);
     }
 
     /** Calls a pair of functions, for the size and then the bytes. If either fails, returns no bytes. */

@@ -7,13 +7,11 @@ import dev.kiln.target.ElementType;
 import dev.kiln.target.Format;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.TargetAttribute;
+import dev.kiln.target.internal.ProcFiles;
 import dev.kiln.target.tool.ScratchFolder;
 import dev.kiln.testing.Inputs;
 import dev.kiln.testing.Run;
-import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -97,16 +95,8 @@ final class Scaling {
         }
     }
 
-    /** Returns a size from Linux's account of this process, in MiB, or -1. */
+    /** Returns a size from Linux's account of this process, in MiB, or 0. */
     static long status(String key) {
-        try {
-            return Files.readAllLines(Path.of("/proc/self/status")).stream()
-                    .filter(line -> line.startsWith(key))
-                    .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")) >> 10)
-                    .findFirst()
-                    .orElse(-1);
-        } catch (IOException notLinux) {
-            return -1;
-        }
+        return ProcFiles.bytes("/proc/self/status", key) >> 20;
     }
 }

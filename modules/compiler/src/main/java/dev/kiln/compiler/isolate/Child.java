@@ -7,6 +7,7 @@ import dev.kiln.compiler.plugin.Registry;
 import dev.kiln.target.CompilerCrashException;
 import dev.kiln.target.KilnException;
 import dev.kiln.target.internal.Cleanup;
+import dev.kiln.target.internal.ProcFiles;
 import dev.kiln.target.tool.SafeFiles;
 import dev.kiln.target.tool.ScratchFolder;
 import java.io.IOException;
@@ -79,7 +80,7 @@ final class Child {
                 && process.isAlive()
                 && fatalErrors < MAX_FATAL_ERRORS
                 && System.nanoTime() - idleSince < IDLE_LIMIT.toNanos() * 2 / 3
-                && ProcessFiles.residentBytes(process.toHandle()) < Math.min(memoryLimit / 4 * 3, MAX_IDLE_BYTES);
+                && residentBytes(process.toHandle()) < Math.min(memoryLimit / 4 * 3, MAX_IDLE_BYTES);
     }
 
     /** Ends the process, its tools and its reader thread, and removes its files. */
@@ -148,9 +149,9 @@ final class Child {
         long limit = TimeUnit.NANOSECONDS.convert(timeLimit);
         List<ProcessHandle> tools = List.of();
         for (int polls = 1; ; polls++) {
-            long resident = ProcessFiles.residentBytes(process.toHandle());
+            long resident = residentBytes(process.toHandle());
             for (ProcessHandle tool : tools) {
-                resident += ProcessFiles.residentBytes(tool);
+                resident += residentBytes(tool);
             }
             if (resident > memoryLimit) {
                 return "needed more than the memory limit of " + (memoryLimit >> 20)
@@ -174,5 +175,10 @@ final class Child {
                 tools = process.descendants().toList();
             }
         }
+    }
+
+    /** Returns 0 if the process has ended, or this is not Linux. */
+    private static long residentBytes(ProcessHandle process) {
+        return ProcFiles.bytes("/proc/" + process.pid() + "/status", "VmRSS");
     }
 }

@@ -1,11 +1,11 @@
 package dev.kiln.compiler.isolate;
 
+import dev.kiln.target.internal.NativeCaller;
+import dev.kiln.target.internal.ProcFiles;
 import dev.kiln.target.tool.Platform;
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.ValueLayout;
-import java.lang.invoke.MethodHandle;
 
 /** Stops the system from dumping this process when native code aborts, which the JVM's own flag does not cover. */
 final class CoreDumps {
@@ -19,19 +19,16 @@ final class CoreDumps {
             return;
         }
         Linker linker = Linker.nativeLinker();
-        MethodHandle setrlimit = linker.downcallHandle(
-                linker.defaultLookup().findOrThrow("setrlimit"),
-                FunctionDescriptor.ofVoid(ValueLayout.JAVA_INT, ValueLayout.ADDRESS));
+        var caller = new NativeCaller(linker.downcallHandle(NativeCaller.SHAPE));
         try (Arena arena = Arena.ofConfined()) {
-            setrlimit.invokeExact(RLIMIT_CORE, arena.allocate(ValueLayout.JAVA_LONG, 2));
-        } catch (Throwable e) {
-            throw new IllegalStateException("cannot turn core dumps off", e);
+            long zeroLimits = arena.allocate(ValueLayout.JAVA_LONG, 2).address();
+            caller.call(linker.defaultLookup().findOrThrow("setrlimit"), RLIMIT_CORE, zeroLimits);
         }
     }
 
     /** Usually they are, and the call would only slow the start. */
     private static boolean isOff() {
-        return ProcessFiles.field(ProcessHandle.current(), "limits", "Max core file size")
+        return ProcFiles.field(ProcFiles.read("/proc/self/limits"), "Max core file size")
                 .startsWith("0 ");
     }
 }

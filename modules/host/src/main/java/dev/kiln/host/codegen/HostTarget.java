@@ -1,8 +1,8 @@
 package dev.kiln.host.codegen;
 
-import dev.kiln.host.Cpu;
-import dev.kiln.host.HostAbi;
-import dev.kiln.host.Imports;
+import dev.kiln.host.abi.Cpu;
+import dev.kiln.host.abi.HostAbi;
+import dev.kiln.host.abi.Imports;
 import dev.kiln.llvm.IrModule;
 import dev.kiln.llvm.LlvmTarget;
 import dev.kiln.llvm.Machine;
@@ -106,7 +106,7 @@ public final class HostTarget extends LlvmTarget {
         if (!module.kernels().isEmpty()) {
             try (var ir = new Editor(module)) {
                 Refusals.check(ir);
-                new Lowering(ir, subgroupSize(module.target()), VendorSettings.waveSize(module)).run(module);
+                new CpuLowering(ir, subgroupSize(module.target()), VendorSettings.waveSize(module)).run(module);
             }
         }
     }

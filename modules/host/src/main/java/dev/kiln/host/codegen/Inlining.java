@@ -61,7 +61,7 @@ final class Inlining {
                 summary.waits |= called.waits;
                 summary.size = Math.min(Integer.MAX_VALUE, summary.size + (called.inlined ? called.size : 0));
             } else if (callee != null) {
-                summary.waits |= Pauses.isWait(Ir.name(callee));
+                summary.waits |= SuspendPoints.isWait(Ir.name(callee));
             }
         }
         summary.open = false;

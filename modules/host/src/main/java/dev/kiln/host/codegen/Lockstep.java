@@ -20,9 +20,9 @@ final class Lockstep {
         if (stores[graph.size()] == 0) {
             return;
         }
-        int[] polls = graph.countBefore(Polling::polls);
+        int[] polls = graph.countBefore(SpinLoops::polls);
         int[] atomics = graph.countBefore(
-                poll -> Polling.polls(poll) && (!Code.is(poll, LLVMLoad) || LLVMGetVolatile(poll) == 0));
+                poll -> SpinLoops.polls(poll) && (!Code.is(poll, LLVMLoad) || LLVMGetVolatile(poll) == 0));
         for (int head = 0; head < graph.size(); head++) {
             int end = head + graph.loopLength(head);
             if (atomics[end] > atomics[head] || (polls[end] > polls[head] && stores[end] == stores[head])) {

@@ -2,7 +2,7 @@ package dev.kiln.host.codegen;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
-import dev.kiln.host.HostAbi;
+import dev.kiln.host.abi.HostAbi;
 import dev.kiln.llvm.edit.Code;
 import dev.kiln.llvm.edit.Editor;
 import dev.kiln.llvm.internal.Attributes;

@@ -18,9 +18,9 @@ final class Heap {
     private static final long HUGE_PAGE = 2 << 20;
     private static final int MADV_HUGEPAGE = 14;
 
-    private static final MemorySegment ADVISE = Native.function("madvise");
-    private static final MemorySegment ALLOCATE = Native.function("aligned_alloc");
-    private static final MemorySegment FREE = Native.function("free");
+    private static final MemorySegment ADVISE = CLibrary.function("madvise");
+    private static final MemorySegment ALLOCATE = CLibrary.function("aligned_alloc");
+    private static final MemorySegment FREE = CLibrary.function("free");
     private static final Map<Long, Long> SIZES = new HashMap<>();
     private static long used;
 
@@ -31,7 +31,8 @@ final class Heap {
     }
 
     static synchronized long allocate(long bytes, long total) {
-        long address = bytes > total - used ? 0 : Native.call(ALLOCATE, ALIGNMENT, (bytes + SLACK) & -ALIGNMENT);
+        long address =
+                bytes > total - used ? 0 : CLibrary.CALLER.call(ALLOCATE, ALIGNMENT, (bytes + SLACK) & -ALIGNMENT);
         if (address == 0) {
             throw new OutOfDeviceMemoryException(
                     "the host cannot allocate " + bytes + " bytes, with " + used + " of its " + total + " in use");
@@ -39,7 +40,7 @@ final class Heap {
         if (bytes >= 2 * HUGE_PAGE) {
             // Only advice: huge pages are quicker to fault in and to walk through.
             long start = (address + HUGE_PAGE - 1) & -HUGE_PAGE;
-            Native.call(ADVISE, start, (address + bytes - start) & -HUGE_PAGE, MADV_HUGEPAGE);
+            CLibrary.CALLER.call(ADVISE, start, (address + bytes - start) & -HUGE_PAGE, MADV_HUGEPAGE);
         }
         SIZES.put(address, bytes);
         used += bytes;
@@ -50,17 +51,17 @@ final class Heap {
         Long bytes = SIZES.remove(address);
         if (bytes != null) {
             used -= bytes;
-            Native.call(FREE, address, 0);
+            CLibrary.CALLER.call(FREE, address, 0);
         }
     }
 
     static void copy(long to, long from, long bytes) {
-        MemorySegment.copy(Native.MEMORY, from, Native.MEMORY, to, bytes);
+        MemorySegment.copy(CLibrary.MEMORY, from, CLibrary.MEMORY, to, bytes);
     }
 
     static void fill(long address, int pattern, int patternBytes, long bytes) {
         for (int i = 0; i < patternBytes; i++) {
-            Native.MEMORY.set(JAVA_BYTE, address + i, (byte) (pattern >>> (Byte.SIZE * i)));
+            CLibrary.MEMORY.set(JAVA_BYTE, address + i, (byte) (pattern >>> (Byte.SIZE * i)));
         }
         for (long done = patternBytes, step; done < bytes; done += step) {
             step = Math.min(Math.min(done, FILL_BYTES), bytes - done);

@@ -2,7 +2,7 @@ package dev.kiln.host.device;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
-import dev.kiln.host.HostAbi;
+import dev.kiln.host.abi.HostAbi;
 import dev.kiln.runtime.DeviceInfo;
 import dev.kiln.runtime.spi.DeviceContext;
 import dev.kiln.runtime.spi.Region;
@@ -28,13 +28,13 @@ final class HostContext implements DeviceContext {
     private final Handles<Loaded> modules = new Handles<>("module");
     private final Handles<Entry> functions = new Handles<>("function");
     private final long totalMemory;
-    private final Crew crew;
+    private final WorkerPool workers;
     private final StreamThreads threads;
 
     HostContext(DeviceInfo device) {
         totalMemory = device.totalMemory();
-        crew = new Crew(device.multiprocessors());
-        threads = new StreamThreads(crew);
+        workers = new WorkerPool(device.multiprocessors());
+        threads = new StreamThreads(workers);
     }
 
     @Override
@@ -244,6 +244,6 @@ final class HostContext implements DeviceContext {
     @Override
     public void close() {
         threads.close();
-        crew.close();
+        workers.close();
     }
 }

@@ -1,8 +1,7 @@
 package dev.kiln.host.device;
 
-import dev.kiln.host.Cpu;
-import dev.kiln.host.HostAbi;
-import dev.kiln.host.ProcFiles;
+import dev.kiln.host.abi.Cpu;
+import dev.kiln.host.abi.HostAbi;
 import dev.kiln.runtime.DeviceInfo;
 import dev.kiln.runtime.DeviceOptions;
 import dev.kiln.runtime.spi.DeviceContext;
@@ -13,6 +12,7 @@ import dev.kiln.target.Format;
 import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelSignature;
 import dev.kiln.target.TargetAttribute;
+import dev.kiln.target.internal.ProcFiles;
 import dev.kiln.target.tool.Platform;
 import java.util.List;
 import java.util.Optional;
@@ -56,9 +56,8 @@ public final class HostDriver implements Driver {
 
     /** Returns the machine's memory, or a container's limit if that is less. */
     private static long totalMemory() {
-        String kibibytes =
-                ProcFiles.field(ProcFiles.read("/proc/meminfo"), "MemTotal").replace("kB", "");
-        long machine = number(kibibytes, 4 * (Runtime.getRuntime().maxMemory() >> 10)) << 10;
+        long reported = ProcFiles.bytes("/proc/meminfo", "MemTotal");
+        long machine = reported > 0 ? reported : 4 * Runtime.getRuntime().maxMemory();
         return Math.min(machine, number(ProcFiles.read("/sys/fs/cgroup/memory.max"), machine));
     }
 

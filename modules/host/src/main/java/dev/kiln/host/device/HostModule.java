@@ -1,7 +1,7 @@
 package dev.kiln.host.device;
 
-import dev.kiln.host.HostAbi;
-import dev.kiln.host.Imports;
+import dev.kiln.host.abi.HostAbi;
+import dev.kiln.host.abi.Imports;
 import dev.kiln.object.common.elf.ElfFile;
 import dev.kiln.runtime.spi.Region;
 import dev.kiln.target.GpuObject;

@@ -4,7 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.kiln.host.Stop;
+import dev.kiln.host.abi.Stop;
 import dev.kiln.runtime.DriverException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -32,29 +32,29 @@ final class LaunchRecord {
     private static final int MAX_CHUNK_THREADS = 1 << 16;
 
     private final MemorySegment memory;
-    private final Crew crew;
-    private final Crew.Job job = new Crew.Job();
+    private final WorkerPool workers;
+    private final WorkerPool.Job job = new WorkerPool.Job();
 
-    LaunchRecord(Arena arena, Crew crew) {
+    LaunchRecord(Arena arena, WorkerPool workers) {
         memory = arena.allocate(ARGUMENT_AREA + MAX_ARGUMENT_BYTES, ARGUMENT_AREA);
-        this.crew = crew;
+        this.workers = workers;
     }
 
     /** Runs a launch to its end. The sizes are the block's and then the grid's. */
     void run(Entry entry, int[] sizes, int sharedBytes, byte[] arguments, int argumentBytes) {
         long blocks = (long) sizes[3] * sizes[4] * sizes[5];
         int threads = sizes[0] * sizes[1] * sizes[2];
-        long share = blocks / crew.size() / CHUNKS_PER_WORKER;
+        long share = blocks / workers.size() / CHUNKS_PER_WORKER;
         MemorySegment.copy(sizes, 0, memory, JAVA_INT, 0, sizes.length);
         MemorySegment.copy(arguments, 0, memory, JAVA_BYTE, ARGUMENT_AREA, argumentBytes);
         memory.set(JAVA_INT, SHARED_BYTES, sharedBytes);
-        memory.set(JAVA_INT, KEY, Native.WORKER_KEY);
+        memory.set(JAVA_INT, KEY, CLibrary.WORKER_KEY);
         memory.set(JAVA_LONG, BLOCKS, blocks);
         memory.set(JAVA_LONG, CHUNK, Math.clamp(share, 1, MAX_CHUNK_THREADS / threads));
         memory.set(JAVA_LONG, ARGUMENTS, memory.address() + ARGUMENT_AREA);
         memory.set(JAVA_LONG, NEXT_BLOCK, 0);
         memory.set(JAVA_INT, STATUS, 0);
-        crew.run(job, entry.code(), memory.address(), blocks);
+        workers.run(job, entry.code(), memory.address(), blocks);
         int status = memory.get(JAVA_INT, STATUS);
         if (status != 0) {
             throw new DriverException("launch", status, describe(entry, Stop.ofCode(status)));

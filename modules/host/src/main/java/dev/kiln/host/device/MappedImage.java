@@ -40,9 +40,9 @@ final class MappedImage implements Image {
 
     private static final long STUB_BYTES = 16;
 
-    private static final MemorySegment MMAP = Native.function("mmap");
-    private static final MemorySegment MPROTECT = Native.function("mprotect");
-    private static final MemorySegment MUNMAP = Native.function("munmap");
+    private static final MemorySegment MMAP = CLibrary.function("mmap");
+    private static final MemorySegment MPROTECT = CLibrary.function("mprotect");
+    private static final MemorySegment MUNMAP = CLibrary.function("munmap");
 
     private final MemorySegment memory;
     private final Map<String, Long> exports = new HashMap<>();
@@ -60,16 +60,16 @@ final class MappedImage implements Image {
         long[] places = new long[elf.sections().size()];
         long codeEnd = place(elf, bytes, ALLOCATED | EXECUTABLE, STUB_BYTES * symbols.size(), places);
         long size = codeEnd <= 0 ? -1 : place(elf, bytes, ALLOCATED, codeEnd, places);
-        long base = size < 0 ? -1 : Native.call(MMAP, 0, size, READ_WRITE, PRIVATE_ANONYMOUS, -1, 0);
+        long base = size < 0 ? -1 : CLibrary.CALLER.call(MMAP, 0, size, READ_WRITE, PRIVATE_ANONYMOUS, -1, 0);
         if (base == -1) {
             return null;
         }
-        var image = new MappedImage(Native.MEMORY.asSlice(base, size));
+        var image = new MappedImage(CLibrary.MEMORY.asSlice(base, size));
         boolean ready = false;
         try {
             ready = image.define(symbols, places, imports)
                     && image.fill(elf, places, symbols.size())
-                    && (int) Native.call(MPROTECT, base, codeEnd, READ_EXECUTE) == 0;
+                    && (int) CLibrary.CALLER.call(MPROTECT, base, codeEnd, READ_EXECUTE) == 0;
             return ready ? image : null;
         } catch (IndexOutOfBoundsException e) {
             throw Image.failure("a relocation lies outside its section");
@@ -179,6 +179,6 @@ final class MappedImage implements Image {
 
     @Override
     public void close() {
-        Native.call(MUNMAP, memory.address(), memory.byteSize());
+        CLibrary.CALLER.call(MUNMAP, memory.address(), memory.byteSize());
     }
 }

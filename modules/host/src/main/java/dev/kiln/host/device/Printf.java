@@ -41,7 +41,7 @@ final class Printf {
 
     private static MethodHandle snprintf(FunctionDescriptor type) {
         return Linker.nativeLinker()
-                .downcallHandle(Native.function("snprintf"), type, Linker.Option.firstVariadicArg(3));
+                .downcallHandle(CLibrary.function("snprintf"), type, Linker.Option.firstVariadicArg(3));
     }
 
     /** Returns the address of a {@code vprintf} that lives as long as the arena. */
@@ -104,7 +104,7 @@ final class Printf {
         } else if (arguments != 0 && "fFeEgGaA".indexOf(kind) >= 0) {
             append(REAL, field.toString() + kind, Double.longBitsToDouble(argument(true)));
         } else {
-            text.writeBytes(Native.MEMORY.asSlice(start, format - start).toArray(JAVA_BYTE));
+            text.writeBytes(CLibrary.MEMORY.asSlice(start, format - start).toArray(JAVA_BYTE));
         }
     }
 
@@ -124,12 +124,12 @@ final class Printf {
         offset = at + size;
         count++;
         return wide
-                ? Native.MEMORY.get(JAVA_LONG_UNALIGNED, arguments + at)
-                : Native.MEMORY.get(JAVA_INT_UNALIGNED, arguments + at);
+                ? CLibrary.MEMORY.get(JAVA_LONG_UNALIGNED, arguments + at)
+                : CLibrary.MEMORY.get(JAVA_INT_UNALIGNED, arguments + at);
     }
 
     private char peek() {
-        return (char) Byte.toUnsignedInt(Native.MEMORY.get(JAVA_BYTE, format));
+        return (char) Byte.toUnsignedInt(CLibrary.MEMORY.get(JAVA_BYTE, format));
     }
 
     private char take() {

@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
  * Unlike an executor's, a thread is free before its last work is seen to end, so the next launch never starts another.
  */
 final class StreamThreads implements AutoCloseable {
-    private final Crew crew;
+    private final WorkerPool workers;
     /** The last to finish is first, so that the surplus of a burst times out. */
     private final Deque<Runner> idle = new ArrayDeque<>();
 
     private volatile boolean closed;
 
-    StreamThreads(Crew crew) {
-        this.crew = crew;
+    StreamThreads(WorkerPool workers) {
+        this.workers = workers;
     }
 
     /** One thread. */
@@ -39,7 +39,7 @@ final class StreamThreads implements AutoCloseable {
         public void run() {
             thread = Thread.currentThread();
             try (var arena = Arena.ofConfined()) {
-                var record = new LaunchRecord(arena, crew);
+                var record = new LaunchRecord(arena, workers);
                 for (HostStream stream = next(); stream != null; stream = next()) {
                     stream.work(this, record);
                 }

@@ -1,6 +1,6 @@
 package dev.kiln.host.device;
 
-import dev.kiln.host.HostAbi;
+import dev.kiln.host.abi.HostAbi;
 
 /** The threads on which kernels run. */
 final class Threads {

@@ -15,7 +15,7 @@
 
 ; One CPU thread's view of the block that it runs. It lives on that thread's stack.
 %Worker = type {
-  [14 x i32],   ; 0: thread, block, block size, grid size (x, y, z each); the thread's number; a count for Polling
+  [14 x i32],   ; 0: thread, block, block size, grid size (x, y, z each); the thread's number; a count for SpinLoops
   ptr,          ; 1: the %Launch
   ptr,          ; 2: shared memory
   ptr,          ; 3: the lowest stack address that a kernel may use

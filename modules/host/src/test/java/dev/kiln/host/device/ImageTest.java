@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kiln.host.Host;
-import dev.kiln.host.HostAbi;
-import dev.kiln.host.Imports;
+import dev.kiln.host.abi.HostAbi;
+import dev.kiln.host.abi.Imports;
 import dev.kiln.object.common.elf.ElfFile;
 import dev.kiln.runtime.Grid;
 import dev.kiln.target.GpuObject;
@@ -60,7 +60,7 @@ class ImageTest {
         try (Image image = Objects.requireNonNull(map(object.bytes()))) {
             long table = image.address(HostAbi.GLOBAL_PREFIX + "table");
             assertThat(table % 1024).isZero();
-            assertThat(Native.MEMORY.get(JAVA_LONG, image.address(HostAbi.GLOBAL_PREFIX + "pointers")))
+            assertThat(CLibrary.MEMORY.get(JAVA_LONG, image.address(HostAbi.GLOBAL_PREFIX + "pointers")))
                     .isEqualTo(table + 8);
             assertThatThrownBy(() -> image.address("absent")).hasMessageContaining("absent");
         }

@@ -28,7 +28,7 @@ final class Carrier {
         var carrier = new Carrier(work);
         PENDING.set(carrier);
         try {
-            long result = Natives.call(UPCALL);
+            long result = Natives.caller().call(UPCALL);
             return switch (carrier.failure) {
                 case null -> result;
                 case Error error -> throw error;

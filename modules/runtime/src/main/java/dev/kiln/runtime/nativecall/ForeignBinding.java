@@ -39,7 +39,7 @@ public final class ForeignBinding implements Binding {
 
     @Override
     public long call(Call call, long... arguments) {
-        return Natives.call(function(call), arguments);
+        return Natives.caller().call(function(call), arguments);
     }
 
     @Override
@@ -55,19 +55,20 @@ public final class ForeignBinding implements Binding {
             long stream,
             long parameters,
             long extra) {
-        return (int) Natives.callWidest(
-                function(Call.LAUNCH),
-                function,
-                gridX,
-                gridY,
-                gridZ,
-                blockX,
-                blockY,
-                blockZ,
-                sharedBytes,
-                stream,
-                parameters,
-                extra);
+        return (int) Natives.caller()
+                .callWidest(
+                        function(Call.LAUNCH),
+                        function,
+                        gridX,
+                        gridY,
+                        gridZ,
+                        blockX,
+                        blockY,
+                        blockZ,
+                        sharedBytes,
+                        stream,
+                        parameters,
+                        extra);
     }
 
     @SuppressWarnings("EnumOrdinal") // An EnumMap is not safe for racing writers.

@@ -12,42 +12,45 @@ import java.util.List;
 import org.bytedeco.llvm.LLVM.*;
 
 /**
- * The places where a thread of a kernel lets the others run. Place {@code i} is state {@code i + 1}, and a subgroup always
- * resumes the lowest state that any of its threads is in.
+ * The points at which a thread of a kernel pauses and lets the others run. Point {@code i} is state {@code i + 1}, and a
+ * subgroup always resumes the lowest state that any of its threads is in. So the numbering is the schedule:
  *
- * <p>Pauses for which no other thread is needed come first, and all end together, so that no spinning thread starves
- * another. Meetings are numbered in the order of the code, so lanes that took different paths are together again at the first
- * meeting that the paths share. A loop with a meeting gets another at its head, numbered as if at its end, so that no
- * lane starts the next round while another is still in this one. Barriers come last: they open when nothing else can run.
+ * <ol>
+ *   <li>Yields, which need no other thread. One sweep resumes all of them, so no spinning thread starves another.
+ *   <li>Meetings, which are the subgroup operations, in the order of the code. So lanes that diverged reconverge at the
+ *       first meeting that their paths share. A loop with a meeting gets another at its head, numbered as if at its end,
+ *       so that no lane starts the next round while another is still in this one.
+ *   <li>Barriers, which therefore open only when nothing else can run.
+ * </ol>
  */
-final class Pauses {
+final class SuspendPoints {
     /** The instructions before which a thread pauses. */
-    final List<LLVMValueRef> places = new ArrayList<>();
+    final List<LLVMValueRef> points = new ArrayList<>();
     /** The lowest state that is a meeting or a barrier. */
     final int firstWait;
     /** The lowest state that is a barrier. */
     final int firstBarrier;
-    /** Whether lanes exchange values at the places before the barriers. */
+    /** Whether lanes exchange values at the points before the barriers. */
     final boolean meets;
 
     private final List<LLVMValueRef> barriers = new ArrayList<>();
 
-    private record OpenLoop(int head, int end, int placesBefore) {}
+    private record OpenLoop(int head, int end, int pointsBefore) {}
 
-    Pauses(Editor ir, ThreadBody body) {
+    SuspendPoints(Editor ir, ThreadBody body) {
         var graph = new FlowGraph(body.function);
         Lockstep.keepVolatileOrder(ir, graph);
         findWaits(ir, graph);
-        int meetings = places.size();
+        int meetings = points.size();
         meets = meetings > 0;
         if (!meets && barriers.isEmpty() && !graph.hasLoops()) {
             findFailures(graph);
         } else {
-            places.addAll(0, Polling.addPauses(ir, body, graph));
+            points.addAll(0, SpinLoops.addPauses(ir, body, graph));
         }
-        firstBarrier = places.size() + 1;
+        firstBarrier = points.size() + 1;
         firstWait = firstBarrier - meetings;
-        places.addAll(barriers);
+        points.addAll(barriers);
     }
 
     static boolean isWait(String callee) {
@@ -58,11 +61,11 @@ final class Pauses {
         Deque<OpenLoop> loops = new ArrayDeque<>();
         for (int block = 0; block < graph.size(); block++) {
             if (graph.loopLength(block) > 0) {
-                loops.push(new OpenLoop(block, block + graph.loopLength(block), places.size()));
+                loops.push(new OpenLoop(block, block + graph.loopLength(block), points.size()));
             }
             for (LLVMValueRef instruction : Code.instructions(graph.block(block))) {
                 switch (Code.calleeName(instruction)) {
-                    case Builtins.MEET -> places.add(instruction);
+                    case Builtins.MEET -> points.add(instruction);
                     case Builtins.BARRIER -> barriers.add(instruction);
                     default -> {}
                 }
@@ -70,9 +73,9 @@ final class Pauses {
             while (!loops.isEmpty() && loops.element().end == block + 1) {
                 OpenLoop loop = loops.pop();
                 // In a loop of one block no lane can pass another.
-                if (places.size() > loop.placesBefore && loop.head != block) {
+                if (points.size() > loop.pointsBefore && loop.head != block) {
                     ir.before(Code.firstAfterPhis(graph.block(loop.head)));
-                    places.add(ir.call(Builtins.MEET, ir.nothing));
+                    points.add(ir.call(Builtins.MEET, ir.nothing));
                 }
             }
         }
@@ -86,13 +89,13 @@ final class Pauses {
         for (int block = 0; block < graph.size(); block++) {
             for (LLVMValueRef instruction : Code.instructions(graph.block(block))) {
                 if (Code.is(instruction, LLVMAlloca)) {
-                    places.clear();
+                    points.clear();
                     return;
                 }
                 boolean fails = Code.is(instruction, LLVMAtomicCmpXchg)
                         || Code.calleeName(instruction).equals(Builtins.STOP);
                 if (fails && block > 0) {
-                    places.add(Code.firstAfterPhis(graph.block(block)));
+                    points.add(Code.firstAfterPhis(graph.block(block)));
                     break;
                 }
             }

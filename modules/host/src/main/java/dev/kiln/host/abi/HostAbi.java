@@ -1,4 +1,4 @@
-package dev.kiln.host;
+package dev.kiln.host.abi;
 
 import dev.kiln.target.TargetAttribute;
 import java.util.List;

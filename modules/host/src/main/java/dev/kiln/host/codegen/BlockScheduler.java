@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** Writes, as LLVM text, each kernel's entry and the loops that take a block's threads from state to state. */
-final class Schedule {
+final class BlockScheduler {
     private static final String REGION = IrLibrary.read("region.ll");
     private static final String BLOCK =
             "ptr %worker, ptr %arguments, ptr %shared, ptr %spills, ptr %locals, ptr %states";
@@ -28,26 +28,26 @@ final class Schedule {
         return body.symbol + ".entry";
     }
 
-    void add(ThreadBody body, Resumption resumption) {
-        Pauses pauses = resumption.pauses;
+    void add(ThreadBody body, Coroutine coroutine) {
+        SuspendPoints pauses = coroutine.pauses;
         Map<String, String> words = new HashMap<>();
         words.put("BODY", body.symbol);
-        words.put("SPILL_BYTES", Long.toString(resumption.frame.spillBytes()));
-        words.put("LOCAL_BYTES", Long.toString(resumption.frame.localBytes()));
+        words.put("SPILL_BYTES", Long.toString(coroutine.frame.spillBytes()));
+        words.put("LOCAL_BYTES", Long.toString(coroutine.frame.localBytes()));
         words.put("ARGUMENT_BYTES", Integer.toString(Math.max(1, body.signature.argumentBytes())));
-        words.put("PAUSES", Boolean.toString(!pauses.places.isEmpty()));
+        words.put("PAUSES", Boolean.toString(!pauses.points.isEmpty()));
         words.put("SWEEP_END", Integer.toString(pauses.firstWait));
         words.put("GATHERED", "false");
         text.append(IrLibrary.fill(BODY_AND_ENTRY, words));
-        for (int state : resumption.fixedStates) {
+        for (int state : coroutine.fixedStates) {
             addRegion(body, state, words);
         }
-        boolean hasOthers = resumption.fixedStates.size() <= pauses.places.size();
+        boolean hasOthers = coroutine.fixedStates.size() <= pauses.points.size();
         if (hasOthers) {
             words.put("GATHERED", Boolean.toString(pauses.meets));
             addRegion(body, ANY, words);
         }
-        addBlock(body, resumption, hasOthers);
+        addBlock(body, coroutine, hasOthers);
     }
 
     private void addRegion(ThreadBody body, int state, Map<String, String> words) {
@@ -62,17 +62,17 @@ final class Schedule {
         text.append(IrLibrary.fill(REGION, words));
     }
 
-    private void addBlock(ThreadBody body, Resumption resumption, boolean hasOthers) {
-        Pauses pauses = resumption.pauses;
+    private void addBlock(ThreadBody body, Coroutine coroutine, boolean hasOthers) {
+        SuspendPoints pauses = coroutine.pauses;
         line("define void @" + body.symbol + ".block(" + BLOCK + ") {");
         line("call void @" + region(body, ThreadBody.START) + "(" + BLOCK + ", i32 0)");
-        if (!pauses.places.isEmpty()) {
+        if (!pauses.points.isEmpty()) {
             String fault = faultRecord(body.signature);
             line("br label %pick\npick:");
             line("%state = call i32 @kiln.host.pick(ptr %worker, ptr %states, i32 " + pauses.firstBarrier + ", ptr "
                     + fault + ")");
             line("switch i32 %state, label " + (hasOthers ? "%other" : "%done") + " [ i32 -1, label %done");
-            var cases = resumption.fixedStates.subList(1, resumption.fixedStates.size());
+            var cases = coroutine.fixedStates.subList(1, coroutine.fixedStates.size());
             for (int state : cases) {
                 line("i32 " + state + ", label %state" + state);
             }

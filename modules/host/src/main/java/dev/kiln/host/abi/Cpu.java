@@ -1,4 +1,4 @@
-package dev.kiln.host;
+package dev.kiln.host.abi;
 
 import static org.bytedeco.llvm.global.LLVM.LLVMGetDefaultTargetTriple;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetHostCPUFeatures;
@@ -8,6 +8,7 @@ import dev.kiln.llvm.Machine;
 import dev.kiln.llvm.internal.Ir;
 import dev.kiln.llvm.internal.Llvm;
 import dev.kiln.target.GpuObject;
+import dev.kiln.target.internal.ProcFiles;
 import dev.kiln.target.spi.Serialized;
 import java.util.List;
 import java.util.Optional;

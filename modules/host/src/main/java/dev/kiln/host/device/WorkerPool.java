@@ -6,21 +6,21 @@ import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The threads that help a stream's own to run a launch's blocks, one for each further core. A launch never waits for one
- * to come, so streams cannot hold each other up.
+ * Threads that run a launch's blocks beside the stream's own thread, one for each further core. A launch never waits for
+ * a worker to become free, so streams cannot hold each other up.
  */
-final class Crew implements Runnable, AutoCloseable {
+final class WorkerPool implements Runnable, AutoCloseable {
     private final int size;
     private final Deque<Job> open = new ArrayDeque<>();
     private int threads;
     private int idle;
     private boolean closed;
 
-    /** A call that several threads make at once. Its stream's thread uses it again and again. */
+    /** A kernel's entry, which several threads call at once. A stream's thread reuses one job for all its launches. */
     static final class Job {
         private MemorySegment entry = MemorySegment.NULL;
         private long launch;
-        /** Guarded by the crew. */
+        /** Guarded by the pool. */
         private int wanted;
         /** Guarded by this job. */
         private int helping;
@@ -42,7 +42,7 @@ final class Crew implements Runnable, AutoCloseable {
         }
     }
 
-    Crew(int size) {
+    WorkerPool(int size) {
         this.size = size;
     }
 
@@ -59,7 +59,7 @@ final class Crew implements Runnable, AutoCloseable {
             if (helpers > 0) {
                 offer(job, helpers);
             }
-            Native.call(entry, launch, 0);
+            CLibrary.CALLER.call(entry, launch, 0);
         } finally {
             if (helpers > 0) {
                 withdraw(job);
@@ -89,7 +89,7 @@ final class Crew implements Runnable, AutoCloseable {
     public void run() {
         for (Job job = take(); job != null; job = take()) {
             try {
-                Native.call(job.entry, job.launch, 0);
+                CLibrary.CALLER.call(job.entry, job.launch, 0);
             } finally {
                 job.leave();
             }

@@ -11,13 +11,13 @@ import java.util.List;
 import org.bytedeco.llvm.LLVM.*;
 
 /** Keeps a thread that spins on a flag or a lock from starving the thread of its own block that it waits for. */
-final class Polling {
+final class SpinLoops {
     /** Pausing in every round would make the threads of a compare-and-swap loop defeat each other. */
     private static final int ROUNDS_BETWEEN_PAUSES = 256;
     /** Where the count lies among the words at the start of %Worker. */
     private static final int COUNT_WORD = 13;
 
-    private Polling() {}
+    private SpinLoops() {}
 
     /** Returns whether an instruction reads what another thread may be writing at the time. */
     static boolean polls(LLVMValueRef instruction) {
@@ -31,7 +31,7 @@ final class Polling {
 
     /** Adds a seldom taken branch to the head of each loop that polls, and returns the places to pause on them. */
     static List<LLVMValueRef> addPauses(Editor ir, ThreadBody body, FlowGraph graph) {
-        int[] pollsBefore = graph.countBefore(Polling::polls);
+        int[] pollsBefore = graph.countBefore(SpinLoops::polls);
         List<LLVMValueRef> places = new ArrayList<>();
         for (int head = 0; head < graph.size(); head++) {
             if (pollsBefore[head + graph.loopLength(head)] > pollsBefore[head]) {

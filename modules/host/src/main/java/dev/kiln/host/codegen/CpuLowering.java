@@ -2,8 +2,8 @@ package dev.kiln.host.codegen;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
-import dev.kiln.host.HostAbi;
-import dev.kiln.host.Stop;
+import dev.kiln.host.abi.HostAbi;
+import dev.kiln.host.abi.Stop;
 import dev.kiln.llvm.IrModule;
 import dev.kiln.llvm.edit.Code;
 import dev.kiln.llvm.edit.Editor;
@@ -20,7 +20,7 @@ import java.util.Set;
 import org.bytedeco.llvm.LLVM.*;
 
 /** Turns a linked module of GPU kernels into CPU code with an entry for each. */
-final class Lowering {
+final class CpuLowering {
     private static final IrLibrary WORKER = new IrLibrary("worker.ll");
 
     private final Editor ir;
@@ -30,7 +30,7 @@ final class Lowering {
     private final int subgroupSize;
     private final boolean knowsWaveSize;
 
-    Lowering(Editor ir, int subgroupSize, OptionalInt waveSize) {
+    CpuLowering(Editor ir, int subgroupSize, OptionalInt waveSize) {
         this.ir = ir;
         this.subgroupSize = subgroupSize;
         knowsWaveSize = waveSize.isPresent();
@@ -69,12 +69,12 @@ final class Lowering {
 
         var shared = new SharedMemory(ir);
         lowerCalledFunctions(shared);
-        var schedule = new Schedule();
+        var schedule = new BlockScheduler();
         for (int i = 0; i < bodies.size(); i++) {
             ThreadBody body = bodies.get(i);
             body.bindIndices();
             long sharedBytes = shared.placeInKernel(body);
-            schedule.add(body, new Resumption(ir, body));
+            schedule.add(body, new Coroutine(ir, body));
             Guards.stack(ir, body.function, body.name(), false);
             body.publishIndices();
             Attributes.add(body.function, Attributes.FUNCTION, "alwaysinline");
@@ -96,7 +96,7 @@ final class Lowering {
             if (!kernels.contains(function)) {
                 String name = "function " + Preparation.sourceName(function);
                 for (LLVMValueRef instruction : Code.instructions(function)) {
-                    if (Pauses.isWait(Code.calleeName(instruction))) {
+                    if (SuspendPoints.isWait(Code.calleeName(instruction))) {
                         throw ir.error(
                                 name + " has a barrier or a subgroup operation, and is recursive or"
                                         + " is called through a pointer, which the host cannot run; call it directly, from a loop");
@@ -108,7 +108,7 @@ final class Lowering {
         }
     }
 
-    private void link(Schedule schedule) {
+    private void link(BlockScheduler schedule) {
         List<String> wanted = new ArrayList<>();
         for (LLVMValueRef function : Ir.functions(ir.module)) {
             if (!Ir.isDefined(function) && Ir.name(function).startsWith("kiln.host.")) {
@@ -128,7 +128,7 @@ final class Lowering {
             }
         }
         for (ThreadBody body : bodies) {
-            LLVMValueRef entry = LLVMGetNamedFunction(ir.module, Schedule.entryOf(body));
+            LLVMValueRef entry = LLVMGetNamedFunction(ir.module, BlockScheduler.entryOf(body));
             LLVMSetLinkage(entry, LLVMExternalLinkage);
             Ir.setName(entry, HostAbi.ENTRY_PREFIX + body.signature.symbol());
         }

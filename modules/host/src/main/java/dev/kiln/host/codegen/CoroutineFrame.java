@@ -2,7 +2,7 @@ package dev.kiln.host.codegen;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
-import dev.kiln.host.HostAbi;
+import dev.kiln.host.abi.HostAbi;
 import dev.kiln.llvm.edit.Code;
 import dev.kiln.llvm.edit.Editor;
 import dev.kiln.llvm.edit.FlowGraph;
@@ -14,13 +14,13 @@ import java.util.Map;
 import org.bytedeco.llvm.LLVM.*;
 
 /**
- * What a paused thread keeps. Each value has an array with an element for every thread, which a vectorised loop can
+ * The state that a suspended thread keeps. Each value has an array with an element for every thread, which a vectorised loop can
  * read; local variables in memory lie thread by thread.
  */
-final class Frame {
+final class CoroutineFrame {
     /** A little more than a block, so that the arrays do not all fall in the same cache sets. */
     private static final int ARRAY_LENGTH = HostAbi.MAX_THREADS + 16;
-    /** How long a chain of arithmetic is done again on resuming, rather than kept. */
+    /** The longest chain of arithmetic that is rematerialised on resuming, rather than spilled. */
     private static final int MAX_RECOMPUTED = 10;
 
     private final Editor ir;
@@ -30,7 +30,7 @@ final class Frame {
     private long spillBytes;
     private long localBytes;
 
-    Frame(Editor ir, ThreadBody body) {
+    CoroutineFrame(Editor ir, ThreadBody body) {
         this.ir = ir;
         this.body = body;
     }
@@ -46,7 +46,7 @@ final class Frame {
     }
 
     /** Moves every alloca off the stack. The addresses are computed before {@code dispatch}, the prologue's end. */
-    void keepLocals(LLVMValueRef dispatch) {
+    void moveLocals(LLVMValueRef dispatch) {
         List<LLVMValueRef> allocas = new ArrayList<>();
         List<Long> offsets = new ArrayList<>();
         int alignment = 1;
@@ -77,8 +77,8 @@ final class Frame {
         }
     }
 
-    /** Repairs each use that its definition no longer dominates: exactly those that a pause can come before. */
-    void keepValues(FlowGraph graph, LLVMValueRef dispatch) {
+    /** Spills or rematerialises each value that is live across a suspend point, and so no longer dominates a use. */
+    void spillLiveValues(FlowGraph graph, LLVMValueRef dispatch) {
         Map<List<Object>, LLVMValueRef> loads = new HashMap<>();
         for (LLVMValueRef user : Code.instructions(body.function)) {
             for (int i = LLVMGetNumOperands(user) - 1; i >= 0; i--) {

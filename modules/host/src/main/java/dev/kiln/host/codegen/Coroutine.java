@@ -10,21 +10,21 @@ import java.util.Collections;
 import java.util.List;
 import org.bytedeco.llvm.LLVM.*;
 
-/** Turns a thread's body into a coroutine: it returns at each pause, and its entry branches to where it left off. */
-final class Resumption {
+/** Turns a thread's body into a coroutine: it returns at each suspend point, and its entry branches to where it left off. */
+final class Coroutine {
     /** Each state with a loop of its own costs several milliseconds to compile. */
     private static final int MAX_FIXED_STATES = 12;
 
     /** The states that get a loop of their own, which can be vectorised. The others share one. */
     final List<Integer> fixedStates = new ArrayList<>(List.of(ThreadBody.START));
 
-    final Pauses pauses;
-    final Frame frame;
+    final SuspendPoints pauses;
+    final CoroutineFrame frame;
 
-    Resumption(Editor ir, ThreadBody body) {
-        pauses = new Pauses(ir, body);
-        frame = new Frame(ir, body);
-        if (pauses.places.isEmpty()) {
+    Coroutine(Editor ir, ThreadBody body) {
+        pauses = new SuspendPoints(ir, body);
+        frame = new CoroutineFrame(ir, body);
+        if (pauses.points.isEmpty()) {
             return;
         }
         LLVMBasicBlockRef start = LLVMGetEntryBasicBlock(body.function);
@@ -45,8 +45,8 @@ final class Resumption {
             LLVMAddCase(any, ir.int32(i + 1L), resumes.get(i));
         }
         var graph = new FlowGraph(body.function);
-        frame.keepLocals(fixed);
-        frame.keepValues(graph, fixed);
+        frame.moveLocals(fixed);
+        frame.spillLiveValues(graph, fixed);
         chooseFixedStates(graph, resumes);
 
         LLVMInstructionEraseFromParent(any);
@@ -57,22 +57,22 @@ final class Resumption {
         }
     }
 
-    /** Ends a block at each pause, and returns the blocks that go on from them. */
+    /** Splits the block at each suspend point, and returns the blocks at which threads resume. */
     private List<LLVMBasicBlockRef> cut(Editor ir) {
-        List<LLVMValueRef> places = pauses.places;
+        List<LLVMValueRef> places = pauses.points;
         List<LLVMBasicBlockRef> resumes = new ArrayList<>(Collections.nCopies(places.size(), new LLVMBasicBlockRef()));
         for (int i = places.size() - 1; i >= 0; i--) {
             LLVMValueRef place = places.get(i);
             resumes.set(i, ir.splitAt(place));
             LLVMBuildRet(ir.builder, ir.int32(i + 1L));
-            if (Pauses.isWait(Code.calleeName(place))) {
+            if (SuspendPoints.isWait(Code.calleeName(place))) {
                 LLVMInstructionEraseFromParent(place);
             }
         }
         return resumes;
     }
 
-    /** Stretches can overlap, so the copies are held to a multiple of the whole. */
+    /** A fixed state gets a copy of all code that it can reach, so the copies are limited to a multiple of the body. */
     private void chooseFixedStates(FlowGraph graph, List<LLVMBasicBlockRef> resumes) {
         int budget = 3 * graph.size();
         for (int state = pauses.firstBarrier;

@@ -1,4 +1,4 @@
-package dev.kiln.host;
+package dev.kiln.host.abi;
 
 import dev.kiln.object.common.elf.ElfFile;
 import java.lang.foreign.Arena;

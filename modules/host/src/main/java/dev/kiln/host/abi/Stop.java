@@ -1,4 +1,4 @@
-package dev.kiln.host;
+package dev.kiln.host.abi;
 
 import java.util.List;
 

@@ -1,2 +1,0 @@
-/** What the host's target and its device share. */
-package dev.kiln.host;
