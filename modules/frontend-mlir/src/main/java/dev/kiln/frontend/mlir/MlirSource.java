@@ -1,5 +1,8 @@
 package dev.kiln.frontend.mlir;
 
+import dev.kiln.frontend.mlir.syntax.Document;
+import dev.kiln.frontend.mlir.syntax.Lexer;
+import dev.kiln.frontend.mlir.syntax.Operation;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.Diagnostic;
 import dev.kiln.target.InvalidTargetException;
@@ -8,10 +11,8 @@ import dev.kiln.target.TargetAttribute;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
-/** The user's text, checked against the limits, and what can be told from it with no tool. */
+/** The user's text, checked against the limits, and the places in it. */
 final class MlirSource {
     /** What the tools call the source. */
     static final String COPY = "kiln-input.mlir";
@@ -20,21 +21,21 @@ final class MlirSource {
 
     private final String name;
     private final String text;
-    private final String masked;
 
     MlirSource(KernelModule module) {
         name = module.name();
         text = module.text();
-        masked = Syntax.mask(text);
         if (text.indexOf(0) >= 0) {
             throw error(
                     text.indexOf(0), "this is binary data, not MLIR text. If it is bytecode, print it with mlir-opt");
         }
-        for (int at = 0, depth = 0; at < masked.length(); at++) {
-            depth = Math.max(0, depth + Syntax.nesting(masked, at));
+        int depth = 0;
+        for (var in = new Lexer(text); !in.atEnd(); in.next()) {
+            depth = Math.max(0, depth + in.nesting());
             if (depth > MAX_NESTING) {
                 throw error(
-                        at, "brackets are nested too deeply: the limit is " + MAX_NESTING + " levels. Flatten them");
+                        in.offset(),
+                        "brackets are nested too deeply: the limit is " + MAX_NESTING + " levels. Flatten them");
             }
         }
     }
@@ -43,49 +44,31 @@ final class MlirSource {
         return text;
     }
 
-    /** Returns whether the text holds this word anywhere, as an operation's name in either of its forms would. */
-    boolean mentions(String word) {
-        return text.contains(word);
-    }
-
-    /** Returns each {@code #nvvm.target} and {@code #rocdl.target} once, in the order written. */
+    /**
+     * Returns each {@code #nvvm.target} and {@code #rocdl.target} once, in the order written. They are needed to look
+     * in the cache, so no tool may run for them.
+     */
     List<TargetAttribute> attachedTargets() {
         Set<TargetAttribute> targets = new LinkedHashSet<>();
-        for (int at = masked.indexOf('#'); at >= 0; at = masked.indexOf('#', at + 1)) {
-            int end = Syntax.afterSymbol(masked, at);
-            String word = masked.substring(at, end);
-            if (word.equals("#nvvm.target") || word.equals("#rocdl.target")) {
-                end = masked.startsWith("<", end) ? Syntax.afterBrackets(masked, end) : end;
+        for (var in = new Lexer(text); !in.atEnd(); ) {
+            int start = in.offset();
+            String token = in.next();
+            if (token.equals(Vendor.NVIDIA.targetAttribute()) || token.equals(Vendor.AMD.targetAttribute())) {
                 try {
-                    targets.add(TargetAttribute.parse(withoutComments(at, end)));
+                    targets.add(TargetAttribute.parse(in.sees("<") ? token + in.nextGroup() : token));
                 } catch (InvalidTargetException e) {
-                    throw error(at, String.valueOf(e.getMessage()));
+                    throw error(start, String.valueOf(e.getMessage()));
                 }
             }
         }
         return List.copyOf(targets);
     }
 
-    private String withoutComments(int from, int to) {
-        var result = new StringBuilder();
-        boolean quoted = false;
-        for (int at = from; at < to; at++) {
-            quoted ^= masked.charAt(at) == '"';
-            result.append(quoted ? text.charAt(at) : masked.charAt(at));
-        }
-        return result.toString();
-    }
-
-    /** Places a message where a printed operation says that it came from. */
-    Diagnostic errorAt(String operation, String message) {
-        Matcher place = Pattern.compile('"' + COPY + "\":(\\d{1,9}):(\\d{1,9})").matcher(operation);
-        int line = 0;
-        int column = 0;
-        while (place.find()) {
-            line = Integer.parseInt(place.group(1));
-            column = Integer.parseInt(place.group(2));
-        }
-        return Diagnostic.error(message).at(name, line, column);
+    /** Places a message where an operation came from. */
+    Diagnostic at(Diagnostic message, Document document, Operation operation) {
+        return document.position(operation, COPY)
+                .map(position -> message.at(name, position.line(), position.column()))
+                .orElse(message.at(name, 0, 0));
     }
 
     CompileException error(String message) {

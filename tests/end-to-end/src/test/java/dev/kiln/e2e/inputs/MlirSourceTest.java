@@ -10,21 +10,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
-class MlirSourceTest {
-    @TempDir
-    Path folder;
-
-    @BeforeEach
-    void needsTools() {
-        Sample.needsMlir();
-    }
-
+class MlirSourceTest extends MlirCases {
     @Test
     void attachedTargetsAndSignaturesNeedNoOptions() throws IOException {
         Needs.cudaToolkit();
@@ -60,61 +48,55 @@ class MlirSourceTest {
     }
 
     @Test
-    void aSubgroupReductionRunsOnTheHost() throws IOException {
-        Path file = Files.writeString(folder.resolve("k.mlir"), kernel("""
+    void commentsAndStringsChangeNoCode() throws IOException {
+        String source = kernel("""
                 %t = gpu.thread_id x
+                %one = arith.constant 1 : i32
+                %width = arith.constant 32 : i32
                 %v = memref.load %x[%t] : memref<?xf32>
-                %r = gpu.subgroup_reduce add %v : (f32) -> f32
-                memref.store %r, %x[%t] : memref<?xf32>"""));
-        assertThat(Cli.succeeds(Cli.run("run", file, "--device", "host", "--block", 32, "--print", 0, "f32[32]=iota")))
-                .isEqualTo("496.0\n".repeat(32));
-        assertThat(Cli.succeeds(compile(Files.readString(file), "gfx942"))).contains("ds_bpermute");
-    }
-
-    @ParameterizedTest
-    @CsvSource({"mulf, 18.0", "maximumf, 3.0", "minimumf, 2.0", "assign, 3.0"})
-    void lessCommonAtomics(String kind, String result) throws IOException {
-        String source = kernel("""
-                %i = arith.constant 0 : index
-                %v = arith.constant 3.0 : f32
-                %old = memref.atomic_rmw KIND %v, %x[%i] : (f32, memref<?xf32>) -> f32""".replace("KIND", kind));
-        assertThat(runEverywhere(source, 2, "f32[1]=2")).containsExactly(result);
+                %r, %valid = gpu.shuffle xor %v, %one, %width : f32
+                memref.store %r, %x[%t] : memref<?xf32>""");
+        String words = "no flat_work_group_size here, nor nvvm.shfl, rocdl.ds_bpermute or gpu.subgroup_id : index";
+        String wordy = "module attributes {test.note = \"" + words + "\"} {" + source + "} // " + words;
+        for (String target : List.of("gfx942", "sm_90")) {
+            assertThat(Cli.succeeds(compile(wordy, target))).isEqualTo(Cli.succeeds(compile(source, target)));
+        }
     }
 
     @Test
-    void aGenericAtomicTakesFloats() throws IOException {
+    void anOperationMeansTheSameInGenericForm() throws IOException {
         String source = kernel("""
-                %i = arith.constant 0 : index
-                %old = memref.generic_atomic_rmw %x[%i] : memref<?xf32> { ^bb0(%now: f32):
-                  %twice = arith.addf %now, %now : f32
-                  memref.atomic_yield %twice : f32 }""");
-        assertThat(runEverywhere(source, 5, "f32[1]=1")).containsExactly("32.0");
+                %t = gpu.thread_id x
+                %id = "gpu.subgroup_id"() : () -> index
+                %i = arith.index_cast %id : index to i32
+                %v = arith.sitofp %i : i32 to f32
+                %sum = "gpu.subgroup_reduce"(%v) <{op = #gpu<all_reduce_op add>}> : (f32) -> f32
+                memref.store %sum, %x[%t] : memref<?xf32>""");
+        assertThat(runEverywhere(source, 34, "f32[34]=9")).endsWith("0.0", "2.0", "2.0");
     }
 
     @Test
-    void integerPowers() throws IOException {
-        Needs.cudaToolkit();
-        String source = kernel("""
-                %i = gpu.thread_id x
-                %n = gpu.block_dim x
-                %j = arith.addi %i, %n : index
-                %b = memref.load %x[%i] : memref<?xi32>
-                %e = memref.load %x[%j] : memref<?xi32>
-                %p = math.ipowi %b, %e : i32
-                memref.store %p, %x[%i] : memref<?xi32>""").replace("f32", "i32");
-        assertThat(runEverywhere(source, 6, "i32[12]=3,-2,0,3,-1,1,13,5,0,-1,-3,-2"))
-                .startsWith("1594323", "-32", "1", "0", "-1", "1");
-    }
-
-    @Test
-    void anAssertionTrapsOnAmd() throws IOException {
-        String source = kernel("""
-                %i = gpu.thread_id x
-                %v = memref.load %x[%i] : memref<?xf32>
-                %ok = arith.cmpf ord, %v, %v : f32
-                cf.assert %ok, "not a number\"""");
-        assertThat(Cli.succeeds(compile(source, "gfx942"))).contains("s_trap");
-        assertThat(Cli.succeeds(compile(source, "sm_90"))).contains("__assertfail");
+    void keepsResourcesAliasesAndOddNamesWhenItRewrites() throws IOException {
+        String source = """
+                #twice = affine_map<(i) -> (i * 2)>
+                #low = affine_set<(i) : (1 - i >= 0)>
+                gpu.module @"a>b" {
+                  memref.global "private" constant @"loc(\\22" : memref<4xi32> = dense_resource<table>
+                  gpu.func @k(%x: memref<?xi32>) kernel {
+                    %t = gpu.thread_id x
+                    %table = memref.get_global @"loc(\\22" : memref<4xi32>
+                    affine.for %i = 0 to 4 { affine.if #low(%i) {
+                      %j = affine.apply #twice(%i)
+                      %v = memref.load %table[%j] : memref<4xi32> loc(fused["a.py":1:2, callsite("f" at "g")])
+                      %p = math.ipowi %v, %v : i32
+                      memref.store %p, %x[%i] : memref<?xi32>
+                    } }
+                    gpu.return
+                  }
+                }
+                {-# dialect_resources: { builtin: { table: "0x0400000002000000090000000300000009000000" } } #-}
+                """;
+        assertThat(runEverywhere(source, 1, "i32[3]=0")).containsExactly("4", "27", "0");
     }
 
     @Test
@@ -130,29 +112,5 @@ class MlirSourceTest {
                         "%a = tensor.empty() : tensor<4xf32>\n bufferization.materialize_in_destination %a in writable %x : (tensor<4xf32>, memref<?xf32>) -> ()"),
                 "k.mlir:3:6: tensor.empty cannot be lowered");
         assertThat(Cli.succeeds(compile(kernel(""), "sm_80"))).contains(".entry k(");
-    }
-
-    /** Compiles for both vendors, and returns what the host leaves in the buffer. */
-    private List<String> runEverywhere(String source, int threads, String buffer) throws IOException {
-        Cli.succeeds(compile(source, "sm_90"));
-        Cli.succeeds(compile(source, "gfx942"));
-        Run run =
-                Cli.run("run", folder.resolve("k.mlir"), "--device", "host", "--block", threads, "--print", 0, buffer);
-        return Cli.succeeds(run).lines().toList();
-    }
-
-    private void fails(String source, String... message) throws IOException {
-        Run run = compile(source, "sm_80");
-        Cli.fails(run, 1, message);
-        assertThat(run.err()).doesNotContain("kiln-input", "merged.mlir").hasSizeLessThan(4000);
-    }
-
-    private static String kernel(String body) {
-        return "gpu.module @m {\n gpu.func @k(%x: memref<?xf32>) kernel {\n" + body + "\n gpu.return } }";
-    }
-
-    private Run compile(String source, String target) throws IOException {
-        return Cli.run(
-                "compile", Files.writeString(folder.resolve("k.mlir"), source), "-t", target, "-f", "isa", "-o", "-");
     }
 }

@@ -1,0 +1,2 @@
+/** MLIR's generic form, as {@code mlir-opt} prints it: read into a tree of operations, and printed again. */
+package dev.kiln.frontend.mlir.syntax;
