@@ -2,6 +2,8 @@ package dev.kiln.cuda;
 
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kiln.runtime.nativecall.Call;
 import dev.kiln.runtime.nativecall.Codes;
@@ -14,6 +16,8 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -68,6 +72,16 @@ class CudaHeaderTest {
                 .hasSameSizeAs(expressions)
                 .allSatisfy((symbol, difference) ->
                         assertThat(difference).as(symbol).isZero());
+    }
+
+    /** The preset is generated from the header, so this also checks each declaration's types. */
+    @Test
+    void thePresetHasEachFunctionAsItIsDeclared() {
+        assertThat(Stream.of(Call.values()).map(CudaFunction::of).filter(Objects::nonNull))
+                .hasSizeGreaterThan(40)
+                .allSatisfy(function -> assertThatNoException().isThrownBy(() -> new PresetFunction(function)));
+        assertThatThrownBy(() -> new PresetFunction(new CudaFunction(List.of("cuInit"), List.of(CType.LONG))))
+                .hasMessageContaining("has no cuInit[LONG]");
     }
 
     @Test
