@@ -10,6 +10,14 @@ module dev.kiln.target {
     exports dev.kiln.target;
     exports dev.kiln.target.spi;
     exports dev.kiln.target.tool;
+    exports dev.kiln.target.portable to
+            dev.kiln.llvm,
+            dev.kiln.host,
+            dev.kiln.runtime,
+            dev.kiln.nvptx,
+            dev.kiln.frontend.java,
+            dev.kiln.frontend.mlir,
+            dev.kiln.frontend.cpp;
     exports dev.kiln.target.internal to
             dev.kiln.compiler,
             dev.kiln.runtime,

@@ -1,4 +1,7 @@
 package dev.kiln.nvptx;
+import dev.kiln.target.portable.Operation;
+import dev.kiln.target.portable.Overload;
+import dev.kiln.target.portable.Effect;
 
 import dev.kiln.llvm.IrModule;
 import java.util.Set;
@@ -109,13 +112,21 @@ final class Warps {
     private Warps() {}
 
     static void prepare(IrModule module) {
-        Set<String> called = module.undefinedSymbols();
-        if (called.stream().anyMatch(name -> name.equals("kiln.ballot") || name.startsWith("kiln.shuffle."))) {
+        boolean unmasked = false;
+        boolean masked = false;
+        for (String name : module.undefinedSymbols()) {
+            Overload overload = Operation.find(name);
+            if (overload != null && overload.operation().has(Effect.SPANS_LANES)) {
+                masked |= overload.hasExpansion();
+                unmasked |= !overload.hasExpansion();
+            }
+        }
+        if (unmasked) {
             module.warn("a ballot or a shuffle could not be inlined into a kernel, so it spans whichever lanes are"
                     + " active, which may be fewer than took its path. Call its function directly, not recursively and from fewer places,"
                     + " and link a library as source");
         }
-        if (called.stream().anyMatch(name -> name.startsWith("kiln.among."))) {
+        if (masked) {
             module.linkDefinitions(FAULTS);
         }
     }

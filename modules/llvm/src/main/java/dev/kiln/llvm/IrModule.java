@@ -1,4 +1,5 @@
 package dev.kiln.llvm;
+import java.util.HashSet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.bytedeco.llvm.global.LLVM.*;
@@ -13,7 +14,7 @@ import dev.kiln.llvm.legalize.DeadEnds;
 import dev.kiln.llvm.legalize.Initializers;
 import dev.kiln.llvm.legalize.MathCalls;
 import dev.kiln.llvm.legalize.RareOperations;
-import dev.kiln.llvm.link.Defaults;
+import dev.kiln.llvm.link.Expansions;
 import dev.kiln.llvm.link.ReflectCalls;
 import dev.kiln.llvm.pipeline.Compilation;
 import dev.kiln.target.CompileException;
@@ -157,11 +158,12 @@ public final class IrModule {
 
     /**
      * Links what the module needs from the plug-in's own IR text. Parsed text is kept between compiles. A definition of
-     * {@code kiln.fault.claim} or {@code kiln.fault.describe} replaces the module's.
+     * a portable operation that has a default, such as {@code kiln.fault.claim}, replaces the module's.
      */
     public void linkDefinitions(String ir) {
-        Defaults.dropOverridden(ref(), ir);
-        compilation.libraries().linkDefinitions(ir, undefinedSymbols());
+        Set<String> wanted = new HashSet<>(undefinedSymbols());
+        wanted.addAll(new Expansions(ref(), compilation.libraries()).replaceable());
+        compilation.libraries().linkDefinitions(ir, wanted);
     }
 
     /** Links what the module needs from a vendor's bitcode file. What was read is kept between compiles. */

@@ -26,6 +26,7 @@ import java.util.Set;
  *   <li>Parse, verify, and set the triple and layout of the {@link #machine}.
  *   <li>Find the kernels and their signatures, apply bare pointers, and link the user's libraries.
  *   <li>Refuse other back ends' intrinsics, and portable operations that the target does not declare.
+ *   <li>Expand the portable operations that have a default, unless the {@link #portableDefinitions} define them.
  *   <li>Work out which lanes each ballot and shuffle spans, and keep threads together where the machine cannot.
  *   <li>{@link #lower}, link the {@link #portableDefinitions}, then {@link #linkLibraries}.
  *   <li>{@link #beforeOptimizing}, run the {@link #passes}, and refuse what is undefined unless it {@link #provides} it.

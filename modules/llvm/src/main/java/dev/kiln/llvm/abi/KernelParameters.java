@@ -1,4 +1,5 @@
 package dev.kiln.llvm.abi;
+import dev.kiln.target.portable.IrAttributes;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
@@ -122,7 +123,7 @@ public final class KernelParameters {
             throw new IllegalArgumentException("parameter " + index + " points into address space " + space
                     + ", which the host cannot address. For shared memory, use an external addrspace(3) array");
         }
-        String element = Attributes.getString(kernel, index + 1, "kiln.element");
+        String element = Attributes.getString(kernel, index + 1, IrAttributes.ELEMENT);
         return element == null ? Parameter.pointer() : Parameter.pointer(ElementType.parse(element));
     }
 

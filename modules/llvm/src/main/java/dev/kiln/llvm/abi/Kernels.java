@@ -1,4 +1,7 @@
 package dev.kiln.llvm.abi;
+import dev.kiln.target.portable.IrAttributes;
+import static dev.kiln.target.portable.IrAttributes.SIGNATURE;
+import static dev.kiln.target.portable.IrAttributes.PROPERTY;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
@@ -24,8 +27,6 @@ import org.bytedeco.llvm.LLVM.LLVMValueRef;
 /** Finds a module's kernels, however they are marked, and gives them the target's convention. */
 public final class Kernels {
 
-    private static final String SIGNATURE = "kiln.signature";
-    private static final String PROPERTY = "kiln.property.";
     private static final Set<Integer> KERNEL_CONVENTIONS =
             Set.of(LLVMPTXKernelCallConv, LLVMAMDGPUKERNELCallConv, LLVMSPIRKERNELCallConv);
 
@@ -67,7 +68,7 @@ public final class Kernels {
             }
         }
         for (LLVMValueRef kernel : all) {
-            Attributes.removeString(kernel, Symbols.KERNEL_MARK);
+            Attributes.removeString(kernel, IrAttributes.KERNEL);
         }
         for (int i = 0; i < table.size(); i++) {
             table.set(i, adopt(wanted.get(i), table.get(i), machine, barePointers));
@@ -100,7 +101,7 @@ public final class Kernels {
     }
 
     private static KernelSignature names(LLVMValueRef kernel) {
-        String name = Attributes.getString(kernel, "kiln.name");
+        String name = Attributes.getString(kernel, IrAttributes.NAME);
         return KernelSignature.of(Ir.name(kernel), List.of()).withName(name == null ? Ir.name(kernel) : name);
     }
 
@@ -142,7 +143,7 @@ public final class Kernels {
         LLVMSetLinkage(kernel, LLVMExternalLinkage);
         LLVMSetVisibility(kernel, LLVMDefaultVisibility);
         LLVMSetFunctionCallConv(kernel, machine.kernelConvention());
-        Attributes.setString(kernel, Symbols.KERNEL_MARK, "");
+        Attributes.setString(kernel, IrAttributes.KERNEL, "");
         List<Parameter> parameters = signature.parameters();
         List<Parameter> passed = barePointers ? BarePointers.convention(parameters) : parameters;
         // The attribute is kept true, so that offload bitcode can be compiled again.

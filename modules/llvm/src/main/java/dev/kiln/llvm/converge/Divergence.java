@@ -1,4 +1,7 @@
 package dev.kiln.llvm.converge;
+import dev.kiln.target.portable.Operation;
+import dev.kiln.target.portable.Overload;
+import static dev.kiln.target.portable.Effect.SAME_IN_BLOCK;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
@@ -20,9 +23,6 @@ import org.bytedeco.llvm.LLVM.LLVMValueRef;
  * run while they are apart. Where barriers need every thread, the lanes are those of the whole block.
  */
 final class Divergence {
-    private static final List<String> SAME_IN_A_BLOCK =
-            List.of("kiln.block_id.", "kiln.block_dim.", "kiln.grid_dim.", "kiln.subgroup_size", "kiln.hint.");
-
     private final LoopNest nest;
     private final Hardware hardware;
     private final Set<LLVMValueRef> varying = new HashSet<>();
@@ -97,7 +97,8 @@ final class Divergence {
             return Attributes.get(callee, Attributes.FUNCTION, "speculatable") != null
                     && hardware.intrinsics().stream().noneMatch(group -> name.startsWith("llvm." + group + "."));
         }
-        return SAME_IN_A_BLOCK.stream().anyMatch(name::startsWith);
+        Overload overload = Operation.find(name);
+        return overload != null ? overload.operation().has(SAME_IN_BLOCK) : name.equals(SourceLoops.HEADER) || name.equals(SourceLoops.INSIDE);
     }
 
     private boolean isSameForAllLanes(LLVMValueRef value) {

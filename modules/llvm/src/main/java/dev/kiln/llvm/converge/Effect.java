@@ -1,4 +1,7 @@
 package dev.kiln.llvm.converge;
+import dev.kiln.target.portable.Operation;
+import dev.kiln.target.portable.Overload;
+import static dev.kiln.target.portable.Effect.SPANS_LANES;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
@@ -29,10 +32,7 @@ enum Effect {
     OPAQUE,
     PLAIN;
 
-    static final String WAIT_NAME = "kiln.hint.wait";
-    static final String AFTER_RETURNS_NAME = "kiln.hint.after_returns";
     static final String CATCH_UP_NAME = "kiln.hint.catch_up";
-    static final String STOP_NAME = "kiln.hint.stop";
 
     /** Classifies a call of a function by its name and attributes, without looking inside. */
     static Effect ofCalling(LLVMValueRef function) {
@@ -40,15 +40,18 @@ enum Effect {
         if (name.startsWith("llvm.") && Attributes.get(function, Attributes.FUNCTION, "convergent") != null) {
             return name.contains("bar") && !name.contains("warp") ? OPAQUE : OPAQUE_SUBGROUP;
         }
-        return switch (name) {
-            case "kiln.ballot" -> BALLOT;
-            case "kiln.shuffle.idx", "kiln.shuffle.up", "kiln.shuffle.down", "kiln.shuffle.xor" -> SHUFFLE;
-            case "kiln.barrier" -> BARRIER;
-            case WAIT_NAME -> WAIT;
-            case AFTER_RETURNS_NAME -> AFTER_RETURNS;
-            case CATCH_UP_NAME -> CATCH_UP;
-            case STOP_NAME -> STOP;
-            default -> PLAIN;
+        Overload overload = Operation.find(name);
+        if (overload == null) {
+            return name.equals(CATCH_UP_NAME) ? CATCH_UP : PLAIN;
+        }
+        // What has an expansion has been given it, and is judged by the calls in there.
+        return switch (overload.operation()) {
+            case BALLOT -> BALLOT;
+            case BARRIER -> BARRIER;
+            case HINT_WAIT -> WAIT;
+            case HINT_AFTER_RETURNS -> AFTER_RETURNS;
+            case HINT_STOP -> STOP;
+            default -> overload.operation().has(SPANS_LANES) && !overload.hasExpansion() ? SHUFFLE : PLAIN;
         };
     }
 

@@ -1,4 +1,6 @@
 package dev.kiln.llvm.converge;
+import dev.kiln.target.portable.IrAttributes;
+import dev.kiln.target.portable.Operation;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
@@ -72,10 +74,10 @@ public final class Reconvergence {
         for (String name : List.of(
                 SourceLoops.INSIDE,
                 SourceLoops.HEADER,
-                Effect.WAIT_NAME,
-                Effect.AFTER_RETURNS_NAME,
+                Operation.HINT_WAIT.basic().symbol(),
+                Operation.HINT_AFTER_RETURNS.basic().symbol(),
                 Effect.CATCH_UP_NAME,
-                Effect.STOP_NAME)) {
+                Operation.HINT_STOP.basic().symbol())) {
             LLVMValueRef hint = LLVMGetNamedFunction(module, name);
             if (hint != null) {
                 for (LLVMValueRef call : Ir.calls(hint)) {
@@ -90,7 +92,7 @@ public final class Reconvergence {
             }
         }
         for (LLVMValueRef function : Ir.definedFunctions(module)) {
-            Attributes.removeString(function, SourceLoops.IN_SOURCE_ORDER);
+            Attributes.removeString(function, IrAttributes.SOURCE_ORDER);
         }
     }
 
@@ -133,7 +135,7 @@ public final class Reconvergence {
         all.addAll(inlined);
         for (LLVMValueRef function : all) {
             Attributes.remove(function, Attributes.FUNCTION, "optnone");
-            if (Attributes.getString(function, SourceLoops.IN_SOURCE_ORDER) != null) {
+            if (Attributes.getString(function, IrAttributes.SOURCE_ORDER) != null) {
                 SourceLoops.mark(ir, function);
             }
         }

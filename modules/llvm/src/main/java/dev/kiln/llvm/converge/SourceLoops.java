@@ -17,8 +17,6 @@ import org.bytedeco.llvm.LLVM.LLVMValueRef;
  * if (found) { ballot(); break; }} the ballot belongs to its round, but the control flow alone puts it after the loop.
  */
 final class SourceLoops {
-    /** The attribute of a function whose blocks are in the order of its source. */
-    static final String IN_SOURCE_ORDER = "kiln.source-order";
 
     /** Starts a loop's header, and gives the value that {@link #INSIDE} takes. */
     static final String HEADER = "kiln.hint.loop";

@@ -1,4 +1,6 @@
 package dev.kiln.llvm.converge;
+import dev.kiln.target.portable.Operation;
+import java.util.Objects;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
@@ -10,10 +12,8 @@ import org.bytedeco.llvm.LLVM.LLVMBasicBlockRef;
 import org.bytedeco.llvm.LLVM.LLVMTypeRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 
-/** Writes, where the editor's builder is, the operations of {@code among.ll}, which name the lanes that they span. */
+/** Writes, where the editor's builder is, the {@code among} operations, which name the lanes that they span. */
 final class Votes {
-    private static final String AMONG = "kiln.among.";
-
     private final Editor ir;
     private final LLVMValueRef kernel;
     private final Hardware hardware;
@@ -37,7 +37,7 @@ final class Votes {
     }
 
     LLVMValueRef ballot(LLVMValueRef lanes, LLVMValueRef vote) {
-        return call(AMONG + "ballot", ir.i64, lanes, vote);
+        return call(Operation.AMONG_BALLOT, ir.i64, lanes, vote);
     }
 
     LLVMValueRef any(LLVMValueRef lanes, LLVMValueRef vote) {
@@ -52,9 +52,9 @@ final class Votes {
     /** Takes the place of a barrier that only some lanes may be bound for. */
     void barrier(LLVMValueRef lanes, LLVMValueRef wanted) {
         if (hardware.barriersNeedEveryThread()) {
-            call("kiln.barrier", ir.nothing);
+            call(Operation.BARRIER, ir.nothing);
         } else {
-            call(AMONG + "barrier", ir.nothing, lanes, wanted);
+            call(Operation.AMONG_BARRIER, ir.nothing, lanes, wanted);
         }
     }
 
@@ -71,7 +71,7 @@ final class Votes {
         LLVMValueRef before = LLVMBuildLoad2(ir.builder, ir.i32, blockVotes, "");
         LLVMValueRef number = LLVMBuildAdd(ir.builder, before, ir.int32(1), "");
         LLVMBuildStore(ir.builder, number, blockVotes);
-        return call(AMONG + "block", flag, number, vote);
+        return call(Operation.AMONG_BLOCK, flag, number, vote);
     }
 
     private boolean takesWholeBlock(Node loop) {
@@ -84,19 +84,19 @@ final class Votes {
             Effect effect = Effect.of(old);
             if (effect.isSubgroupOperation()) {
                 ir.before(old);
-                String name = AMONG + Code.calleeName(old).substring("kiln.".length());
+                Operation among = Objects.requireNonNull(Operation.find(Code.calleeName(old))).operation().among();
                 LLVMValueRef first = LLVMGetOperand(old, 0);
                 Ir.replace(
                         old,
                         effect == Effect.BALLOT
                                 ? ballot(lanes, first)
-                                : call(name, ir.i32, lanes, first, LLVMGetOperand(old, 1)));
+                                : call(among, ir.i32, lanes, first, LLVMGetOperand(old, 1)));
             }
         }
     }
 
-    private LLVMValueRef call(String name, LLVMTypeRef result, LLVMValueRef... arguments) {
-        LLVMValueRef call = ir.call(name, result, arguments);
+    private LLVMValueRef call(Operation operation, LLVMTypeRef result, LLVMValueRef... arguments) {
+        LLVMValueRef call = ir.call(operation.basic().symbol(), result, arguments);
         Attributes.add(LLVMGetCalledValue(call), Attributes.FUNCTION, "convergent");
         return call;
     }

@@ -1,4 +1,5 @@
 package dev.kiln.llvm.converge;
+import dev.kiln.target.portable.Operation;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
@@ -21,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  * are costly, so this takes them off the loops that end whatever other threads do.
  */
 public final class WaitingLoops {
-    /** Says whether to leave the loop because a thread has failed. It follows the mark, if the kernel has checks. */
-    private static final String POLL = "kiln.hint.poll";
+    private static final String WAIT = Operation.HINT_WAIT.basic().symbol();
+    private static final String POLL = Operation.HINT_POLL.basic().symbol();
 
     private final Editor ir;
     private final ForeignValues foreign;
@@ -34,12 +35,12 @@ public final class WaitingLoops {
     }
 
     public static boolean areMarked(LLVMModuleRef module) {
-        return LLVMGetNamedFunction(module, Effect.WAIT_NAME) != null;
+        return LLVMGetNamedFunction(module, WAIT) != null;
     }
 
     public static void prune(Editor ir, List<LLVMValueRef> kernels) {
         var loops = new WaitingLoops(ir, kernels);
-        Ir.calls(LLVMGetNamedFunction(ir.module, Effect.WAIT_NAME)).forEach(loops::judge);
+        Ir.calls(LLVMGetNamedFunction(ir.module, WAIT)).forEach(loops::judge);
     }
 
     private void judge(LLVMValueRef mark) {

@@ -1,4 +1,5 @@
 package dev.kiln.llvm.edit;
+import dev.kiln.target.portable.IrAttributes;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
@@ -10,8 +11,6 @@ import org.bytedeco.llvm.LLVM.LLVMValueRef;
 
 /** What a function or global variable is to the rest of the module: a kernel, shared memory, exported or local. */
 public final class Symbols {
-    /** The function attribute that marks a kernel. */
-    public static final String KERNEL_MARK = "kiln.kernel";
 
     /** The address space of a block's shared memory. */
     public static final int SHARED_SPACE = 3;
@@ -19,7 +18,7 @@ public final class Symbols {
     private Symbols() {}
 
     public static boolean isKernel(LLVMValueRef function) {
-        return Attributes.getString(function, KERNEL_MARK) != null;
+        return Attributes.getString(function, IrAttributes.KERNEL) != null;
     }
 
     /** Shared memory that is only declared gets its size from the launch. */

@@ -1,4 +1,8 @@
 package dev.kiln.llvm.link;
+import dev.kiln.target.portable.IrAttributes;
+import dev.kiln.target.portable.Operation;
+import dev.kiln.target.portable.Overload;
+import static org.bytedeco.llvm.global.LLVM.*;
 
 import dev.kiln.llvm.edit.Symbols;
 import dev.kiln.llvm.internal.Attributes;
@@ -16,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Links the three kinds of library into one module: the user's, the plug-in's own text, and the vendor's files. */
 public final class Libraries {
+    private static final String DEFINITIONS = "the target's definitions";
+
     private final LLVMModuleRef module;
     private final LlvmContext context;
     private final Backend backend;
@@ -32,16 +38,56 @@ public final class Libraries {
     public void linkUserLibrary(KernelModule library) {
         LLVMModuleRef parsed = new Parser(context, backend).parseUserModule(library);
         for (LLVMValueRef function : Ir.definedFunctions(parsed)) {
-            Attributes.removeString(function, Symbols.KERNEL_MARK);
+            Attributes.removeString(function, IrAttributes.KERNEL);
         }
         link(parsed, library.name());
     }
 
+    /** Links the wanted functions that some IR text defines. They replace the module's own of the same names. */
     public void linkDefinitions(String ir, Collection<String> wanted) {
-        String name = "the target's definitions";
-        byte[] extract = LibraryExtracts.extract(
-                ir, parser -> verified(parser.parseText(ir, name)), wanted, ReflectCalls.NONE, backend);
-        linkExtract(extract, name);
+        LLVMModuleRef extract = extractDefinitions(ir, wanted);
+        if (extract != null) {
+            link(extract, DEFINITIONS);
+        }
+    }
+
+    /** Likewise, but leaves undefined the portable operations that have no expansion, whatever the text defines. */
+    void linkExpansions(String ir, Collection<String> wanted) {
+        LLVMModuleRef extract = extractDefinitions(ir, wanted);
+        if (extract != null) {
+            for (LLVMValueRef function : Ir.definedFunctions(extract)) {
+                Overload overload = Operation.find(Ir.name(function));
+                if (overload != null && !overload.hasExpansion()) {
+                    undefine(function);
+                }
+            }
+            link(extract, DEFINITIONS);
+        }
+    }
+
+    private @Nullable LLVMModuleRef extractDefinitions(String ir, Collection<String> wanted) {
+        byte[] bitcode = LibraryExtracts.extract(
+                ir, parser -> verified(parser.parseText(ir, DEFINITIONS)), wanted, ReflectCalls.NONE, backend);
+        if (bitcode == null) {
+            return null;
+        }
+        LLVMModuleRef extract = read(bitcode, DEFINITIONS);
+        for (LLVMValueRef function : Ir.definedFunctions(extract)) {
+            String name = Ir.name(function);
+            LLVMValueRef own = wanted.contains(name) ? LLVMGetNamedFunction(module, name) : null;
+            if (own != null && Ir.isDefined(own)) {
+                undefine(own);
+            }
+        }
+        return extract;
+    }
+
+    private static void undefine(LLVMValueRef function) {
+        String name = Ir.name(function);
+        LLVMValueRef declaration = LLVMAddFunction(LLVMGetGlobalParent(function), "", LLVMGlobalGetValueType(function));
+        LLVMReplaceAllUsesWith(function, declaration);
+        LLVMDeleteFunction(function);
+        Ir.setName(declaration, name);
     }
 
     public void linkVendorFile(Path file, Collection<String> wanted, ReflectCalls queries) {
@@ -51,7 +97,9 @@ public final class Libraries {
                 wanted,
                 queries,
                 backend);
-        linkExtract(extract, file.toString());
+        if (extract != null) {
+ link(read(extract, file.toString()), file.toString());
+}
     }
 
     private static LLVMModuleRef verified(LLVMModuleRef definitions) {
@@ -68,10 +116,7 @@ public final class Libraries {
         return definitions;
     }
 
-    private void linkExtract(byte @Nullable [] bitcode, String name) {
-        if (bitcode == null) {
-            return;
-        }
+    private LLVMModuleRef read(byte[] bitcode, String name) {
         LLVMModuleRef extract = new Parser(context, backend).parseBitcode(bitcode, name, false);
         // A function's target-features replace the machine's, so append the machine's to them.
         for (LLVMValueRef function : Ir.definedFunctions(extract)) {
@@ -80,7 +125,7 @@ public final class Libraries {
                 Attributes.setString(function, "target-features", own + "," + features);
             }
         }
-        link(extract, name);
+        return extract;
     }
 
     private void link(LLVMModuleRef library, String name) {

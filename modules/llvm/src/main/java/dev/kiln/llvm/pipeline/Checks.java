@@ -1,4 +1,6 @@
 package dev.kiln.llvm.pipeline;
+import dev.kiln.target.portable.Operation;
+import dev.kiln.target.portable.Overload;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
@@ -62,7 +64,7 @@ final class Checks {
                 String name = Ir.name(function);
                 if (name.startsWith("llvm.")) {
                     intrinsic(function, name, machine);
-                } else if (name.startsWith("kiln.")) {
+                } else if (name.startsWith(Operation.PREFIX)) {
                     portable(function, name);
                 }
             }
@@ -132,16 +134,20 @@ final class Checks {
     }
 
     private void portable(LLVMValueRef function, String name) {
-        PortableIr.Operation operation = PortableIr.OPERATIONS.get(name);
-        if (operation == null) {
-            fault(name + usedBy(function) + " is not a portable operation."
-                    + Suggestions.didYouMean(name, PortableIr.OPERATIONS.keySet()) + " They are: "
-                    + String.join(", ", PortableIr.OPERATIONS.keySet()));
-        } else if (!Ir.text(LLVMGlobalGetValueType(function)).equals(operation.type())) {
+        Overload overload = Operation.find(name);
+        PortableOperation group = overload == null ? null : overload.operation().group();
+        if (overload == null || group == null) {
+            List<String> names = Operation.allOverloads().stream()
+                    .filter(known -> known.operation().group() != null)
+                    .map(Overload::symbol)
+                    .toList();
+            fault(name + usedBy(function) + " is not a portable operation." + Suggestions.didYouMean(name, names)
+                    + " They are: " + String.join(", ", names));
+        } else if (!Ir.text(LLVMGlobalGetValueType(function)).equals(overload.type())) {
             fault(name + " is declared as '" + Ir.text(LLVMGlobalGetValueType(function)) + "'. Declare it as '"
-                    + operation.type() + "'");
+                    + overload.type() + "'");
         } else {
-            require(operation.group(), function);
+            require(group, function);
         }
     }
 
@@ -178,7 +184,7 @@ final class Checks {
 
     private void fault(String message) {
         if (faults.size() < MAX_FAULTS) {
-            faults.add(Diagnostic.error(message.length() > 1000 ? Messages.shorten(message) : message)
+            faults.add(Diagnostic.error(message.length() > 2000 ? Messages.shorten(message) : message)
                     .at(place, 0, 0));
         }
     }

@@ -1,4 +1,5 @@
 package dev.kiln.llvm.pipeline;
+import dev.kiln.llvm.legalize.FastMath;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
@@ -15,7 +16,7 @@ import dev.kiln.llvm.internal.Ir;
 import dev.kiln.llvm.internal.MachineSpec;
 import dev.kiln.llvm.legalize.GlobalPointers;
 import dev.kiln.llvm.legalize.StackMemory;
-import dev.kiln.llvm.link.Defaults;
+import dev.kiln.llvm.link.Expansions;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.Format;
 import dev.kiln.target.KernelModule;
@@ -91,26 +92,27 @@ public final class Pipeline {
             compilation.libraries().linkUserLibrary(library);
         }
         dropUnusedFunctions(module);
+        FastMath.apply(module, compilation.attribute().flag("fast"));
         var checks = new Checks(module, source.name(), hooks);
         checks.beforeLowering(machine);
-        boolean rewritten = reconverge(module);
+        String definitions = hooks.portableDefinitions(compilation.attribute());
+        var expansions = new Expansions(module, compilation.libraries());
+        expansions.expandUsersCalls(definitions);
+        reconverge(module);
         hooks.lower(view);
         retarget(module);
-        String definitions = hooks.portableDefinitions(compilation.attribute());
         view.linkDefinitions(definitions);
-        if (rewritten) {
-            // Masked operations that the target lacks get default bodies, which call its unmasked ones.
-            view.linkDefinitions(Defaults.Among.IR);
+        if (expansions.linkMissing()) {
             compilation.libraries().linkDefinitions(definitions, view.undefinedSymbols());
         }
-        Defaults.inlineRemaining(module);
+        expansions.inlineRemaining();
         hooks.linkLibraries(view);
         checks.afterLinking();
         StackMemory.adapt(module, machine, compilation.backend().allocaSpace());
     }
 
-    /** Reconverges threads at barriers, ballots and shuffles. Returns whether any kernel needed it. */
-    private boolean reconverge(LLVMModuleRef module) {
+    /** Reconverges threads at barriers, ballots and shuffles. */
+    private void reconverge(LLVMModuleRef module) {
         Set<PortableOperation> operations = hooks.target().portableOperations();
         // Threads can be kept together only where they can vote: a block through shared memory, and lanes by ballot.
         var hardware = new Hardware(
@@ -123,8 +125,7 @@ public final class Pipeline {
                 WaitingLoops.prune(ir, kernelFunctions(module));
             }
         }
-        boolean needed = Reconvergence.isNeeded(module, hardware);
-        if (needed) {
+        if (Reconvergence.isNeeded(module, hardware)) {
             // The inliner copies byval arguments to the stack, which must be where the back end has it.
             StackMemory.adapt(module, machine, compilation.backend().allocaSpace());
             // Hide the chip that the IR was written for from these passes. The target's hooks may still read it.
@@ -138,7 +139,6 @@ public final class Pipeline {
             }
         }
         Reconvergence.removeHints(module);
-        return needed;
     }
 
     private List<LLVMValueRef> kernelFunctions(LLVMModuleRef module) {

@@ -45,8 +45,19 @@ final class StrictTarget extends LlvmTarget {
             }
             """;
 
+    private final String moreDefinitions;
+
+    private StrictTarget(String moreDefinitions) {
+        this.moreDefinitions = moreDefinitions;
+    }
+
     /** Returns a kernel as this target leaves it, for the host. */
     static KernelModule lower(KernelModule source, CompileOptions options) {
+        return lower(source, options, "");
+    }
+
+    /** Likewise, where the target defines more than the operations of SPI version 1. */
+    static KernelModule lower(KernelModule source, CompileOptions options, String moreDefinitions) {
         var input = new StringBuilder();
         var output = new StringBuilder();
         CompileOptions offload = options.withFormat(Format.OFFLOAD).withOptLevel(0);
@@ -55,7 +66,7 @@ final class StrictTarget extends LlvmTarget {
                         source,
                         TargetAttribute.parse("sm_90"),
                         offload.withStageListener(Stage.INPUT, (_, _, text) -> input.append(text)));
-        new StrictTarget()
+        new StrictTarget(moreDefinitions)
                 .serialize(
                         KernelModule.of("ll", source.name(), input.toString()),
                         TargetAttribute.parse("strict"),
@@ -96,7 +107,7 @@ final class StrictTarget extends LlvmTarget {
 
     @Override
     protected String portableDefinitions(TargetAttribute attribute) {
-        var ir = new StringBuilder(BARRIER);
+        var ir = new StringBuilder(BARRIER + moreDefinitions);
         for (String index : List.of("thread_id", "block_id", "block_dim", "grid_dim")) {
             for (String axis : List.of(".x", ".y", ".z")) {
                 ir.append(DEFINITION.formatted("i32", index + axis, ""));

@@ -1,0 +1,81 @@
+package dev.kiln.target.portable;
+
+import static dev.kiln.target.portable.IrType.Scalar.DOUBLE;
+import static dev.kiln.target.portable.IrType.Scalar.FLOAT;
+import static dev.kiln.target.portable.IrType.Scalar.I32;
+import static dev.kiln.target.portable.IrType.Scalar.I64;
+import static dev.kiln.target.portable.IrType.Scalar.VOID;
+
+import dev.kiln.target.portable.Overload.Form;
+import org.jspecify.annotations.Nullable;
+
+/** The overloads and the default expansions of the indices, the shuffles and the hints. */
+final class Expansions {
+    static final String GLOBAL_ID = """
+              %block = call i32 @kiln.block_id.AXIS()
+              %threads = call i32 @kiln.block_dim.AXIS()
+              %first = mul i32 %block, %threads
+              %thread = call i32 @kiln.thread_id.AXIS()
+              %index = add i32 %first, %thread
+              ret i32 %index
+            """;
+
+    static final String GLOBAL_SIZE = """
+              %blocks = call i32 @kiln.grid_dim.AXIS()
+              %threads = call i32 @kiln.block_dim.AXIS()
+              %size = mul i32 %blocks, %threads
+              ret i32 %size
+            """;
+
+    private static final String SHUFFLE_HALVES = """
+              %low = trunc i64 %a to i32
+              %low.read = call i32 @kiln.NAME(i32 %low, i32 %b)
+              %shifted = lshr i64 %a, 32
+              %high = trunc i64 %shifted to i32
+              %high.read = call i32 @kiln.NAME(i32 %high, i32 %b)
+              %low.wide = zext i32 %low.read to i64
+              %high.wide = sext i32 %high.read to i64
+              %high.placed = shl i64 %high.wide, 32
+              %read = or i64 %high.placed, %low.wide
+              ret i64 %read
+            """;
+
+    private static final String SHUFFLE_BITS = """
+              %bits = bitcast FLOATING %a to INTEGER
+              %bits.read = call INTEGER @kiln.NAME(INTEGER %bits, i32 %b)
+              %read = bitcast INTEGER %bits.read to FLOATING
+              ret FLOATING %read
+            """;
+
+    private Expansions() {}
+
+    static Form[] alongAxes(String name, @Nullable String expansion) {
+        Form[] forms = new Form[3];
+        for (int i = 0; i < forms.length; i++) {
+            String axis = "xyz".substring(i, i + 1);
+            Form form = Form.of(name + "." + axis, I32);
+            forms[i] = expansion == null ? form : form.expandingTo(expansion.replace("AXIS", axis));
+        }
+        return forms;
+    }
+
+    /** A target shuffles 32-bit integers, and the other types go by their bits. */
+    static Form[] shuffles(String name) {
+        Form word = Form.of(name, I32, I32, I32);
+        Form wide = Form.of(name + ".i64", I64, I64, I32).expandingTo(SHUFFLE_HALVES.replace("NAME", name));
+        return new Form[] {word, wide, shuffleBits(name, FLOAT, word), shuffleBits(name, DOUBLE, wide)};
+    }
+
+    private static Form shuffleBits(String name, IrType.Scalar type, Form integral) {
+        return Form.of(name + "." + type.suffix(), type, type, I32)
+                .expandingTo(SHUFFLE_BITS
+                        .replace("FLOATING", type.toString())
+                        .replace("INTEGER", integral.result().toString())
+                        .replace("NAME", integral.name()));
+    }
+
+    /** A hint does nothing, so a target that does not look for it may ignore it. */
+    static Form hint(String name) {
+        return Form.of("hint." + name, VOID).expandingTo("  ret void\n");
+    }
+}

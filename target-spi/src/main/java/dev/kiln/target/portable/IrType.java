@@ -1,0 +1,72 @@
+package dev.kiln.target.portable;
+
+import java.util.List;
+import java.util.StringJoiner;
+
+/** A type of portable IR. {@code toString} gives LLVM's spelling. */
+public sealed interface IrType {
+    /** The types that have no parts. */
+    enum Scalar implements IrType {
+        VOID("void", 0),
+        I1("i1", 1),
+        I8("i8", 8),
+        I16("i16", 16),
+        I32("i32", 32),
+        I64("i64", 64),
+        HALF("half", 16),
+        FLOAT("float", 32),
+        DOUBLE("double", 64),
+        PTR("ptr", 64),
+        SHARED_PTR("ptr addrspace(3)", 32);
+
+        private final String spelling;
+        private final int bits;
+
+        Scalar(String spelling, int bits) {
+            this.spelling = spelling;
+            this.bits = bits;
+        }
+
+        public int bits() {
+            return bits;
+        }
+
+        public boolean isInteger() {
+            return this == I1 || this == I8 || this == I16 || this == I32 || this == I64;
+        }
+
+        public boolean isFloating() {
+            return this == HALF || this == FLOAT || this == DOUBLE;
+        }
+
+        /** Returns what stands for this type in the name of an overloaded function, such as {@code f32}. */
+        public String suffix() {
+            return isFloating() ? "f" + bits : this == PTR ? "p0" : spelling;
+        }
+
+        @Override
+        public String toString() {
+            return spelling;
+        }
+    }
+
+    /** A struct, which LLVM pads as C does. */
+    record Struct(List<? extends IrType> fields) implements IrType {
+        @Override
+        public String toString() {
+            var text = new StringJoiner(", ", "{", "}");
+            for (IrType field : fields) {
+                text.add(field.toString());
+            }
+            return text.toString();
+        }
+    }
+
+    /** An array of a fixed length. */
+    record Array(int length, IrType element) implements IrType {
+        @Override
+        public String toString() {
+            return "[" + length + " x " + element + "]";
+        }
+    }
+}
