@@ -1,10 +1,9 @@
 package dev.kiln.nvptx;
-import dev.kiln.target.portable.Operation;
-import dev.kiln.target.portable.Overload;
-import dev.kiln.target.portable.Effect;
 
 import dev.kiln.llvm.IrModule;
-import java.util.Set;
+import dev.kiln.target.portable.Effect;
+import dev.kiln.target.portable.Operation;
+import dev.kiln.target.portable.Overload;
 
 /** Subgroup operations for lanes that run apart: each instruction names the lanes that it waits for. */
 final class Warps {

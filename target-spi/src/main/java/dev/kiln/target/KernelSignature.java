@@ -41,7 +41,7 @@ public final class KernelSignature {
         offsets = new int[parameters.size()];
         int end = 0;
         for (int i = 0; i < offsets.length; i++) {
-            offsets[i] = Parameter.alignUp(end, parameters.get(i).alignment());
+            offsets[i] = DataLayout.alignUp(end, parameters.get(i).alignment());
             end = offsets[i] + parameters.get(i).size();
             if (end > 1 << 24) {
                 throw new IllegalArgumentException("the parameters of " + name + " take more than 16 MiB");

@@ -3,7 +3,6 @@ package dev.kiln.target;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Parameter {
     private static final int WORD = 8;
-    private static final int MAX_SIZE = 1 << 20;
+    private static final int MAX_SIZE = DataLayout.MAX_SIZE;
 
     /** What a parameter's bytes mean. Compare with {@code ==}; more may be added. */
     public static final class Role {
@@ -47,12 +46,13 @@ public final class Parameter {
     private final int size;
     private final int alignment;
     private final @Nullable ElementType type;
+    private final @Nullable DataLayout layout;
     private final List<ElementType> fields;
     private final @Nullable MemRefType memRef;
     private final boolean readOnly;
 
     private Parameter(Role role, int size, int alignment, @Nullable ElementType type) {
-        this(role, size, alignment, type, List.of(), null, false);
+        this(role, size, alignment, type, null, null, false);
     }
 
     private Parameter(
@@ -60,14 +60,15 @@ public final class Parameter {
             int size,
             int alignment,
             @Nullable ElementType type,
-            List<ElementType> fields,
+            @Nullable DataLayout layout,
             @Nullable MemRefType memRef,
             boolean readOnly) {
         this.role = role;
         this.size = size;
         this.alignment = alignment;
         this.type = type;
-        this.fields = fields;
+        this.layout = layout;
+        fields = layout != null && layout.isAsIfFlat() ? layout.scalars() : List.of();
         this.memRef = memRef;
         this.readOnly = readOnly;
     }
@@ -79,16 +80,22 @@ public final class Parameter {
 
     /** Creates a struct of scalars with C's layout: {@code struct<i32, f64>}. */
     public static Parameter struct(List<ElementType> fields) {
-        int size = 0;
-        int alignment = 1;
-        for (ElementType field : fields) {
-            size = alignUp(size, field.size()) + field.size();
-            alignment = Math.max(alignment, field.size());
+        return of(DataLayout.ofScalars(fields));
+    }
+
+    /**
+     * Creates a value with any layout: {@code struct<i8, struct<i8, f64>>}, {@code vector<4xf32>}. Nesting that changes
+     * nothing is dropped.
+     */
+    public static Parameter of(DataLayout layout) {
+        if (layout.isScalar()) {
+            return scalar(layout.scalars().getFirst());
         }
-        if (size == 0 || size > MAX_SIZE) {
-            throw new IllegalArgumentException("a struct needs between 1 and " + MAX_SIZE + " bytes, not " + size);
+        if (layout.size() == 0) {
+            throw new IllegalArgumentException("a struct needs between 1 and " + MAX_SIZE + " bytes, not 0");
         }
-        return new Parameter(Role.VALUE, alignUp(size, alignment), alignment, null, List.copyOf(fields), null, false);
+        DataLayout simplest = layout.isAsIfFlat() ? layout.flattened() : layout;
+        return new Parameter(Role.VALUE, layout.size(), layout.alignment(), null, simplest, null, false);
     }
 
     /** Creates a value of unknown type, which any argument of its size fills: {@code bytes<32, 16>}. */
@@ -122,7 +129,7 @@ public final class Parameter {
     /** Creates a memref that is passed as its descriptor: {@code memref<?xf32>}. */
     public static Parameter memRef(MemRefType type) {
         int size = WORD * (3 + 2 * type.rank());
-        return new Parameter(Role.MEMREF, size, WORD, type.elementType(), List.of(), type, false);
+        return new Parameter(Role.MEMREF, size, WORD, type.elementType(), null, type, false);
     }
 
     /** Creates a static memref that is passed as one pointer: {@code bare memref<4x8xf32>}. */
@@ -130,7 +137,7 @@ public final class Parameter {
         if (!type.isStatic()) {
             throw new IllegalArgumentException(type + " is not static, so one pointer cannot stand for it");
         }
-        return new Parameter(Role.BARE_MEMREF, WORD, WORD, type.elementType(), List.of(), type, false);
+        return new Parameter(Role.BARE_MEMREF, WORD, WORD, type.elementType(), null, type, false);
     }
 
     /** Creates the hidden pointer to the fault record: {@code fault}. */
@@ -150,7 +157,7 @@ public final class Parameter {
 
     /** Returns this parameter marked as memory that the kernel does not write through it. */
     public Parameter asReadOnly() {
-        return new Parameter(role, size, alignment, type, fields, memRef, true);
+        return new Parameter(role, size, alignment, type, layout, memRef, true);
     }
 
     /** Returns the role. */
@@ -173,7 +180,12 @@ public final class Parameter {
         return Optional.ofNullable(type);
     }
 
-    /** Returns the fields of a struct, else nothing. */
+    /** Returns the layout of a struct or a vector. */
+    public Optional<DataLayout> layout() {
+        return Optional.ofNullable(layout);
+    }
+
+    /** Returns the fields of a struct of scalars, else nothing. */
     public List<ElementType> fields() {
         return fields;
     }
@@ -193,10 +205,6 @@ public final class Parameter {
         return role == Role.VALUE ? 1 : size / WORD;
     }
 
-    static int alignUp(int offset, int alignment) {
-        return (offset + alignment - 1) & -alignment;
-    }
-
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Parameter that
@@ -204,14 +212,14 @@ public final class Parameter {
                 && size == that.size
                 && alignment == that.alignment
                 && type == that.type
-                && fields.equals(that.fields)
+                && Objects.equals(layout, that.layout)
                 && Objects.equals(memRef, that.memRef)
                 && readOnly == that.readOnly;
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(role, size, alignment, type, fields, memRef, readOnly);
+        return Objects.hash(role, size, alignment, type, layout, memRef, readOnly);
     }
 
     /** Returns the notation that {@link #parseList} reads. */
@@ -230,10 +238,6 @@ public final class Parameter {
         if (type != null) {
             return type.toString();
         }
-        var struct = new StringJoiner(", ", "struct<", ">").setEmptyValue("bytes<" + size + ", " + alignment + ">");
-        for (ElementType field : fields) {
-            struct.add(field.toString());
-        }
-        return struct.toString();
+        return layout != null ? layout.toString() : "bytes<" + size + ", " + alignment + ">";
     }
 }

@@ -35,14 +35,13 @@ final class SignatureSyntax extends Cursor {
             case "array" -> Parameter.array(element());
             case "view" -> Parameter.view(element());
             case "fault" -> Parameter.fault();
-            case "struct" -> struct();
             case "bytes" -> bytes();
             case "memref" -> Parameter.memRef(memRef());
             case "bare" -> {
                 expect("memref");
                 yield Parameter.bareMemRef(memRef());
             }
-            default -> Parameter.scalar(scalar(word));
+            default -> Parameter.of(value(word, 0));
         };
     }
 
@@ -61,14 +60,34 @@ final class SignatureSyntax extends Cursor {
         return type;
     }
 
-    private Parameter struct() {
+    private DataLayout value(String word, int depth) {
+        if (depth > DataLayout.MAX_DEPTH) {
+            throw error("structs are nested more than " + DataLayout.MAX_DEPTH + " deep");
+        }
+        return switch (word) {
+            case "struct" -> struct(depth);
+            case "vector" -> vector();
+            default -> DataLayout.scalar(scalar(word));
+        };
+    }
+
+    private DataLayout struct(int depth) {
         expect("<");
-        List<ElementType> fields = new ArrayList<>();
+        List<DataLayout> members = new ArrayList<>();
         do {
-            fields.add(scalar(word("", "a field's type")));
+            members.add(value(word("", "a field's type"), depth + 1));
         } while (take(","));
         expect(">");
-        return Parameter.struct(fields);
+        return DataLayout.struct(members);
+    }
+
+    private DataLayout vector() {
+        expect("<");
+        int length = Math.clamp(number(), -1, Integer.MAX_VALUE);
+        expect("x");
+        ElementType type = scalar(word("", "an element type"));
+        expect(">");
+        return DataLayout.vector(type, length);
     }
 
     private Parameter bytes() {

@@ -35,7 +35,7 @@ class ParsersFuzzTest {
     void signatures() {
         List<String> seeds = List.of(
                 "i64, readonly ptr<f32>, memref<4x?xf32, strided<[?, -1], offset: 2>, 1 : i32>",
-                "struct<i8, f64>, bytes<32, 16>, bare memref<4x8xbf16>, array<i1>, view<index>, fault, !llvm.ptr<1>");
+                "struct<i8, struct<vector<2xf64>>>, bytes<32, 16>, bare memref<4x8xbf16>, array<i1>, view<index>, fault, !llvm.ptr<1>");
         Fuzz.text(seeds, IllegalArgumentException.class, text -> {
             List<Parameter> parameters = Parameter.parseList(text);
             String printed = KernelSignature.of("k", parameters).parameterText();

@@ -21,6 +21,9 @@ class SignatureTest {
             view<f64>                                  | view<f64>                  | 16 | 2
             fault                                      | fault                      | 8  | 1
             struct<i8,f64,i16>                         | struct<i8, f64, i16>       | 24 | 1
+            struct<i8,struct<i8,f64>,i1>               | struct<i8, struct<i8, f64>, i1> | 32 | 1
+            struct<struct<i32>,f32>                    | struct<i32, f32>           | 8  | 1
+            vector<3xf32>                              | vector<3xf32>              | 16 | 1
             bytes<32,16>                               | bytes<32, 16>              | 32 | 1
             memref<f32>                                | memref<f32>                | 24 | 3
             memref< 4 x ? x index, 1 >                 | memref<4x?xi64>            | 56 | 7
@@ -48,6 +51,7 @@ class SignatureTest {
             memref<9999999999x9999999999xf32>    | too large
             memref<9999999999999999999xf32>      | too large
             bare memref<?xf32>                   | not static
+            vector<8xi1>                         | no vector of 8 i1
             bytes<8, 3>                          | alignment 3
             """)
     void refusesWithTheCause(String text, String cause) {

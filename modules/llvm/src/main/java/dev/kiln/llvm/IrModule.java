@@ -1,5 +1,4 @@
 package dev.kiln.llvm;
-import java.util.HashSet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.bytedeco.llvm.global.LLVM.*;
@@ -25,6 +24,7 @@ import dev.kiln.target.TargetAttribute;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;

@@ -19,6 +19,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PipelineTest {
     private static final String CALLS_TWICE = """
@@ -57,7 +59,24 @@ class PipelineTest {
                 }
                 """);
         assertThat(target.compile(module, ASSEMBLY).kernels().getFirst())
-                .hasToString("k(i1, f16, struct<i8, f64>, bytes<8, 16>, bytes<16, 16>)");
+                .hasToString("k(i1, f16, struct<i8, f64>, bytes<8, 16>, vector<4xf32>)");
+    }
+
+    /** The pipeline gives a parameter a layout only where LLVM's offsets, size and alignment are the same. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {i8, {i8, double}, i1}      | struct<i8, struct<i8, f64>, i1>
+            {{i16, i8}, i8}             | struct<struct<i16, i8>, i8>
+            {i32, {i16, i16}}           | struct<i32, i16, i16>
+            {i8, <3 x float>, half}     | struct<i8, vector<3xf32>, f16>
+            {double, <2 x float>}       | struct<f64, vector<2xf32>>
+            <{i8, i32}>                 | bytes<5, 1>
+            {i32, [2 x i32]}            | bytes<12, 4>
+            <16 x i1>                   | bytes<2, 2>
+            """)
+    void aggregatesHaveLlvmsLayout(String type, String parameter) {
+        var module = ir("define void @k(" + type + " %a) \"kiln.kernel\" { ret void }");
+        assertThat(target.compile(module, ASSEMBLY).kernels().getFirst()).hasToString("k(" + parameter + ")");
     }
 
     @Test

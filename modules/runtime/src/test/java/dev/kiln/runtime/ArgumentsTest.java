@@ -108,6 +108,20 @@ final class ArgumentsTest extends OnFakeDevice {
     }
 
     @Test
+    void aRecordFollowsTheParametersLayoutHoweverItIsNestedItself() {
+        var tagged = new Tagged((byte) 1, new Pair((byte) 2, (short) 3), 4);
+        assertThat(words("struct<i8, struct<i8, i16>, i64>", tagged)).containsExactly(0x3_0002_0001L, 4);
+        assertThat(words("struct<vector<2xi8>, i16, vector<1xi64>>", tagged)).containsExactly(0x3_0201, 4);
+    }
+
+    @Test
+    void aNestedStructOrAVectorStillTakesAnyValueOfItsSize() {
+        assertThat(words("vector<2xf32>, struct<i8, struct<i8, i32>>", 5L, new byte[12]))
+                .startsWith(5);
+        assertThat(words("vector<4xi32>", new Tail(0, (byte) 7))).containsExactly(0, 7);
+    }
+
+    @Test
     void fillsValuesOfUnknownTypeBySize() {
         Buffer buffer = cell(0);
         assertThat(words(

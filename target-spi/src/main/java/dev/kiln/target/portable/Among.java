@@ -47,7 +47,8 @@ final class Among {
 
     private static Form shuffle(String mode, String source) {
         return Form.of("among.shuffle." + mode, I32, I64, I32, I32)
-                .expandingTo("  %read = call i32 @kiln.shuffle." + mode + "(i32 %b, i32 %c)\n" + source + UNLESS_ABSENT);
+                .expandingTo(
+                        "  %read = call i32 @kiln.shuffle." + mode + "(i32 %b, i32 %c)\n" + source + UNLESS_ABSENT);
     }
 
     static Form barrier() {

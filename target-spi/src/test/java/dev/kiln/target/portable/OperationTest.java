@@ -29,7 +29,8 @@ class OperationTest {
             for (Overload used : overload.uses()) {
                 assertThat(older).as("what %s may call", overload).contains(used);
                 for (Effect effect : List.of(Effect.SPANS_LANES, Effect.SPANS_BLOCK)) {
-                    assertThat(overload.operation().has(effect) || !used.operation().has(effect))
+                    assertThat(overload.operation().has(effect)
+                                    || !used.operation().has(effect))
                             .as("%s has the effect %s of %s", overload, effect, used)
                             .isTrue();
                 }

@@ -1,16 +1,19 @@
 package dev.kiln.llvm.abi;
-import dev.kiln.target.portable.IrAttributes;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
 import dev.kiln.llvm.internal.Attributes;
 import dev.kiln.llvm.internal.Ir;
 import dev.kiln.llvm.internal.Messages;
+import dev.kiln.target.DataLayout;
 import dev.kiln.target.ElementType;
 import dev.kiln.target.Parameter;
+import dev.kiln.target.portable.IrAttributes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.bytedeco.llvm.LLVM.LLVMAttributeRef;
+import org.bytedeco.llvm.LLVM.LLVMTargetDataRef;
 import org.bytedeco.llvm.LLVM.LLVMTypeRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +23,7 @@ public final class KernelParameters {
     private static final int SHARED_SPACE = 3;
     private static final int STACK_SPACE = 5;
     private static final int MAX_FIELDS = 256;
+    private static final int MAX_NESTING = 128;
 
     private KernelParameters() {}
 
@@ -135,49 +139,55 @@ public final class KernelParameters {
         var layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(kernel));
         int size = Math.clamp(LLVMABISizeOfType(layout, type), -1, Integer.MAX_VALUE);
         int alignment = Math.max(leastAlignment, LLVMABIAlignmentOfType(layout, type));
-        List<ElementType> fields = new ArrayList<>();
         List<Long> offsets = new ArrayList<>();
-        if (size > 0 && flatten(kernel, type, 0, fields, offsets) && hasNaturalOffsets(fields, offsets)) {
-            Parameter struct = Parameter.struct(fields);
-            if (struct.size() == size && struct.alignment() == alignment) {
-                return struct;
+        DataLayout known = size > 0 ? layoutOf(layout, type, 0, offsets, 0) : null;
+        if (known != null) {
+            // A packed struct has other offsets than C's rules give, though they may be those of its scalars in a row.
+            for (DataLayout candidate : List.of(known, known.flattened())) {
+                if (candidate.size() == size
+                        && candidate.alignment() == alignment
+                        && offsetsOf(candidate).equals(offsets)) {
+                    return Parameter.of(candidate);
+                }
             }
         }
         return Parameter.bytes(size, alignment);
     }
 
-    private static boolean flatten(
-            LLVMValueRef kernel, LLVMTypeRef type, long offset, List<ElementType> fields, List<Long> offsets) {
-        ElementType scalar = scalar(type);
-        if (scalar != null) {
-            fields.add(scalar);
-            offsets.add(offset);
-            return fields.size() <= MAX_FIELDS;
-        }
-        if (LLVMGetTypeKind(type) != LLVMStructTypeKind) {
-            return false;
-        }
-        var layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(kernel));
-        int count = LLVMCountStructElementTypes(type);
-        for (int i = 0; i < count; i++) {
-            long at = offset + LLVMOffsetOfElement(layout, type, i);
-            if (!flatten(kernel, LLVMStructGetTypeAtIndex(type, i), at, fields, offsets)) {
-                return false;
-            }
-        }
-        return count > 0;
+    private static List<Long> offsetsOf(DataLayout layout) {
+        return IntStream.range(0, layout.scalars().size())
+                .mapToObj(i -> (long) layout.offset(i))
+                .toList();
     }
 
-    private static boolean hasNaturalOffsets(List<ElementType> fields, List<Long> offsets) {
-        long end = 0;
-        for (int i = 0; i < fields.size(); i++) {
-            int size = fields.get(i).size();
-            if (offsets.get(i) != Math.ceilDiv(end, size) * size) {
-                return false;
+    /** Adds where LLVM puts each scalar of a type. Returns null for arrays, pointers and whatever else has no layout. */
+    private static @Nullable DataLayout layoutOf(
+            LLVMTargetDataRef target, LLVMTypeRef type, long offset, List<Long> offsets, int depth) {
+        boolean vector = LLVMGetTypeKind(type) == LLVMVectorTypeKind;
+        ElementType scalar = scalar(vector ? LLVMGetElementType(type) : type);
+        if (scalar != null) {
+            int length = vector ? LLVMGetVectorSize(type) : 1;
+            if (offsets.size() + (long) length > MAX_FIELDS || (vector && scalar == ElementType.I1)) {
+                return null;
             }
-            end = offsets.get(i) + size;
+            for (long i = 0; i < length; i++) {
+                offsets.add(offset + i * scalar.size());
+            }
+            return vector ? DataLayout.vector(scalar, length) : DataLayout.scalar(scalar);
         }
-        return true;
+        int count = LLVMGetTypeKind(type) == LLVMStructTypeKind && depth < MAX_NESTING
+                ? LLVMCountStructElementTypes(type)
+                : 0;
+        List<DataLayout> members = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            long at = offset + LLVMOffsetOfElement(target, type, i);
+            DataLayout member = layoutOf(target, LLVMStructGetTypeAtIndex(type, i), at, offsets, depth + 1);
+            if (member == null) {
+                return null;
+            }
+            members.add(member);
+        }
+        return count > 0 ? DataLayout.struct(members) : null;
     }
 
     public static @Nullable ElementType scalar(LLVMTypeRef type) {

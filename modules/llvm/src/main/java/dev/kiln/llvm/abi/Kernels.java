@@ -1,8 +1,7 @@
 package dev.kiln.llvm.abi;
-import dev.kiln.target.portable.IrAttributes;
-import static dev.kiln.target.portable.IrAttributes.SIGNATURE;
-import static dev.kiln.target.portable.IrAttributes.PROPERTY;
 
+import static dev.kiln.target.portable.IrAttributes.PROPERTY;
+import static dev.kiln.target.portable.IrAttributes.SIGNATURE;
 import static org.bytedeco.llvm.global.LLVM.*;
 
 import dev.kiln.llvm.edit.Metadata;
@@ -14,6 +13,7 @@ import dev.kiln.llvm.internal.MachineSpec;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.KernelSignature;
 import dev.kiln.target.Parameter;
+import dev.kiln.target.portable.IrAttributes;
 import dev.kiln.target.tool.Suggestions;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,17 +1,16 @@
 package dev.kiln.llvm.converge;
-import dev.kiln.target.portable.Operation;
-import dev.kiln.target.portable.Overload;
-import static dev.kiln.target.portable.Effect.SAME_IN_BLOCK;
 
+import static dev.kiln.target.portable.Effect.SAME_IN_BLOCK;
 import static org.bytedeco.llvm.global.LLVM.*;
 
 import dev.kiln.llvm.edit.Code;
 import dev.kiln.llvm.internal.Attributes;
 import dev.kiln.llvm.internal.Ir;
+import dev.kiln.target.portable.Operation;
+import dev.kiln.target.portable.Overload;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -98,7 +97,9 @@ final class Divergence {
                     && hardware.intrinsics().stream().noneMatch(group -> name.startsWith("llvm." + group + "."));
         }
         Overload overload = Operation.find(name);
-        return overload != null ? overload.operation().has(SAME_IN_BLOCK) : name.equals(SourceLoops.HEADER) || name.equals(SourceLoops.INSIDE);
+        return overload != null
+                ? overload.operation().has(SAME_IN_BLOCK)
+                : name.equals(SourceLoops.HEADER) || name.equals(SourceLoops.INSIDE);
     }
 
     private boolean isSameForAllLanes(LLVMValueRef value) {

@@ -1,13 +1,13 @@
 package dev.kiln.llvm.converge;
-import dev.kiln.target.portable.Operation;
-import dev.kiln.target.portable.Overload;
-import static dev.kiln.target.portable.Effect.SPANS_LANES;
 
+import static dev.kiln.target.portable.Effect.SPANS_LANES;
 import static org.bytedeco.llvm.global.LLVM.*;
 
 import dev.kiln.llvm.edit.Code;
 import dev.kiln.llvm.internal.Attributes;
 import dev.kiln.llvm.internal.Ir;
+import dev.kiln.target.portable.Operation;
+import dev.kiln.target.portable.Overload;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 
 /** What an instruction means for the threads around the one that runs it. */

@@ -1,6 +1,4 @@
 package dev.kiln.llvm.converge;
-import dev.kiln.target.portable.IrAttributes;
-import dev.kiln.target.portable.Operation;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
@@ -9,6 +7,8 @@ import dev.kiln.llvm.edit.Editor;
 import dev.kiln.llvm.edit.FlowGraph;
 import dev.kiln.llvm.internal.Attributes;
 import dev.kiln.llvm.internal.Ir;
+import dev.kiln.target.portable.IrAttributes;
+import dev.kiln.target.portable.Operation;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;

@@ -1,6 +1,4 @@
 package dev.kiln.llvm.converge;
-import dev.kiln.target.portable.Operation;
-import java.util.Objects;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
@@ -8,6 +6,8 @@ import dev.kiln.llvm.edit.Code;
 import dev.kiln.llvm.edit.Editor;
 import dev.kiln.llvm.internal.Attributes;
 import dev.kiln.llvm.internal.Ir;
+import dev.kiln.target.portable.Operation;
+import java.util.Objects;
 import org.bytedeco.llvm.LLVM.LLVMBasicBlockRef;
 import org.bytedeco.llvm.LLVM.LLVMTypeRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
@@ -84,7 +84,9 @@ final class Votes {
             Effect effect = Effect.of(old);
             if (effect.isSubgroupOperation()) {
                 ir.before(old);
-                Operation among = Objects.requireNonNull(Operation.find(Code.calleeName(old))).operation().among();
+                Operation among = Objects.requireNonNull(Operation.find(Code.calleeName(old)))
+                        .operation()
+                        .among();
                 LLVMValueRef first = LLVMGetOperand(old, 0);
                 Ir.replace(
                         old,

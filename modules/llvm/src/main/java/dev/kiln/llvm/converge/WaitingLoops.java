@@ -1,5 +1,4 @@
 package dev.kiln.llvm.converge;
-import dev.kiln.target.portable.Operation;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
@@ -8,6 +7,7 @@ import dev.kiln.llvm.edit.Code;
 import dev.kiln.llvm.edit.Editor;
 import dev.kiln.llvm.edit.FlowGraph;
 import dev.kiln.llvm.internal.Ir;
+import dev.kiln.target.portable.Operation;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;

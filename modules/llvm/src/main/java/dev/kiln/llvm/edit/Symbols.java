@@ -1,10 +1,10 @@
 package dev.kiln.llvm.edit;
-import dev.kiln.target.portable.IrAttributes;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
 import dev.kiln.llvm.internal.Attributes;
 import dev.kiln.llvm.internal.Ir;
+import dev.kiln.target.portable.IrAttributes;
 import org.bytedeco.llvm.LLVM.LLVMComdatRef;
 import org.bytedeco.llvm.LLVM.LLVMModuleRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;

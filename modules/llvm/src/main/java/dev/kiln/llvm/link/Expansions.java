@@ -83,7 +83,10 @@ public final class Expansions {
         List<Overload> found = new ArrayList<>();
         for (LLVMValueRef function : Ir.functions(module)) {
             Overload overload = Operation.find(Ir.name(function));
-            if (overload != null && overload.hasExpansion() && Ir.isDefined(function) == defined && Ir.isUsed(function)) {
+            if (overload != null
+                    && overload.hasExpansion()
+                    && Ir.isDefined(function) == defined
+                    && Ir.isUsed(function)) {
                 found.add(overload);
             }
         }

@@ -1,7 +1,5 @@
 package dev.kiln.llvm.link;
-import dev.kiln.target.portable.IrAttributes;
-import dev.kiln.target.portable.Operation;
-import dev.kiln.target.portable.Overload;
+
 import static org.bytedeco.llvm.global.LLVM.*;
 
 import dev.kiln.llvm.edit.Symbols;
@@ -11,6 +9,9 @@ import dev.kiln.llvm.internal.Ir;
 import dev.kiln.llvm.internal.LlvmContext;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.KernelModule;
+import dev.kiln.target.portable.IrAttributes;
+import dev.kiln.target.portable.Operation;
+import dev.kiln.target.portable.Overload;
 import dev.kiln.target.tool.Fingerprints;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -98,8 +99,8 @@ public final class Libraries {
                 queries,
                 backend);
         if (extract != null) {
- link(read(extract, file.toString()), file.toString());
-}
+            link(read(extract, file.toString()), file.toString());
+        }
     }
 
     private static LLVMModuleRef verified(LLVMModuleRef definitions) {

@@ -1,6 +1,4 @@
 package dev.kiln.llvm.pipeline;
-import dev.kiln.target.portable.Operation;
-import dev.kiln.target.portable.Overload;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
@@ -13,6 +11,8 @@ import dev.kiln.llvm.legalize.MathCalls;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.Diagnostic;
 import dev.kiln.target.PortableOperation;
+import dev.kiln.target.portable.Operation;
+import dev.kiln.target.portable.Overload;
 import dev.kiln.target.spi.Target;
 import dev.kiln.target.tool.Suggestions;
 import java.util.ArrayList;

@@ -1,5 +1,4 @@
 package dev.kiln.llvm.pipeline;
-import dev.kiln.llvm.legalize.FastMath;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
@@ -14,6 +13,7 @@ import dev.kiln.llvm.edit.Symbols;
 import dev.kiln.llvm.internal.Attributes;
 import dev.kiln.llvm.internal.Ir;
 import dev.kiln.llvm.internal.MachineSpec;
+import dev.kiln.llvm.legalize.FastMath;
 import dev.kiln.llvm.legalize.GlobalPointers;
 import dev.kiln.llvm.legalize.StackMemory;
 import dev.kiln.llvm.link.Expansions;

@@ -5,6 +5,7 @@ import static org.bytedeco.llvm.global.LLVM.*;
 import dev.kiln.llvm.internal.Attributes;
 import dev.kiln.llvm.internal.Ir;
 import dev.kiln.target.ElementType;
+import dev.kiln.target.portable.IrAttributes;
 import java.util.List;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 
@@ -38,6 +39,6 @@ public final class SourceKernel {
     }
 
     public void setElement(int parameter, ElementType element) {
-        Attributes.setString(function, parameter + 1, "kiln.element", element.toString());
+        Attributes.setString(function, parameter + 1, IrAttributes.ELEMENT, element.toString());
     }
 }

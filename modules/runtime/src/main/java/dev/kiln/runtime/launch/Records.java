@@ -2,16 +2,17 @@ package dev.kiln.runtime.launch;
 
 import dev.kiln.runtime.memory.Bytes;
 import dev.kiln.runtime.memory.Scalars;
+import dev.kiln.target.DataLayout;
 import dev.kiln.target.ElementType;
 import dev.kiln.target.Parameter;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Packs a record as a C struct of its scalars, in order. */
+/** Packs a record's scalars, in order, where a parameter's layout has them. */
 final class Records {
     private static final ClassValue<List<Method>> ACCESSORS = new ClassValue<>() {
         @Override
@@ -30,99 +31,65 @@ final class Records {
         }
     };
 
-    private static final class Field {
-        final ElementType type;
-        final long bits;
-        int nestedAlignment;
-
-        Field(ElementType type, long bits) {
-            this.type = type;
-            this.bits = bits;
-            nestedAlignment = type.size();
-        }
-
-        int offsetAfter(int end, boolean nested) {
-            int alignment = nested ? nestedAlignment : type.size();
-            return Math.ceilDiv(end, alignment) * alignment;
-        }
-    }
-
     private Records() {}
 
     /** Returns the bytes of a parameter's size, or null if the record's fields are not the parameter's. */
     static byte @Nullable [] pack(Record record, Parameter parameter) {
-        List<Field> fields = new ArrayList<>();
-        flatten(record, fields);
-        List<ElementType> wanted = parameter.fields();
-        if (wanted.isEmpty()) {
-            return packUntyped(record, fields, parameter);
+        List<Long> values = new ArrayList<>();
+        DataLayout own = read(record, values);
+        DataLayout layout = parameter.layout().orElse(null);
+        if (layout == null || !fills(own.scalars(), layout.scalars())) {
+            layout = parameter.fields().isEmpty() ? bySize(record, own, parameter) : null;
         }
-        boolean same = wanted.size() == fields.size();
-        for (int i = 0; same && i < fields.size(); i++) {
-            same = Scalars.fills(fields.get(i).type, wanted.get(i));
+        if (layout == null) {
+            return null;
         }
-        return same ? layOut(fields, parameter, false) : null;
+        byte[] bytes = new byte[parameter.size()];
+        for (int i = 0; i < values.size(); i++) {
+            Bytes.put(bytes, layout.offset(i), own.scalars().get(i).size(), values.get(i));
+        }
+        return bytes;
+    }
+
+    private static boolean fills(List<ElementType> given, List<ElementType> wanted) {
+        boolean same = given.size() == wanted.size();
+        for (int i = 0; same && i < given.size(); i++) {
+            same = Scalars.fills(given.get(i), wanted.get(i));
+        }
+        return same;
     }
 
     /** A Java kernel flattens a nested record and C pads it, and a bare size may not tell which the code expects. */
-    private static byte @Nullable [] packUntyped(Record record, List<Field> fields, Parameter parameter) {
-        byte[] flat = layOut(fields, parameter, false);
-        byte[] nested = layOut(fields, parameter, true);
-        if (flat != null && nested != null && !haveOneLayout(fields)) {
+    private static @Nullable DataLayout bySize(Record record, DataLayout nested, Parameter parameter) {
+        DataLayout flat = nested.flattened();
+        if (!fits(flat, parameter)) {
+            return fits(nested, parameter) ? nested : null;
+        }
+        if (fits(nested, parameter)
+                && IntStream.range(0, flat.scalars().size()).anyMatch(i -> flat.offset(i) != nested.offset(i))) {
             throw new IllegalArgumentException(describe(record) + ", fits " + parameter
                     + " both flattened and as nested C structs, with its fields in different places."
                     + " Pass a byte[], or a flat record with fields for the padding");
         }
-        return flat != null ? flat : nested;
+        return flat;
     }
 
-    private static boolean haveOneLayout(List<Field> fields) {
-        int end = 0;
-        for (Field field : fields) {
-            if (field.offsetAfter(end, true) != field.offsetAfter(end, false)) {
-                return false;
-            }
-            end = field.offsetAfter(end, false) + field.type.size();
-        }
-        return true;
-    }
-
-    private static byte @Nullable [] layOut(List<Field> fields, Parameter parameter, boolean nested) {
-        byte[] bytes = new byte[parameter.size()];
-        int end = 0;
-        for (Field field : fields) {
-            int at = field.offsetAfter(end, nested);
-            end = at + field.type.size();
-            if (end > bytes.length) {
-                return null;
-            }
-            Bytes.put(bytes, at, field.type.size(), field.bits);
-        }
-        return bytes.length - end < Math.max(parameter.alignment(), widest(fields)) ? bytes : null;
+    /** Returns whether the scalars lie within a parameter, and leave no more of it than could be padding. */
+    private static boolean fits(DataLayout layout, Parameter parameter) {
+        int last = layout.scalars().size() - 1;
+        int end =
+                last < 0 ? 0 : layout.offset(last) + layout.scalars().get(last).size();
+        return end <= parameter.size() && parameter.size() - end < Math.max(parameter.alignment(), layout.alignment());
     }
 
     static String describe(Record record) {
-        List<Field> fields = new ArrayList<>();
-        flatten(record, fields);
-        var text = new StringJoiner(", ", "a " + record.getClass().getSimpleName() + ", which is struct<", ">");
-        for (Field field : fields) {
-            text.add(field.type.toString());
-        }
-        return text.toString();
+        return "a " + record.getClass().getSimpleName() + ", which is "
+                + read(record, new ArrayList<>()).flattened();
     }
 
-    private static int widest(List<Field> fields) {
-        int widest = 1;
-        for (Field field : fields) {
-            widest = Math.max(widest, field.type.size());
-        }
-        return widest;
-    }
-
-    /** Adds the record's scalars, and returns its alignment as a C struct. */
-    private static int flatten(Record record, List<Field> fields) {
-        int first = fields.size();
-        int padding = 1;
+    /** Adds the bits of the record's scalars, and returns its layout as a C struct. */
+    private static DataLayout read(Record record, List<Long> values) {
+        List<DataLayout> members = new ArrayList<>();
         for (Method accessor : ACCESSORS.get(record.getClass())) {
             Object value;
             try {
@@ -130,25 +97,18 @@ final class Records {
             } catch (ReflectiveOperationException e) {
                 throw new IllegalArgumentException("cannot read " + name(accessor) + ": " + e.getCause(), e);
             }
-            int next = fields.size();
-            int alignment = 1;
             ElementType type = value == null ? null : Scalars.typeOf(value);
             if (value instanceof Record nested) {
-                alignment = flatten(nested, fields);
+                members.add(read(nested, values));
             } else if (value != null && type != null) {
-                fields.add(new Field(type, Scalars.bitsOf(value)));
+                members.add(DataLayout.scalar(type));
+                values.add(Scalars.bitsOf(value));
             } else {
                 throw new IllegalArgumentException(name(accessor) + " is " + (value == null ? "null" : "not a value")
                         + ". A record that is passed to a kernel holds only primitives, enums and such records");
             }
-            if (next < fields.size()) {
-                // A nested struct both starts and ends at its own alignment.
-                Field field = fields.get(next);
-                field.nestedAlignment = Math.max(field.nestedAlignment, Math.max(alignment, padding));
-                padding = alignment;
-            }
         }
-        return widest(fields.subList(first, fields.size()));
+        return DataLayout.struct(members);
     }
 
     private static String name(Method accessor) {

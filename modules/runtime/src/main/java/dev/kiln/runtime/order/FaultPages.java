@@ -2,13 +2,14 @@ package dev.kiln.runtime.order;
 
 import dev.kiln.runtime.lifetime.DeviceState;
 import dev.kiln.runtime.lifetime.Failures;
+import dev.kiln.target.portable.FaultRecord;
 import java.lang.foreign.MemorySegment;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** The pinned memory of streams' fault records. Pinning is slow, so a closed stream's page goes to the next one. */
 final class FaultPages {
-    private static final int BYTES = FaultRecords.SLOTS * KernelFault.RECORD_BYTES;
+    private static final int BYTES = FaultRecords.SLOTS * FaultRecord.BYTES;
 
     private final DeviceState device;
     private final Queue<MemorySegment> spare = new ConcurrentLinkedQueue<>();

@@ -2,6 +2,7 @@ package dev.kiln.runtime.order;
 
 import dev.kiln.runtime.lifetime.Failures;
 import dev.kiln.target.KernelSignature;
+import dev.kiln.target.portable.FaultRecord;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -46,7 +47,7 @@ final class FaultRecords {
             firstLaunch[slot] = lastLaunch[slot];
             anyArmed = true;
         }
-        return deviceAddress + (long) slot * KernelFault.RECORD_BYTES;
+        return deviceAddress + (long) slot * FaultRecord.BYTES;
     }
 
     @SuppressWarnings("ReferenceEquality") // Each loaded kernel has its own signature, and this is the hot path.
@@ -122,7 +123,7 @@ final class FaultRecords {
     }
 
     private MemorySegment record(int slot) {
-        return Objects.requireNonNull(memory).asSlice((long) slot * KernelFault.RECORD_BYTES, KernelFault.RECORD_BYTES);
+        return Objects.requireNonNull(memory).asSlice((long) slot * FaultRecord.BYTES, FaultRecord.BYTES);
     }
 
     void close() {

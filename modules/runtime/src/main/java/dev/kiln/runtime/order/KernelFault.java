@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.kiln.target.KernelSignature;
 import dev.kiln.target.KilnException;
+import dev.kiln.target.portable.FaultRecord;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -12,7 +13,6 @@ import java.util.List;
 
 /** Turns the fault record of {@link dev.kiln.target.KernelAbi} into the exception that the JVM would have thrown. */
 final class KernelFault {
-    static final int RECORD_BYTES = 64;
 
     private KernelFault() {}
 
@@ -22,9 +22,10 @@ final class KernelFault {
 
     static Throwable decode(KernelSignature kernel, MemorySegment record) {
         int number = record.get(JAVA_INT, 0);
-        String[] sites = kernel.properties().getOrDefault("fault-sites", "").split("\n", -1);
+        String[] sites = kernel.properties().getOrDefault(FaultRecord.SITES, "").split("\n", -1);
         String[] site = (number > 0 && number <= sites.length ? sites[number - 1] : "").split("\\|", 6);
-        String thread = "thread " + triple(record, 24) + " of block " + triple(record, 36) + " in " + kernel.name();
+        String thread = "thread " + triple(record, FaultRecord.THREAD_OFFSET) + " of block "
+                + triple(record, FaultRecord.BLOCK_OFFSET) + " in " + kernel.name();
         if (site.length < 5) {
             return new KilnException("check " + number + " failed in " + thread + ", whose table has no such check");
         }
@@ -33,8 +34,8 @@ final class KernelFault {
         String message = site.length > 5 ? site[5] : "";
         Throwable fault = switch (site[0]) {
             case "index" ->
-                new ArrayIndexOutOfBoundsException("Index " + record.get(JAVA_LONG, 8) + " out of bounds for length "
-                        + record.get(JAVA_LONG, 16) + where);
+                new ArrayIndexOutOfBoundsException("Index " + record.get(JAVA_LONG, FaultRecord.INDEX_OFFSET)
+                        + " out of bounds for length " + record.get(JAVA_LONG, FaultRecord.LENGTH_OFFSET) + where);
             case "divide" -> new ArithmeticException("/ by zero" + where);
             case "overflow" -> new ArithmeticException((message.isEmpty() ? "integer overflow" : message) + where);
             case "argument" -> new IllegalArgumentException((message.isEmpty() ? "illegal argument" : message) + where);
