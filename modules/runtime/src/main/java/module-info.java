@@ -17,6 +17,7 @@ module dev.kiln.runtime {
 
     uses dev.kiln.runtime.spi.Driver;
     uses dev.kiln.runtime.spi.KernelResolver;
+    uses dev.kiln.target.spi.Frontend;
     uses dev.kiln.target.spi.ObjectReader;
 
     provides dev.kiln.runtime.spi.KernelResolver with

@@ -34,8 +34,8 @@ public final class Device extends KernelLoader implements AutoCloseable {
     final DeviceState state;
     private volatile @Nullable Stream stream;
 
-    Device(Driver driver, DeviceInfo info, DeviceOptions options, CodeFinder source) {
-        super(source, info.target(), CompileOptions.defaults());
+    Device(Driver driver, DeviceInfo info, DeviceOptions options, CodeFinder finder) {
+        super(finder, info.target(), CompileOptions.defaults());
         open = OpenDevice.start(driver, info, options, this);
         state = open.state;
     }

@@ -80,9 +80,8 @@ public final class Devices {
 
     /** Returns the same drivers with these resolvers in place of those that were found. */
     public Devices withResolvers(List<? extends KernelResolver> resolvers) {
-        Devices copy = of(List.of(), resolvers);
+        var copy = new Devices(plugins.withResolvers(List.copyOf(resolvers)), List.of());
         copy.drivers.putAll(drivers);
-        copy.plugins.failures().addAll(plugins.failures());
         return copy;
     }
 

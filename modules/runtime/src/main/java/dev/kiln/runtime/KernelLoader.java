@@ -12,7 +12,6 @@ import dev.kiln.target.KernelModule;
 import dev.kiln.target.KilnException;
 import dev.kiln.target.TargetAttribute;
 import java.lang.reflect.Method;
-import java.util.Set;
 
 /**
  * Compiles and loads kernels for one device, with one set of compile options and target flags. A {@link Device} is the
@@ -23,9 +22,8 @@ import java.util.Set;
  */
 public abstract sealed class KernelLoader permits Device, KernelLoader.Configured {
     private static final Object[] NO_CAPTURES = {};
-    private static final Set<String> NAMED_BY_FRONT_END = Set.of("class", "jar", "java", "cu", "hip");
 
-    private final CodeFinder source;
+    private final CodeFinder finder;
     private final TargetAttribute target;
     private final CompileOptions options;
     private final int settingsHash;
@@ -34,7 +32,7 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
         private final Device device;
 
         private Configured(KernelLoader from, TargetAttribute target, CompileOptions options) {
-            super(from.source, target, options);
+            super(from.finder, target, options);
             device = from.device();
         }
 
@@ -44,8 +42,8 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
         }
     }
 
-    KernelLoader(CodeFinder source, TargetAttribute target, CompileOptions options) {
-        this.source = source;
+    KernelLoader(CodeFinder finder, TargetAttribute target, CompileOptions options) {
+        this.finder = finder;
         this.target = target;
         this.options = options;
         settingsHash = 31 * target.hashCode() + options.hashCode();
@@ -103,14 +101,14 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
 
     /** Returns one kernel of the object that suits the device best, by symbol or source name. */
     public final Kernel kernel(GpuBinary binary, String name) {
-        ModuleCache.Lease lease = device().open.modules.get(source.select(binary));
+        ModuleCache.Lease lease = device().open.modules.get(finder.select(binary));
         return new Kernel(device(), lease.module.entrypoint(name), NO_CAPTURES, lease, null);
     }
 
     /** Compiles a module and loads it afresh, with globals of its own. The caller closes it. */
     public final DeviceModule load(KernelModule module) {
         device().state.lifetime.check();
-        return load(source.resolve(module, target, options));
+        return load(finder.resolve(module, target, options));
     }
 
     /** Loads the object that suits the device best afresh, with globals of its own. The caller closes it. */
@@ -118,7 +116,7 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
         Lifetime lifetime = device().state.lifetime;
         lifetime.enter();
         try {
-            return new DeviceModule(device(), source.select(binary));
+            return new DeviceModule(device(), finder.select(binary));
         } finally {
             lifetime.exit();
         }
@@ -223,10 +221,8 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
     private Kernel kernelOf(KernelModule module, Object[] captures) {
         device().state.lifetime.check();
         ModuleCache.Lease lease =
-                device().open.modules.get(new CodeRequest(source, module, target, options, settingsHash));
-        // A front end that kept one kernel has understood the name, in forms that the kernel table does not know.
-        boolean chosen = lease.module.object.kernels().size() == 1 && NAMED_BY_FRONT_END.contains(module.language());
-        String name = chosen ? "" : module.kernel().orElse("");
+                device().open.modules.get(new CodeRequest(finder, module, target, options, settingsHash));
+        String name = finder.kernelName(module, lease.module.object);
         return new Kernel(device(), lease.module.entrypoint(name), captures, lease, null);
     }
 }

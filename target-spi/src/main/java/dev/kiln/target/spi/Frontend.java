@@ -18,6 +18,22 @@ public interface Frontend {
     Set<String> languages();
 
     /**
+     * Returns those of its {@link #languages} that cannot include other files. A device resolves such a module once and
+     * keeps the answer; for any other, it asks the compiler's cache at each lookup.
+     */
+    default Set<String> selfContainedLanguages() {
+        return Set.of();
+    }
+
+    /**
+     * Returns whether {@link #translate} keeps only the kernel that {@link KernelModule#kernel} names. A device then takes
+     * that kernel without looking the name up, so the name may have a form that the kernel table does not know.
+     */
+    default boolean selectsKernel() {
+        return false;
+    }
+
+    /**
      * Returns a module whose bytes and options alone decide the result, so that it can be a cache key and can be sent
      * to a child process. A front end that reads through a class loader gathers what it needs here. It runs before
      * every cache lookup.

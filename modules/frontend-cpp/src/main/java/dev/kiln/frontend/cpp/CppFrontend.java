@@ -33,6 +33,11 @@ public final class CppFrontend implements Frontend {
     }
 
     @Override
+    public boolean selectsKernel() {
+        return true;
+    }
+
+    @Override
     public Optional<KernelModule> sample(KernelModule like) {
         return Optional.of(KernelModule.of(like.language(), "sample", "__global__ void k(int* p) { *p = 1; }"));
     }

@@ -45,6 +45,16 @@ public final class JavaFrontend implements Frontend {
     }
 
     @Override
+    public Set<String> selfContainedLanguages() {
+        return Set.of("class", "jar");
+    }
+
+    @Override
+    public boolean selectsKernel() {
+        return true;
+    }
+
+    @Override
     public KernelModule snapshot(KernelModule module, CompileOptions options) {
         boolean plainSource =
                 module.language().equals("java") && module.classLoader().isEmpty();

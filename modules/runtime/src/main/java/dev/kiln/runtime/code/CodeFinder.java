@@ -48,7 +48,7 @@ public final class CodeFinder {
         if (misfit != null) {
             return misfit;
         }
-        if (module.language().equals("kiln")) {
+        if (module.language().equals(Languages.KILN_FILE)) {
             return GpuBinary.fromBytes(module.bytes());
         }
         for (ObjectReader reader : plugins.readers()) {
@@ -59,6 +59,19 @@ public final class CodeFinder {
         throw new KilnException("there is no code of " + module.kernel().orElse(module.name()) + " for " + target
                 + ", and no compiler is installed. Add the dependency dev.kiln:kiln, or load a binary that was"
                 + " compiled earlier" + plugins.failureNote());
+    }
+
+    boolean isSelfContained(KernelModule module) {
+        return plugins.languages.isSelfContained(module.language());
+    }
+
+    /** Returns the name of the module's kernel in the table of the object that was made from it; "" for the only one. */
+    public String kernelName(KernelModule module, GpuObject object) {
+        String name = module.kernel().orElse("");
+        // A front end that kept one kernel has understood the name, in forms that the kernel table does not know.
+        return !name.isEmpty() && object.kernels().size() == 1 && plugins.languages.selectsKernel(module.language())
+                ? ""
+                : name;
     }
 
     private CompileOptions forDevice(KernelModule module, CompileOptions options) {

@@ -5,23 +5,19 @@ import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.TargetAttribute;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Source, target and options: the key of a lookup in the module cache. Immutable. */
 public final class CodeRequest {
-    private static final Set<String> SELF_CONTAINED =
-            Set.of("ll", "bc", "class", "jar", "ptx", "cubin", "fatbin", "hsaco", "kiln");
-
-    private final CodeFinder source;
+    private final CodeFinder finder;
     private final KernelModule module;
     private final TargetAttribute target;
     private final CompileOptions options;
     private final int hash;
 
     public CodeRequest(
-            CodeFinder source, KernelModule module, TargetAttribute target, CompileOptions options, int settingsHash) {
-        this.source = source;
+            CodeFinder finder, KernelModule module, TargetAttribute target, CompileOptions options, int settingsHash) {
+        this.finder = finder;
         this.module = module;
         this.target = target;
         this.options = options;
@@ -29,7 +25,7 @@ public final class CodeRequest {
     }
 
     GpuObject resolve() {
-        return source.select(source.resolve(module, target, options));
+        return finder.select(finder.resolve(module, target, options));
     }
 
     boolean allowsCache() {
@@ -39,7 +35,7 @@ public final class CodeRequest {
     /** Returns whether the answer can be kept. It cannot if files that may change play a part in it. */
     boolean isRepeatable() {
         return allowsCache()
-                && SELF_CONTAINED.contains(module.language())
+                && finder.isSelfContained(module)
                 && options.toolOptions().isEmpty()
                 && module.option("class-path").isEmpty()
                 && target.values(TargetAttribute.LINK).isEmpty();

@@ -118,6 +118,8 @@ public class ModuleCache {
     }
 
     private Lease insert(GpuObject object, @Nullable CodeRequest request) {
+        // Asked outside the lock, since the answer may load plug-ins.
+        boolean repeatable = request != null && request.isRepeatable();
         List<LoadedModule> evicted = new ArrayList<>();
         Lease lease;
         device.lifetime.enter();
@@ -131,7 +133,7 @@ public class ModuleCache {
                     slots.put(key, slot);
                 }
                 lease = slot.lease();
-                if (request != null && request.isRepeatable() && answered.putIfAbsent(request, slot) == null) {
+                if (request != null && repeatable && answered.putIfAbsent(request, slot) == null) {
                     slot.requests.add(request);
                     if (slot.requests.size() > MOST_REQUESTS) {
                         answered.remove(slot.requests.removeFirst());

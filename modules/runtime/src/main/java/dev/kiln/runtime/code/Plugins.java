@@ -13,13 +13,23 @@ import org.slf4j.LoggerFactory;
 
 /** Loads the runtime's services, each kind when it is first needed. One that is broken is noted and left out. */
 public final class Plugins {
+    final Languages languages;
+
     private final @Nullable ClassLoader loader;
     private final List<String> failures = new CopyOnWriteArrayList<>();
     private @Nullable List<KernelResolver> resolvers;
 
     public Plugins(@Nullable ClassLoader loader, @Nullable List<KernelResolver> resolvers) {
         this.loader = loader;
+        languages = new Languages(loader);
         this.resolvers = resolvers == null ? null : byPriority(resolvers);
+    }
+
+    /** Returns the plug-ins of the same class loader, with these resolvers in place of its own. */
+    public Plugins withResolvers(List<KernelResolver> others) {
+        var copy = new Plugins(loader, others);
+        copy.failures.addAll(failures);
+        return copy;
     }
 
     public List<Driver> drivers() {
