@@ -18,11 +18,14 @@ module dev.kiln.target {
             dev.kiln.frontend.java,
             dev.kiln.frontend.mlir,
             dev.kiln.frontend.cpp;
+    exports dev.kiln.target.codec to
+            dev.kiln.compiler;
     exports dev.kiln.target.internal to
             dev.kiln.compiler,
             dev.kiln.runtime,
             dev.kiln.host,
             dev.kiln.llvm,
+            dev.kiln.rocdl,
             dev.kiln.frontend.mlir,
             dev.kiln.nvptx;
 

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.kiln.object.nvidia.Architecture;
+import dev.kiln.object.nvidia.CudaToolkits;
 import dev.kiln.object.nvidia.Ptx;
 import dev.kiln.object.nvidia.PtxVersions;
 import dev.kiln.runtime.nativecall.Call;
@@ -84,7 +85,7 @@ public final class DriverAssembler implements Assembler {
             var jit = new JitOptions(arena, OptionalInt.of(attribute.optLevel().orElse(options.optLevel())));
             jit.set(CudaHeader.CU_JIT_TARGET, jitTarget(attribute));
             List<String> arguments = new ArrayList<>(options.toolOptions());
-            arguments.addAll(attribute.values("ptxas-cmd-options"));
+            arguments.addAll(attribute.values(CudaToolkits.PTXAS_OPTIONS));
             boolean verbose = JitArguments.apply(arguments, jit);
             byte[] cubin = link(assembly, attribute, jit, arena);
             return Serialized.of(Format.BINARY, cubin).withWarnings(warnings(jit, verbose));

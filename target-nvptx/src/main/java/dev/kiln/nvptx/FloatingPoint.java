@@ -4,6 +4,7 @@ import dev.kiln.llvm.IrFunction;
 import dev.kiln.llvm.IrModule;
 import dev.kiln.nvptx.tools.Part;
 import dev.kiln.target.ElementType;
+import dev.kiln.target.TargetAttribute;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,7 +22,7 @@ final class FloatingPoint {
 
     static void mapToLibdevice(IrModule module) {
         module.mapMath((operation, type) -> LIBDEVICE_PREFIX + operation + (type == ElementType.F32 ? "f" : ""));
-        if (module.target().flag(NvptxAttributes.FAST)) {
+        if (module.target().flag(TargetAttribute.FAST)) {
             Set<String> undefined = module.undefinedSymbols();
             for (String function : APPROXIMATED) {
                 if (undefined.contains(LIBDEVICE_PREFIX + function)) {
@@ -43,7 +44,7 @@ final class FloatingPoint {
 
     /** Runs after linking, for inlining a function that lacks a mode takes it from the caller. */
     static void applyModes(IrModule module) {
-        boolean fast = module.target().flag(NvptxAttributes.FAST);
+        boolean fast = module.target().flag(TargetAttribute.FAST);
         boolean ftz = module.target().flag(NvptxAttributes.FTZ);
         if (ftz) {
             module.setModuleFlag(FTZ_FLAG, 1);
@@ -67,7 +68,7 @@ final class FloatingPoint {
 
     /** LLVM answers 0 to the questions about precision, which would make libdevice's square root approximate. */
     private static Map<String, Integer> answers(IrModule module) {
-        int precise = module.target().flag(NvptxAttributes.FAST) ? 0 : 1;
+        int precise = module.target().flag(TargetAttribute.FAST) ? 0 : 1;
         return Map.of(
                 "__CUDA_FTZ",
                 module.target().flag(NvptxAttributes.FTZ)

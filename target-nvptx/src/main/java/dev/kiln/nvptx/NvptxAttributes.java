@@ -3,6 +3,7 @@ package dev.kiln.nvptx;
 import dev.kiln.nvptx.tools.PtxasArguments;
 import dev.kiln.object.nvidia.Architecture;
 import dev.kiln.object.nvidia.Chips;
+import dev.kiln.object.nvidia.CudaToolkits;
 import dev.kiln.target.InvalidTargetException;
 import dev.kiln.target.TargetAttribute;
 import dev.kiln.target.TargetOption;
@@ -12,7 +13,6 @@ import java.util.List;
 /** The keys of an {@code nvptx} target attribute, and its one spelling. */
 final class NvptxAttributes {
     static final String TRIPLE = "nvptx64-nvidia-cuda";
-    static final String FAST = "fast";
     static final String FTZ = "ftz";
 
     private static final String PTX_FEATURE = "+ptx";
@@ -21,11 +21,12 @@ final class NvptxAttributes {
 
     static List<TargetOption> options() {
         return List.of(
-                TargetOption.flag(FAST, "fuse, and approximate float division, square root and math functions"),
+                TargetOption.flag(
+                        TargetAttribute.FAST, "fuse, and approximate float division, square root and math functions"),
                 TargetOption.flag(FTZ, "flush subnormal floats to zero"),
                 TargetOption.list(TargetAttribute.FEATURES, "the least PTX version, such as +ptx80"),
                 TargetOption.key(TargetAttribute.TRIPLE, "the LLVM triple, " + TRIPLE),
-                TargetOption.list(PtxasArguments.KEY, "an argument for the assembler"),
+                TargetOption.list(CudaToolkits.PTXAS_OPTIONS, "an argument for the assembler"),
                 TargetOption.flag(PtxasArguments.DIAGNOSTICS, "report the assembler's statistics as a warning"));
     }
 
@@ -33,7 +34,7 @@ final class NvptxAttributes {
         checkTriple(attribute.value(TargetAttribute.TRIPLE).orElse(TRIPLE));
         TargetAttribute normal =
                 attribute.withChip(knownChip(attribute.chip())).with(TargetAttribute.TRIPLE, List.of());
-        for (String flag : List.of(FAST, FTZ, PtxasArguments.DIAGNOSTICS)) {
+        for (String flag : List.of(TargetAttribute.FAST, FTZ, PtxasArguments.DIAGNOSTICS)) {
             normal = normal.with(flag, attribute.flag(flag) ? List.of("true") : List.of());
         }
         return withPtxVersion(normal, ptxVersion(normal));

@@ -1,11 +1,6 @@
 package dev.kiln.rocdl;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.util.Objects;
+import dev.kiln.target.internal.Resources;
 
 /** The IR that Kiln itself supplies to AMD kernels. */
 final class Definitions {
@@ -68,10 +63,6 @@ final class Definitions {
     }
 
     private static String read(String name) {
-        try (InputStream in = Objects.requireNonNull(Definitions.class.getResourceAsStream(name), name)) {
-            return new String(in.readAllBytes(), UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Resources.text(Definitions.class.getResourceAsStream(name), name);
     }
 }

@@ -17,7 +17,7 @@ final class DynamicStack {
         List<Diagnostic> warnings = new ArrayList<>();
         for (KernelSignature kernel : code.kernels()) {
             long bytes = kernel.number(KernelSignature.LOCAL_BYTES).orElse(0);
-            if (bytes > LIMIT && kernel.properties().containsKey("dynamic-stack")) {
+            if (bytes > LIMIT && kernel.properties().containsKey(CodeObject.DYNAMIC_STACK)) {
                 String message = "kernel " + kernel.name() + " needs at least " + bytes + " bytes of stack, and HIP may"
                         + " give it only " + LIMIT + ", since the exact size is unknown. It would overrun its scratch"
                         + " memory. Move large arrays to a buffer, or remove what hides the size: recursion, a call"

@@ -31,7 +31,7 @@ final class Settings {
     }
 
     boolean isFast() {
-        return attribute.flag(Spelling.FAST);
+        return attribute.flag(TargetAttribute.FAST);
     }
 
     boolean flushesDenormals() {

@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 final class Spelling {
     static final String ABI = "abi";
     static final String WAVE64 = "wave64";
-    static final String FAST = "fast";
     static final String DAZ = "daz";
     static final String FINITE_ONLY = "finite-only";
     static final String UNSAFE_MATH = "unsafe-math";
@@ -56,7 +55,8 @@ final class Spelling {
                 TargetOption.flag(UNSAFE_MATH, "fuse, reorder and approximate floating-point operations"),
                 TargetOption.flag(CORRECT_SQRT, "round f32 square roots correctly; on by default"),
                 TargetOption.flag(UNSAFE_SQRT, "MLIR's spelling of correct-sqrt=false"),
-                TargetOption.flag(FAST, "daz, finite-only, unsafe-math and correct-sqrt=false together"));
+                TargetOption.flag(
+                        TargetAttribute.FAST, "daz, finite-only, unsafe-math and correct-sqrt=false together"));
     }
 
     static TargetAttribute normalize(TargetAttribute given) {
@@ -78,7 +78,7 @@ final class Spelling {
                 .with(NO_WAVE64, List.of())
                 .with(CORRECT_SQRT, onlyIf(looseSqrt, "false"))
                 .with(UNSAFE_SQRT, List.of());
-        for (String flag : List.of(FAST, DAZ, FINITE_ONLY, UNSAFE_MATH)) {
+        for (String flag : List.of(TargetAttribute.FAST, DAZ, FINITE_ONLY, UNSAFE_MATH)) {
             result = result.with(flag, onlyIf(given.flag(flag), "true"));
         }
         return result;

@@ -1,5 +1,8 @@
 package dev.kiln.target;
 
+import dev.kiln.target.codec.KilnFileReader;
+import dev.kiln.target.codec.KilnFileWriter;
+import dev.kiln.target.internal.WholeFiles;
 import dev.kiln.target.tool.SafeFiles;
 import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
@@ -25,7 +28,11 @@ public final class GpuBinary implements Serializable {
     private final transient SortedMap<String, String> properties;
     private final transient int abiVersion;
 
-    GpuBinary(String name, List<GpuObject> objects, SortedMap<String, String> properties, int abiVersion) {
+    private GpuBinary(KilnFileReader.Contents file) {
+        this(file.name(), file.objects(), file.properties(), file.abiVersion());
+    }
+
+    private GpuBinary(String name, List<GpuObject> objects, SortedMap<String, String> properties, int abiVersion) {
         if (objects.isEmpty()) {
             throw new IllegalArgumentException("binary '" + name + "' needs at least one object");
         }
@@ -46,7 +53,7 @@ public final class GpuBinary implements Serializable {
      * @throws InvalidBinaryException if it is truncated, corrupted or from a newer Kiln
      */
     public static GpuBinary read(Path file) {
-        return KilnFileReader.read(WholeFiles.read(file), file.toString());
+        return new GpuBinary(KilnFileReader.read(WholeFiles.read(file), file.toString()));
     }
 
     /**
@@ -55,7 +62,7 @@ public final class GpuBinary implements Serializable {
      * @throws InvalidBinaryException if they are truncated, corrupted or from a newer Kiln
      */
     public static GpuBinary fromBytes(byte[] bytes) {
-        return KilnFileReader.read(bytes, "the binary");
+        return new GpuBinary(KilnFileReader.read(bytes, "the binary"));
     }
 
     /** Returns the bytes of the {@code .kiln} file. */

@@ -1,7 +1,14 @@
 package dev.kiln.target;
 
+import static dev.kiln.target.internal.ModuleKeys.CLASS_PATH;
+import static dev.kiln.target.internal.ModuleKeys.DEFINE;
+import static dev.kiln.target.internal.ModuleKeys.FOLDER;
+import static dev.kiln.target.internal.ModuleKeys.INCLUDE;
+import static dev.kiln.target.internal.ModuleKeys.KERNEL;
+import static dev.kiln.target.internal.ModuleKeys.SIGNATURE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kiln.target.internal.WholeFiles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
@@ -23,12 +30,6 @@ import org.jspecify.annotations.Nullable;
  * {@code hip}, {@code java}, {@code class}, {@code jar}, or finished code such as {@code ptx} and {@code kiln}.
  */
 public final class KernelModule {
-    private static final String KERNEL = "kernel";
-    private static final String SIGNATURE = "signature";
-    private static final String INCLUDE = "include";
-    private static final String DEFINE = "define";
-    private static final String CLASS_PATH = "class-path";
-    private static final String FOLDER = "folder";
 
     private final String language;
     private final String name;

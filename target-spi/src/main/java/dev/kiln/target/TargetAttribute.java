@@ -26,6 +26,8 @@ public final class TargetAttribute {
     public static final String FEATURES = "features";
     /** The list key of library files to link. */
     public static final String LINK = "link";
+    /** The flag that trades exact floating point for speed. Front ends read it too, on any target that has it. */
+    public static final String FAST = "fast";
 
     private final String name;
     private final String chip;

@@ -16,6 +16,7 @@ import dev.kiln.target.KernelModule;
 import dev.kiln.target.KilnException;
 import dev.kiln.target.TargetAttribute;
 import dev.kiln.target.internal.IrTextLimit;
+import dev.kiln.target.internal.ModuleKeys;
 import dev.kiln.target.spi.Frontend;
 import dev.kiln.target.spi.StepTimer;
 import dev.kiln.target.spi.Target;
@@ -47,7 +48,9 @@ final class Engine {
     /** A file's folder is left out, so that where a project is built does not show in its binaries. */
     static String binaryName(KernelModule module) {
         String name = module.name();
-        return module.option("folder").isEmpty() ? name : name.substring(name.lastIndexOf(File.separatorChar) + 1);
+        return module.option(ModuleKeys.FOLDER).isEmpty()
+                ? name
+                : name.substring(name.lastIndexOf(File.separatorChar) + 1);
     }
 
     GpuBinary compile(KernelModule module, List<TargetAttribute> targets, CompileOptions options, Workers workers) {

@@ -120,7 +120,9 @@ public abstract class FakeTarget implements Target {
                 return List.of(
                                 module.name(),
                                 module.options(),
-                                options,
+                                options.format(),
+                                options.optLevel(),
+                                options.assembler(),
                                 options.isFormatExplicit(),
                                 options.toolkit(),
                                 options.toolOptions(),

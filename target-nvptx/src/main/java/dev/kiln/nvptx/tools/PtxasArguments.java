@@ -1,5 +1,6 @@
 package dev.kiln.nvptx.tools;
 
+import dev.kiln.object.nvidia.CudaToolkits;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.TargetAttribute;
 import java.util.ArrayList;
@@ -7,8 +8,6 @@ import java.util.List;
 
 /** The arguments that ptxas gets, whether it runs as a program or inside nvJitLink. */
 public final class PtxasArguments {
-    /** MLIR's key for further arguments. */
-    public static final String KEY = "ptxas-cmd-options";
     /** MLIR's flag that asks for the assembler's report. */
     public static final String DIAGNOSTICS = "collect-compiler-diagnostics";
 
@@ -16,7 +15,7 @@ public final class PtxasArguments {
 
     static List<String> of(TargetAttribute attribute, CompileOptions options) {
         List<String> arguments = new ArrayList<>(options.toolOptions());
-        arguments.addAll(attribute.values(KEY));
+        arguments.addAll(attribute.values(CudaToolkits.PTXAS_OPTIONS));
         if (attribute.flag(DIAGNOSTICS)) {
             arguments.add("-v");
         }

@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 public final class Fuzz {
     private static final int RUNS = Integer.getInteger("kiln.fuzz.runs", 5000);
     private static final byte[] EDGES = {0, 1, 0x7f, (byte) 0x80, (byte) 0xff};
-    private static final String MARKS = ",:=<>[]{}\"\\#?*x+-_ \n09\u00e9";
+    private static final String MARKS = ",:;.=<>()[]{}!@|/'\"\\#?*x+-_ \n09\u00e9";
 
     private Fuzz() {}
 

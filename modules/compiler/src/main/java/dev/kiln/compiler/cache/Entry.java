@@ -1,11 +1,11 @@
 package dev.kiln.compiler.cache;
 
-import dev.kiln.compiler.job.Decoder;
-import dev.kiln.compiler.job.Encoder;
 import dev.kiln.compiler.job.Job;
 import dev.kiln.compiler.job.Product;
 import dev.kiln.target.GpuObject;
 import dev.kiln.target.InvalidBinaryException;
+import dev.kiln.target.codec.Decoder;
+import dev.kiln.target.codec.Encoder;
 import java.nio.BufferUnderflowException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -41,7 +41,7 @@ final class Entry {
             var outer = new Decoder(file);
             byte[] body = outer.bytes();
             var in = new Decoder(body);
-            if (outer.number() != checksum(body) || !key.isNext(in)) {
+            if (outer.int64() != checksum(body) || !key.isNext(in)) {
                 return null;
             }
             String moduleName = in.text();
@@ -59,7 +59,7 @@ final class Entry {
         var out = new Encoder();
         key.write(out);
         out.text(moduleName);
-        out.number(dependencies.size());
+        out.int32(dependencies.size());
         for (var dependency : dependencies.entrySet()) {
             out.text(dependency.getKey().toString());
             out.bytes(dependency.getValue());
@@ -68,7 +68,7 @@ final class Entry {
         byte[] body = out.toBytes();
         var file = new Encoder();
         file.bytes(body);
-        file.number(checksum(body));
+        file.int64(checksum(body));
         return file.toBytes();
     }
 

@@ -1,19 +1,22 @@
 package dev.kiln.compiler.cache;
 
-import dev.kiln.compiler.job.Decoder;
-import dev.kiln.compiler.job.Encoder;
 import dev.kiln.compiler.job.Job;
 import dev.kiln.compiler.plugin.PluginFaults;
+import dev.kiln.target.CompileOptions;
 import dev.kiln.target.Format;
 import dev.kiln.target.InvalidTargetException;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.TargetAttribute;
+import dev.kiln.target.codec.Decoder;
+import dev.kiln.target.codec.Encoder;
+import dev.kiln.target.codec.Option;
+import dev.kiln.target.codec.Option.Effect;
+import dev.kiln.target.internal.ModuleKeys;
 import dev.kiln.target.spi.Frontend;
 import dev.kiln.target.spi.Target;
 import dev.kiln.target.tool.Fingerprints;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -41,17 +44,21 @@ final class Key {
         out.text(Fingerprints.ofCode(Target.class));
         fingerprints(out, job);
         out.attribute(job.attribute());
-        out.settings(job.options());
+        Option.write(out, withLibraryContents(job.options()), Effect.RESULT);
         source(out, job);
-        out.number(job.options().libraries().size());
-        for (KernelModule library : job.options().libraries()) {
-            out.text(library.language());
-            out.bytes(Content.of(library.bytes()));
-        }
         for (Path file : namedFiles(job)) {
             out.bytes(Content.of(file));
         }
         return new Key(out.toBytes());
+    }
+
+    /** A library counts by its language and content, wherever it was read from. */
+    private static CompileOptions withLibraryContents(CompileOptions options) {
+        List<KernelModule> contents = new ArrayList<>();
+        for (KernelModule library : options.libraries()) {
+            contents.add(KernelModule.of(library.language(), "", Content.of(library.bytes())));
+        }
+        return options.withLibraries(contents);
     }
 
     /** Returns this key narrowed to requests that would also fail alike: the same name, under the same limits. */
@@ -59,9 +66,7 @@ final class Key {
         var out = new Encoder();
         out.bytes(bytes);
         out.text(job.module().name());
-        out.flag(job.options().isolate());
-        out.text(job.options().timeout().orElse(Duration.ZERO).toString());
-        out.number(job.options().memoryLimit());
+        Option.write(out, job.options(), Effect.FAILURE);
         return new Key(out.toBytes());
     }
 
@@ -114,7 +119,7 @@ final class Key {
         boolean placeMatters = job.frontend() != null || job.options().format() == Format.OFFLOAD;
         out.text(module.language());
         out.text(placeMatters ? module.name() : "");
-        out.lists((placeMatters ? module : module.withOption("folder", List.of())).options());
+        out.lists((placeMatters ? module : module.withOption(ModuleKeys.FOLDER, List.of())).options());
         out.bytes(Content.of(module.bytes()));
     }
 

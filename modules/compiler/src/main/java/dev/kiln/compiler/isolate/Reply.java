@@ -1,7 +1,5 @@
 package dev.kiln.compiler.isolate;
 
-import dev.kiln.compiler.job.Decoder;
-import dev.kiln.compiler.job.Encoder;
 import dev.kiln.compiler.job.Product;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.CompileOptions;
@@ -14,6 +12,8 @@ import dev.kiln.target.Stage;
 import dev.kiln.target.StageListener;
 import dev.kiln.target.TargetAttribute;
 import dev.kiln.target.TimeListener;
+import dev.kiln.target.codec.Decoder;
+import dev.kiln.target.codec.Encoder;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -59,7 +59,7 @@ final class Reply implements StageListener, TimeListener {
         Encoder out = message(Kind.STEP);
         out.text(step);
         out.attribute(target);
-        out.number(time.toNanos());
+        out.int64(time.toNanos());
         append(out);
     }
 
@@ -103,7 +103,7 @@ final class Reply implements StageListener, TimeListener {
                     case STEP ->
                         options.timeListener()
                                 .orElse((_, _, _) -> {})
-                                .onStep(in.text(), in.attribute(), Duration.ofNanos(in.number()));
+                                .onStep(in.text(), in.attribute(), Duration.ofNanos(in.int64()));
                     case PRODUCT -> {
                         return new Product(in.object(), paths(in), paths(in));
                     }
@@ -125,15 +125,15 @@ final class Reply implements StageListener, TimeListener {
     }
 
     private static void diagnostics(Encoder out, List<Diagnostic> diagnostics) {
-        out.number(diagnostics.size());
+        out.int32(diagnostics.size());
         for (Diagnostic diagnostic : diagnostics) {
             out.flag(diagnostic.isError());
             out.text(diagnostic.message());
             out.flag(diagnostic.file().isPresent());
             if (diagnostic.file().isPresent()) {
                 out.text(diagnostic.file().get());
-                out.number(diagnostic.line());
-                out.number(diagnostic.column());
+                out.int32(diagnostic.line());
+                out.int32(diagnostic.column());
             }
         }
     }
@@ -142,7 +142,7 @@ final class Reply implements StageListener, TimeListener {
         List<Diagnostic> diagnostics = new ArrayList<>();
         for (int left = in.count(); left > 0; left--) {
             Diagnostic diagnostic = in.flag() ? Diagnostic.error(in.text()) : Diagnostic.warning(in.text());
-            diagnostics.add(in.flag() ? diagnostic.at(in.text(), (int) in.number(), (int) in.number()) : diagnostic);
+            diagnostics.add(in.flag() ? diagnostic.at(in.text(), in.int32(), in.int32()) : diagnostic);
         }
         return diagnostics;
     }

@@ -87,7 +87,8 @@ public final class JavaFrontend implements Frontend {
         Set<Path> files = new LinkedHashSet<>();
         String ir =
                 module.option(TRANSLATED).isEmpty() ? toIr(module, options, files) : new String(module.bytes(), UTF_8);
-        return Translation.of(KernelModule.of("ll", module.name(), attribute.flag("fast") ? ir : NumberOps.strict(ir)))
+        return Translation.of(KernelModule.of(
+                        "ll", module.name(), attribute.flag(TargetAttribute.FAST) ? ir : NumberOps.strict(ir)))
                 .withDependencies(List.copyOf(files));
     }
 

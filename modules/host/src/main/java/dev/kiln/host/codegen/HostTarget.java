@@ -45,7 +45,8 @@ public final class HostTarget extends LlvmTarget {
     public List<TargetOption> options() {
         List<TargetOption> options = new ArrayList<>(super.options());
         options.add(TargetOption.key(HostAbi.SUBGROUP_SIZE, "the threads in a subgroup; 32 unless given", "32", "64"));
-        options.add(TargetOption.flag("fast", "lets Java kernels fuse and reorder floating-point operations"));
+        options.add(TargetOption.flag(
+                TargetAttribute.FAST, "lets Java kernels fuse and reorder floating-point operations"));
         return List.copyOf(options);
     }
 
@@ -61,7 +62,8 @@ public final class HostTarget extends LlvmTarget {
                     + Suggestions.didYouMean(attribute.chip(), chips())
                     + " Write host alone for this machine's CPU, or name one of: " + String.join(", ", chips()));
         }
-        TargetAttribute plain = attribute.flag("fast") ? attribute : attribute.with("fast", List.of());
+        TargetAttribute plain =
+                attribute.flag(TargetAttribute.FAST) ? attribute : attribute.with(TargetAttribute.FAST, List.of());
         return HostAbi.withSubgroupSize(plain, subgroupSize(attribute));
     }
 

@@ -1,17 +1,12 @@
 package dev.kiln.host.codegen;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import dev.kiln.target.internal.Resources;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -72,11 +67,7 @@ final class IrLibrary {
     }
 
     static String read(String file) {
-        try (InputStream in = Objects.requireNonNull(IrLibrary.class.getResourceAsStream(file), file)) {
-            return new String(in.readAllBytes(), UTF_8).replace("\r", "");
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Resources.text(IrLibrary.class.getResourceAsStream(file), file);
     }
 
     /** Later files are read only if the earlier ones lack the name. */

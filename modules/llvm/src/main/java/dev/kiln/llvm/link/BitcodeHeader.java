@@ -2,8 +2,6 @@ package dev.kiln.llvm.link;
 
 /** Reads which LLVM wrote some bitcode, from the identification block at its start. */
 public final class BitcodeHeader {
-    private static final int MAGIC = 0xdec04342;
-    private static final int WRAPPER_MAGIC = 0x0b17c0de;
     private static final int IDENTIFICATION_BLOCK = 13;
     private static final int UNABBREVIATED = 3;
     private static final String CHAR6 = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
@@ -15,12 +13,7 @@ public final class BitcodeHeader {
         this.bytes = bytes;
     }
 
-    static boolean isBitcode(byte[] bytes) {
-        int magic = new BitcodeHeader(bytes).fixed(32);
-        return magic == MAGIC || magic == WRAPPER_MAGIC;
-    }
-
-    /** Returns the producer's major version, or 0 if the bitcode does not say. */
+    /** Returns the major version of the LLVM that wrote this bitcode, or 0 if it does not say. */
     public static int majorVersion(byte[] bytes) {
         String producer = new BitcodeHeader(bytes).producer();
         int major = 0;
@@ -34,7 +27,8 @@ public final class BitcodeHeader {
     }
 
     private String producer() {
-        if (fixed(32) != MAGIC || fixed(2) != 1 || variable(8) != IDENTIFICATION_BLOCK) {
+        bit = Integer.SIZE; // After the magic number. In a wrapper, the version 0 follows it.
+        if (fixed(2) != 1 || variable(8) != IDENTIFICATION_BLOCK) {
             return "";
         }
         int idBits = Math.min(variable(4), 16);

@@ -13,6 +13,7 @@ import dev.kiln.llvm.internal.NativeMemory;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.Diagnostic;
 import dev.kiln.target.KernelModule;
+import dev.kiln.target.internal.BitcodeMagic;
 import dev.kiln.target.internal.IrTextLimit;
 import java.util.List;
 import org.bytedeco.javacpp.PointerPointer;
@@ -36,7 +37,7 @@ public final class Parser {
         String name = source.name();
         String text = "";
         LLVMModuleRef module;
-        if (BitcodeHeader.isBitcode(bytes)) {
+        if (BitcodeMagic.starts(bytes)) {
             int major = BitcodeHeader.majorVersion(bytes);
             if (major > Llvm.MAJOR_VERSION) {
                 throw error(

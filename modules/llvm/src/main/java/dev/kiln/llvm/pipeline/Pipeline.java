@@ -92,7 +92,7 @@ public final class Pipeline {
             compilation.libraries().linkUserLibrary(library);
         }
         dropUnusedFunctions(module);
-        FastMath.apply(module, compilation.attribute().flag("fast"));
+        FastMath.apply(module, compilation.attribute().flag(TargetAttribute.FAST));
         var checks = new Checks(module, source.name(), hooks);
         checks.beforeLowering(machine);
         String definitions = hooks.portableDefinitions(compilation.attribute());

@@ -3,6 +3,8 @@ package dev.kiln.llvm.compat;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kiln.target.CompileException;
+import dev.kiln.testing.Fuzz;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -11,26 +13,14 @@ class NewerIrFuzzTest {
 
     @Test
     void damagedTextIsTranslatedWithItsLinesOrRefusedAtALine() {
-        var random = new Random(7);
-        String seed = NewerIrTest.FORMS;
-        for (int run = 0; run < RUNS; run++) {
-            var text = new StringBuilder(seed);
-            for (int change = random.nextInt(6); change >= 0 && !text.isEmpty(); change--) {
-                int at = random.nextInt(text.length());
-                int from = random.nextInt(seed.length() - 30);
-                switch (random.nextInt(8)) {
-                    case 0 -> text.setLength(at);
-                    case 1, 2 -> text.delete(at, at + random.nextInt(20));
-                    case 3, 4 -> text.insert(at, seed, from, from + random.nextInt(30));
-                    default -> text.setCharAt(at, "()[]{}<>,\"\n:=!@#+-.0x|".charAt(random.nextInt(22)));
-                }
-            }
+        Fuzz.text(List.of(NewerIrTest.FORMS), CompileException.class, text -> {
             try {
-                assertThat(lineEnds(NewerIr.translate(text.toString(), "k.ll"))).isGreaterThanOrEqualTo(lineEnds(text));
+                assertThat(lineEnds(NewerIr.translate(text, "k.ll"))).isGreaterThanOrEqualTo(lineEnds(text));
             } catch (CompileException e) {
                 assertThat(e.diagnostics().getFirst().line()).isBetween(1, lineEnds(text) + 1);
+                throw e;
             }
-        }
+        });
     }
 
     @Test

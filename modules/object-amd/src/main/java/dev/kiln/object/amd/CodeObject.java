@@ -19,6 +19,9 @@ import java.util.TreeMap;
 
 /** An hsaco that has been checked from end to end, with its target id and kernel table. Immutable. */
 public final class CodeObject {
+    /** The property of a kernel whose stack has no size known at compile time. */
+    public static final String DYNAMIC_STACK = "dynamic-stack";
+
     /** The property of a {@link GpuObject} that holds its code object version. */
     public static final String VERSION = "code-object-version";
 

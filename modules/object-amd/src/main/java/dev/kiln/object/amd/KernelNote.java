@@ -56,7 +56,7 @@ final class KernelNote {
             }
         }
         if (Boolean.TRUE.equals(entry.get(".uses_dynamic_stack"))) {
-            properties.put("dynamic-stack", "true");
+            properties.put(CodeObject.DYNAMIC_STACK, "true");
         }
         return KernelSignature.of(text(entry, ".name"), parameters()).withProperties(properties);
     }

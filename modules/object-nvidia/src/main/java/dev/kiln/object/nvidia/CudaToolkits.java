@@ -12,6 +12,9 @@ public final class CudaToolkits {
             List.of("CUDA_ROOT", "CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"),
             List.of("/usr/local/cuda", "/usr/local/cuda-*", "/opt/cuda", "/usr/lib/cuda"));
 
+    /** The key of a target attribute that holds arguments for ptxas, as MLIR spells it. */
+    public static final String PTXAS_OPTIONS = "ptxas-cmd-options";
+
     private static final List<String> LIBRARY_FOLDERS =
             List.of("lib64", "lib", "targets/x86_64-linux/lib", "targets/sbsa-linux/lib", "lib/x86_64-linux-gnu");
 

@@ -6,12 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kiln.target.GpuObject;
 import dev.kiln.target.InvalidBinaryException;
 import dev.kiln.target.KernelModule;
+import dev.kiln.testing.Fuzz;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,8 +18,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A damaged file is read, or refused by name. No other exception comes out. */
 class ReaderFuzzTest {
-    private static final int RUNS = Integer.getInteger("kiln.fuzz.runs", 2000);
-    private static final byte[] TELLING_BYTES = "\0\1\u007f{}()[];,.\"/*9 ".getBytes(UTF_8);
 
     @TempDir
     Path folder;
@@ -42,34 +39,16 @@ class ReaderFuzzTest {
     }
 
     private static void fuzz(String language, byte[] seed) {
-        var random = new Random(1);
-        int refused = 0;
-        for (int run = 0; run < RUNS; run++) {
+        Fuzz.bytes(List.of(seed), InvalidBinaryException.class, bytes -> {
             try {
-                for (GpuObject object :
-                        new NvidiaObjectReader().read(KernelModule.of(language, "damaged", damage(seed, random)))) {
+                for (GpuObject object : new NvidiaObjectReader().read(KernelModule.of(language, "damaged", bytes))) {
                     Compatibility fit = Compatibility.of(object, 90, 13000);
                     assertThat(fit.reason().isEmpty()).isEqualTo(fit.runs());
                 }
             } catch (InvalidBinaryException e) {
                 assertThat(e.getMessage()).contains("damaged");
-                refused++;
+                throw e;
             }
-        }
-        assertThat(refused).isBetween(1, RUNS - 1);
-    }
-
-    private static byte[] damage(byte[] seed, Random random) {
-        byte[] bytes = Arrays.copyOf(seed, random.nextInt(20) == 0 ? 1 + random.nextInt(seed.length) : seed.length);
-        for (int changes = 1 + random.nextInt(4); changes > 0; changes--) {
-            int at = random.nextInt(random.nextInt(4) == 0 ? Math.min(128, bytes.length) : bytes.length);
-            switch (random.nextInt(4)) {
-                case 0 -> bytes[at] = (byte) random.nextInt();
-                case 1 -> bytes[at] = (byte) (bytes[at] ^ (1 << random.nextInt(8)));
-                case 2 -> bytes[at] = TELLING_BYTES[random.nextInt(TELLING_BYTES.length)];
-                default -> Arrays.fill(bytes, at, Math.min(bytes.length, at + 4), (byte) -1);
-            }
-        }
-        return bytes;
+        });
     }
 }

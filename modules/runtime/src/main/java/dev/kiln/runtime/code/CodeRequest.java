@@ -4,6 +4,7 @@ import dev.kiln.target.CompileOptions;
 import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.TargetAttribute;
+import dev.kiln.target.internal.ModuleKeys;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +38,7 @@ public final class CodeRequest {
         return allowsCache()
                 && finder.isSelfContained(module)
                 && options.toolOptions().isEmpty()
-                && module.option("class-path").isEmpty()
+                && module.option(ModuleKeys.CLASS_PATH).isEmpty()
                 && target.values(TargetAttribute.LINK).isEmpty();
     }
 

@@ -1,4 +1,4 @@
-package dev.kiln.target;
+package dev.kiln.target.codec;
 
 import java.util.zip.CRC32C;
 
@@ -9,6 +9,7 @@ final class KilnFile {
 
     static final int VERSION = 1;
     static final int HEADER_BYTES = 24;
+    static final int TAG_BYTES = 4;
     static final int CHECKSUM_BYTES = 4;
 
     // A reader must know a tag that starts with a capital, and skips any other that it does not know.

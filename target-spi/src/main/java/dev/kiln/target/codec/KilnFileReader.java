@@ -1,8 +1,16 @@
-package dev.kiln.target;
+package dev.kiln.target.codec;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kiln.target.Diagnostic;
+import dev.kiln.target.Format;
+import dev.kiln.target.GpuObject;
+import dev.kiln.target.InvalidBinaryException;
+import dev.kiln.target.InvalidTargetException;
+import dev.kiln.target.KernelAbi;
+import dev.kiln.target.KernelSignature;
+import dev.kiln.target.Parameter;
+import dev.kiln.target.TargetAttribute;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -12,16 +20,20 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** Reads the {@code .kiln} format, checking all of it before any part is used. */
-final class KilnFileReader {
+public final class KilnFileReader {
     private static final String REMEDY = ". Copy or compile it again";
-    private static final int MAX_TARGET_KEYS = 1024;
+
+    /** The parts of a {@link GpuBinary}. */
+    public record Contents(
+            String name, List<GpuObject> objects, SortedMap<String, String> properties, int abiVersion) {}
 
     /** An object and the sections that follow it. */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     private record Pending(
             TargetAttribute target,
             Format format,
             SortedMap<String, String> properties,
-            ByteBuffer code,
+            byte[] code,
             List<KernelSignature> kernels,
             List<Diagnostic> warnings) {}
 
@@ -34,16 +46,14 @@ final class KilnFileReader {
         this.place = place;
     }
 
-    static GpuBinary read(byte[] file, String place) {
+    public static Contents read(byte[] file, String place) {
         var reader = new KilnFileReader(place);
         ByteBuffer in = ByteBuffer.wrap(file).order(ByteOrder.LITTLE_ENDIAN);
         int abiVersion = reader.header(in, file);
         try {
-            in.limit(file.length - KilnFile.CHECKSUM_BYTES);
-            while (in.hasRemaining()) {
-                byte[] tag = new byte[4];
-                in.get(tag);
-                reader.section(new String(tag, ISO_8859_1), slice(in));
+            var sections = new Decoder(in.limit(file.length - KilnFile.CHECKSUM_BYTES));
+            while (sections.hasMore()) {
+                reader.section(new String(sections.raw(KilnFile.TAG_BYTES), ISO_8859_1), sections.nested());
             }
             return reader.finish(abiVersion);
         } catch (BufferUnderflowException e) {
@@ -84,25 +94,30 @@ final class KilnFileReader {
         }
     }
 
-    private void section(String tag, ByteBuffer in) {
+    private void section(String tag, Decoder in) {
         switch (tag) {
             case KilnFile.BINARY -> {
-                name = text(in);
-                properties = map(in);
+                name = in.text();
+                properties = in.map();
             }
             case KilnFile.OBJECT ->
                 objects.add(new Pending(
-                        target(in), Format.parse(text(in)), map(in), slice(in), new ArrayList<>(), new ArrayList<>()));
+                        in.attribute(),
+                        Format.parse(in.text()),
+                        in.map(),
+                        in.bytes(),
+                        new ArrayList<>(),
+                        new ArrayList<>()));
             case KilnFile.KERNEL -> {
-                String symbol = text(in);
-                String sourceName = text(in);
-                var kernel = KernelSignature.of(symbol, Parameter.parseList(text(in)));
-                current().kernels().add(kernel.withName(sourceName).withProperties(map(in)));
+                String symbol = in.text();
+                String sourceName = in.text();
+                var kernel = KernelSignature.of(symbol, Parameter.parseList(in.text()));
+                current().kernels().add(kernel.withName(sourceName).withProperties(in.map()));
             }
             case KilnFile.WARNING -> {
-                Diagnostic warning = Diagnostic.warning(text(in));
-                String file = text(in);
-                current().warnings().add(file.isEmpty() ? warning : warning.at(file, in.getInt(), in.getInt()));
+                Diagnostic warning = Diagnostic.warning(in.text());
+                String file = in.text();
+                current().warnings().add(file.isEmpty() ? warning : warning.at(file, in.int32(), in.int32()));
             }
             default -> {
                 if (tag.charAt(0) < 'a' || tag.charAt(0) > 'z') {
@@ -119,59 +134,17 @@ final class KilnFileReader {
         return objects.getLast();
     }
 
-    private GpuBinary finish(int abiVersion) {
+    private Contents finish(int abiVersion) {
         List<GpuObject> finished = new ArrayList<>();
         for (Pending object : objects) {
-            finished.add(GpuObject.of(object.target(), object.format(), bytes(object.code()), object.kernels())
+            finished.add(GpuObject.of(object.target(), object.format(), object.code(), object.kernels())
                     .withProperties(object.properties())
                     .withWarnings(object.warnings()));
         }
-        return new GpuBinary(name, finished, properties, abiVersion);
-    }
-
-    private static TargetAttribute target(ByteBuffer in) {
-        TargetAttribute target = TargetAttribute.of(text(in), text(in));
-        int keys = in.getInt();
-        if (keys > MAX_TARGET_KEYS) {
-            throw new IllegalArgumentException("a target has " + keys + " keys");
+        if (finished.isEmpty()) {
+            throw new IllegalArgumentException("it holds no object");
         }
-        for (; keys > 0; keys--) {
-            String key = text(in);
-            List<String> values = new ArrayList<>();
-            for (int count = in.getInt(); count > 0; count--) {
-                values.add(text(in));
-            }
-            target = target.with(key, values);
-        }
-        return target;
-    }
-
-    private static SortedMap<String, String> map(ByteBuffer in) {
-        SortedMap<String, String> entries = new TreeMap<>();
-        for (int count = in.getInt(); count > 0; count--) {
-            entries.put(text(in), text(in));
-        }
-        return entries;
-    }
-
-    private static String text(ByteBuffer in) {
-        return new String(bytes(slice(in)), UTF_8);
-    }
-
-    private static byte[] bytes(ByteBuffer all) {
-        byte[] bytes = new byte[all.remaining()];
-        all.get(bytes);
-        return bytes;
-    }
-
-    private static ByteBuffer slice(ByteBuffer in) {
-        int length = in.getInt();
-        if (length < 0 || length > in.remaining()) {
-            throw new BufferUnderflowException();
-        }
-        ByteBuffer part = in.slice(in.position(), length).order(ByteOrder.LITTLE_ENDIAN);
-        in.position(in.position() + length);
-        return part;
+        return new Contents(name, finished, properties, abiVersion);
     }
 
     private InvalidBinaryException invalid(String problem) {

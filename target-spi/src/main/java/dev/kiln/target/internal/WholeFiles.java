@@ -1,6 +1,6 @@
-package dev.kiln.target;
+package dev.kiln.target.internal;
 
-import dev.kiln.target.internal.IrTextLimit;
+import dev.kiln.target.KilnException;
 import dev.kiln.target.tool.SafeFiles;
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,12 +9,12 @@ import java.nio.file.Path;
 import java.util.Locale;
 
 /** Reads an input into memory, within a limit. */
-final class WholeFiles {
+public final class WholeFiles {
     private static final int LIMIT = 1 << 30;
 
     private WholeFiles() {}
 
-    static byte[] read(Path file) {
+    public static byte[] read(Path file) {
         if (Files.isDirectory(file)) {
             throw new KilnException("cannot read " + file + ": it is a folder. Name a file in it");
         }

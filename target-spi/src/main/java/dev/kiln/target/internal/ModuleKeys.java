@@ -1,0 +1,13 @@
+package dev.kiln.target.internal;
+
+/** The keys under which a {@code KernelModule} keeps the options that have typed methods. */
+public final class ModuleKeys {
+    public static final String KERNEL = "kernel";
+    public static final String SIGNATURE = "signature";
+    public static final String INCLUDE = "include";
+    public static final String DEFINE = "define";
+    public static final String CLASS_PATH = "class-path";
+    public static final String FOLDER = "folder";
+
+    private ModuleKeys() {}
+}
