@@ -26,6 +26,9 @@ public final class Entrypoint {
     public final @Nullable ElementType[] types;
     public final @Nullable MemRefType[] memRefs;
 
+    /** How many parameters can take a buffer: all but the scalars of a known type. */
+    public final int mostBuffers;
+
     /** Where the fault record's address goes, or -1. */
     public final int faultOffset;
 
@@ -47,6 +50,7 @@ public final class Entrypoint {
         memRefs = new MemRefType[all.size()];
         List<Parameter> visible = new ArrayList<>();
         int fault = -1;
+        int scalars = 0;
         for (int i = 0; i < all.size(); i++) {
             Parameter parameter = all.get(i);
             if (parameter.role() == Parameter.Role.FAULT) {
@@ -56,9 +60,13 @@ public final class Entrypoint {
                 types[visible.size()] = parameter.type().orElse(null);
                 memRefs[visible.size()] = parameter.memRef().orElse(null);
                 visible.add(parameter);
+                if (parameter.role() == Parameter.Role.VALUE && parameter.type().isPresent()) {
+                    scalars++;
+                }
             }
         }
         parameters = visible.toArray(new Parameter[0]);
+        mostBuffers = parameters.length - scalars;
         faultOffset = fault;
     }
 

@@ -23,7 +23,7 @@ public final class PackedLaunch {
     public PackedLaunch(Entrypoint entry, Object[] captures, int given) {
         this.entry = entry;
         arguments = new Arguments(entry, captures, given);
-        accesses = new AccessSet(arguments.buffers.length + 1);
+        accesses = new AccessSet(entry.mostBuffers + 1);
     }
 
     public void setGrid(GridRequest grid) {
