@@ -2,7 +2,7 @@ package dev.kiln.nvptx;
 
 import dev.kiln.llvm.IrFunction;
 import dev.kiln.llvm.IrModule;
-import dev.kiln.nvptx.tools.Part;
+import dev.kiln.nvptx.tools.ToolkitFile;
 import dev.kiln.target.ElementType;
 import dev.kiln.target.TargetAttribute;
 import java.util.List;
@@ -36,7 +36,8 @@ final class FloatingPoint {
         for (String symbol : module.undefinedSymbols()) {
             if (symbol.startsWith(LIBDEVICE_PREFIX)) {
                 String need = "the kernel calls " + symbol + " of NVIDIA's math library";
-                module.linkLibrary(Part.LIBDEVICE.require(module.options(), need), REFLECT.getFirst(), answers(module));
+                module.linkLibrary(
+                        ToolkitFile.LIBDEVICE.require(module.options(), need), REFLECT.getFirst(), answers(module));
                 return;
             }
         }

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.kiln.llvm.IrModule;
 import dev.kiln.llvm.LlvmTarget;
 import dev.kiln.llvm.Machine;
-import dev.kiln.nvptx.tools.Part;
 import dev.kiln.nvptx.tools.Toolchain;
+import dev.kiln.nvptx.tools.ToolkitFile;
 import dev.kiln.object.nvidia.Architecture;
 import dev.kiln.object.nvidia.Chips;
 import dev.kiln.object.nvidia.NvidiaObjectReader;
@@ -105,13 +105,13 @@ public final class NvptxTarget extends LlvmTarget {
     @Override
     public String fingerprint(TargetAttribute attribute, CompileOptions options) {
         return super.fingerprint(attribute, options) + " " + Fingerprints.ofCode(Chips.class) + " "
-                + Toolchain.fingerprint(options) + " " + Part.LIBDEVICE.fingerprint(options);
+                + Toolchain.fingerprint(options) + " " + ToolkitFile.LIBDEVICE.fingerprint(options);
     }
 
     @Override
     public List<Finding> diagnose(CompileOptions options) {
         List<Finding> findings = new ArrayList<>(super.diagnose(options));
-        findings.add(Part.LIBDEVICE.locate(options, "kernels cannot call sin, exp and the like"));
+        findings.add(ToolkitFile.LIBDEVICE.locate(options, "kernels cannot call sin, exp and the like"));
         findings.addAll(Toolchain.diagnose(options));
         return findings;
     }

@@ -62,7 +62,7 @@ public final class RocdlTarget extends LlvmTarget {
     @Override
     public List<TargetOption> options() {
         List<TargetOption> options = new ArrayList<>(super.options());
-        options.addAll(Spelling.options());
+        options.addAll(RocdlAttributes.options());
         return List.copyOf(options);
     }
 
@@ -78,7 +78,7 @@ public final class RocdlTarget extends LlvmTarget {
 
     @Override
     public TargetAttribute normalize(TargetAttribute attribute) {
-        return Spelling.normalize(attribute);
+        return RocdlAttributes.normalize(attribute);
     }
 
     @Override
@@ -119,7 +119,7 @@ public final class RocdlTarget extends LlvmTarget {
 
     @Override
     protected void lower(IrModule module) {
-        Lowering.userCode(module, new Settings(module.target()));
+        FunctionSetup.userCode(module, new Settings(module.target()));
     }
 
     @Override
@@ -129,7 +129,7 @@ public final class RocdlTarget extends LlvmTarget {
 
     @Override
     protected void beforeOptimizing(IrModule module) {
-        Lowering.linkedCode(module, new Settings(module.target()));
+        FunctionSetup.linkedCode(module, new Settings(module.target()));
     }
 
     /**

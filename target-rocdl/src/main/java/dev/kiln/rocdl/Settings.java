@@ -22,12 +22,12 @@ final class Settings {
     }
 
     int waveSize() {
-        return chip.hasWave32() && !attribute.flag(Spelling.WAVE64) ? 32 : 64;
+        return chip.hasWave32() && !attribute.flag(RocdlAttributes.WAVE64) ? 32 : 64;
     }
 
     /** Version 5 is the default where it is possible, because HIP before 6.3 cannot load 6. */
     int codeObjectVersion() {
-        return chip.isGeneric() || attribute.values(Spelling.ABI).contains("600") ? 6 : 5;
+        return chip.isGeneric() || attribute.values(RocdlAttributes.ABI).contains("600") ? 6 : 5;
     }
 
     boolean isFast() {
@@ -35,19 +35,19 @@ final class Settings {
     }
 
     boolean flushesDenormals() {
-        return isFast() || attribute.flag(Spelling.DAZ);
+        return isFast() || attribute.flag(RocdlAttributes.DAZ);
     }
 
     boolean assumesFinite() {
-        return isFast() || attribute.flag(Spelling.FINITE_ONLY);
+        return isFast() || attribute.flag(RocdlAttributes.FINITE_ONLY);
     }
 
     boolean allowsUnsafeMath() {
-        return isFast() || attribute.flag(Spelling.UNSAFE_MATH);
+        return isFast() || attribute.flag(RocdlAttributes.UNSAFE_MATH);
     }
 
     boolean roundsSqrtCorrectly() {
-        return !isFast() && !attribute.values(Spelling.CORRECT_SQRT).contains("false");
+        return !isFast() && !attribute.values(RocdlAttributes.CORRECT_SQRT).contains("false");
     }
 
     /** Returns LLVM's features. It takes those of a target id here, and not as part of the processor's name. */

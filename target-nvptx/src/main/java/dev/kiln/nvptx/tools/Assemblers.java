@@ -1,6 +1,6 @@
 package dev.kiln.nvptx.tools;
 
-import dev.kiln.nvptx.tools.Part.Located;
+import dev.kiln.nvptx.tools.ToolkitFile.Located;
 import dev.kiln.object.nvidia.Architecture;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.CompileOptions;
@@ -71,7 +71,7 @@ final class Assemblers {
 
     static Optional<Assembler> ofToolkit(CompileOptions options) {
         for (Located candidate : candidates(options)) {
-            if (candidate.part() == Part.PTXAS) {
+            if (candidate.part() == ToolkitFile.PTXAS) {
                 return Optional.of(PTXAS);
             } else if (NativeLibrary.canLoad(candidate.file())) {
                 return Optional.of(NVJITLINK);
@@ -105,10 +105,10 @@ final class Assemblers {
     /** Whoever names a toolkit expects the very code that its nvcc gives, so there ptxas comes first. */
     private static List<Located> candidates(CompileOptions options) {
         Path toolkit = options.toolkit().orElse(null);
-        Path ptxas = toolkit == null ? null : Part.PTXAS.findIn(toolkit).orElse(null);
+        Path ptxas = toolkit == null ? null : ToolkitFile.PTXAS.findIn(toolkit).orElse(null);
         return ptxas != null
-                ? List.of(new Located(Part.PTXAS, ptxas))
-                : Part.inFirstToolkit(options, Part.NVJITLINK, Part.PTXAS);
+                ? List.of(new Located(ToolkitFile.PTXAS, ptxas))
+                : ToolkitFile.inFirstToolkit(options, ToolkitFile.NVJITLINK, ToolkitFile.PTXAS);
     }
 
     private static Map<String, Assembler> discover() {

@@ -2,7 +2,7 @@ package dev.kiln.nvptx.tools;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.kiln.nvptx.tools.Part.Located;
+import dev.kiln.nvptx.tools.ToolkitFile.Located;
 import dev.kiln.object.nvidia.Architecture;
 import dev.kiln.object.nvidia.Ptx;
 import dev.kiln.target.CompileException;
@@ -32,8 +32,8 @@ final class FatbinPacker {
 
     /** Returns the packer of the first toolkit that has one. This loads a library. */
     static Optional<FatbinPacker> find(CompileOptions options) {
-        for (Located candidate : Part.inFirstToolkit(options, Part.NVFATBIN, Part.FATBINARY)) {
-            if (candidate.part() == Part.FATBINARY || NativeLibrary.canLoad(candidate.file())) {
+        for (Located candidate : ToolkitFile.inFirstToolkit(options, ToolkitFile.NVFATBIN, ToolkitFile.FATBINARY)) {
+            if (candidate.part() == ToolkitFile.FATBINARY || NativeLibrary.canLoad(candidate.file())) {
                 return Optional.of(new FatbinPacker(candidate));
             }
         }
@@ -42,14 +42,14 @@ final class FatbinPacker {
 
     static String fingerprint(CompileOptions options) {
         var text = new StringBuilder();
-        for (Located candidate : Part.inFirstToolkit(options, Part.NVFATBIN, Part.FATBINARY)) {
+        for (Located candidate : ToolkitFile.inFirstToolkit(options, ToolkitFile.NVFATBIN, ToolkitFile.FATBINARY)) {
             text.append(Fingerprints.ofFile(candidate.file())).append(' ');
         }
         return text.toString();
     }
 
     Serialized pack(Serialized cubin, Architecture chip, Ptx ptx, CompileOptions options) {
-        return tool.part() == Part.FATBINARY
+        return tool.part() == ToolkitFile.FATBINARY
                 ? runProgram(cubin, chip, ptx, options).withProperty(PROPERTY, "fatbinary")
                 : cubin.withCode(Format.FATBIN, callLibrary(cubin.bytes(), chip, ptx))
                         .withProperty(PROPERTY, "nvfatbin");

@@ -42,21 +42,22 @@ public final class NvJitLinkAssembler implements Assembler {
 
     @Override
     public Finding locate(CompileOptions options) {
-        Optional<Path> file = Part.NVJITLINK.find(options);
+        Optional<Path> file = ToolkitFile.NVJITLINK.find(options);
         if (file.isPresent() && !NativeLibrary.canLoad(file.get())) {
-            return Finding.missing(Part.NVJITLINK.toString(), file.get() + " does not load", Part.NVJITLINK.install());
+            return Finding.missing(
+                    ToolkitFile.NVJITLINK.toString(), file.get() + " does not load", ToolkitFile.NVJITLINK.install());
         }
-        return Part.NVJITLINK.locate(options, "cubins need ptxas, which is slower to start, or the driver");
+        return ToolkitFile.NVJITLINK.locate(options, "cubins need ptxas, which is slower to start, or the driver");
     }
 
     @Override
     public String fingerprint(CompileOptions options) {
-        return Part.NVJITLINK.fingerprint(options);
+        return ToolkitFile.NVJITLINK.fingerprint(options);
     }
 
     @Override
     public Serialized assemble(byte[] assembly, TargetAttribute attribute, CompileOptions options) {
-        Path file = Part.NVJITLINK.require(options, "the assembler nvjitlink was asked for");
+        Path file = ToolkitFile.NVJITLINK.require(options, "the assembler nvjitlink was asked for");
         List<String> arguments = arguments(attribute, options);
         return ToolThreads.call("nvJitLink", options, () -> link(file, assembly, arguments));
     }

@@ -35,17 +35,17 @@ public final class PtxasAssembler implements Assembler {
 
     @Override
     public Finding locate(CompileOptions options) {
-        return Part.PTXAS.locate(options, "cubins need nvJitLink or the driver");
+        return ToolkitFile.PTXAS.locate(options, "cubins need nvJitLink or the driver");
     }
 
     @Override
     public String fingerprint(CompileOptions options) {
-        return Part.PTXAS.fingerprint(options);
+        return ToolkitFile.PTXAS.fingerprint(options);
     }
 
     @Override
     public Serialized assemble(byte[] assembly, TargetAttribute attribute, CompileOptions options) {
-        Path ptxas = Part.PTXAS.require(options, "the assembler ptxas was asked for");
+        Path ptxas = ToolkitFile.PTXAS.require(options, "the assembler ptxas was asked for");
         // Names relative to the scratch folder keep its random name out of the cubin and the log.
         List<String> arguments = new ArrayList<>(List.of("-arch", attribute.chip(), INPUT, "-o", OUTPUT));
         arguments.addAll(PtxasArguments.of(attribute, options));

@@ -65,8 +65,8 @@ public final class Toolchain {
     /** Returns the state of every assembler and packer. */
     public static List<Finding> diagnose(CompileOptions options) {
         List<Finding> findings = new ArrayList<>(Assemblers.diagnose(options));
-        findings.add(Part.NVFATBIN.locate(options, "fatbins need fatbinary, which is slower to start"));
-        findings.add(Part.FATBINARY.locate(options, "fatbins need nvFatbin"));
+        findings.add(ToolkitFile.NVFATBIN.locate(options, "fatbins need fatbinary, which is slower to start"));
+        findings.add(ToolkitFile.FATBINARY.locate(options, "fatbins need nvFatbin"));
         return findings;
     }
 
@@ -95,12 +95,12 @@ public final class Toolchain {
             packer = FatbinPacker.find(options);
             if (packer.isEmpty()) {
                 named.ifPresent(this::requirePresent);
-                return fallBack(assembly, "neither nvFatbin nor fatbinary was found", Part.FATBINARY);
+                return fallBack(assembly, "neither nvFatbin nor fatbinary was found", ToolkitFile.FATBINARY);
             }
         }
         Optional<Assembler> assembler = named.isPresent() ? named : Assemblers.best(options);
         if (assembler.isEmpty()) {
-            return fallBack(assembly, "no assembler was found (nvJitLink, ptxas or a GPU's driver)", Part.PTXAS);
+            return fallBack(assembly, "no assembler was found (nvJitLink, ptxas or a GPU's driver)", ToolkitFile.PTXAS);
         }
         Serialized code;
         try {
@@ -193,7 +193,7 @@ public final class Toolchain {
         }
     }
 
-    private Serialized fallBack(Serialized assembly, String problem, Part wanted) {
+    private Serialized fallBack(Serialized assembly, String problem, ToolkitFile wanted) {
         if (options.isFormatExplicit()) {
             String product = options.format() == Format.BINARY ? "cubin" : "fatbin";
             throw new CompileException("cannot make a " + product + " of " + place + ": " + problem + ". "

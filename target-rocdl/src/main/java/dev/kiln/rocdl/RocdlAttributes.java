@@ -14,7 +14,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The target's keys and flags. It reduces Kiln's, MLIR's and LLVM's spellings to one, and leaves out defaults. */
-final class Spelling {
+final class RocdlAttributes {
     static final String ABI = "abi";
     static final String WAVE64 = "wave64";
     static final String DAZ = "daz";
@@ -40,7 +40,7 @@ final class Spelling {
             "wavefrontsize64",
             "xnack");
 
-    private Spelling() {}
+    private RocdlAttributes() {}
 
     static List<TargetOption> options() {
         return List.of(

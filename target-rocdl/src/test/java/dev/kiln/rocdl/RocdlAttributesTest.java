@@ -8,7 +8,7 @@ import dev.kiln.target.TargetAttribute;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class SpellingTest {
+class RocdlAttributesTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             rocdl                                                          | rocdl:gfx900

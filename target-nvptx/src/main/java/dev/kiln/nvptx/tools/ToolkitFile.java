@@ -11,23 +11,27 @@ import java.util.List;
 import java.util.Optional;
 
 /** A file of the CUDA toolkit: how it is found, and how to get it. */
-public final class Part {
+public final class ToolkitFile {
     /** NVIDIA's math library, as LLVM bitcode. */
-    public static final Part LIBDEVICE = new Part("libdevice", "cuda-nvvm-tools", CudaToolkits.libdevice());
+    public static final ToolkitFile LIBDEVICE =
+            new ToolkitFile("libdevice", "cuda-nvvm-tools", CudaToolkits.libdevice());
 
-    static final Part PTXAS = new Part("ptxas", "cuda-nvcc-tools", CudaToolkits.program("ptxas"));
-    static final Part FATBINARY = new Part("fatbinary", "cuda-nvcc-tools", CudaToolkits.program("fatbinary"));
-    static final Part NVJITLINK = new Part("nvJitLink", "libnvjitlink", CudaToolkits.library("nvJitLink", 13, 12));
-    static final Part NVFATBIN = new Part("nvFatbin", "libnvfatbin", CudaToolkits.library("nvfatbin", 13, 12));
+    static final ToolkitFile PTXAS = new ToolkitFile("ptxas", "cuda-nvcc-tools", CudaToolkits.program("ptxas"));
+    static final ToolkitFile FATBINARY =
+            new ToolkitFile("fatbinary", "cuda-nvcc-tools", CudaToolkits.program("fatbinary"));
+    static final ToolkitFile NVJITLINK =
+            new ToolkitFile("nvJitLink", "libnvjitlink", CudaToolkits.library("nvJitLink", 13, 12));
+    static final ToolkitFile NVFATBIN =
+            new ToolkitFile("nvFatbin", "libnvfatbin", CudaToolkits.library("nvfatbin", 13, 12));
 
-    /** A part, and where it is. */
-    record Located(Part part, Path file) {}
+    /** A toolkit file, and the path at which it was found. */
+    record Located(ToolkitFile part, Path file) {}
 
     private final String name;
     private final String condaPackage;
     private final String[] paths;
 
-    private Part(String name, String condaPackage, String[] paths) {
+    private ToolkitFile(String name, String condaPackage, String[] paths) {
         this.name = name;
         this.condaPackage = condaPackage;
         this.paths = paths;
@@ -70,8 +74,8 @@ public final class Part {
         return ToolkitSearch.findIn(toolkit, paths);
     }
 
-    /** Returns those of two parts with one job that the first toolkit with either has, in this order. */
-    static List<Located> inFirstToolkit(CompileOptions options, Part library, Part program) {
+    /** Takes the first toolkit that has a library or the equivalent program, and returns what it has, library first. */
+    static List<Located> inFirstToolkit(CompileOptions options, ToolkitFile library, ToolkitFile program) {
         for (Path toolkit : CudaToolkits.SEARCH.roots(options)) {
             Path first = library.findIn(toolkit).orElse(null);
             Path second = CudaToolkits.SEARCH

@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Puts the settings, and what AMD's back end expects of a kernel, into the IR. */
-final class Lowering {
+/** Gives functions the attributes, math calls and scopes that the target's settings and AMD's back end call for. */
+final class FunctionSetup {
     private static final int MAX_THREADS = 1024;
 
-    private Lowering() {}
+    private FunctionSetup() {}
 
     /** Changes the user's code, before any of the target's is linked. */
     static void userCode(IrModule module, Settings settings) {
