@@ -2,7 +2,7 @@ package dev.kiln.target;
 
 import dev.kiln.target.codec.KilnFileReader;
 import dev.kiln.target.codec.KilnFileWriter;
-import dev.kiln.target.internal.WholeFiles;
+import dev.kiln.target.codec.WholeFiles;
 import dev.kiln.target.tool.SafeFiles;
 import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;

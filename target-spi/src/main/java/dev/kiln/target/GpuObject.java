@@ -1,5 +1,7 @@
 package dev.kiln.target;
 
+import dev.kiln.target.tool.Suggestions;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -73,7 +75,33 @@ public final class GpuObject {
      * @throws KilnException if none or several match; the message lists the kernels
      */
     public KernelSignature kernel(String name) {
-        return KernelNames.find(kernels, name);
+        List<KernelSignature> matches = new ArrayList<>();
+        for (KernelSignature kernel : kernels) {
+            if (kernel.symbol().equals(name)) {
+                return kernel;
+            }
+            if (kernel.answersTo(name)) {
+                matches.add(kernel);
+            }
+        }
+        List<KernelSignature> exact = new ArrayList<>();
+        for (KernelSignature match : matches) {
+            if (match.name().equals(name)) {
+                exact.add(match);
+            }
+        }
+        if (exact.size() == 1 || matches.size() == 1) {
+            return (exact.size() == 1 ? exact : matches).getFirst();
+        }
+        if (!matches.isEmpty()) {
+            throw new KilnException("several kernels are named '" + name + "'. Use one of these symbols: "
+                    + String.join(
+                            ", ",
+                            matches.stream().map(k -> k.symbol() + " for " + k).toList()));
+        }
+        List<String> names = kernels.stream().map(KernelSignature::name).toList();
+        throw new KilnException("there is no kernel named '" + name + "'." + Suggestions.didYouMean(name, names)
+                + " The kernels are: " + (names.isEmpty() ? "none" : String.join(", ", names)));
     }
 
     /** Returns the properties, sorted by key. */

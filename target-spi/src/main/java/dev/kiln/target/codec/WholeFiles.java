@@ -1,6 +1,7 @@
-package dev.kiln.target.internal;
+package dev.kiln.target.codec;
 
 import dev.kiln.target.KilnException;
+import dev.kiln.target.internal.IrTextLimit;
 import dev.kiln.target.tool.SafeFiles;
 import java.io.IOException;
 import java.io.InputStream;
