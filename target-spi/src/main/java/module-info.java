@@ -6,6 +6,7 @@ import org.jspecify.annotations.NullMarked;
 module dev.kiln.target {
     requires static transitive org.jspecify;
     requires static jdk.jfr;
+    requires com.github.albfernandez.juniversalchardet;
 
     exports dev.kiln.target;
     exports dev.kiln.target.spi;

@@ -8,7 +8,7 @@ import static dev.kiln.target.internal.ModuleKeys.KERNEL;
 import static dev.kiln.target.internal.ModuleKeys.SIGNATURE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kiln.target.internal.WholeFiles;
+import dev.kiln.target.codec.WholeFiles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
@@ -36,6 +36,10 @@ public final class KernelModule {
     private final byte[] bytes;
     private final SortedMap<String, List<String>> options;
     private final @Nullable ClassLoader loader;
+
+    /** The bytes were encoded here, so their encoding is known. */
+    private final boolean fromString;
+
     private int hash;
 
     private KernelModule(
@@ -43,7 +47,9 @@ public final class KernelModule {
             String name,
             byte[] bytes,
             SortedMap<String, List<String>> options,
-            @Nullable ClassLoader loader) {
+            @Nullable ClassLoader loader,
+            boolean fromString) {
+        this.fromString = fromString;
         this.language = language.toLowerCase(Locale.ROOT);
         this.name = Objects.requireNonNull(name);
         this.bytes = bytes;
@@ -53,12 +59,12 @@ public final class KernelModule {
 
     /** Creates a module from text. The name is what messages call it. */
     public static KernelModule of(String language, String name, String text) {
-        return new KernelModule(language, name, text.getBytes(UTF_8), new TreeMap<>(), null);
+        return new KernelModule(language, name, text.getBytes(UTF_8), new TreeMap<>(), null, true);
     }
 
     /** Creates a module from a copy of the bytes. The name is what messages call it. */
     public static KernelModule of(String language, String name, byte[] bytes) {
-        return new KernelModule(language, name, bytes.clone(), new TreeMap<>(), null);
+        return new KernelModule(language, name, bytes.clone(), new TreeMap<>(), null, false);
     }
 
     /**
@@ -74,7 +80,7 @@ public final class KernelModule {
         if (dot < 0 || dot == fileName.length() - 1) {
             throw new KilnException(file + " has no extension to tell its language by. Add one, such as .ll or .cu");
         }
-        return new KernelModule(fileName.substring(dot + 1), file.toString(), bytes, new TreeMap<>(), null)
+        return new KernelModule(fileName.substring(dot + 1), file.toString(), bytes, new TreeMap<>(), null, false)
                 .withOption(FOLDER, List.of(String.valueOf(file.toAbsolutePath().getParent())));
     }
 
@@ -87,7 +93,7 @@ public final class KernelModule {
 
     /** Names a static Java method by its name and JVM descriptor, such as {@code (F[F[F)V}. */
     public static KernelModule ofMethod(Class<?> owner, String name, String descriptor) {
-        return new KernelModule("class", owner.getName(), new byte[0], new TreeMap<>(), owner.getClassLoader())
+        return new KernelModule("class", owner.getName(), new byte[0], new TreeMap<>(), owner.getClassLoader(), false)
                 .withKernel(owner.getName() + "#" + name + descriptor);
     }
 
@@ -106,14 +112,14 @@ public final class KernelModule {
         return bytes.clone();
     }
 
-    /** Returns the bytes as text with '\n' line ends and no byte-order mark, from UTF-8, UTF-16 or Latin-1. */
+    /** Returns the bytes as text with '\n' line ends and no byte-order mark, in whatever encoding they were saved. */
     public String text() {
-        return SavedText.decode(bytes);
+        return fromString ? SavedText.normalize(new String(bytes, UTF_8)) : SavedText.decode(bytes, name);
     }
 
     /** Returns other code under this module's name and options, as a front end does with its result. */
     public KernelModule withSource(String language, byte[] bytes) {
-        return new KernelModule(language, name, bytes.clone(), options, loader);
+        return new KernelModule(language, name, bytes.clone(), options, loader, false);
     }
 
     /** Returns the one kernel to compile, if not all of them. */
@@ -184,7 +190,7 @@ public final class KernelModule {
 
     /** Reads the classes that a Java kernel calls through this loader, after the class path. */
     public KernelModule withClassLoader(ClassLoader loader) {
-        return new KernelModule(language, name, bytes, options, Objects.requireNonNull(loader));
+        return new KernelModule(language, name, bytes, options, Objects.requireNonNull(loader), fromString);
     }
 
     /** Returns every option, those of the typed methods too, sorted by key. */
@@ -205,7 +211,7 @@ public final class KernelModule {
         } else {
             changed.put(key, List.copyOf(values));
         }
-        return new KernelModule(language, name, bytes, changed, loader);
+        return new KernelModule(language, name, bytes, changed, loader, fromString);
     }
 
     private KernelModule plus(String key, String value) {

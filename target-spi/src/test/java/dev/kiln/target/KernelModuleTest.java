@@ -1,9 +1,11 @@
 package dev.kiln.target;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -35,6 +37,26 @@ class KernelModuleTest {
             byte[] saved = ((mark ? "\uFEFF" : "") + TEXT.replace("\n", lineEnd)).getBytes(Charset.forName(charset));
 
             assertThat(KernelModule.of("ll", "k", saved).text()).isEqualTo(TEXT);
+        }
+    }
+
+    @Test
+    void aStrayByteLeavesTheRestOfAUtf8FileAsItIs() {
+        String start = "// Gr\u00f6\u00dfe in \u00b5m: \u03c0 \u00d7 r\u00b2, d\u00e9j\u00e0 vu\n// caf";
+        String end = "\nprintf(\"h\u00f6he\");\n";
+        var saved = new ByteArrayOutputStream();
+        saved.writeBytes(start.getBytes(UTF_8));
+        saved.write(0xe9);
+        saved.writeBytes(end.getBytes(UTF_8));
+
+        assertThat(KernelModule.of("cu", "k", saved.toByteArray()).text()).isEqualTo(start + "\ufffd" + end);
+    }
+
+    @Test
+    void aStringIsNeverGuessedAt() {
+        for (char letter = 0xa0; letter < 0x500; letter++) {
+            String text = "int h" + letter + "he;";
+            assertThat(KernelModule.of("cu", "k", text).withDefine("A").text()).isEqualTo(text);
         }
     }
 

@@ -26,8 +26,9 @@ class DependencyTest {
     @Test
     void bringsOnlyThisPlatformsNativeJarsAndNoLoggingBackEnd() throws IOException {
         assertThat(APP.dependencies())
-                .allMatch(jar ->
-                        jar.matches("(kiln|jspecify|slf4j-api)-.*|(llvm|cuda|javacpp)-[0-9.-]+(-linux-x86_64)?\\.jar"))
+                .allMatch(
+                        jar -> jar.matches(
+                                "(kiln|jspecify|juniversalchardet|slf4j-api)-.*|(llvm|cuda|javacpp)-[0-9.-]+(-linux-x86_64)?\\.jar"))
                 .noneMatch(jar -> jar.matches("kiln-(cli|test|conformance).*"));
     }
 

@@ -189,7 +189,7 @@ class DriverDoubleTest {
 
     private static boolean isModuleOfTheCudaRuntime(String entry) {
         String names =
-                "dev.kiln.(target|gpu|runtime|cuda|object.(common|nvidia)|natives.cuda)|org.(bytedeco.(cuda|javacpp)|slf4j|jspecify).*";
+                "dev.kiln.(target|gpu|runtime|cuda|object.(common|nvidia)|natives.cuda)|org.(bytedeco.(cuda|javacpp)|slf4j|jspecify).*|.*juniversalchardet";
         return ModuleFinder.of(Path.of(entry)).findAll().stream()
                 .anyMatch(module -> module.descriptor().name().matches(names));
     }

@@ -42,7 +42,7 @@ public final class Cli {
         for (Path entry : Platform.pathList(System.getProperty("java.class.path"))) {
             String name = moduleName(entry);
             if (name.matches(
-                    "dev\\.kiln(?!\\.(conformance|testing|examples)).*|org\\.bytedeco.*|org\\.slf4j|info\\.picocli")) {
+                    "dev\\.kiln(?!\\.(conformance|testing|examples)).*|org\\.bytedeco.*|org\\.slf4j|info\\.picocli|.*juniversalchardet")) {
                 path.add(entry.toString());
             }
         }
