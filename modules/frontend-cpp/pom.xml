@@ -26,6 +26,11 @@
     </dependency>
     <dependency>
       <groupId>dev.kiln</groupId>
+      <artifactId>kiln-object-nvidia</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.kiln</groupId>
       <artifactId>kiln-test-support</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.kiln.frontend.cpp {
     requires dev.kiln.llvm;
+    requires dev.kiln.object.nvidia;
     requires static transitive org.jspecify;
 
     provides dev.kiln.target.spi.Frontend with

@@ -10,6 +10,7 @@ module dev.kiln.object.nvidia {
 
     exports dev.kiln.object.nvidia to
             dev.kiln.nvptx,
+            dev.kiln.frontend.cpp,
             dev.kiln.cuda;
 
     provides dev.kiln.target.spi.ObjectReader with

@@ -5,7 +5,9 @@ import static dev.kiln.target.internal.ModuleKeys.DEFINE;
 import static dev.kiln.target.internal.ModuleKeys.FOLDER;
 import static dev.kiln.target.internal.ModuleKeys.INCLUDE;
 import static dev.kiln.target.internal.ModuleKeys.KERNEL;
+import static dev.kiln.target.internal.ModuleKeys.ROUTE;
 import static dev.kiln.target.internal.ModuleKeys.SIGNATURE;
+import static dev.kiln.target.internal.ModuleKeys.STANDARD;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kiln.target.codec.WholeFiles;
@@ -30,7 +32,6 @@ import org.jspecify.annotations.Nullable;
  * {@code hip}, {@code java}, {@code class}, {@code jar}, or finished code such as {@code ptx} and {@code kiln}.
  */
 public final class KernelModule {
-
     private final String language;
     private final String name;
     private final byte[] bytes;
@@ -171,6 +172,29 @@ public final class KernelModule {
     /** Adds a macro definition, {@code NAME} or {@code NAME=VALUE}. */
     public KernelModule withDefine(String definition) {
         return plus(DEFINE, definition);
+    }
+
+    /** Returns the version of the language, if one was named. */
+    public Optional<String> standard() {
+        return option(STANDARD).stream().findFirst();
+    }
+
+    /** Names the version of the language, such as {@code c++17}. Otherwise the front end finds one that fits. */
+    public KernelModule withStandard(String standard) {
+        return withOption(STANDARD, List.of(standard.toLowerCase(Locale.ROOT)));
+    }
+
+    /** Returns the route, if one was forced. */
+    public Optional<String> route() {
+        return option(ROUTE).stream().findFirst();
+    }
+
+    /**
+     * Forces one of the front end's ways to compile the source, such as {@code builtin} or {@code toolkit} for C++.
+     * Otherwise it takes the first that works. An object's {@code route} property says which that was.
+     */
+    public KernelModule withRoute(String route) {
+        return withOption(ROUTE, List.of(route.toLowerCase(Locale.ROOT)));
     }
 
     /** Returns the jars and folders that hold the classes which a Java kernel calls. */

@@ -20,6 +20,7 @@ import picocli.CommandLine.Option;
 /** The options that {@code compile} and {@code run} share. */
 final class CompileFlags {
     private static final List<String> ASSEMBLERS = List.of("auto", "ptxas", "nvjitlink", "driver");
+    private static final List<String> ROUTES = List.of("auto", "builtin", "toolkit", "nvcc");
 
     @Option(
             names = {"-t", "--target"},
@@ -72,6 +73,20 @@ final class CompileFlags {
 
     @Option(names = "-D", paramLabel = "NAME[=VALUE]", description = "Define a C++ macro.")
     List<String> defines = new ArrayList<>();
+
+    @Option(
+            names = "--std",
+            paramLabel = "STANDARD",
+            description = "The C++ standard, c++11 to c++23 (default: whichever of 17 and 20 compiles).")
+    @Nullable
+    String standard;
+
+    @Option(
+            names = "--route",
+            paramLabel = "ROUTE",
+            description = "How to compile C++: auto (default), builtin, toolkit or nvcc.")
+    @Nullable
+    String route;
 
     @Option(
             names = "--signature",
@@ -140,6 +155,7 @@ final class CompileFlags {
         options = timeout == null ? options : options.withTimeout(Words.seconds(timeout, "--timeout"));
         stages();
         jobs();
+        Words.oneOf(route == null ? "auto" : route, "route", ROUTES);
         try {
             Parameter.parseList(signature == null ? "" : signature);
         } catch (IllegalArgumentException e) {
@@ -171,6 +187,8 @@ final class CompileFlags {
         KernelModule module = KernelModule.read(file);
         module = kernel == null ? module : module.withKernel(kernel);
         module = signature == null ? module : module.withSignature(signature);
+        module = standard == null ? module : module.withStandard(standard);
+        module = route == null ? module : module.withRoute(route);
         for (Path folder : includes) {
             module = module.withIncludeFolder(folder);
         }

@@ -1,5 +1,6 @@
 package dev.kiln.compiler;
 
+import dev.kiln.compiler.job.KernelTables;
 import dev.kiln.compiler.plugin.Destination;
 import dev.kiln.compiler.plugin.PluginFaults;
 import dev.kiln.compiler.plugin.Registry;
@@ -10,12 +11,9 @@ import dev.kiln.target.GpuObject;
 import dev.kiln.target.InvalidBinaryException;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.KernelSignature;
-import dev.kiln.target.MemRefType;
-import dev.kiln.target.Parameter;
 import dev.kiln.target.TargetAttribute;
 import dev.kiln.target.spi.ObjectReader;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -90,7 +88,7 @@ final class FinishedCode {
             for (KernelSignature kernel :
                     module.kernel().map(object::kernel).map(List::of).orElse(object.kernels())) {
                 kernels.add(module.signature()
-                        .map(text -> retype(kernel, text, module))
+                        .map(text -> KernelTables.retype(kernel, text, module))
                         .orElse(kernel));
             }
             objects.add(GpuObject.of(object.target(), object.format(), object.bytes(), kernels)
@@ -98,33 +96,6 @@ final class FinishedCode {
                     .withWarnings(object.warnings()));
         }
         return GpuBinary.of(binary.name(), objects).withProperties(binary.properties());
-    }
-
-    /** The code cannot be rewritten, so the signature must have its layout: with descriptors, or with bare pointers. */
-    private static KernelSignature retype(KernelSignature kernel, String signature, KernelModule module) {
-        List<Parameter> given = Parameter.parseList(signature);
-        List<Parameter> bare = given.stream()
-                .map(parameter -> parameter
-                        .memRef()
-                        .filter(MemRefType::isStatic)
-                        .map(Parameter::bareMemRef)
-                        .orElse(parameter))
-                .toList();
-        for (List<Parameter> parameters : List.of(given, bare)) {
-            var retyped = KernelSignature.of(kernel.symbol(), parameters);
-            if (nativeSizes(retyped).equals(nativeSizes(kernel)) && retyped.argumentBytes() == kernel.argumentBytes()) {
-                return retyped.withName(kernel.name()).withProperties(kernel.properties());
-            }
-        }
-        throw new CompileException(module + ": the signature '" + signature + "' does not fit the kernel " + kernel);
-    }
-
-    private static List<Integer> nativeSizes(KernelSignature kernel) {
-        List<Integer> sizes = new ArrayList<>();
-        for (Parameter parameter : kernel.parameters()) {
-            sizes.addAll(Collections.nCopies(parameter.nativeCount(), parameter.size() / parameter.nativeCount()));
-        }
-        return sizes;
     }
 
     private static int rank(GpuObject object, TargetAttribute wanted, CompileOptions options) {

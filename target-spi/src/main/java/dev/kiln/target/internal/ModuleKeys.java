@@ -6,6 +6,8 @@ public final class ModuleKeys {
     public static final String SIGNATURE = "signature";
     public static final String INCLUDE = "include";
     public static final String DEFINE = "define";
+    public static final String STANDARD = "standard";
+    public static final String ROUTE = "route";
     public static final String CLASS_PATH = "class-path";
     public static final String FOLDER = "folder";
 

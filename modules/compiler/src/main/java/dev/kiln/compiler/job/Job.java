@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One module for one target: the unit that is cached, and that a child process is sent. */
@@ -29,7 +30,21 @@ public record Job(
 
     /** Compiles on this thread, with no cache. */
     public Product run() {
-        Translation translation = translate();
+        if (frontend == null) {
+            return compile(Translation.of(module));
+        }
+        Translation translation = translate(frontend, () -> frontend.translate(module, target, attribute, options));
+        while (true) {
+            try {
+                return compile(translation);
+            } catch (CompileException refusal) {
+                var fallback = translation.fallback().orElseThrow(() -> refusal);
+                translation = translate(frontend, () -> fallback.apply(refusal));
+            }
+        }
+    }
+
+    private Product compile(Translation translation) {
         List<Path> present = new ArrayList<>();
         for (Path file : translation.dependencies()) {
             if (Files.exists(file)) {
@@ -38,7 +53,10 @@ public record Job(
         }
         try {
             Serialized code = target.serialize(translation.module(), attribute, options);
-            GpuObject object = target.createObject(code, attribute, options);
+            if (!translation.kernels().isEmpty()) {
+                code = code.withKernels(KernelTables.describe(translation.kernels(), code.kernels(), module));
+            }
+            GpuObject object = target.createObject(code, attribute, options).withProperties(translation.properties());
             List<Diagnostic> warnings = new ArrayList<>(translation.warnings());
             warnings.addAll(object.warnings());
             return new Product(object.withWarnings(warnings), translation.dependencies(), present);
@@ -47,15 +65,12 @@ public record Job(
         }
     }
 
-    private Translation translate() {
-        if (frontend == null) {
-            return Translation.of(module);
-        }
+    private Translation translate(Frontend frontend, Supplier<Translation> step) {
         try {
             // The target loads its code generator while the front end works.
             target.warmUp();
             StepTimer timer = StepTimer.start(attribute, options);
-            Translation translation = frontend.translate(module, target, attribute, options);
+            Translation translation = step.get();
             timer.finished("frontend");
             String language = translation.module().language();
             if (!target.languages().contains(language)) {

@@ -53,6 +53,24 @@ public final class PresetFiles {
         }
     }
 
+    /** Returns a folder of the preset, with all that is in it. */
+    public static Path folder(String name) {
+        Path known = UNPACKED.get(name);
+        if (known != null && Files.exists(known)) {
+            return known;
+        }
+        try {
+            Path folder = unpack(name + "/");
+            UNPACKED.put(name, folder);
+            return folder;
+        } catch (IOException e) {
+            throw new CompileException(
+                    "cannot unpack " + name + " from org.bytedeco:llvm " + explain(e) + ". Free some space, or name a"
+                            + " folder to unpack into with the system property org.bytedeco.javacpp.cachedir",
+                    e);
+        }
+    }
+
     /** Returns why LLVM's libraries cannot be unpacked, if so. JavaCPP hides that, and reports a library as missing. */
     static Optional<String> unpackingFault() {
         try {

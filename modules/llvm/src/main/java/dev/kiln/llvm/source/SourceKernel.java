@@ -35,7 +35,7 @@ public final class SourceKernel {
     }
 
     public void setName(String name) {
-        Attributes.setString(function, "kiln.name", name);
+        Attributes.setString(function, IrAttributes.NAME, name);
     }
 
     public void setElement(int parameter, ElementType element) {

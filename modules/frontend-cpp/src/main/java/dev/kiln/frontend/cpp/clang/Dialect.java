@@ -1,4 +1,4 @@
-package dev.kiln.frontend.cpp;
+package dev.kiln.frontend.cpp.clang;
 
 import dev.kiln.target.TargetAttribute;
 import dev.kiln.target.spi.Target;

@@ -1,20 +1,17 @@
-package dev.kiln.frontend.cpp;
+package dev.kiln.frontend.cpp.source;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/** The user's macros. They follow the prelude, which a name such as {@code T} would break. */
-final class Defines {
-    private static final Path FILE = Headers.ROOT.resolve("command-line.h");
-
-    private Defines() {}
-
-    /** Returns the arguments that go after the prelude's. A macro that configures the C library still comes first. */
-    static List<String> arguments(List<String> definitions, Overlay overlay) {
+/**
+ * The user's macros. They follow the prelude, which a name such as {@code T} would break.
+ *
+ * @param arguments the macros that configure the C library, and so must come first all the same
+ * @param text the directives that define the others
+ */
+public record Defines(List<String> arguments, String text) {
+    public static Defines of(List<String> definitions) {
         List<String> arguments = new ArrayList<>();
         var text = new StringBuilder();
         for (String definition : definitions) {
@@ -29,10 +26,6 @@ final class Defines {
                         + value + "\n\n");
             }
         }
-        if (!text.isEmpty()) {
-            overlay.put(FILE, text.toString().getBytes(UTF_8));
-            Collections.addAll(arguments, "-include", FILE.toString());
-        }
-        return arguments;
+        return new Defines(arguments, text.toString());
     }
 }

@@ -1,4 +1,4 @@
-package dev.kiln.frontend.cpp;
+package dev.kiln.frontend.cpp.source;
 
 import dev.kiln.target.CompileException;
 import dev.kiln.target.KernelModule;
@@ -8,48 +8,61 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The files that decide a compile: those that clang read, and those that it would have read had they existed. */
-final class Dependencies {
+/** The files that decide a compile: those that the compiler read, and those that it would have read had they existed. */
+public final class Dependencies {
     /** Also matches in comments and in skipped code, which costs a needless check and no more. */
     private static final Pattern INCLUDE =
             Pattern.compile("(?:include|include_next|import|embed)\\s*+\\(?\\s*+([\"<])([^\">\\n]{1,4096})[\">]");
 
     private final List<Path> searched;
     private final Set<Path> files = new LinkedHashSet<>();
+    private final Map<String, String> userTexts = new LinkedHashMap<>();
 
     private Dependencies(List<Path> searched) {
         this.searched = searched;
     }
 
-    /** Takes the lines of clang's list of included files, where a quote or a backslash has a backslash before it. */
-    static List<Path> of(String text, KernelModule module, List<String> included, List<Path> systemFolders) {
+    /** Takes the headers that a compiler read. What those of the system folders include is not looked for again. */
+    public static Dependencies of(Request request, List<Path> included, List<Path> systemFolders) {
+        KernelModule module = request.module();
         var dependencies = new Dependencies(module.includeFolders());
         List<Path> beside = module.folder().stream().toList();
-        dependencies.addNamedIn(text, beside);
-        Set<Path> scanned = new LinkedHashSet<>();
-        for (String line : included) {
-            Path header = Path.of(line.replace("\\\"", "\"").replace("\\\\", "\\"));
-            if (header.startsWith(Headers.ROOT) || !scanned.add(header)) {
+        dependencies.scan(module.name(), request.text(), beside);
+        for (Path header : new LinkedHashSet<>(included)) {
+            if (header.startsWith(Overlay.ROOT)) {
                 continue;
             }
             dependencies.files.add(header);
             if (systemFolders.stream().noneMatch(header::startsWith)) {
-                dependencies.addNamedIn(
-                        read(header), header.getParent() == null ? List.of() : List.of(header.getParent()));
+                dependencies.scan(
+                        header.toString(),
+                        read(header),
+                        header.getParent() == null ? List.of() : List.of(header.getParent()));
                 dependencies.addShadowsOf(header, beside);
             }
         }
-        return List.copyOf(dependencies.files);
+        return dependencies;
+    }
+
+    public List<Path> files() {
+        return List.copyOf(files);
+    }
+
+    /** Returns the text of the module and of each of the user's headers, by name. */
+    public Map<String, String> userTexts() {
+        return userTexts;
     }
 
     /** Returns a header's text, however it was saved. */
-    static String read(Path header) {
+    public static String read(Path header) {
         try {
             return Files.isRegularFile(header)
                     ? KernelModule.of("h", "", Files.readAllBytes(header)).text()
@@ -59,7 +72,8 @@ final class Dependencies {
         }
     }
 
-    private void addNamedIn(String text, List<Path> beside) {
+    private void scan(String name, String text, List<Path> beside) {
+        userTexts.put(name, text);
         for (Matcher include = INCLUDE.matcher(text); include.find(); ) {
             addUpToFirst(include.group(2), include.group(1).equals("<") ? List.of() : beside);
         }

@@ -1,4 +1,4 @@
-package dev.kiln.frontend.cpp;
+package dev.kiln.frontend.cpp.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,32 +10,35 @@ import java.util.Objects;
 import java.util.StringJoiner;
 
 /** Files that only clang sees. The decoded source thus lies beside its headers, with nothing written there. */
-final class Overlay {
+public final class Overlay {
+    /** A folder that exists only in the overlay. */
+    public static final Path ROOT = Path.of("/kiln-headers").toAbsolutePath();
+
     private static final String FILE = "overlay.json";
 
     private final ScratchFolder folder;
     private final Map<Path, Path> contents = new LinkedHashMap<>();
     private int written;
 
-    Overlay(ScratchFolder folder) {
+    public Overlay(ScratchFolder folder) {
         this.folder = folder;
     }
 
-    void put(Path file, byte[] bytes) {
+    public void put(Path file, byte[] bytes) {
         contents.put(file.normalize(), folder.write("file" + written++, bytes));
     }
 
     /** Gives a file that was put a second name. */
-    void link(Path name, Path file) {
+    public void link(Path name, Path file) {
         contents.put(name, Objects.requireNonNull(contents.get(file)));
     }
 
-    boolean has(Path file) {
+    public boolean has(Path file) {
         return contents.containsKey(file.normalize());
     }
 
     /** Writes the description that {@code -ivfsoverlay} reads, and returns its name. */
-    String write() {
+    public String write() {
         var json = new StringJoiner(",\n", "{\"version\": 0, \"use-external-names\": false, \"roots\": [\n", "]}");
         for (Map.Entry<Path, Path> file : contents.entrySet()) {
             json.add("{\"type\": \"file\", \"name\": " + quote(file.getKey().toString()) + ", \"external-contents\": "

@@ -1,7 +1,8 @@
-package dev.kiln.frontend.cpp;
+package dev.kiln.frontend.cpp.clang;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kiln.frontend.cpp.source.Overlay;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.tool.ToolkitSearch;
 import java.io.IOException;
@@ -13,13 +14,10 @@ import java.util.List;
 
 /** The include path: Kiln's prelude, its stand-ins for the usual headers, and the machine's own C++ library. */
 final class Headers {
-    /** A folder that exists only in the overlay. */
-    static final Path ROOT = Path.of("/kiln-headers").toAbsolutePath();
-
-    private static final Path PRELUDE = ROOT.resolve("prelude");
-    private static final Path VENDOR = ROOT.resolve("vendor");
-    private static final Path COMPILER = ROOT.resolve("compiler");
-    private static final Path LIBRARY = ROOT.resolve("library");
+    private static final Path PRELUDE = Overlay.ROOT.resolve("prelude");
+    private static final Path VENDOR = Overlay.ROOT.resolve("vendor");
+    private static final Path COMPILER = Overlay.ROOT.resolve("compiler");
+    private static final Path LIBRARY = Overlay.ROOT.resolve("library");
 
     private static final String PARTS =
             "prelude compiler vectors threads atomics functions intrinsics libc assertion runtime half bfloat groups"
@@ -101,8 +99,8 @@ final class Headers {
         }
     }
 
-    private static byte[] resource(String name) {
-        try (InputStream in = Headers.class.getResourceAsStream(name)) {
+    static byte[] resource(String name) {
+        try (InputStream in = Headers.class.getResourceAsStream("/dev/kiln/frontend/cpp/" + name)) {
             if (in == null) {
                 throw new IOException("it is not in the jar");
             }

@@ -1,10 +1,12 @@
-package dev.kiln.frontend.cpp;
+package dev.kiln.frontend.cpp.clang;
 
+import dev.kiln.frontend.cpp.source.CppNames;
 import dev.kiln.llvm.LlvmTarget;
 import dev.kiln.llvm.source.SourceKernel;
 import dev.kiln.llvm.source.SourceModule;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.KernelSignature;
+import dev.kiln.target.portable.Operation;
 import dev.kiln.target.spi.Target;
 import java.util.List;
 
@@ -21,7 +23,7 @@ record ClangIr(KernelModule module, boolean hasKernel, boolean hasWantedKernel) 
             // It keeps symbols for a vendor's runtime to look up, and Kiln's looks up none.
             var _ = ir.removeVariable("llvm.compiler.used");
             String wantedSymbol = ir.removeVariable(WANTED).orElse("");
-            ir.replaceLoads("__kiln_warp_size", "kiln.subgroup_size");
+            ir.replaceLoads("__kiln_warp_size", Operation.SUBGROUP_SIZE.basic().symbol());
             boolean found = false;
             List<SourceKernel> kernels = ir.kernels();
             for (SourceKernel kernel : kernels) {

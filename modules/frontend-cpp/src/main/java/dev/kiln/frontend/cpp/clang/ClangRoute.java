@@ -1,0 +1,65 @@
+package dev.kiln.frontend.cpp.clang;
+
+import dev.kiln.frontend.cpp.source.CudaToolkit;
+import dev.kiln.frontend.cpp.source.Overlay;
+import dev.kiln.frontend.cpp.source.Request;
+import dev.kiln.target.CompileException;
+import dev.kiln.target.spi.StepTimer;
+import dev.kiln.target.spi.Translation;
+import dev.kiln.target.tool.ScratchFolder;
+import java.util.function.Function;
+
+/** Translates a module to LLVM IR. Each method throws {@link CompileException} with errors at the user's lines. */
+public final class ClangRoute {
+    private ClangRoute() {}
+
+    public static Translation withBuiltinHeaders(Request request, int standard) {
+        return translate(request, standard, overlay -> new BuiltinHeaders(request, overlay));
+    }
+
+    public static Translation withToolkitHeaders(Request request, int standard, CudaToolkit toolkit) {
+        return translate(request, standard, overlay -> new ToolkitHeaders(request, toolkit, overlay));
+    }
+
+    /** Returns whether the machine has the C++ library that a toolkit's headers include. */
+    public static boolean hasStandardLibrary() {
+        return !Headers.systemFolders().isEmpty();
+    }
+
+    private static Translation translate(Request request, int standard, Function<Overlay, HeaderSet> headers) {
+        StepTimer timer = StepTimer.start(request.attribute(), request.options());
+        try (var folder = ScratchFolder.create()) {
+            var overlay = new Overlay(folder);
+            var clang = new Clang(request, standard, headers.apply(overlay), overlay, folder);
+            ClangIr ir = compile(clang, request);
+            if (!ir.hasKernel()) {
+                request.acceptNoKernel();
+            }
+            return clang.describe(Translation.of(ir.module()));
+        } finally {
+            timer.finished("clang");
+        }
+    }
+
+    /** Taking the address of the wanted kernel instantiates it, and shows its symbol however its name was spelled. */
+    private static ClangIr compile(Clang clang, Request request) {
+        String wanted = request.wantedInstance().orElse(null);
+        if (wanted == null) {
+            return ClangIr.of(clang.compile(""), request.target());
+        }
+        try {
+            String mention = Request.afterText("__device__ auto *" + ClangIr.WANTED + " = &" + wanted + ";");
+            return ClangIr.of(clang.compile(mention), request.target());
+        } catch (CompileException failure) {
+            if (!Request.blamesKernelName(failure)) {
+                throw failure;
+            }
+            // The name may lack the namespace of an instance that the file makes itself.
+            var ir = ClangIr.of(clang.compile(""), request.target());
+            if (!ir.hasWantedKernel()) {
+                throw failure;
+            }
+            return ir;
+        }
+    }
+}

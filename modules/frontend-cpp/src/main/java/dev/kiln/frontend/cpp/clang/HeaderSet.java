@@ -1,0 +1,19 @@
+package dev.kiln.frontend.cpp.clang;
+
+import dev.kiln.target.CompileException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The headers that stand behind the user's for one compile. */
+interface HeaderSet {
+    /** Returns clang's arguments for the include path and the prelude. */
+    List<String> arguments();
+
+    /** Returns the folders on the machine that are on the path and are not the user's. */
+    List<Path> systemFolders();
+
+    /** Changes the set in answer to a failed run, and returns whether another run may now succeed. */
+    default boolean adapt(CompileException failure, String log) {
+        return false;
+    }
+}

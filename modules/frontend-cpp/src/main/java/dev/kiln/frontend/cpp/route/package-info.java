@@ -1,0 +1,2 @@
+/** Tries the routes in turn, and chooses whose errors to report. */
+package dev.kiln.frontend.cpp.route;
