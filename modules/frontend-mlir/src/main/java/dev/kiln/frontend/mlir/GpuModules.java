@@ -8,6 +8,8 @@ import java.util.List;
 final class GpuModules {
     static final String NAME = "gpu.module";
 
+    private static final String PLAIN_MODULE = "builtin.module";
+
     private GpuModules() {}
 
     /** Removes the modules that only the other vendor can compile, and returns whether there were any. */
@@ -23,6 +25,12 @@ final class GpuModules {
                     + " target cannot compile. Use the attached target, or the operations of the gpu dialect");
         }
         return removed;
+    }
+
+    /** Leaves only modules. Launches in host code would no longer fit the kernels that Kiln has rewritten. */
+    static void removeHostCode(Operation module) {
+        module.members().removeIf(member -> !member.is(NAME) && !member.is(PLAIN_MODULE));
+        module.members().stream().filter(member -> member.is(PLAIN_MODULE)).forEach(GpuModules::removeHostCode);
     }
 
     private static boolean isOnlyFor(Vendor vendor, Operation module) {

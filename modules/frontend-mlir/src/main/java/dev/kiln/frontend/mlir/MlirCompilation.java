@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kiln.frontend.mlir.expand.Expansions;
 import dev.kiln.frontend.mlir.export.Export;
+import dev.kiln.frontend.mlir.export.LineTable;
 import dev.kiln.frontend.mlir.syntax.Document;
 import dev.kiln.frontend.mlir.syntax.Operation;
 import dev.kiln.target.CompileException;
@@ -34,6 +35,9 @@ final class MlirCompilation {
     private static final String MERGED = "kiln-merged.mlir";
     private static final String OUTPUT = "kiln-output.ll";
     private static final String STAGES = "stages";
+
+    private static final String UNAPPLIED = "this transform schedule is not applied, so the kernels are compiled as"
+            + " they are written. To apply it, run mlir-opt --transform-interpreter first";
 
     /** Keeps whole operations out of error messages. */
     private static final String BRIEF = "--mlir-print-op-on-diagnostic=false";
@@ -76,7 +80,9 @@ final class MlirCompilation {
             export.describeParameters(
                     (kernel, message) -> warnings.add(source.at(Diagnostic.warning(message), normal, kernel)));
         }
-        write(MERGED, lowered.print(export.merge(portable)));
+        Operation merged = export.merge(portable);
+        LineTable.add(merged, lowered, MlirSource.COPY);
+        write(MERGED, lowered.print(merged));
         timer.finished("mlir-opt");
 
         var arguments = List.of("--mlir-to-llvmir", "--no-implicit-module", BRIEF, MERGED, "-o", OUTPUT);
@@ -104,11 +110,12 @@ final class MlirCompilation {
                 throw unreadable("it printed no module");
             }
             normal = read(printed.get().toString());
-            if (!expand(normal.root())) {
+            if (!expand(normal)) {
                 await(run);
                 return normal;
             }
         }
+        GpuModules.removeHostCode(normal.root());
         write(EXPANDED, normal.print(normal.root()));
         try (var run = startOpt(EXPANDED, List.of())) {
             await(run);
@@ -116,7 +123,11 @@ final class MlirCompilation {
         return normal;
     }
 
-    private boolean expand(Operation root) {
+    private boolean expand(Document normal) {
+        Operation root = normal.root();
+        root.all("transform.named_sequence").stream()
+                .filter(sequence -> sequence.symbol().equals("__transform_main"))
+                .forEach(sequence -> warnings.add(source.at(Diagnostic.warning(UNAPPLIED), normal, sequence)));
         boolean changed = GpuModules.keepThoseFor(vendor, root, source);
         for (Operation gpuModule : root.all(GpuModules.NAME)) {
             changed |= Expansions.apply(gpuModule, vendor == Vendor.AMD);

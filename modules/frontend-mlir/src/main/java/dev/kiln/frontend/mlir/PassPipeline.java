@@ -18,6 +18,7 @@ final class PassPipeline {
                 transform.apply_patterns to %modules {
                   transform.apply_patterns.vector.lower_multi_reduction
                   transform.apply_patterns.vector.lower_scan
+                  transform.apply_patterns.vector.lower_masked_transfers
                 } : !transform.any_op
                 transform.yield
               }
@@ -43,6 +44,9 @@ final class PassPipeline {
         List<String> passes = new ArrayList<>(List.of("convert-linalg-to-loops", "convert-complex-to-standard"));
         if (vendor == Vendor.NVIDIA) {
             passes.add("convert-nvgpu-to-nvvm");
+        } else if (!chipset(chip).isEmpty()) {
+            passes.add("amdgpu-emulate-atomics{" + chipset(chip) + "}");
+            passes.add("convert-arith-to-amdgpu{" + chipset(chip) + "}");
         }
         passes.addAll(List.of(
                 "convert-vector-to-scf{full-unroll}",
@@ -53,7 +57,7 @@ final class PassPipeline {
                 "convert-scf-to-cf",
                 "convert-vector-to-llvm"));
         if (vendor == Vendor.AMD) {
-            passes.add("convert-gpu-to-rocdl{runtime=HIP" + chipset(chip) + "}");
+            passes.add("convert-gpu-to-rocdl{runtime=HIP " + chipset(chip) + "}");
         } else {
             passes.addAll(List.of("convert-gpu-to-nvvm", "convert-nvvm-to-llvm"));
         }
@@ -64,6 +68,6 @@ final class PassPipeline {
     /** MLIR knows no features after the chip's name, and no generic chips. */
     private static String chipset(String chip) {
         String name = chip.split(":", -1)[0];
-        return name.matches("gfx\\p{XDigit}+") ? " chipset=" + name : "";
+        return name.matches("gfx\\p{XDigit}+") ? "chipset=" + name : "";
     }
 }

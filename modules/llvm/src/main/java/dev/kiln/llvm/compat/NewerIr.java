@@ -15,8 +15,6 @@ public final class NewerIr {
     private String floatType = "double";
 
     private int declaration = -1;
-    private int clusterMemory = -1;
-    private boolean nvptx;
 
     private NewerIr(Tokens tokens) {
         this.tokens = tokens;
@@ -50,9 +48,6 @@ public final class NewerIr {
                 default -> keyword(token);
             }
         }
-        if (nvptx && clusterMemory >= 0) {
-            throw unsupported(clusterMemory, "NVPTX address space 7 (shared::cluster)", "Use a generic pointer");
-        }
         chains.check();
         bounds.annotate();
         return edits.apply();
@@ -60,7 +55,6 @@ public final class NewerIr {
 
     private void global(int token) {
         if (tokens.startsWith(token, "@llvm.") && tokens.opens(token + 1, '(')) {
-            nvptx |= tokens.startsWith(token, "@llvm.nvvm.");
             intrinsics.rewrite(token, declaration);
         }
         declaration = -1;
@@ -77,10 +71,7 @@ public final class NewerIr {
             case "alias" -> chains.alias();
             case "declare" -> declaration = token;
             case "define" -> bounds.definition(token);
-            case "ptx_kernel" -> nvptx = true;
-            case "triple" -> nvptx |= tokens.startsWith(token + 2, "\"nvptx");
             case "datalayout" -> dataLayout(token + 2);
-            case "addrspace" -> clusterMemory = clusterMemory < 0 && tokens.is(token + 2, "7") ? token : clusterMemory;
             case "ptrtoaddr" -> edits.replace(token, "ptrtoint");
             case "captures" -> Attributes.captures(tokens, edits, token);
             case "memory" -> Attributes.memory(tokens, edits, token);

@@ -3,6 +3,8 @@ package dev.kiln.llvm.link;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.bytedeco.llvm.global.LLVM.*;
 
+import dev.kiln.llvm.backport.Backports;
+import dev.kiln.llvm.compat.LineTable;
 import dev.kiln.llvm.compat.NewerIr;
 import dev.kiln.llvm.internal.Backend;
 import dev.kiln.llvm.internal.Ir;
@@ -35,8 +37,6 @@ public final class Parser {
     public LLVMModuleRef parseUserModule(KernelModule source) {
         byte[] bytes = source.bytes();
         String name = source.name();
-        String text = "";
-        LLVMModuleRef module;
         if (BitcodeMagic.starts(bytes)) {
             int major = BitcodeHeader.majorVersion(bytes);
             if (major > Llvm.MAJOR_VERSION) {
@@ -48,7 +48,7 @@ public final class Parser {
                                 + Llvm.MAJOR_VERSION
                                 + ". Pass it as text: compile with -S -emit-llvm, or run llvm-dis");
             }
-            module = parseBitcode(bytes, name, false);
+            return adopt(parseBitcode(bytes, name, false), name, "");
         } else if (source.language().equals("bc")) {
             throw error(
                     name,
@@ -56,11 +56,25 @@ public final class Parser {
                     0,
                     "this is not LLVM bitcode: it is empty or its first bytes are wrong."
                             + " If it is text, give it the extension .ll");
-        } else {
-            IrTextLimit.check(name, bytes);
-            text = NewerIr.translate(source.text(), name);
-            module = parseText(text, name);
         }
+        IrTextLimit.check(name, bytes);
+        String newer = source.text();
+        boolean fromFrontEnd = LineTable.isIn(newer);
+        try {
+            String text = NewerIr.translate(newer, name);
+            LLVMModuleRef module = parseText(text, name);
+            Backports.apply(module, text, backend.triple(), context);
+            adopt(module, name, text);
+            if (fromFrontEnd) {
+                SourceLines.keepFirstCalls(module);
+            }
+            return module;
+        } catch (CompileException e) {
+            throw fromFrontEnd ? LineTable.relocate(e, newer, name) : e;
+        }
+    }
+
+    private LLVMModuleRef adopt(LLVMModuleRef module, String name, String text) {
         var layout = LLVMGetModuleDataLayout(module);
         if (LLVMPointerSize(layout) != Long.BYTES || LLVMByteOrder(layout) != LLVMLittleEndian) {
             throw error(name, 0, 0, "its data layout is not 64-bit little-endian. Compile it for a 64-bit GPU");

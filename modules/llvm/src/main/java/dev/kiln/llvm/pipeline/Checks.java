@@ -8,6 +8,7 @@ import dev.kiln.llvm.internal.Llvm;
 import dev.kiln.llvm.internal.MachineSpec;
 import dev.kiln.llvm.internal.Messages;
 import dev.kiln.llvm.legalize.MathCalls;
+import dev.kiln.llvm.link.SourceLines;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.Diagnostic;
 import dev.kiln.target.PortableOperation;
@@ -74,8 +75,10 @@ final class Checks {
         }
         LLVMValueRef ifunc = LLVMGetFirstGlobalIFunc(module);
         if (ifunc != null) {
-            fault(Ir.name(ifunc)
-                    + " is an ifunc, which no device's loader resolves. Call a function, or a pointer to one");
+            fault(
+                    ifunc,
+                    Ir.name(ifunc)
+                            + " is an ifunc, which no device's loader resolves. Call a function, or a pointer to one");
         }
         if (!target.portableOperations().contains(PortableOperation.ATOMICS)) {
             for (LLVMValueRef function : Ir.definedFunctions(module)) {
@@ -93,9 +96,11 @@ final class Checks {
         for (LLVMValueRef function : Ir.definedFunctions(module)) {
             for (LLVMValueRef call : Ir.calls(function)) {
                 if (!Ir.same(LLVMGetCalledFunctionType(call), LLVMGlobalGetValueType(function))) {
-                    fault(Ir.name(Ir.parent(call)) + " calls " + Ir.name(function) + " as '"
-                            + Ir.text(LLVMGetCalledFunctionType(call)) + "', but it is defined as '"
-                            + Ir.text(LLVMGlobalGetValueType(function)) + "'. Correct the declaration");
+                    fault(
+                            function,
+                            Ir.name(Ir.parent(call)) + " calls " + Ir.name(function) + " as '"
+                                    + Ir.text(LLVMGetCalledFunctionType(call)) + "', but it is defined as '"
+                                    + Ir.text(LLVMGlobalGetValueType(function)) + "'. Correct the declaration");
                     break;
                 }
                 LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(function));
@@ -111,8 +116,11 @@ final class Checks {
             }
             String name = Ir.name(symbol);
             if (!name.startsWith("llvm.") && !hooks.provides(name)) {
-                fault((LLVMIsAFunction(symbol) != null ? "function " : "variable ") + name + usedBy(symbol)
-                        + " is undefined on target " + target.id() + ". Define it, or link a library that does");
+                fault(
+                        symbol,
+                        (LLVMIsAFunction(symbol) != null ? "function " : "variable ") + name + usedBy(symbol)
+                                + " is undefined on target " + target.id()
+                                + ". Define it, or link a library that does");
             }
         }
         throwAny();
@@ -121,13 +129,17 @@ final class Checks {
     private void intrinsic(LLVMValueRef function, String name, MachineSpec machine) {
         String group = MathCalls.operation(name);
         if (BACK_ENDS.contains(group) && !machine.intrinsics().contains(group)) {
-            fault(name + usedBy(function) + " is an intrinsic of another back end, which target " + target.id()
-                    + " cannot compile. Compile for that vendor, or use the portable kiln.* operations");
+            fault(
+                    function,
+                    name + usedBy(function) + " is an intrinsic of another back end, which target " + target.id()
+                            + " cannot compile. Compile for that vendor, or use the portable kiln.* operations");
         } else if (LLVMGetIntrinsicID(function) == 0) {
-            fault(name + usedBy(function) + " is not an intrinsic of LLVM " + Llvm.MAJOR_VERSION
-                    + ". Check its name, or produce the IR for an older LLVM");
+            fault(
+                    function,
+                    name + usedBy(function) + " is not an intrinsic of LLVM " + Llvm.MAJOR_VERSION
+                            + ". Check its name, or produce the IR for an older LLVM");
         } else if (group.equals("frameaddress")) {
-            fault(name + usedBy(function) + " has no meaning in a kernel. Take the address of an alloca");
+            fault(function, name + usedBy(function) + " has no meaning in a kernel. Take the address of an alloca");
         } else if (MathCalls.TRANSCENDENTAL.contains(group)) {
             require(PortableOperation.MATH, function);
         }
@@ -141,11 +153,15 @@ final class Checks {
                     .filter(known -> known.operation().group() != null)
                     .map(Overload::symbol)
                     .toList();
-            fault(name + usedBy(function) + " is not a portable operation." + Suggestions.didYouMean(name, names)
-                    + " They are: " + String.join(", ", names));
+            fault(
+                    function,
+                    name + usedBy(function) + " is not a portable operation." + Suggestions.didYouMean(name, names)
+                            + " They are: " + String.join(", ", names));
         } else if (!Ir.text(LLVMGlobalGetValueType(function)).equals(overload.type())) {
-            fault(name + " is declared as '" + Ir.text(LLVMGlobalGetValueType(function)) + "'. Declare it as '"
-                    + overload.type() + "'");
+            fault(
+                    function,
+                    name + " is declared as '" + Ir.text(LLVMGlobalGetValueType(function)) + "'. Declare it as '"
+                            + overload.type() + "'");
         } else {
             require(group, function);
         }
@@ -160,20 +176,26 @@ final class Checks {
                             : PortableOperation.SHARED_MEMORY,
                     global);
             if (Ir.isDefined(global) && LLVMIsUndef(LLVMGetInitializer(global)) == 0) {
-                fault("shared variable " + name + " has an initial value, which a GPU cannot give it."
-                        + " Make it undef, and store the value in the kernel");
+                fault(
+                        global,
+                        "shared variable " + name + " has an initial value, which a GPU cannot give it."
+                                + " Make it undef, and store the value in the kernel");
             }
         } else if ((name.equals("llvm.global_ctors") || name.equals("llvm.global_dtors"))
                 && Ir.isDefined(global)
                 && LLVMIsNull(LLVMGetInitializer(global)) == 0) {
-            fault(name + " lists functions that nothing would run on a device. Give the globals constant values");
+            fault(
+                    global,
+                    name + " lists functions that nothing would run on a device. Give the globals constant values");
         }
     }
 
     private void require(PortableOperation group, LLVMValueRef symbol) {
         if (!target.portableOperations().contains(group)) {
-            fault(Ir.name(symbol) + " needs the portable operations '" + group + "', which target " + target.id()
-                    + " does not support. Do without them, or use another target");
+            fault(
+                    symbol,
+                    Ir.name(symbol) + " needs the portable operations '" + group + "', which target " + target.id()
+                            + " does not support. Do without them, or use another target");
         }
     }
 
@@ -182,10 +204,10 @@ final class Checks {
         return LLVMIsAInstruction(user) == null ? "" : ", used in " + Ir.name(Ir.parent(user)) + ",";
     }
 
-    private void fault(String message) {
+    private void fault(LLVMValueRef symbol, String message) {
         if (faults.size() < MAX_FAULTS) {
-            faults.add(Diagnostic.error(message.length() > 2000 ? Messages.shorten(message) : message)
-                    .at(place, 0, 0));
+            var error = Diagnostic.error(message.length() > 2000 ? Messages.shorten(message) : message);
+            faults.add(SourceLines.at(error, place, symbol));
         }
     }
 

@@ -197,7 +197,6 @@ class NewerIrTest {
             value = {
                 "%x = atomicrmw fmaximum ptr %p, float 1.0 monotonic | atomicrmw fmaximum",
                 "@x = global b8 0 | byte type b8",
-                "define ptx_kernel void @k(ptr addrspace(7) %p) | address space 7",
                 "@x = global half 70000.0 | out of range for the type half",
                 "attributes #0 = { \"nvvm.maxntid\"=\"many\" } | one to three numbers",
                 "attributes #0 = { \"nvvm.blocksareclusters\" } | blocksareclusters",

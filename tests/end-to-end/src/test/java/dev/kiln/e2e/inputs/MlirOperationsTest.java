@@ -128,6 +128,17 @@ class MlirOperationsTest extends MlirCases {
     }
 
     @Test
+    void aMaskedTransferLeavesTheRest() throws IOException {
+        String source = kernel("""
+                %c0 = arith.constant 0 : index
+                %n = gpu.block_dim x
+                %mask = vector.create_mask %n : vector<4xi1>
+                %ones = arith.constant dense<1.0> : vector<4xf32>
+                vector.mask %mask { vector.transfer_write %ones, %x[%c0] : vector<4xf32>, memref<?xf32> } : vector<4xi1>""");
+        assertThat(runEverywhere(source, 3, "f32[4]=7")).containsExactly("1.0", "1.0", "1.0", "7.0");
+    }
+
+    @Test
     void copiesBetweenStridedViews() throws IOException {
         String source = """
                 !half = memref<2x2xf32, strided<[4, 1], offset: ?>>

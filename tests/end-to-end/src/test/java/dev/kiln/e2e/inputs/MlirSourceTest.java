@@ -99,6 +99,49 @@ class MlirSourceTest extends MlirCases {
         assertThat(runEverywhere(source, 1, "i32[3]=0")).containsExactly("4", "27", "0");
     }
 
+    /** These are found in the LLVM IR: by its reader, by the check of intrinsics, and after linking. */
+    @Test
+    void anErrorInTheLoweredIrIsAtTheLineThatItCameFrom() throws IOException {
+        String source = """
+                gpu.module @m {
+                  llvm.func @missing()
+                  llvm.func @llvm.nvvm.made.up()
+                  gpu.func @k(%p: !llvm.ptr, %v: f32) kernel {
+
+                    OPERATION
+                    gpu.return
+                } }""";
+        fails(
+                source.replace("OPERATION", "llvm.call @llvm.nvvm.made.up() : () -> ()"),
+                "k.mlir:6:5: llvm.nvvm.made.up");
+        fails(source.replace("OPERATION", "llvm.call @missing() : () -> ()"), "k.mlir:6:5: function missing");
+        fails(source.replace("OPERATION", "rocdl.s.barrier"), "k.mlir:6:5: llvm.amdgcn.s.barrier");
+        fails(
+                source.replace("OPERATION", "%r = llvm.atomicrmw usub_sat %p, %i monotonic : !llvm.ptr, i24")
+                        .replace("%v: f32", "%i: i24"),
+                "k.mlir:6:");
+        fails(
+                source.replace("OPERATION", "")
+                        .replace(
+                                "kernel {",
+                                "kernel attributes {nvvm.blocksareclusters,"
+                                        + " nvvm.reqntid = array<i32: 1>, nvvm.cluster_dim = array<i32: 1>} {"),
+                "k.mlir: ",
+                "blocksareclusters");
+    }
+
+    @Test
+    void aTransformScheduleIsNotPassedOverInSilence() throws IOException {
+        Run run = compile(kernel("") + """
+
+                module attributes {transform.with_named_sequence} {
+                  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+                    transform.yield
+                } }""", "sm_80");
+        assertThat(run.err()).contains("k.mlir:6:3: this transform schedule is not applied");
+        assertThat(run.output()).contains(".entry k(").doesNotContain(".loc", ".file");
+    }
+
     @Test
     void badFilesGetClearErrorsAndAGoodOneStillCompiles() throws IOException {
         fails("", "it is empty");

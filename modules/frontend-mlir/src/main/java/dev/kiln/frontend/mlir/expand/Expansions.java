@@ -43,6 +43,9 @@ public final class Expansions {
             case "gpu.shuffle" -> call(operation, subgroups.shuffle(operation));
             case "math.ipowi" -> call(operation, Arithmetic.integerPower(operation));
             case "math.clampf" -> call(operation, Optional.of(Arithmetic.clamp(operation)));
+            case "math.isinf" ->
+                rocdl ? call(operation, Optional.of(Arithmetic.isInfinite(operation))) : Optional.empty();
+            case "complex.bitcast" -> call(operation, Arithmetic.complexBits(operation));
             case "memref.copy" -> call(operation, Memory.stridedCopy(operation));
             case "memref.atomic_rmw" -> call(operation, Memory.atomicLoop(operation));
             // AMD's libraries cannot print the message.

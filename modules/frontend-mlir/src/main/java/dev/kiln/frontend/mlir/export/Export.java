@@ -1,14 +1,11 @@
 package dev.kiln.frontend.mlir.export;
 
 import dev.kiln.frontend.mlir.syntax.Operation;
-import dev.kiln.frontend.mlir.syntax.Type;
 import java.util.List;
 import java.util.function.BiConsumer;
 
 /** The steps between {@code mlir-opt} and {@code mlir-translate}, all on operations of the LLVM dialect. */
 public final class Export {
-    private static final int SHARED_SPACE = 3;
-
     private final List<Operation> sources;
     private final List<Operation> lowered;
 
@@ -35,8 +32,10 @@ public final class Export {
      * @param portable whether the target has no dialect of its own, so that NVVM's operations must all be replaced
      */
     public Operation merge(boolean portable) {
+        for (int i = 0; i < sources.size(); i++) {
+            SharedMemory.adapt(sources.get(i), lowered.get(i));
+        }
         Operation module = ModuleMerger.merge(lowered);
-        module.all("llvm.mlir.global").forEach(Export::declareIfDynamicShared);
         module.rewrite(FloatExchanges::repair);
         if (portable) {
             PortableCalls.replaceAll(module);
@@ -47,17 +46,5 @@ public final class Export {
             PortableCalls.replaceForShuffles(module, ownShuffles);
         }
         return module;
-    }
-
-    /** MLIR defines dynamic shared memory as an empty array. LLVM wants it declared. */
-    private static void declareIfDynamicShared(Operation global) {
-        Type type = global.type("global_type");
-        if (global.number("addr_space", 0) == SHARED_SPACE
-                && type.name().equals("!llvm.array")
-                && type.parameters().getFirst().startsWith("0 ")) {
-            global.set("linkage", "#llvm.linkage<external>");
-            global.remove("value");
-            global.blocks().clear();
-        }
     }
 }

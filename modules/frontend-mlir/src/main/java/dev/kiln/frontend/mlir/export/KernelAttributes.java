@@ -1,6 +1,7 @@
 package dev.kiln.frontend.mlir.export;
 
 import dev.kiln.frontend.mlir.syntax.Operation;
+import dev.kiln.target.portable.IrAttributes;
 import java.util.List;
 
 /** The attributes of portable IR, which an {@code llvm.func} passes through to LLVM's function. */
@@ -17,12 +18,16 @@ final class KernelAttributes {
     static void mark(Operation kernel, String name) {
         // For this attribute mlir-translate would limit blocks to 256 threads, on one vendor alone.
         kernel.remove(AMD_KERNEL);
-        add(kernel, "\"kiln.kernel\"");
-        add(kernel, "[\"kiln.name\", \"" + name + "\"]");
+        add(kernel, '"' + IrAttributes.KERNEL + '"');
+        add(kernel, pair(IrAttributes.NAME, name));
     }
 
     static void setSignature(Operation kernel, String signature) {
-        add(kernel, "[\"kiln.signature\", \"" + signature + "\"]");
+        add(kernel, pair(IrAttributes.SIGNATURE, signature));
+    }
+
+    private static String pair(String key, String value) {
+        return "[\"" + key + "\", \"" + value + "\"]";
     }
 
     private static void add(Operation kernel, String attribute) {

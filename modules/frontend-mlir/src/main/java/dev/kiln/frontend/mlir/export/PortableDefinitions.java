@@ -1,10 +1,26 @@
 package dev.kiln.frontend.mlir.export;
 
+import static dev.kiln.target.portable.Operation.BALLOT;
+import static dev.kiln.target.portable.Operation.BARRIER;
+import static dev.kiln.target.portable.Operation.BLOCK_DIM;
+import static dev.kiln.target.portable.Operation.BLOCK_ID;
+import static dev.kiln.target.portable.Operation.GRID_DIM;
+import static dev.kiln.target.portable.Operation.LANE_ID;
+import static dev.kiln.target.portable.Operation.SHUFFLE_DOWN;
+import static dev.kiln.target.portable.Operation.SHUFFLE_IDX;
+import static dev.kiln.target.portable.Operation.SHUFFLE_UP;
+import static dev.kiln.target.portable.Operation.SHUFFLE_XOR;
+import static dev.kiln.target.portable.Operation.SUBGROUP_SIZE;
+import static dev.kiln.target.portable.Operation.THREAD_ID;
+import static java.util.stream.Collectors.joining;
+
 import dev.kiln.frontend.mlir.syntax.AddedFunctions;
 import dev.kiln.frontend.mlir.syntax.Operation;
 import dev.kiln.frontend.mlir.syntax.Template;
 import dev.kiln.frontend.mlir.syntax.Type;
 import dev.kiln.frontend.mlir.syntax.Value;
+import dev.kiln.target.portable.IrType;
+import dev.kiln.target.portable.Overload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,10 +31,13 @@ import org.jspecify.annotations.Nullable;
 /** What vendors' intrinsics and libdevice's functions do, in portable IR. A body takes {@code %a0}... to {@code %r}. */
 final class PortableDefinitions {
     private static final String REGISTER = "llvm.nvvm.read.ptx.sreg.";
-    private static final String SHUFFLE = "llvm.nvvm.shfl.sync.";
+    private static final String WARP_SHUFFLE = "llvm.nvvm.shfl.sync.";
     private static final String LIBDEVICE = "__nv_";
-    private static final Map<String, String> INDICES =
-            Map.of("tid", "thread_id", "ctaid", "block_id", "ntid", "block_dim", "nctaid", "grid_dim");
+    private static final Map<String, List<Overload>> INDICES = Map.of(
+            "tid", THREAD_ID.overloads(),
+            "ctaid", BLOCK_ID.overloads(),
+            "ntid", BLOCK_DIM.overloads(),
+            "nctaid", GRID_DIM.overloads());
     private static final Set<String> LLVM_MATH = Set.of(
             "sin",
             "cos",
@@ -57,7 +76,7 @@ final class PortableDefinitions {
             %mask = llvm.mlir.constant(31 : i32) : i32
             %r = llvm.and %lane, %mask : i32""");
 
-    private static final Template BALLOT = new Template("""
+    private static final Template WARP_BALLOT = new Template("""
             %all = ${ballot}
             %lane = ${lane}
             %upper = llvm.mlir.constant(${upper half} : i32) : i32
@@ -145,22 +164,20 @@ final class PortableDefinitions {
     private @Nullable Object body(String callee, Operation call) {
         if (callee.startsWith(REGISTER)) {
             return register(callee.substring(REGISTER.length()));
-        } else if (callee.startsWith(SHUFFLE) && call.operands().size() == 4) {
-            return shuffle(callee.substring(SHUFFLE.length()).split("\\.", -1)[0], call);
+        } else if (callee.startsWith(WARP_SHUFFLE) && call.operands().size() == 4) {
+            return shuffle(callee.substring(WARP_SHUFFLE.length()).split("\\.", -1)[0], call);
         } else if (callee.startsWith(LIBDEVICE) && call.resultTypes().size() == 1) {
             return math(callee.substring(LIBDEVICE.length()), call);
         }
         return switch (callee) {
             case "llvm.nvvm.barrier0", "llvm.nvvm.barrier", "llvm.nvvm.barrier.cta.sync.aligned.all" ->
-                call.resultTypes().isEmpty() && call.operands().size() <= 1
-                        ? portable("barrier", "()", "()", "")
-                        : null;
+                call.resultTypes().isEmpty() && call.operands().size() <= 1 ? portable(BARRIER.basic(), "") : null;
             case "llvm.nvvm.vote.ballot" ->
-                BALLOT.with("ballot", ballot()).with("lane", lane()).with("upper half", anySubgroupSize ? 32 : 0);
+                WARP_BALLOT.with("ballot", ballot()).with("lane", lane()).with("upper half", anySubgroupSize ? 32 : 0);
             case "llvm.amdgcn.ballot", "llvm.amdgcn.ballot.i64" ->
                 call.result().type().bits() == Long.SIZE ? "%r = " + ballot() : null;
             case "llvm.amdgcn.wavefrontsize" -> "%r = " + size();
-            case "llvm.amdgcn.ds.bpermute" -> PERMUTE.with("shuffle", shuffleWord("idx", "%a1, %lane"));
+            case "llvm.amdgcn.ds.bpermute" -> PERMUTE.with("shuffle", portable(SHUFFLE_IDX.basic(), "%a1, %lane"));
             default -> null;
         };
     }
@@ -169,11 +186,10 @@ final class PortableDefinitions {
         if (name.equals("laneid")) {
             return LANE.with("lane", lane());
         }
-        int dot = name.indexOf('.');
-        String index = dot < 0 ? null : INDICES.get(name.substring(0, dot));
-        return index == null || name.endsWith(".w")
-                ? null
-                : "%r = " + portable(index + name.substring(dot), "()", "i32", "");
+        String[] parts = name.split("\\.", -1);
+        List<Overload> index = INDICES.get(parts[0]);
+        int axis = parts.length == 2 ? List.of("x", "y", "z").indexOf(parts[1]) : -1;
+        return index == null || axis < 0 ? null : "%r = " + portable(index.get(axis), "");
     }
 
     private Template shuffle(String mode, Operation call) {
@@ -184,6 +200,12 @@ final class PortableDefinitions {
             case "bfly" -> "llvm.xor %lane, %by";
             default -> "llvm.or %first, %inner";
         };
+        var shuffle = switch (mode) {
+            case "up" -> SHUFFLE_UP;
+            case "down" -> SHUFFLE_DOWN;
+            case "bfly" -> SHUFFLE_XOR;
+            default -> SHUFFLE_IDX;
+        };
         Type type = call.operand(1).type();
         String operands = mode.equals("idx") ? "%bits, %source" : "%bits, %by";
         return PTX_SHUFFLE
@@ -191,7 +213,7 @@ final class PortableDefinitions {
                 .with("source", source)
                 .with("inside", up ? "sge" : "sle")
                 .with("no bound", up ? 0 : 31)
-                .with("shuffle", shuffleWord(mode.equals("bfly") ? "xor" : mode, operands))
+                .with("shuffle", portable(shuffle.basic(), operands))
                 .with("lane", lane())
                 .with("size", size())
                 .with("T", type);
@@ -219,25 +241,22 @@ final class PortableDefinitions {
     }
 
     private String lane() {
-        return portable("lane_id", "()", "i32", "");
+        return portable(LANE_ID.basic(), "");
     }
 
     private String size() {
-        return portable("subgroup_size", "()", "i32", "");
+        return portable(SUBGROUP_SIZE.basic(), "");
     }
 
     private String ballot() {
-        return portable("ballot", "(i1)", "i64", "%a0");
+        return portable(BALLOT.basic(), "%a0");
     }
 
-    private String shuffleWord(String mode, String operands) {
-        return portable("shuffle." + mode, "(i32, i32)", "i32", operands);
-    }
-
-    /** Declares a portable operation, and returns a call of it. */
-    private String portable(String name, String parameters, String result, String operands) {
-        String symbol = "kiln." + name;
-        functions.declare(symbol, "llvm.func @" + symbol + parameters + " -> " + result);
-        return "llvm.call @" + symbol + "(" + operands + ") : " + parameters + " -> " + result;
+    /** Declares a portable operation, and returns a call of it. Its types are integers, which MLIR spells as LLVM does. */
+    private String portable(Overload overload, String operands) {
+        String type = overload.parameters().stream().map(IrType::toString).collect(joining(", ", "(", ") -> "))
+                + (overload.result() == IrType.Scalar.VOID ? "()" : overload.result());
+        functions.declare(overload.symbol(), "llvm.func @" + overload.symbol() + type);
+        return "llvm.call @" + overload.symbol() + "(" + operands + ") : " + type;
     }
 }

@@ -2,7 +2,6 @@ package dev.kiln.frontend.mlir.export;
 
 import dev.kiln.frontend.mlir.syntax.Operation;
 import dev.kiln.frontend.mlir.syntax.Type;
-import dev.kiln.target.ElementType;
 import dev.kiln.target.Parameter;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -55,11 +54,6 @@ final class Signatures {
         if (type.name().equals("complex")) {
             String part = type.parameters().getFirst();
             return "struct<" + part + ", " + part + ">";
-        } else if (type.name().equals("vector") && type.shape().size() == 1) {
-            int size = Integer.parseInt(type.shape().getFirst())
-                    * ElementType.parse(type.element().text()).size();
-            int padded = Integer.highestOneBit(2 * size - 1);
-            return "bytes<" + padded + ", " + padded + ">";
         }
         return type.text();
     }

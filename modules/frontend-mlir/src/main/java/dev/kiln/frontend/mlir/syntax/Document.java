@@ -1,6 +1,8 @@
 package dev.kiln.frontend.mlir.syntax;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -55,12 +57,31 @@ public final class Document {
 
     /** Returns where in a file an operation came from, if its location names that file. */
     public Optional<Position> position(Operation operation, String file) {
-        var location = new StringBuilder(operation.location);
-        aliasesUsedBy(operation.location).reversed().forEach(alias -> location.append(aliases.get(alias)));
-        for (var in = new Lexer(location.toString()); !in.atEnd(); ) {
-            if (in.next().equals('"' + file + '"') && in.take(":")) {
-                int line = Integer.parseUnsignedInt(in.next());
-                return Optional.of(new Position(line, in.take(":") ? Integer.parseUnsignedInt(in.next()) : 0));
+        return findInLocation(operation, '"' + file + '"')
+                .filter(in -> in.take(":"))
+                .map(in -> {
+                    int line = Integer.parseUnsignedInt(in.next());
+                    return new Position(line, in.take(":") ? Integer.parseUnsignedInt(in.next()) : 0);
+                });
+    }
+
+    /** Returns whether an operation's location holds this token. */
+    public boolean locationHas(Operation operation, String token) {
+        return findInLocation(operation, token).isPresent();
+    }
+
+    /** Searches a location and the aliases that it uses, and returns the text after the token. */
+    private Optional<Lexer> findInLocation(Operation operation, String token) {
+        Set<String> seen = new HashSet<>();
+        Deque<Lexer> open = new ArrayDeque<>(List.of(new Lexer(operation.location)));
+        while (!open.isEmpty()) {
+            String next = open.getFirst().next();
+            if (next.equals(token)) {
+                return Optional.of(open.getFirst());
+            } else if (next.isEmpty()) {
+                open.removeFirst();
+            } else if (aliases.containsKey(next) && seen.add(next)) {
+                open.addFirst(new Lexer(aliases.get(next)));
             }
         }
         return Optional.empty();

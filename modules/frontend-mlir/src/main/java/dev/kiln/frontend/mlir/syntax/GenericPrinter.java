@@ -34,7 +34,7 @@ final class GenericPrinter {
         dictionary(" <{", operation.properties, "}>");
         for (int i = 0; i < operation.regions.size(); i++) {
             out.append(i == 0 ? " ({\n" : ", {\n");
-            region(operation.regions.get(i), operation.location);
+            region(operation.regions.get(i));
             out.append(i == operation.regions.size() - 1 ? "})" : "}");
         }
         dictionary(" {", operation.attributes, "}");
@@ -42,13 +42,12 @@ final class GenericPrinter {
         out.append(" -> ").append(Type.list(operation.resultTypes()));
     }
 
-    /** Arguments take the location of the operation that holds the region. */
-    private void region(List<Block> blocks, String location) {
+    private void region(List<Block> blocks) {
         for (Block block : blocks) {
             if (!block.label().isEmpty()) {
                 out.append(block.label());
                 out.append(block.arguments().stream()
-                        .map(argument -> argument.name() + ": " + argument.type() + " " + location)
+                        .map(argument -> argument.name() + ": " + argument.type() + " loc(unknown)")
                         .collect(joining(", ", "(", "):\n")));
             }
             for (Operation operation : block.operations()) {

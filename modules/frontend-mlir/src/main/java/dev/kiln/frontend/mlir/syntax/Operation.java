@@ -162,6 +162,11 @@ public final class Operation {
         attributes.remove(key);
     }
 
+    /** Sets the location, which is written as {@code loc(...)}. */
+    public void setLocation(String location) {
+        this.location = location;
+    }
+
     /** Returns the symbol that the operation defines, or "". */
     public String symbol() {
         return string(SYMBOL);

@@ -1,0 +1,74 @@
+package dev.kiln.llvm.backport;
+
+import static org.bytedeco.llvm.global.LLVM.*;
+
+import dev.kiln.llvm.internal.Ir;
+import dev.kiln.llvm.internal.LlvmContext;
+import java.util.List;
+import java.util.function.Function;
+import org.bytedeco.llvm.LLVM.LLVMBuilderRef;
+import org.bytedeco.llvm.LLVM.LLVMModuleRef;
+import org.bytedeco.llvm.LLVM.LLVMValueRef;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Replaces calls of newer intrinsics. It runs before the verifier, since LLVM 20 knows some of their names with other
+ * parameters. A call that is malformed stays, for the verifier or the check of intrinsics to report.
+ */
+public final class Backports {
+    private static final String NVVM = "llvm.nvvm.";
+    private static final String AMDGCN = "llvm.amdgcn.";
+
+    private Backports() {}
+
+    /** Rewrites a module that was parsed from this text, for the back end of this triple. */
+    public static void apply(LLVMModuleRef module, String text, String triple, LlvmContext context) {
+        LLVMBuilderRef builder = LLVMCreateBuilderInContext(context.ref());
+        try {
+            if (triple.startsWith("nvptx")) {
+                replaceCalls(module, NVVM, builder, name -> {
+                    InlinePtx.Writer writer = AsyncInstructions.writerOf(name);
+                    return writer == null ? null : call -> InlinePtx.replacing(call, writer, builder);
+                });
+                if (text.contains("addrspace(" + ClusterMemory.SPACE + ")")) {
+                    new ClusterMemory(builder, context).rewrite(module);
+                }
+            } else if (triple.startsWith("amdgcn")) {
+                replaceCalls(module, AMDGCN, builder, name -> BufferIntrinsics.replacementOf(name, builder));
+            }
+        } finally {
+            LLVMDisposeBuilder(builder);
+        }
+    }
+
+    /** Builds what stands for one call, or returns null to leave the call. */
+    interface Replacement {
+        @Nullable
+        LLVMValueRef build(LLVMValueRef call);
+    }
+
+    private static void replaceCalls(
+            LLVMModuleRef module,
+            String prefix,
+            LLVMBuilderRef builder,
+            Function<String, @Nullable Replacement> rules) {
+        for (LLVMValueRef function : Ir.functions(module)) {
+            String name = Ir.name(function);
+            Replacement replacement = name.startsWith(prefix) ? rules.apply(name.substring(prefix.length())) : null;
+            if (replacement == null) {
+                continue;
+            }
+            List<LLVMValueRef> calls = Ir.calls(function);
+            for (LLVMValueRef call : calls) {
+                LLVMPositionBuilderBefore(builder, call);
+                LLVMValueRef value = replacement.build(call);
+                if (value != null) {
+                    Ir.replace(call, value);
+                }
+            }
+            if (!Ir.isUsed(function)) {
+                LLVMDeleteFunction(function);
+            }
+        }
+    }
+}
