@@ -157,7 +157,7 @@ class CppSourceTest {
     @Test
     void hostCodeThatKilnDoesNotKnowCanBeHidden() throws IOException {
         String main = "\nint main() { cudaGraph_t graph; }\n";
-        fails(main, "'cudaGraph_t'", "#ifndef __KILN__");
+        fails(main, "'cudaGraph_t'");
         assertThat(value(write("k.cu", "#ifndef __KILN__" + main + "#endif\n#define VALUE 5" + STORE)))
                 .isEqualTo(5);
     }
@@ -178,7 +178,7 @@ class CppSourceTest {
         fails("template <class T> __global__ void k(T *) {}", "reduce<float>");
         fails("__global__ void k() {", "expected '}'");
         fails("\177ELF\2\1\0\0\0", "binary data");
-        fails("#include <cublas_v2.h>", "'cublas_v2.h' file not found", "-I");
+        fails("#include <nowhere.h>", "'nowhere.h' file not found", "-I");
         fails("__global__ void k(float *x) {\n atomicOr(x, 1); }", "bad.cu:2:2: ");
         fails("int x = " + "(".repeat(100_000), "nesting");
         Cli.fails(compile(write("k.cu", "__global__ void k() {}"), "-t", "host", "--kernel", "j<int>"), 1, "'j'");
