@@ -4,6 +4,7 @@ import dev.kiln.nvptx.tools.PtxasArguments;
 import dev.kiln.object.nvidia.Architecture;
 import dev.kiln.object.nvidia.Chips;
 import dev.kiln.object.nvidia.CudaToolkits;
+import dev.kiln.object.nvidia.PtxVersions;
 import dev.kiln.target.InvalidTargetException;
 import dev.kiln.target.TargetAttribute;
 import dev.kiln.target.TargetOption;
@@ -55,7 +56,7 @@ final class NvptxAttributes {
         return version;
     }
 
-    static TargetAttribute withPtxVersion(TargetAttribute attribute, int version) {
+    private static TargetAttribute withPtxVersion(TargetAttribute attribute, int version) {
         boolean implied = version <= Chips.firstPtxVersion(chip(attribute));
         return attribute.with(TargetAttribute.FEATURES, implied ? List.of() : List.of(PTX_FEATURE + version));
     }
@@ -68,24 +69,12 @@ final class NvptxAttributes {
         if (feature.startsWith(PTX_FEATURE) && feature.length() == PTX_FEATURE.length() + 2) {
             int major = Character.digit(feature.charAt(PTX_FEATURE.length()), 10);
             int minor = Character.digit(feature.charAt(PTX_FEATURE.length() + 1), 10);
-            if (minor >= 0 && minor <= lastMinor(major)) {
+            if (minor >= 0 && PtxVersions.exists(major * 10 + minor)) {
                 return major * 10 + minor;
             }
         }
         throw new InvalidTargetException("unknown feature '" + feature + "' for nvptx:" + chip
                 + ". The features are PTX versions, such as +ptx63, +ptx78 and +ptx87");
-    }
-
-    private static int lastMinor(int major) {
-        return switch (major) {
-            case 3 -> 2;
-            case 4 -> 3;
-            case 5 -> 0;
-            case 6 -> 5;
-            case 7, 8 -> 8;
-            case 9 -> 9;
-            default -> -1;
-        };
     }
 
     private static void checkTriple(String triple) {

@@ -19,8 +19,6 @@ import dev.kiln.target.Format;
 import dev.kiln.target.InvalidBinaryException;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.PortableOperation;
-import dev.kiln.target.Stage;
-import dev.kiln.target.StageListener;
 import dev.kiln.target.TargetAttribute;
 import dev.kiln.target.TargetOption;
 import dev.kiln.target.spi.Serialized;
@@ -125,22 +123,13 @@ public final class NvptxTarget extends LlvmTarget {
         if (options.format() == Format.OFFLOAD) {
             return super.serialize(module, attribute, options);
         }
-        try {
-            return compile(module, attribute, options);
-        } catch (CompileException e) {
-            // The table of PTX versions cannot foresee all inline PTX, but a tool's refusal names the version.
-            int needed = PtxRequirements.demandedBy(e);
-            if (needed <= NvptxAttributes.ptxVersion(attribute)) {
-                throw e;
-            }
-            return compile(module, NvptxAttributes.withPtxVersion(attribute, needed), options);
-        }
+        return compile(module, attribute, options);
     }
 
     @Override
     protected Machine machine(TargetAttribute attribute) {
         String features = PtxEmitter.feature(NvptxAttributes.ptxVersion(attribute));
-        Machine machine = Machine.of(NvptxAttributes.TRIPLE, attribute.chip(), features)
+        Machine machine = Machine.of(NvptxAttributes.TRIPLE, PtxEmitter.processor(attribute), features)
                 .withKernelConvention(PTX_KERNEL_CONVENTION)
                 .withIntrinsics("nvvm")
                 .withBarriersForLiveThreads()
@@ -188,7 +177,7 @@ public final class NvptxTarget extends LlvmTarget {
 
     private Serialized compile(KernelModule module, TargetAttribute attribute, CompileOptions options) {
         Serialized code = super.serialize(module, attribute, PtxEmitter.withoutIsaListener(options));
-        show(code.bytes(), attribute, options);
+        Toolchain.show(code.bytes(), attribute, options);
         Ptx ptx;
         try {
             ptx = Ptx.parse(code.bytes(), "the code made from " + module.name());
@@ -198,7 +187,7 @@ public final class NvptxTarget extends LlvmTarget {
                             + " compiles to malformed PTX. Look for an unclosed brace, string or comment in its inline assembly, with --dump isa",
                     e);
         }
-        return Toolchain.finish(code, ptx, module.name(), attribute, options);
+        return Toolchain.finish(code, ptx, true, module.name(), attribute, options);
     }
 
     private static Serialized assembleFile(KernelModule module, TargetAttribute attribute, CompileOptions options) {
@@ -212,16 +201,9 @@ public final class NvptxTarget extends LlvmTarget {
                     "it is PTX for " + ptx.architecture() + ", which cannot be assembled for " + attribute.chip()
                             + ". Use the target " + ptx.architecture() + ", or make the PTX again");
         }
-        show(ptx.bytes(), attribute, options);
+        Toolchain.show(ptx.bytes(), attribute, options);
         Serialized code = Serialized.of(Format.ASSEMBLY, ptx.bytes()).withKernels(ptx.kernels());
-        return Toolchain.finish(code, ptx, module.name(), attribute, options);
-    }
-
-    private static void show(byte[] ptx, TargetAttribute attribute, CompileOptions options) {
-        StageListener listener = options.stageListeners().get(Stage.ISA);
-        if (listener != null) {
-            listener.onStage(Stage.ISA, attribute, new String(ptx, UTF_8));
-        }
+        return Toolchain.finish(code, ptx, false, module.name(), attribute, options);
     }
 
     private static CompileException error(KernelModule module, String message) {

@@ -1,17 +1,18 @@
 package dev.kiln.nvptx;
 
 import dev.kiln.llvm.IrModule;
-import dev.kiln.target.CompileException;
 import dev.kiln.target.KernelSignature;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Works out the PTX version that a module needs beyond its chip's. */
 final class PtxRequirements {
+    /** An initial value can hold single bytes of an address. */
+    private static final int ADDRESS_BYTES = 71;
+
+    private static final int DYNAMIC_ALLOCA = 73;
     private static final int LARGE_PARAMETERS = 81;
 
     /**
@@ -58,6 +59,12 @@ final class PtxRequirements {
                 version = LARGE_PARAMETERS;
             }
         }
+        if (module.hasDynamicAlloca()) {
+            version = Math.max(version, DYNAMIC_ALLOCA);
+        }
+        if (module.hasUnalignedAddresses()) {
+            version = Math.max(version, ADDRESS_BYTES);
+        }
         Set<String> texts = new HashSet<>(module.inlineAssembly());
         for (String symbol : module.undefinedSymbols()) {
             if (symbol.startsWith("llvm.nvvm.") || symbol.startsWith("llvm.stack")) {
@@ -75,17 +82,6 @@ final class PtxRequirements {
             if (ada && (text.contains("e4m3") || text.contains("e5m2"))) {
                 version = Math.max(version, 81);
             }
-        }
-        return version;
-    }
-
-    /** Returns the highest version that LLVM or the assembler says a feature needs, or 0. */
-    static int demandedBy(CompileException failure) {
-        Matcher demand = Pattern.compile("(?:requires|at least|introduced in) PTX ISA \\.?version (\\d)\\.(\\d)")
-                .matcher(String.valueOf(failure.getMessage()));
-        int version = 0;
-        while (demand.find()) {
-            version = Math.max(version, Integer.parseInt(demand.group(1) + demand.group(2)));
         }
         return version;
     }

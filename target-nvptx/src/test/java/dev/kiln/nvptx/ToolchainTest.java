@@ -185,6 +185,25 @@ class ToolchainTest {
     }
 
     @Test
+    void whatAToolLacksIsNotReadFromItsMessages() throws IOException {
+        Path ptxas = Files.createDirectories(folder.resolve("bin")).resolve("ptxas");
+        String silent = "exec '" + Needs.cudaToolkit().resolve(PTXAS) + "' \"$@\" >/dev/null 2>&1\n";
+        Files.writeString(ptxas, "#!" + Needs.tool("sh") + "\n" + silent);
+        assertThat(ptxas.toFile().setExecutable(true)).isTrue();
+        CompileOptions options = NO_TOOLS.withToolkit(folder).withFormat(Format.BINARY);
+        KernelModule unlisted = kernel("call void asm sideeffect \"{ .reg .b32 r; .reg .b64 d; .reg .pred t;"
+                + " cp.async.ca.shared.global [r], [d], 4, t; }\", \"\"()");
+
+        assertThat(compile(unlisted, "sm_80", options).properties()).containsEntry("ptx-version", "7.5");
+        assertThatThrownBy(() -> compile(ADD, "sm_70", options)).hasMessageContaining("cannot assemble for sm_70");
+        assertThatThrownBy(() -> compile(ADD, "sm_90,features=+ptx99", options))
+                .hasMessageContaining("needs CUDA 13.9");
+        assertThatThrownBy(() -> compile(kernel("call void asm sideeffect \"nonsense;\", \"\"()"), "sm_90", options))
+                .isInstanceOf(CompileException.class)
+                .hasMessageNotContaining("CUDA");
+    }
+
+    @Test
     void stopsAToolThatHangs() throws IOException {
         Path ptxas = Files.createDirectories(folder.resolve("bin")).resolve("ptxas");
         Files.writeString(ptxas, "#!" + Needs.tool("sh") + "\nsleep 600\n");

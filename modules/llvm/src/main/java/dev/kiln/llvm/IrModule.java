@@ -13,6 +13,7 @@ import dev.kiln.llvm.legalize.DeadEnds;
 import dev.kiln.llvm.legalize.Initializers;
 import dev.kiln.llvm.legalize.MathCalls;
 import dev.kiln.llvm.legalize.RareOperations;
+import dev.kiln.llvm.legalize.StackMemory;
 import dev.kiln.llvm.link.Expansions;
 import dev.kiln.llvm.link.ReflectCalls;
 import dev.kiln.llvm.pipeline.Compilation;
@@ -141,6 +142,16 @@ public final class IrModule {
             }
         }
         return false;
+    }
+
+    /** Returns whether a function has an {@code alloca} of unknown size, or one outside its entry block. */
+    public boolean hasDynamicAlloca() {
+        return StackMemory.isDynamic(ref());
+    }
+
+    /** Returns whether a global's initial value holds an address, and cannot be cut into aligned 8-byte words. */
+    public boolean hasUnalignedAddresses() {
+        return Initializers.haveUnalignedAddresses(ref());
     }
 
     /** Returns the text of each piece of inline assembly in a function. */

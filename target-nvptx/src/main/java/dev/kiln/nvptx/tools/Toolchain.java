@@ -1,5 +1,8 @@
 package dev.kiln.nvptx.tools;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kiln.nvptx.tools.AssemblerProbe.Gap;
 import dev.kiln.object.nvidia.Architecture;
 import dev.kiln.object.nvidia.Chips;
 import dev.kiln.object.nvidia.Cubin;
@@ -9,17 +12,19 @@ import dev.kiln.object.nvidia.Ptx;
 import dev.kiln.object.nvidia.PtxVersions;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.CompileOptions;
+import dev.kiln.target.CompilerCrashException;
 import dev.kiln.target.Diagnostic;
 import dev.kiln.target.Finding;
 import dev.kiln.target.Format;
 import dev.kiln.target.GpuObject;
+import dev.kiln.target.Stage;
+import dev.kiln.target.StageListener;
 import dev.kiln.target.TargetAttribute;
 import dev.kiln.target.spi.Assembler;
 import dev.kiln.target.spi.Serialized;
 import dev.kiln.target.spi.StepTimer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -29,14 +34,16 @@ public final class Toolchain {
     private static final AtomicBoolean LOADING = new AtomicBoolean();
 
     private final Ptx ptx;
+    private final boolean generated;
     private final String place;
     private final TargetAttribute attribute;
     private final CompileOptions options;
     private final Architecture chip;
     private final int level;
 
-    private Toolchain(Ptx ptx, String place, TargetAttribute attribute, CompileOptions options) {
+    private Toolchain(Ptx ptx, boolean generated, String place, TargetAttribute attribute, CompileOptions options) {
         this.ptx = ptx;
+        this.generated = generated;
         this.place = place;
         this.attribute = attribute;
         this.options = options;
@@ -74,14 +81,28 @@ public final class Toolchain {
      * Assembles and packs, as far as the format calls for.
      *
      * @param code the kernel table and the warnings so far
+     * @param generated whether Kiln chose the PTX version, and so may raise it
      * @param place what messages call the source
      */
     public static Serialized finish(
-            Serialized code, Ptx ptx, String place, TargetAttribute attribute, CompileOptions options) {
+            Serialized code,
+            Ptx ptx,
+            boolean generated,
+            String place,
+            TargetAttribute attribute,
+            CompileOptions options) {
         Serialized assembly = code.withCode(Format.ASSEMBLY, ptx.bytes())
                 .withKernels(KernelRows.withPropertiesOf(code.kernels(), ptx.kernels()))
                 .withProperty(PTX_VERSION, PtxVersions.text(ptx.version()));
-        return new Toolchain(ptx, place, attribute, options).finish(assembly);
+        return new Toolchain(ptx, generated, place, attribute, options).finish(assembly);
+    }
+
+    /** Shows PTX to the listener for that stage. */
+    public static void show(byte[] ptx, TargetAttribute attribute, CompileOptions options) {
+        StageListener listener = options.stageListeners().get(Stage.ISA);
+        if (listener != null) {
+            listener.onStage(Stage.ISA, attribute, new String(ptx, UTF_8));
+        }
     }
 
     private Serialized finish(Serialized assembly) {
@@ -106,14 +127,26 @@ public final class Toolchain {
         try {
             code = assemble(assembly, assembler.get());
         } catch (CompileException failure) {
-            if (named.isEmpty() && !options.isFormatExplicit() && lacksChip(failure)) {
+            if (failure instanceof CompilerCrashException
+                    || Thread.currentThread().isInterrupted()) {
+                throw failure;
+            }
+            var probe = new AssemblerProbe(assembler.get(), leveled(), options);
+            Gap gap = probe.gap(ptx.version());
+            if (gap == Gap.CHIP && named.isEmpty() && !options.isFormatExplicit()) {
                 String remedy = "name a toolkit of " + Chips.toolkitsFor(chip) + " with --toolkit";
                 return asPtx(assembly, "this " + assembler.get().id() + " does not know the chip", remedy);
             }
-            if (named.isPresent() || packer.isPresent() || !(lacksChip(failure) || lacksVersion(failure))) {
-                throw failure;
+            // The table of versions cannot foresee all inline PTX.
+            Optional<Ptx> raised = gap == Gap.NONE && generated ? probe.withSufficientVersion(ptx) : Optional.empty();
+            if (raised.isPresent()) {
+                show(raised.get().bytes(), attribute, options);
+                return finish(assembly, raised.get(), false, place, attribute, options);
             }
-            code = assembleInDriver(assembly, failure);
+            if (gap == Gap.NONE || named.isPresent() || packer.isPresent()) {
+                throw explained(failure, assembler.get(), gap);
+            }
+            code = assembleInDriver(assembly, explained(failure, assembler.get(), gap));
         }
         timer.finished("assemble");
         if (packer.isPresent()) {
@@ -124,13 +157,7 @@ public final class Toolchain {
     }
 
     private Serialized assemble(Serialized assembly, Assembler assembler) {
-        Serialized result;
-        try {
-            TargetAttribute leveled = attribute.with(TargetAttribute.OPT_LEVEL, Integer.toString(level));
-            result = assembler.assemble(ptx.bytes(), leveled, options);
-        } catch (CompileException e) {
-            throw explained(e, assembler);
-        }
+        Serialized result = assembler.assemble(ptx.bytes(), leveled(), options);
         byte[] bytes = result.bytes();
         Cubin cubin = Cubin.parse(bytes, "the cubin that " + assembler.id() + " made of " + place);
         if (cubin.architecture().number() != chip.number()) {
@@ -141,6 +168,25 @@ public final class Toolchain {
                 .withKernels(KernelRows.withPropertiesOf(assembly.kernels(), cubin.kernels()))
                 .withProperty(GpuObject.ASSEMBLER, assembler.id())
                 .withWarnings(result.warnings());
+    }
+
+    private TargetAttribute leveled() {
+        return attribute.with(TargetAttribute.OPT_LEVEL, Integer.toString(level));
+    }
+
+    /** A tool of the wrong age does not say which toolkit would do. */
+    private CompileException explained(CompileException failure, Assembler assembler, Gap gap) {
+        String advice = switch (gap) {
+            case NONE -> "";
+            case VERSION ->
+                "\nPTX " + PtxVersions.text(ptx.version()) + " needs CUDA "
+                        + PtxVersions.firstCuda(ptx.version()) + " or later, and this " + assembler.id()
+                        + " is older. Name a newer toolkit with --toolkit";
+            case CHIP ->
+                "\nThis " + assembler.id() + " cannot assemble for " + chip + ", which needs " + Chips.toolkitsFor(chip)
+                        + ". Name such a toolkit with --toolkit, or ask for the format ptx";
+        };
+        return new CompileException(place + ": " + failure.getMessage() + advice, failure);
     }
 
     /** A driver knows its own GPU, however old or new the toolkit is. */
@@ -154,35 +200,6 @@ public final class Toolchain {
         } catch (CompileException e) {
             throw new CompileException(ofToolkit.getMessage() + "\nThe driver was tried too. " + e.getMessage(), e);
         }
-    }
-
-    private static boolean lacksChip(CompileException failure) {
-        String log = String.valueOf(failure.getMessage());
-        return log.contains("'gpu-name'")
-                || log.contains("option: -arch")
-                || log.contains("_UNSUPPORTED_ARCH")
-                || log.contains("_UNRECOGNIZED_ARCH");
-    }
-
-    private static boolean lacksVersion(CompileException failure) {
-        return String.valueOf(failure.getMessage()).toLowerCase(Locale.ROOT).contains("unsupported .version");
-    }
-
-    /** A tool of the wrong age does not say which toolkit would do. */
-    private CompileException explained(CompileException failure, Assembler assembler) {
-        if (failure.getClass() != CompileException.class) {
-            return failure;
-        }
-        String message = String.valueOf(failure.getMessage());
-        if (lacksVersion(failure)) {
-            message += "\nPTX " + PtxVersions.text(ptx.version()) + " needs CUDA "
-                    + PtxVersions.firstCuda(ptx.version()) + " or later, and this " + assembler.id()
-                    + " is older. Name a newer toolkit with --toolkit";
-        } else if (lacksChip(failure)) {
-            message += "\nThis " + assembler.id() + " cannot assemble for " + chip + ", which needs "
-                    + Chips.toolkitsFor(chip) + ". Name such a toolkit with --toolkit, or ask for the format ptx";
-        }
-        return new CompileException(place + ": " + message, failure);
     }
 
     private void requirePresent(Assembler assembler) {

@@ -19,6 +19,19 @@ import org.bytedeco.llvm.LLVM.LLVMValueRef;
 public final class StackMemory {
     private StackMemory() {}
 
+    /** Returns whether any stack frame has a size that is not fixed. */
+    public static boolean isDynamic(LLVMModuleRef module) {
+        for (LLVMValueRef function : Ir.definedFunctions(module)) {
+            for (LLVMValueRef alloca : Ir.instructions(function, LLVMAlloca)) {
+                if (LLVMIsAConstantInt(LLVMGetOperand(alloca, 0)) == null
+                        || !Ir.same(LLVMGetInstructionParent(alloca), LLVMGetEntryBasicBlock(function))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
     public static void adapt(LLVMModuleRef module, MachineSpec machine, int stackSpace) {
         LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
         try {

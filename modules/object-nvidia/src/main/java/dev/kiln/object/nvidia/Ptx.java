@@ -1,5 +1,7 @@
 package dev.kiln.object.nvidia;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.kiln.target.InvalidBinaryException;
 import dev.kiln.target.KernelSignature;
 import java.util.ArrayList;
@@ -67,6 +69,13 @@ public final class Ptx implements Image {
     /** Returns the version, as {@link PtxVersions} writes it. */
     public int version() {
         return version;
+    }
+
+    /** Returns the same code under another version. Its {@code .version} line must be spelled as LLVM does. */
+    public Ptx withVersion(int other) {
+        String line = "(?m)^\\.version [0-9.]+";
+        String changed = new String(text, US_ASCII).replaceFirst(line, ".version " + PtxVersions.text(other));
+        return new Ptx(changed.getBytes(US_ASCII), "the PTX");
     }
 
     /** Returns whether it was made for a debugger, as by {@code nvcc -G}. The assembler refuses to optimise it then. */

@@ -2,11 +2,31 @@ package dev.kiln.object.nvidia;
 
 /** Which CUDA release reads which PTX. A PTX version is written as one number: 78 for 7.8. */
 public final class PtxVersions {
+    /** No version that {@link #exists} is higher. */
+    public static final int HIGHEST = 99;
+
     private PtxVersions() {}
 
     /** Returns "7.8" for 78. */
     public static String text(int version) {
         return version / 10 + "." + version % 10;
+    }
+
+    /** Returns whether there is such a version. All of the newest major version are taken to exist. */
+    public static boolean exists(int version) {
+        return version % 10 <= lastMinor(version / 10);
+    }
+
+    private static int lastMinor(int major) {
+        return switch (major) {
+            case 3 -> 2;
+            case 4 -> 3;
+            case 5 -> 0;
+            case 6 -> 5;
+            case 7, 8 -> 8;
+            case 9 -> 9;
+            default -> -1;
+        };
     }
 
     /** Returns the first CUDA release that reads a PTX version, such as "11.8". */
