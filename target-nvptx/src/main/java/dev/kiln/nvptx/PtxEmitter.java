@@ -1,9 +1,11 @@
 package dev.kiln.nvptx;
 
 import dev.kiln.llvm.IrModule;
+import dev.kiln.object.nvidia.Architecture;
 import dev.kiln.object.nvidia.PtxVersions;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.Stage;
+import dev.kiln.target.TargetAttribute;
 
 /** Generates PTX of the lowest version that will do, since a driver refuses any version newer than itself. */
 final class PtxEmitter {
@@ -14,6 +16,22 @@ final class PtxEmitter {
 
     static String feature(int version) {
         return "+ptx" + Math.min(version, NEWEST_IN_LLVM);
+    }
+
+    /**
+     * Returns the chip that LLVM 20 generates code for: the nearest that it knows. The header then names the real one, and
+     * the assembler refuses any instruction that the real one lacks.
+     */
+    static String processor(TargetAttribute attribute) {
+        Architecture chip = NvptxAttributes.chip(attribute);
+        int known = switch (chip.number()) {
+            case 88 -> 87;
+            case 103 -> 100;
+            case 110 -> 101;
+            case 121 -> 120;
+            default -> chip.number();
+        };
+        return new Architecture(known, chip.suffix().isEmpty() ? "" : "a").toString();
     }
 
     /** The listener is to see the text as it is after {@link #emit} has edited it, not as LLVM wrote it. */
@@ -34,7 +52,7 @@ final class PtxEmitter {
         }
         String target = ".target " + module.target().chip();
         boolean optimized = module.optLevel() > 0;
-        String ptx = module.emitAssembly();
+        String ptx = replaceFirst(module.emitAssembly(), ".target " + processor(module.target()), target);
         int written = Math.min(version, NEWEST_IN_LLVM);
         int needed = hasDebugLabels(ptx) ? Math.max(version, DEBUG_LABELS) : version;
         if (needed > written) {

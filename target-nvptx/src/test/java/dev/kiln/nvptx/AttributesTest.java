@@ -29,7 +29,7 @@ class AttributesTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
                     sm90                            | Did you mean 'sm_90'?
-                    sm_121                          | a fatbin for sm_120 will do
+                    sm_125                          | a fatbin for sm_121 will do
                     nvptx:help                      | The chips are: sm_50
                     sm_90,features=+avx2            | unknown feature '+avx2'
                     sm_90,features=+ptx79           | unknown feature '+ptx79'

@@ -61,7 +61,12 @@ public record Architecture(int number, String suffix) {
     }
 
     private boolean inFamily(int capability) {
-        return number / 10 == capability / 10 && number <= capability;
+        return family(number) == family(capability) && number <= capability;
+    }
+
+    /** A family is a major version, but Thor was a family of its own before it was renumbered. */
+    private static int family(int capability) {
+        return (capability == THOR_BEFORE_CUDA_13 ? THOR : capability) / 10;
     }
 
     static boolean isTegra(int capability) {

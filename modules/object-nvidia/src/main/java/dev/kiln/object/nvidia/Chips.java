@@ -2,14 +2,16 @@ package dev.kiln.object.nvidia;
 
 import java.util.List;
 
-/** The chips that Kiln generates code for, which are those of LLVM 20 from Maxwell on. */
+/** The chips that Kiln generates code for: those of CUDA 12 and 13 from Maxwell on. */
 public final class Chips {
     /** The oldest chip that every current toolkit supports. */
     public static final String DEFAULT = "sm_75";
 
     private static final List<String> ALL = List.of(
             "sm_50", "sm_52", "sm_53", "sm_60", "sm_61", "sm_62", "sm_70", "sm_72", "sm_75", "sm_80", "sm_86", "sm_87",
-            "sm_89", "sm_90", "sm_90a", "sm_100", "sm_100a", "sm_101", "sm_101a", "sm_120", "sm_120a");
+            "sm_88", "sm_89", "sm_90", "sm_90a", "sm_100", "sm_100a", "sm_100f", "sm_101", "sm_101a", "sm_101f",
+            "sm_103", "sm_103a", "sm_103f", "sm_110", "sm_110a", "sm_110f", "sm_120", "sm_120a", "sm_120f", "sm_121",
+            "sm_121a", "sm_121f");
 
     private Chips() {}
 
@@ -19,7 +21,7 @@ public final class Chips {
     }
 
     /**
-     * Returns the newest portable chip whose code runs on a device. For a device that is not listed, such as 11.0, it
+     * Returns the newest portable chip whose code runs on a device. For a device that is not listed, it
      * may be only the PTX that runs. For one older than every chip, the oldest.
      */
     public static String bestFor(int capability) {

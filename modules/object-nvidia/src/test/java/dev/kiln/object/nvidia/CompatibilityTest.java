@@ -83,7 +83,17 @@ class CompatibilityTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"61, sm_61", "88, sm_86", "90, sm_90", "101, sm_101", "103, sm_100", "110, sm_100", "121, sm_120"})
+    @CsvSource({
+        "61, sm_61",
+        "88, sm_88",
+        "90, sm_90",
+        "101, sm_101",
+        "103, sm_103",
+        "107, sm_103",
+        "110, sm_110",
+        "111, sm_103",
+        "125, sm_121"
+    })
     void picksTheNewestPortableChip(int capability, String chip) {
         assertThat(Chips.bestFor(capability)).isEqualTo(chip);
     }

@@ -83,6 +83,8 @@ class CppSourceTest {
     @ParameterizedTest
     @CsvSource({
         "cu, sm_86, __CUDA_ARCH__ == 860 && __CUDACC__ && !__HIPCC__",
+        "cu, sm_103a, __CUDA_ARCH__ == 1030 && __CUDA_ARCH_FEAT_SM103_ALL && !__CUDA_ARCH_FEAT_SM100_ALL",
+        "cu, sm_110f, __CUDA_ARCH_FAMILY_SPECIFIC__ == 1100 && !__CUDA_ARCH_SPECIFIC__",
         "cu, host, !defined(__CUDA_ARCH__) && !__NVPTX__ && !__HIP_PLATFORM_AMD__",
         "cu, gfx90a:xnack+, !defined(__CUDA_ARCH__) && __gfx90a__ && CUDART_VERSION > 9000",
         "hip, gfx942, __HIP_PLATFORM_AMD__ && __HIPCC__ && __HIP_DEVICE_COMPILE__ && __gfx942__",

@@ -5,6 +5,7 @@ import dev.kiln.target.spi.Target;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The language, triple and macros for a target. A vendor's target gets the vendor's own, so that its built-ins and
@@ -29,7 +30,8 @@ final class Dialect {
         Collections.addAll(arguments, "-x", "cuda", "-triple", "nvptx64-nvidia-cuda", "-D__CUDACC__");
         if (vendor.equals("nvvm")) {
             // The PTX version here only decides which built-ins clang accepts.
-            Collections.addAll(arguments, "-target-cpu", chip, "-target-feature", "+ptx87", "-D__KILN_NVIDIA__");
+            Collections.addAll(arguments, "-target-feature", "+ptx87", "-D__KILN_NVIDIA__");
+            arguments.addAll(nvidiaChip(chip));
         } else {
             Collections.addAll(arguments, "-target-cpu", "sm_70", "-U__CUDA_ARCH__", "-U__NVPTX__", "-U__PTX__");
         }
@@ -38,6 +40,26 @@ final class Dialect {
             if (vendor.equals("nvvm")) {
                 arguments.add("-D__HIP_PLATFORM_NVIDIA__");
             }
+        }
+        return arguments;
+    }
+
+    /** Clang 20 has the built-ins of the nearest chip that it knows, and the source gets the real chip's macros. */
+    private static List<String> nvidiaChip(String chip) {
+        String digits = chip.replaceAll("\\D", "");
+        String known =
+                Map.of("88", "87", "103", "100", "110", "101", "121", "120").getOrDefault(digits, digits);
+        boolean specific = chip.endsWith("a");
+        boolean family = specific || chip.endsWith("f");
+        List<String> arguments = new ArrayList<>(List.of("-target-cpu", "sm_" + known + (family ? "a" : "")));
+        Collections.addAll(arguments, "-U__CUDA_ARCH__", "-D__CUDA_ARCH__=" + digits + "0");
+        arguments.add("-U__CUDA_ARCH_FEAT_SM" + known + "_ALL");
+        if (specific) {
+            arguments.add("-D__CUDA_ARCH_FEAT_SM" + digits + "_ALL");
+            arguments.add("-D__CUDA_ARCH_SPECIFIC__=" + digits + "0");
+        }
+        if (family) {
+            arguments.add("-D__CUDA_ARCH_FAMILY_SPECIFIC__=" + digits + "0");
         }
         return arguments;
     }
