@@ -1,5 +1,6 @@
 package dev.kiln.target.portable;
 
+import dev.kiln.target.ElementType;
 import java.util.List;
 import java.util.StringJoiner;
 
@@ -25,6 +26,16 @@ public sealed interface IrType {
         Scalar(String spelling, int bits) {
             this.spelling = spelling;
             this.bits = bits;
+        }
+
+        /** Returns the type of one of a signature's scalars. A {@code bf16} is held as its bits. */
+        public static Scalar of(ElementType type) {
+            return switch (type.size()) {
+                case 1 -> type == ElementType.I1 ? I1 : I8;
+                case 2 -> type == ElementType.F16 ? HALF : I16;
+                case 4 -> type.isFloat() ? FLOAT : I32;
+                default -> type.isFloat() ? DOUBLE : I64;
+            };
         }
 
         public int bits() {

@@ -2,6 +2,7 @@ package dev.kiln.target.portable;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -67,8 +68,11 @@ public final class Overload {
     /** Returns the overloads that its expansion calls. */
     public List<Overload> uses() {
         List<Overload> used = new ArrayList<>();
-        for (Overload other : Operation.allOverloads()) {
-            if (form.expansion() != null && form.expansion().contains("@" + other.symbol + "(")) {
+        String body = Objects.requireNonNullElse(form.expansion(), "");
+        for (int at = body.indexOf('@'); at >= 0; at = body.indexOf('@', at + 1)) {
+            int end = body.indexOf('(', at);
+            Overload other = end < 0 ? null : Operation.find(body.substring(at + 1, end));
+            if (other != null) {
                 used.add(other);
             }
         }

@@ -3,7 +3,6 @@ package dev.kiln.frontend.java;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kiln.frontend.java.bytecode.Classes;
-import dev.kiln.frontend.java.translate.NumberOps;
 import dev.kiln.frontend.java.translate.Program;
 import dev.kiln.gpu.Gpu;
 import dev.kiln.target.CompileException;
@@ -87,9 +86,7 @@ public final class JavaFrontend implements Frontend {
         Set<Path> files = new LinkedHashSet<>();
         String ir =
                 module.option(TRANSLATED).isEmpty() ? toIr(module, options, files) : new String(module.bytes(), UTF_8);
-        return Translation.of(KernelModule.of(
-                        "ll", module.name(), attribute.flag(TargetAttribute.FAST) ? ir : NumberOps.strict(ir)))
-                .withDependencies(List.copyOf(files));
+        return Translation.of(KernelModule.of("ll", module.name(), ir)).withDependencies(List.copyOf(files));
     }
 
     @Override

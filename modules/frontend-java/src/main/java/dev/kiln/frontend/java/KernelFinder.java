@@ -1,14 +1,20 @@
 package dev.kiln.frontend.java;
 
+import static java.lang.constant.ConstantDescs.*;
+
 import dev.kiln.frontend.java.bytecode.ClassInfo;
 import dev.kiln.frontend.java.bytecode.Classes;
+import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
-import dev.kiln.frontend.java.bytecode.Op;
+import dev.kiln.frontend.java.bytecode.MethodRef;
+import dev.kiln.frontend.java.bytecode.Names;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.tool.Suggestions;
 import java.lang.classfile.ClassFile;
-import java.lang.classfile.Opcode;
+import java.lang.classfile.Instruction;
+import java.lang.classfile.instruction.InvokeInstruction;
+import java.lang.constant.MethodTypeDesc;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,6 +27,8 @@ import java.util.TreeSet;
 
 /** Picks the methods to compile: the one that the user named, or else every kernel. */
 final class KernelFinder {
+    private static final MethodTypeDesc MAIN = MethodTypeDesc.of(CD_void, CD_String.arrayType());
+
     private final KernelModule module;
     private final Classes classes;
     private final List<String> ownClasses;
@@ -42,7 +50,7 @@ final class KernelFinder {
         List<MethodInfo> methods = methodsOf(hash < 0 ? ownClasses : classesNamed(wanted.substring(0, hash)));
         List<MethodInfo> matches = new ArrayList<>();
         for (MethodInfo candidate : methods) {
-            if (method.equals(candidate.name) || method.equals(candidate.name + candidate.descriptor)) {
+            if (method.equals(candidate.name) || method.equals(candidate.signature())) {
                 matches.add(candidate);
             }
         }
@@ -59,7 +67,7 @@ final class KernelFinder {
         }
         List<String> choices = new ArrayList<>();
         for (MethodInfo match : matches) {
-            choices.add(ClassInfo.display(match.owner.name) + "#" + match.name + match.descriptor);
+            choices.add(Names.display(match.owner.type) + "#" + match.signature());
         }
         throw new CompileException("several methods are named '" + wanted + "'. Name one of: " + list(choices));
     }
@@ -67,7 +75,7 @@ final class KernelFinder {
     private List<String> classesNamed(String name) {
         List<String> matches = new ArrayList<>();
         for (String own : ownClasses) {
-            if (("." + ClassInfo.display(own)).replace('$', '.').endsWith("." + name.replace('$', '.'))) {
+            if (("." + Names.display(own)).replace('$', '.').endsWith("." + name.replace('$', '.'))) {
                 matches.add(own);
             }
         }
@@ -81,7 +89,7 @@ final class KernelFinder {
                             ? "the loader of " + name + " does not give its class file. For a class that was made in"
                                     + " memory, pass its bytes: KernelModule.of(\"class\", name, bytes)"
                             : module.name() + " has no class named '" + name + "'. Its classes are: "
-                                    + ClassInfo.display(list(ownClasses)));
+                                    + Names.display(list(ownClasses)));
         }
         return matches;
     }
@@ -145,19 +153,18 @@ final class KernelFinder {
 
     /** Returns whether a method works only on a device, so that its caller must be part of a kernel. */
     private static boolean needsDevice(MethodInfo method) {
-        String owner = method.owner.name;
-        return owner.equals(Classes.GPU_PACKAGE + "Gpu") || owner.equals(Classes.GPU_PACKAGE + "GpuAtomics");
+        return method.owner.type.equals(Library.GPU) || method.owner.type.equals(Library.GPU_ATOMICS);
     }
 
     private static boolean mayBeKernel(MethodInfo method) {
         boolean launcher = method.name.equals("main")
-                && (method.descriptor.equals("([Ljava/lang/String;)V") || method.descriptor.equals("()V"));
+                && (method.type().equals(MAIN) || method.type().equals(MTD_void));
         return method.isStatic()
                 && method.hasCode()
-                && method.descriptor.endsWith(")V")
+                && method.ref().isVoid()
                 && !launcher
-                && !method.name.equals("<clinit>")
-                && !Classes.isLibrary(method.owner.name);
+                && !method.name.equals(CLASS_INIT_NAME)
+                && !method.isInLibrary();
     }
 
     private List<MethodInfo> methodsOf(List<String> classNames) {
@@ -165,7 +172,7 @@ final class KernelFinder {
         for (String name : classNames) {
             ClassInfo type = classes.find(name);
             if (type != null) {
-                methods.addAll(type.methods.values());
+                methods.addAll(type.methods());
             }
         }
         return methods;
@@ -206,12 +213,13 @@ final class KernelFinder {
 
         private List<MethodInfo> scan(MethodInfo method) {
             List<MethodInfo> called = new ArrayList<>();
-            for (Op op : method.code().ops) {
-                if (op.opcode.kind() == Opcode.Kind.INVOKE && !Classes.isJdk(op.owner)) {
-                    MethodInfo callee = classes.method(op.owner, op.name, op.descriptor);
+            for (Instruction instruction : method.code().instructions) {
+                if (instruction instanceof InvokeInstruction call
+                        && !Library.isJdk(call.owner().asSymbol())) {
+                    MethodInfo callee = classes.method(MethodRef.of(call));
                     if (callee != null && needsDevice(callee)) {
                         onDevice.add(method);
-                    } else if (callee != null && !Classes.isLibrary(op.owner)) {
+                    } else if (callee != null && !Library.contains(call.owner().asSymbol())) {
                         called.add(callee);
                         callers.computeIfAbsent(callee, _ -> new ArrayList<>()).add(method);
                     }

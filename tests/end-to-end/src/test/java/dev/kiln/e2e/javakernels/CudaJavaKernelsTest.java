@@ -22,6 +22,9 @@ class CudaJavaKernelsTest {
     class LanguageOnCuda extends LanguageTest {}
 
     @Nested
+    class SpecializationOnCuda extends SpecializationTest {}
+
+    @Nested
     class FaultsOnCuda extends FaultsTest {}
 
     @Nested

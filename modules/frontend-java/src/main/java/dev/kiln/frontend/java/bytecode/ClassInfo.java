@@ -7,8 +7,12 @@ import java.lang.classfile.ClassModel;
 import java.lang.classfile.FieldModel;
 import java.lang.classfile.MethodModel;
 import java.lang.classfile.constantpool.ClassEntry;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
+import java.lang.constant.MethodTypeDesc;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,50 +22,33 @@ import org.jspecify.annotations.Nullable;
 public final class ClassInfo {
     private static final int MAJOR_VERSION_OF_JAVA_0 = 44;
 
-    /** A field, with the value that the class file gives it, if any. */
-    public record Field(
-            ClassInfo owner,
-            String name,
-            String descriptor,
-            int flags,
-            @Nullable Object constant) {
-        public boolean is(int flag) {
-            return (flags & flag) != 0;
-        }
-    }
-
-    public final String name;
-    public final String superName;
+    public final ClassDesc type;
+    public final ClassDesc superclass;
     public final String sourceFile;
     final boolean isInterface;
-    final List<String> interfaces;
-    public final List<String> nestMembers;
-    public final Map<String, Field> fields = new LinkedHashMap<>();
+    final List<ClassDesc> interfaces;
+    public final List<ClassDesc> nestMembers;
+    public final Map<String, FieldInfo> fields = new LinkedHashMap<>();
 
-    /** By name and descriptor, joined. */
-    public final Map<String, MethodInfo> methods = new LinkedHashMap<>();
+    /** By name and descriptor, joined, so that no descriptor is parsed before its method is needed. */
+    private final Map<String, MethodInfo> methods = new LinkedHashMap<>();
 
     private ClassInfo(ClassModel model) {
-        name = model.thisClass().asInternalName();
-        superName = model.superclass().isPresent() ? model.superclass().get().asInternalName() : "java/lang/Object";
+        type = model.thisClass().asSymbol();
+        superclass = model.superclass().isPresent() ? model.superclass().get().asSymbol() : ConstantDescs.CD_Object;
         isInterface = (model.flags().flagsMask() & ClassFile.ACC_INTERFACE) != 0;
-        interfaces = names(model.interfaces());
+        interfaces = symbols(model.interfaces());
         var source = model.findAttribute(Attributes.sourceFile());
-        sourceFile = source.isPresent() ? source.get().sourceFile().stringValue() : simpleName(name) + ".class";
+        sourceFile = source.isPresent() ? source.get().sourceFile().stringValue() : type.displayName() + ".class";
         var nest = model.findAttribute(Attributes.nestMembers());
-        nestMembers = nest.isPresent() ? names(nest.get().nestMembers()) : List.of();
+        nestMembers = nest.isPresent() ? symbols(nest.get().nestMembers()) : List.of();
         for (FieldModel field : model.fields()) {
-            var value = field.findAttribute(Attributes.constantValue());
-            Object constant = value.isPresent() ? value.get().constant().constantValue() : null;
-            String fieldName = field.fieldName().stringValue();
-            String descriptor = field.fieldTypeSymbol().descriptorString();
-            fields.put(
-                    fieldName,
-                    new Field(this, fieldName, descriptor, field.flags().flagsMask(), constant));
+            var info = new FieldInfo(this, field);
+            fields.put(info.name, info);
         }
         for (MethodModel method : model.methods()) {
             var info = new MethodInfo(this, method);
-            methods.put(info.name + info.descriptor, info);
+            methods.put(info.signature(), info);
         }
     }
 
@@ -90,38 +77,43 @@ public final class ClassInfo {
         return new CompileException(what + " is damaged or cut short" + detail + ". Compile it again", cause);
     }
 
-    public static String display(String internalName) {
-        return internalName.replace('/', '.');
+    public Collection<MethodInfo> methods() {
+        return methods.values();
     }
 
-    static String simpleName(String internalName) {
-        return internalName.substring(internalName.lastIndexOf('/') + 1);
+    /** Returns the method that this class itself declares. */
+    public @Nullable MethodInfo method(String name, MethodTypeDesc methodType) {
+        return methods.get(name + methodType.descriptorString());
+    }
+
+    public @Nullable MethodInfo initializer() {
+        return method(ConstantDescs.CLASS_INIT_NAME, ConstantDescs.MTD_void);
     }
 
     public boolean isRecord() {
-        return superName.equals("java/lang/Record");
+        return superclass.equals(Library.RECORD);
     }
 
     public boolean isEnum() {
-        return superName.equals("java/lang/Enum");
+        return superclass.equals(ConstantDescs.CD_Enum);
     }
 
     /** Returns an enum's constants in the order of their ordinals. */
     public List<String> enumConstants() {
         List<String> constants = new ArrayList<>();
-        for (Field field : fields.values()) {
+        for (FieldInfo field : fields.values()) {
             if (field.is(ClassFile.ACC_ENUM)) {
-                constants.add(field.name());
+                constants.add(field.name);
             }
         }
         return constants;
     }
 
-    private static List<String> names(List<ClassEntry> entries) {
-        List<String> names = new ArrayList<>();
+    private static List<ClassDesc> symbols(List<ClassEntry> entries) {
+        List<ClassDesc> symbols = new ArrayList<>();
         for (ClassEntry entry : entries) {
-            names.add(entry.asInternalName());
+            symbols.add(entry.asSymbol());
         }
-        return names;
+        return symbols;
     }
 }

@@ -5,6 +5,8 @@ import dev.kiln.target.CompileException;
 import dev.kiln.target.KernelModule;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,18 +17,15 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the classes of one compile by their internal names: in the module, on its class path, then by its loader. */
+/** Finds the classes of one compile: in the module, on its class path, then by its loader. */
 public final class Classes implements AutoCloseable {
-    public static final String GPU_PACKAGE = Gpu.class.getPackageName().replace('.', '/') + "/";
-    public static final String REMAINDER = Remainder.class.getName().replace('.', '/');
-
     /** The classes of the JDK and of Kiln cannot change while it runs. */
-    private static final Map<String, ClassInfo> LIBRARY = new ConcurrentHashMap<>();
+    private static final Map<ClassDesc, ClassInfo> LIBRARY = new ConcurrentHashMap<>();
 
     private final KernelModule module;
     private final ClassPath classPath;
     private final Map<String, byte[]> own = new HashMap<>();
-    private final Map<String, @Nullable ClassInfo> parsed = new HashMap<>();
+    private final Map<ClassDesc, @Nullable ClassInfo> parsed = new HashMap<>();
     private boolean live;
 
     public Classes(KernelModule module, Set<Path> filesRead) {
@@ -34,15 +33,7 @@ public final class Classes implements AutoCloseable {
         classPath = new ClassPath(module.classPath(), filesRead);
     }
 
-    public static boolean isJdk(String name) {
-        return name.startsWith("java/") || name.startsWith("jdk/internal/") || name.startsWith("[");
-    }
-
-    public static boolean isLibrary(String name) {
-        return isJdk(name) || name.startsWith(GPU_PACKAGE) || name.equals(REMAINDER);
-    }
-
-    /** Takes in the module's class file or jar, and returns the names of the classes that may hold kernels. */
+    /** Takes in the module's class file or jar, and returns the internal names of the classes that may hold kernels. */
     public List<String> addBytecode() {
         byte[] bytes = module.bytes();
         if (module.language().equals("jar")) {
@@ -57,12 +48,15 @@ public final class Classes implements AutoCloseable {
             return List.of();
         }
         var main = ClassInfo.parse(module.name(), bytes);
-        parsed.put(main.name, main);
+        String name = Names.internal(main.type);
+        parsed.put(main.type, main);
         if (module.folder().isPresent()) {
-            classPath.addFolderOf(module.folder().get(), main.name);
+            classPath.addFolderOf(module.folder().get(), name);
         }
-        List<String> names = new ArrayList<>(List.of(main.name));
-        names.addAll(main.nestMembers);
+        List<String> names = new ArrayList<>(List.of(name));
+        for (ClassDesc member : main.nestMembers) {
+            names.add(Names.internal(member));
+        }
         return names;
     }
 
@@ -75,30 +69,42 @@ public final class Classes implements AutoCloseable {
         return live ? module.classLoader().orElse(null) : null;
     }
 
-    public @Nullable ClassInfo find(String name) {
-        if (!parsed.containsKey(name)) {
+    /** Finds a class by a name that a user or a jar gave, which may be no class's. */
+    public @Nullable ClassInfo find(String internalName) {
+        ClassDesc type;
+        try {
+            type = ClassDesc.ofInternalName(internalName);
+        } catch (IllegalArgumentException notAName) {
+            return null;
+        }
+        return find(type);
+    }
+
+    public @Nullable ClassInfo find(ClassDesc type) {
+        if (type.isClassOrInterface() && !parsed.containsKey(type)) {
             try {
-                parsed.put(name, isLibrary(name) ? findInLibrary(name) : parse(name, read(name)));
+                parsed.put(
+                        type, Library.contains(type) ? findInLibrary(type) : parse(type, read(Names.internal(type))));
             } catch (IOException e) {
-                throw new CompileException("cannot read class " + ClassInfo.display(name) + ": " + e.getMessage(), e);
+                throw new CompileException("cannot read class " + Names.display(type) + ": " + e.getMessage(), e);
             }
         }
-        return parsed.get(name);
+        return parsed.get(type);
     }
 
     /** Returns a class, then its superclasses, then all their interfaces, less those of the JDK that it inherits. */
-    public List<ClassInfo> lineage(String name) {
+    public List<ClassInfo> lineage(ClassDesc start) {
         List<ClassInfo> found = new ArrayList<>();
-        Set<String> seen = new LinkedHashSet<>();
-        for (ClassInfo type = find(name); type != null && seen.add(type.name); ) {
-            found.add(type);
-            type = isJdk(type.superName) ? null : find(type.superName);
+        Set<ClassDesc> seen = new LinkedHashSet<>();
+        for (ClassInfo info = find(start); info != null && seen.add(info.type); ) {
+            found.add(info);
+            info = Library.isJdk(info.superclass) ? null : find(info.superclass);
         }
         for (int i = 0; i < found.size(); i++) {
-            for (String parent : found.get(i).interfaces) {
-                ClassInfo type = !isJdk(parent) && seen.add(parent) ? find(parent) : null;
-                if (type != null) {
-                    found.add(type);
+            for (ClassDesc parent : found.get(i).interfaces) {
+                ClassInfo info = !Library.isJdk(parent) && seen.add(parent) ? find(parent) : null;
+                if (info != null) {
+                    found.add(info);
                 }
             }
         }
@@ -106,29 +112,29 @@ public final class Classes implements AutoCloseable {
     }
 
     /** Resolves a method as the JVM does: a class wins over an interface, and an interface over those it extends. */
-    public @Nullable MethodInfo method(String owner, String name, String descriptor) {
+    public @Nullable MethodInfo method(MethodRef wanted) {
         MethodInfo best = null;
-        for (ClassInfo type : lineage(owner)) {
-            MethodInfo method = type.methods.get(name + descriptor);
-            if (method != null && (best == null || (best.owner.isInterface && inherits(type.name, best.owner.name)))) {
+        for (ClassInfo info : lineage(wanted.owner())) {
+            MethodInfo method = info.method(wanted.name(), wanted.type());
+            if (method != null && (best == null || (best.owner.isInterface && inherits(info.type, best.owner.type)))) {
                 best = method;
             }
         }
         return best;
     }
 
-    public boolean inherits(String name, String ancestor) {
-        for (ClassInfo type : lineage(name)) {
-            if (type.name.equals(ancestor) || type.superName.equals(ancestor) || type.interfaces.contains(ancestor)) {
+    public boolean inherits(ClassDesc type, ClassDesc ancestor) {
+        for (ClassInfo info : lineage(type)) {
+            if (info.superclass.equals(ancestor) || info.interfaces.contains(ancestor)) {
                 return true;
             }
         }
-        return ancestor.equals("java/lang/Object");
+        return type.equals(ancestor) || ancestor.equals(ConstantDescs.CD_Object);
     }
 
-    public ClassInfo.@Nullable Field field(String owner, String name) {
-        for (ClassInfo type : lineage(owner)) {
-            ClassInfo.Field field = type.fields.get(name);
+    public @Nullable FieldInfo field(FieldRef wanted) {
+        for (ClassInfo info : lineage(wanted.owner())) {
+            FieldInfo field = info.fields.get(wanted.name());
             if (field != null) {
                 return field;
             }
@@ -144,22 +150,23 @@ public final class Classes implements AutoCloseable {
         return bytes;
     }
 
-    private static @Nullable ClassInfo findInLibrary(String name) throws IOException {
-        ClassInfo type = LIBRARY.get(name);
-        if (type == null) {
-            Class<?> neighbour = isJdk(name) ? Object.class : name.equals(REMAINDER) ? Remainder.class : Gpu.class;
-            InputStream in = neighbour.getResourceAsStream("/" + name + ".class");
-            type = parse(name, ClassPath.readAll(in));
-            if (type != null) {
-                LIBRARY.put(name, type);
+    private static @Nullable ClassInfo findInLibrary(ClassDesc type) throws IOException {
+        ClassInfo info = LIBRARY.get(type);
+        if (info == null) {
+            Class<?> neighbour =
+                    Library.isJdk(type) ? Object.class : type.equals(Library.REMAINDER) ? Remainder.class : Gpu.class;
+            InputStream in = neighbour.getResourceAsStream("/" + Names.internal(type) + ".class");
+            info = parse(type, ClassPath.readAll(in));
+            if (info != null) {
+                LIBRARY.put(type, info);
             }
         }
-        return type;
+        return info;
     }
 
-    private static @Nullable ClassInfo parse(String name, byte @Nullable [] bytes) {
-        ClassInfo type = bytes == null ? null : ClassInfo.parse(name + ".class", bytes);
-        return type != null && type.name.equals(name) ? type : null;
+    private static @Nullable ClassInfo parse(ClassDesc type, byte @Nullable [] bytes) {
+        ClassInfo info = bytes == null ? null : ClassInfo.parse(Names.internal(type) + ".class", bytes);
+        return info != null && info.type.equals(type) ? info : null;
     }
 
     @Override

@@ -1,6 +1,9 @@
 package dev.kiln.frontend.java.bytecode;
 
+import java.lang.classfile.Instruction;
 import java.lang.classfile.Opcode;
+import java.lang.classfile.instruction.IncrementInstruction;
+import java.lang.classfile.instruction.StoreInstruction;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -10,16 +13,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a method's blocks start, and where its loops are. */
 public final class ControlFlow {
-    private final List<Op> ops;
+    private final Code code;
     private final BitSet starts = new BitSet();
 
     /** The index of each loop's last backward jump, by that of its first instruction. */
     private final Map<Integer, Integer> loopEnds = new HashMap<>();
 
     public ControlFlow(Code code) {
-        ops = code.ops;
-        for (int i = 0; i < ops.size(); i++) {
-            for (int target : ops.get(i).targets) {
+        this.code = code;
+        for (int i = 0; i < code.size(); i++) {
+            for (int target : code.jump(i).targets()) {
                 starts.set(target);
                 starts.set(i + 1);
                 if (target <= i) {
@@ -53,9 +56,11 @@ public final class ControlFlow {
             return null;
         }
         var slots = new BitSet();
-        for (Op op : ops.subList(header, end)) {
-            if (op.opcode.kind() == Opcode.Kind.STORE || op.opcode.kind() == Opcode.Kind.INCREMENT) {
-                slots.set(op.operand);
+        for (Instruction instruction : code.instructions.subList(header, end)) {
+            if (instruction instanceof StoreInstruction store) {
+                slots.set(store.slot());
+            } else if (instruction instanceof IncrementInstruction increment) {
+                slots.set(increment.slot());
             }
         }
         return slots;
@@ -80,10 +85,11 @@ public final class ControlFlow {
 
     /** Returns where the condition of a {@code while} or a {@code for} leads when it is false, or -1 if there is none. */
     private int exitOfTest(int header, int end) {
-        for (Op op : ops.subList(header, end)) {
+        for (int i = header; i < end; i++) {
             // A break is a plain jump, so one that has a condition is part of the loop's own.
-            if (op.fallsThrough() && op.targets.length == 1 && (op.targets[0] < header || op.targets[0] > end)) {
-                return op.targets[0];
+            int target = branchTarget(i);
+            if (code.fallsThrough(i) && target >= 0 && (target < header || target > end)) {
+                return target;
             }
         }
         return -1;
@@ -91,12 +97,12 @@ public final class ControlFlow {
 
     /** In a loop with no condition, the last {@code break} shows as a jump to the next instruction. */
     private int lastBreak(int header, int end) {
-        for (int i = end + 1; i < ops.size(); i++) {
-            Op op = ops.get(i);
-            if (op.opcode == Opcode.GOTO && op.targets[0] == i + 1) {
+        for (int i = end + 1; i < code.size(); i++) {
+            int target = branchTarget(i);
+            if (code.opcode(i) == Opcode.GOTO && target == i + 1) {
                 return hasOtherReason(header, i) ? end : i;
             }
-            boolean leavesOuterLoop = op.targets.length == 1 && op.targets[0] <= end;
+            boolean leavesOuterLoop = target >= 0 && target <= end;
             if (leavesOuterLoop || (startsLoop(i) && mayEndInBreak(i))) {
                 return end;
             }
@@ -107,10 +113,9 @@ public final class ControlFlow {
     /** Returns whether a jump to the next instruction could end a switch or an outer loop, or skip an empty else. */
     private boolean hasOtherReason(int header, int jump) {
         for (int i = 0; i < jump; i++) {
-            Op op = ops.get(i);
-            if (op.opcode == Opcode.TABLESWITCH
-                    || op.opcode == Opcode.LOOKUPSWITCH
-                    || (op.fallsThrough() && op.targets.length == 1 && op.targets[0] == jump + 1)
+            if (code.opcode(i) == Opcode.TABLESWITCH
+                    || code.opcode(i) == Opcode.LOOKUPSWITCH
+                    || (code.fallsThrough(i) && branchTarget(i) == jump + 1)
                     || (i < header && startsLoop(i) && mayEndInBreak(i))) {
                 return true;
             }
@@ -121,7 +126,12 @@ public final class ControlFlow {
     /** Tells a loop that may lack a condition. One whose only test leads to a {@code continue} seems to have one. */
     private boolean mayEndInBreak(int header) {
         int end = lastRoundJump(header);
-        int[] before = ops.get(Math.max(end - 1, header)).targets;
-        return exitOfTest(header, end) < 0 || (before.length == 1 && before[0] == end + 1);
+        return exitOfTest(header, end) < 0 || branchTarget(Math.max(end - 1, header)) == end + 1;
+    }
+
+    /** Returns the one place where an instruction may jump, or -1. */
+    private int branchTarget(int index) {
+        List<Integer> targets = code.jump(index).targets();
+        return targets.size() == 1 ? targets.getFirst() : -1;
     }
 }

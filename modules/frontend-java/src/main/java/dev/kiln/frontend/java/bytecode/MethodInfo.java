@@ -2,15 +2,14 @@ package dev.kiln.frontend.java.bytecode;
 
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.MethodModel;
-import java.util.ArrayList;
-import java.util.List;
+import java.lang.constant.MethodTypeDesc;
 import org.jspecify.annotations.Nullable;
 
 /** A method of a class file, whose code is decoded when it is first needed. Safe for many threads. */
 public final class MethodInfo {
     public final ClassInfo owner;
     public final String name;
-    public final String descriptor;
+    private final String signature;
     private final int flags;
     private final MethodModel model;
     private @Nullable Code code;
@@ -19,8 +18,29 @@ public final class MethodInfo {
         this.owner = owner;
         this.model = model;
         name = model.methodName().stringValue();
-        descriptor = model.methodType().stringValue();
+        signature = name + model.methodType().stringValue();
         flags = model.flags().flagsMask();
+    }
+
+    /** Returns the name and then the descriptor, which is how a user picks one of several overloads. */
+    public String signature() {
+        return signature;
+    }
+
+    public MethodTypeDesc type() {
+        try {
+            return model.methodTypeSymbol();
+        } catch (RuntimeException e) {
+            throw ClassInfo.damaged("the descriptor of " + this, e);
+        }
+    }
+
+    public MethodRef ref() {
+        return new MethodRef(owner.type, name, type());
+    }
+
+    public boolean isInLibrary() {
+        return Library.contains(owner.type);
     }
 
     public boolean is(int flag) {
@@ -52,32 +72,8 @@ public final class MethodInfo {
         return numbers < 0 ? name : name.substring(0, numbers);
     }
 
-    /** Returns the descriptors of the parameters in a method descriptor. */
-    public static List<String> parameters(String descriptor) {
-        List<String> parameters = new ArrayList<>();
-        for (int start = 1; descriptor.charAt(start) != ')'; ) {
-            int last = start;
-            while (descriptor.charAt(last) == '[') {
-                last++;
-            }
-            int end = (descriptor.charAt(last) == 'L' ? descriptor.indexOf(';', last) : last) + 1;
-            parameters.add(descriptor.substring(start, end));
-            start = end;
-        }
-        return parameters;
-    }
-
-    public static String result(String descriptor) {
-        return descriptor.substring(descriptor.lastIndexOf(')') + 1);
-    }
-
-    /** Returns whether a method descriptor names primitives alone. */
-    public static boolean isPrimitive(String descriptor) {
-        return descriptor.indexOf(';') < 0 && descriptor.indexOf('[') < 0;
-    }
-
     @Override
     public String toString() {
-        return ClassInfo.display(owner.name) + "." + stableName();
+        return Names.display(owner.type) + "." + stableName();
     }
 }

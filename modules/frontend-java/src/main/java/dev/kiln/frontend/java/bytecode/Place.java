@@ -6,14 +6,12 @@ import org.jspecify.annotations.Nullable;
 public record Place(MethodInfo method, int line, @Nullable Place caller) {
     /** Returns this place, or the call by which the user's code entered the library that it is in. */
     public Place inUsersCode() {
-        return caller != null && Classes.isLibrary(method.owner.name) ? caller.inUsersCode() : this;
+        return caller != null && method.isInLibrary() ? caller.inUsersCode() : this;
     }
 
     /** Returns the name of the library method that the user's code called. */
     public String libraryEntry() {
-        return caller != null && Classes.isLibrary(caller.method.owner.name)
-                ? caller.libraryEntry()
-                : method.toString();
+        return caller != null && caller.method.isInLibrary() ? caller.libraryEntry() : method.toString();
     }
 
     public String chain() {
@@ -22,20 +20,6 @@ public record Place(MethodInfo method, int line, @Nullable Place caller) {
             chain.append("\n    called from ").append(call);
         }
         return chain.toString();
-    }
-
-    /** Returns a line of the kernel property {@code fault-sites}. */
-    public String site(String kind, String message) {
-        return kind + "|" + field(ClassInfo.display(method.owner.name)) + "|" + field(method.stableName()) + "|"
-                + field(method.owner.sourceFile) + "|" + line + (message.isEmpty() ? "" : "|" + oneLine(message));
-    }
-
-    private static String field(String text) {
-        return oneLine(text).replace('|', '_');
-    }
-
-    private static String oneLine(String text) {
-        return text.replace('\n', ' ').replace('\r', ' ').replace('\0', ' ');
     }
 
     @Override

@@ -1,7 +1,9 @@
 package dev.kiln.frontend.java.statics;
 
 import dev.kiln.frontend.java.bytecode.Folding;
-import dev.kiln.frontend.java.bytecode.Primitive;
+import dev.kiln.frontend.java.bytecode.Primitives;
+import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.HashMap;
@@ -19,7 +21,7 @@ public final class Datum {
     /** The key among the fields for an enum constant's ordinal. */
     public static final String ORDINAL = "<ordinal>";
 
-    public final String descriptor;
+    public final ClassDesc type;
     public final Object[] elements;
     public final Map<String, Object> fields = new HashMap<>();
 
@@ -28,17 +30,9 @@ public final class Datum {
 
     private boolean spoiled;
 
-    Datum(String descriptor, int length) {
-        this.descriptor = descriptor;
+    Datum(ClassDesc type, int length) {
+        this.type = type;
         elements = new Object[length];
-    }
-
-    boolean isArray() {
-        return descriptor.startsWith("[");
-    }
-
-    String className() {
-        return descriptor.substring(1, descriptor.length() - 1);
     }
 
     public boolean isSpoiled() {
@@ -70,8 +64,8 @@ public final class Datum {
     }
 
     /** Returns what a field or an element holds before it is assigned. */
-    public static Object initial(String descriptor) {
-        Primitive primitive = Primitive.of(descriptor);
+    public static Object initial(ClassDesc type) {
+        TypeKind primitive = Primitives.kindOf(type);
         return primitive == null ? UNKNOWN : Folding.convert(0, primitive);
     }
 }

@@ -2,10 +2,18 @@ package dev.kiln.frontend.java.statics;
 
 import dev.kiln.frontend.java.bytecode.ClassInfo;
 import dev.kiln.frontend.java.bytecode.Classes;
+import dev.kiln.frontend.java.bytecode.FieldInfo;
+import dev.kiln.frontend.java.bytecode.FieldRef;
+import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
-import dev.kiln.frontend.java.bytecode.Op;
+import dev.kiln.frontend.java.bytecode.MethodRef;
+import dev.kiln.frontend.java.bytecode.Operands;
 import java.lang.classfile.ClassFile;
+import java.lang.classfile.Instruction;
 import java.lang.classfile.Opcode;
+import java.lang.classfile.instruction.FieldInstruction;
+import java.lang.classfile.instruction.NewObjectInstruction;
+import java.lang.constant.ClassDesc;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -21,9 +29,9 @@ public final class Initializers {
     private static final long MAX_STEPS = 20_000_000;
     private static final int MAX_DEPTH = 100;
 
-    public final Classes classes;
-    private final Set<String> started = new HashSet<>();
-    private final Map<String, Object> statics = new HashMap<>();
+    final Classes classes;
+    private final Set<ClassInfo> started = new HashSet<>();
+    private final Map<FieldInfo, Object> statics = new HashMap<>();
     private long steps;
     private int depth;
 
@@ -31,35 +39,30 @@ public final class Initializers {
         this.classes = classes;
     }
 
-    public Object get(ClassInfo.Field field) {
-        if (field.constant() != null) {
-            return field.constant();
+    public Object get(FieldInfo field) {
+        if (field.constant != null) {
+            return field.constant;
         }
-        ClassInfo owner = field.owner();
-        MethodInfo initializer = owner.methods.get("<clinit>()V");
-        if (started.add(owner.name)) {
-            for (ClassInfo.Field other : owner.fields.values()) {
+        if (started.add(field.owner)) {
+            for (FieldInfo other : field.owner.fields.values()) {
                 if (!other.is(ClassFile.ACC_FINAL)) {
-                    put(other, Datum.initial(other.descriptor()));
+                    put(other, Datum.initial(other.type));
                 }
             }
+            MethodInfo initializer = field.owner.initializer();
             if (initializer != null) {
                 call(initializer, List.of());
             }
         }
-        return statics.getOrDefault(key(field), Datum.UNKNOWN);
+        return statics.getOrDefault(field, Datum.UNKNOWN);
     }
 
-    public void put(ClassInfo.Field field, Object value) {
-        statics.put(key(field), value);
-    }
-
-    private static String key(ClassInfo.Field field) {
-        return field.owner().name + "." + field.name();
+    void put(FieldInfo field, Object value) {
+        statics.put(field, value);
     }
 
     /** Counts work, and gives up on the running methods once there has been too much. */
-    public void spend(int work) {
+    void spend(int work) {
         steps += work;
         if (steps > MAX_STEPS) {
             throw new IllegalStateException("the initialiser runs too long");
@@ -91,15 +94,15 @@ public final class Initializers {
 
     /** Code that is not followed has a value: it may change it, and may call any of its methods. */
     void escape(Object value) {
-        if (value instanceof Datum object && !object.isArray() && !object.immutable && !object.isSpoiled()) {
-            methodsOf(object.className()).forEach(this::forgetWhatItTouches);
+        if (value instanceof Datum object && !object.type.isArray() && !object.immutable && !object.isSpoiled()) {
+            methodsOf(object.type).forEach(this::forgetWhatItTouches);
         }
         Datum.spoil(value);
     }
 
-    private List<MethodInfo> methodsOf(String className) {
-        return classes.lineage(className).stream()
-                .flatMap(type -> type.methods.values().stream())
+    private List<MethodInfo> methodsOf(ClassDesc type) {
+        return classes.lineage(type).stream()
+                .flatMap(ancestor -> ancestor.methods().stream())
                 .filter(method -> !method.isStatic())
                 .toList();
     }
@@ -112,28 +115,32 @@ public final class Initializers {
             if (!method.hasCode() || !seen.add(method)) {
                 continue;
             }
-            steps += method.code().ops.size();
-            for (Op instruction : method.code().ops) {
-                Op op = instruction.body == null ? instruction : instruction.body;
-                if (Classes.isLibrary(op.owner)) {
-                    continue;
-                }
-                ClassInfo.Field field = op.opcode == Opcode.GETSTATIC || op.opcode == Opcode.PUTSTATIC
-                        ? classes.field(op.owner, op.name)
-                        : null;
-                MethodInfo callee = op.opcode.kind() == Opcode.Kind.INVOKE
-                        ? classes.method(op.owner, op.name, op.descriptor)
-                        : null;
-                if (field != null && op.opcode == Opcode.GETSTATIC) {
-                    Datum.spoil(statics.getOrDefault(key(field), Datum.UNKNOWN));
-                } else if (field != null && !field.is(ClassFile.ACC_FINAL)) {
-                    put(field, Datum.UNKNOWN);
-                } else if (callee != null) {
+            steps += method.code().size();
+            for (Instruction instruction : method.code().instructions) {
+                MethodRef called = Operands.reachedMethod(instruction);
+                MethodInfo callee = called == null || Library.contains(called.owner()) ? null : classes.method(called);
+                if (callee != null) {
                     work.add(callee);
-                } else if (op.opcode == Opcode.NEW) {
-                    work.addAll(methodsOf(op.owner));
+                } else if (instruction instanceof FieldInstruction access) {
+                    forget(access);
+                } else if (instruction instanceof NewObjectInstruction creation
+                        && !Library.contains(creation.className().asSymbol())) {
+                    work.addAll(methodsOf(creation.className().asSymbol()));
                 }
             }
+        }
+    }
+
+    private void forget(FieldInstruction access) {
+        boolean reads = access.opcode() == Opcode.GETSTATIC;
+        FieldRef named = FieldRef.of(access);
+        FieldInfo field = (reads || access.opcode() == Opcode.PUTSTATIC) && !Library.contains(named.owner())
+                ? classes.field(named)
+                : null;
+        if (field != null && reads) {
+            Datum.spoil(statics.getOrDefault(field, Datum.UNKNOWN));
+        } else if (field != null && !field.is(ClassFile.ACC_FINAL)) {
+            put(field, Datum.UNKNOWN);
         }
     }
 }

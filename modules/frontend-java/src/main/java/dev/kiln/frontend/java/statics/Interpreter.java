@@ -1,17 +1,27 @@
 package dev.kiln.frontend.java.statics;
 
-import dev.kiln.frontend.java.bytecode.ClassInfo;
-import dev.kiln.frontend.java.bytecode.Classes;
 import dev.kiln.frontend.java.bytecode.Code;
+import dev.kiln.frontend.java.bytecode.FieldInfo;
+import dev.kiln.frontend.java.bytecode.FieldRef;
 import dev.kiln.frontend.java.bytecode.Folding;
 import dev.kiln.frontend.java.bytecode.Frame;
+import dev.kiln.frontend.java.bytecode.Jump;
+import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
-import dev.kiln.frontend.java.bytecode.Op;
-import dev.kiln.frontend.java.bytecode.Primitive;
+import dev.kiln.frontend.java.bytecode.MethodRef;
+import dev.kiln.frontend.java.bytecode.Operands;
+import dev.kiln.frontend.java.bytecode.Operator;
+import dev.kiln.frontend.java.bytecode.Primitives;
+import dev.kiln.frontend.java.bytecode.Relation;
+import java.lang.classfile.Instruction;
 import java.lang.classfile.Opcode;
+import java.lang.classfile.TypeKind;
+import java.lang.classfile.instruction.*;
+import java.lang.constant.ClassDesc;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,103 +52,112 @@ final class Interpreter {
         }
         for (int index = 0; ; ) {
             world.spend(1);
-            Op op = code.ops.get(index++);
-            switch (op.opcode.kind()) {
+            Instruction instruction = code.at(index);
+            Jump jump = code.jump(index++);
+            switch (instruction.opcode().kind()) {
                 case RETURN -> {
-                    return op.opcode == Opcode.RETURN ? Datum.UNKNOWN : pop();
+                    return instruction.opcode() == Opcode.RETURN ? Datum.UNKNOWN : pop();
                 }
-                case BRANCH -> index = isTaken(op.opcode) ? op.targets[0] : index;
-                case TABLE_SWITCH, LOOKUP_SWITCH -> index = op.targetOf((Integer) pop());
-                default -> step(op);
+                case BRANCH -> index = isTaken(instruction.opcode()) ? jump.target() : index;
+                case TABLE_SWITCH, LOOKUP_SWITCH -> index = jump.targetOf((Integer) pop());
+                default -> step(instruction);
             }
         }
     }
 
-    private void step(Op op) {
-        String name = op.opcode.name();
-        switch (op.opcode.kind()) {
+    private void step(Instruction instruction) {
+        Opcode opcode = instruction.opcode();
+        switch (opcode.kind()) {
             case NOP -> {}
-            case CONSTANT -> push(op.constant == null ? Datum.UNKNOWN : op.constant, op.descriptor);
-            case LOAD -> push(frame.local(op.operand));
-            case STORE -> frame.setLocal(op.operand, pop());
-            case INCREMENT -> frame.setLocal(op.operand, apply(Opcode.IADD, frame.local(op.operand), op.constant));
-            case STACK -> frame.shuffle(op.opcode);
-            case OPERATOR -> operator(op.opcode);
+            case CONSTANT ->
+                push(
+                        Objects.requireNonNullElse(Operands.constant(instruction), Datum.UNKNOWN),
+                        ((ConstantInstruction) instruction).typeKind());
+            case LOAD -> push(frame.local(((LoadInstruction) instruction).slot()));
+            case STORE -> frame.setLocal(((StoreInstruction) instruction).slot(), pop());
+            case INCREMENT -> {
+                var increment = (IncrementInstruction) instruction;
+                frame.setLocal(
+                        increment.slot(), apply(Operator.ADD, frame.local(increment.slot()), increment.constant()));
+            }
+            case STACK -> frame.shuffle(opcode);
+            case OPERATOR -> operator((OperatorInstruction) instruction);
             case CONVERT -> {
-                Primitive to = Primitive.ofOpcodeLetter(name.charAt(2));
-                push(pop() instanceof Number number ? Folding.convert(number, to) : Datum.UNKNOWN, to.descriptor);
+                TypeKind to = ((ConvertInstruction) instruction).toType();
+                push(pop() instanceof Number number ? Folding.convert(number, to) : Datum.UNKNOWN, to);
             }
-            case ARRAY_LOAD -> {
-                Object index = pop();
-                Object array = pop();
-                if (array instanceof Datum datum && !datum.isSpoiled() && index instanceof Integer i) {
-                    push(datum.elements[i], datum.descriptor.substring(1));
-                } else {
-                    if (op.opcode == Opcode.AALOAD) {
-                        Datum.spoil(array);
-                    }
-                    push(Datum.UNKNOWN, resultOf(name));
-                }
-            }
+            case ARRAY_LOAD -> loadElement(((ArrayLoadInstruction) instruction).typeKind());
             case ARRAY_STORE -> storeElement();
-            case NEW_PRIMITIVE_ARRAY, NEW_REF_ARRAY, NEW_MULTI_ARRAY -> push(newArray(op.descriptor, pop(op.operand)));
-            case NEW_OBJECT -> push(Classes.isJdk(op.owner) ? Datum.UNKNOWN : new Datum("L" + op.owner + ";", 0));
-            case FIELD_ACCESS -> field(op);
-            case INVOKE, INVOKE_DYNAMIC -> invoke(op);
+            case NEW_PRIMITIVE_ARRAY, NEW_REF_ARRAY, NEW_MULTI_ARRAY ->
+                push(newArray(Operands.newArrayType(instruction), pop(Operands.dimensions(instruction))));
+            case NEW_OBJECT -> {
+                ClassDesc type =
+                        ((NewObjectInstruction) instruction).className().asSymbol();
+                push(Library.isJdk(type) ? Datum.UNKNOWN : new Datum(type, 0));
+            }
+            case FIELD_ACCESS -> field(opcode, FieldRef.of((FieldInstruction) instruction));
+            case INVOKE -> invoke(opcode, MethodRef.of((InvokeInstruction) instruction));
+            case INVOKE_DYNAMIC -> invokeDynamic((InvokeDynamicInstruction) instruction);
             case TYPE_CHECK -> {
-                if (op.opcode == Opcode.INSTANCEOF) {
+                if (opcode == Opcode.INSTANCEOF) {
                     pop();
                     push(Datum.UNKNOWN);
                 }
             }
-            default -> throw new IllegalStateException("cannot follow " + name);
+            default -> throw new IllegalStateException("cannot follow " + opcode);
         }
     }
 
     private boolean isTaken(Opcode opcode) {
-        String relation = Folding.relation(opcode);
         return switch (opcode) {
             case GOTO, GOTO_W -> true;
             case IFNULL, IFNONNULL -> {
                 Datum _ = (Datum) pop();
                 yield opcode == Opcode.IFNONNULL;
             }
-            case IF_ACMPEQ, IF_ACMPNE -> Folding.holds(relation, ((Datum) pop()).equals((Datum) pop()) ? 0 : 1);
-            case IFEQ, IFNE, IFLT, IFGE, IFGT, IFLE -> Folding.holds(relation, (Integer) pop());
+            case IF_ACMPEQ, IF_ACMPNE -> Relation.of(opcode).holds(((Datum) pop()).equals((Datum) pop()) ? 0 : 1);
             default -> {
-                int right = (Integer) pop();
-                yield Folding.holds(relation, Integer.compare((Integer) pop(), right));
+                int right = Relation.isWithZero(opcode) ? 0 : (Integer) pop();
+                yield Relation.of(opcode).holds(Integer.compare((Integer) pop(), right));
             }
         };
     }
 
-    private void operator(Opcode opcode) {
+    private void operator(OperatorInstruction instruction) {
         Object right = pop();
-        switch (opcode) {
-            case ARRAYLENGTH -> push(right instanceof Datum array ? array.elements.length : Datum.UNKNOWN);
-            case INEG -> push(apply(Opcode.IMUL, right, -1));
-            case LNEG -> push(apply(Opcode.LMUL, right, -1L), "J");
-            case FNEG -> push(apply(Opcode.FMUL, right, -1f));
-            case DNEG -> push(apply(Opcode.DMUL, right, -1d), "D");
-            default -> push(apply(opcode, pop(), right), resultOf(opcode.name()));
+        if (instruction.opcode() == Opcode.ARRAYLENGTH) {
+            push(right instanceof Datum array ? array.elements.length : Datum.UNKNOWN);
+            return;
         }
+        Operator operator = Operator.of(instruction.opcode());
+        Object result =
+                operator == Operator.NEGATE ? apply(Operator.MULTIPLY, right, -1) : apply(operator, pop(), right);
+        push(result, operator.isComparison() ? TypeKind.INT : instruction.typeKind());
     }
 
-    private static Object apply(Opcode opcode, Object left, @Nullable Object right) {
-        return left instanceof Number a && right instanceof Number b ? Folding.apply(opcode, a, b) : Datum.UNKNOWN;
+    private static Object apply(Operator operator, Object left, Object right) {
+        return left instanceof Number a && right instanceof Number b ? Folding.apply(operator, a, b) : Datum.UNKNOWN;
     }
 
-    /** Returns a descriptor as wide as what an operator or an array load gives. */
-    private static String resultOf(String opcode) {
-        return (opcode.startsWith("L") || opcode.startsWith("D")) && !opcode.contains("CMP") ? "J" : "I";
+    private void loadElement(TypeKind kind) {
+        Object index = pop();
+        Object array = pop();
+        if (array instanceof Datum datum && !datum.isSpoiled() && index instanceof Integer i) {
+            push(datum.elements[i], kind);
+        } else {
+            if (kind == TypeKind.REFERENCE) {
+                Datum.spoil(array);
+            }
+            push(Datum.UNKNOWN, kind);
+        }
     }
 
     private void storeElement() {
         Object value = pop();
         Object index = pop();
         Object array = pop();
-        if (array instanceof Datum datum && !datum.isSpoiled() && index instanceof Integer i) {
-            Primitive element = Primitive.of(datum.descriptor.substring(1));
+        if (array instanceof Datum datum && datum.type.isArray() && !datum.isSpoiled() && index instanceof Integer i) {
+            TypeKind element = Primitives.kindOf(datum.type.componentType());
             datum.elements[i] =
                     element != null && value instanceof Number number ? Folding.convert(number, element) : value;
         } else {
@@ -147,39 +166,43 @@ final class Interpreter {
         }
     }
 
-    private Object newArray(String descriptor, List<Object> lengths) {
-        if (!(lengths.getFirst() instanceof Integer length) || length > Datum.MAX_ELEMENTS) {
+    private Object newArray(ClassDesc type, List<Object> lengths) {
+        if (!type.isArray()
+                || lengths.isEmpty()
+                || !(lengths.getFirst() instanceof Integer length)
+                || length > Datum.MAX_ELEMENTS) {
             return Datum.UNKNOWN;
         }
-        var array = new Datum(descriptor, length);
+        var array = new Datum(type, length);
         world.spend(length + 20);
-        Arrays.fill(array.elements, Datum.initial(descriptor.substring(1)));
+        Arrays.fill(array.elements, Datum.initial(type.componentType()));
         for (int i = 0; lengths.size() > 1 && i < length; i++) {
-            array.elements[i] = newArray(descriptor.substring(1), lengths.subList(1, lengths.size()));
+            array.elements[i] = newArray(type.componentType(), lengths.subList(1, lengths.size()));
         }
         return array;
     }
 
-    private void field(Op op) {
-        if (op.opcode == Opcode.GETFIELD) {
+    private void field(Opcode opcode, FieldRef named) {
+        if (opcode == Opcode.GETFIELD) {
             Object value = Datum.UNKNOWN;
             if (pop() instanceof Datum object && !object.isSpoiled()) {
-                value = object.fields.getOrDefault(op.name, object.immutable ? value : Datum.initial(op.descriptor));
+                value = object.fields.getOrDefault(
+                        named.name(), object.immutable ? value : Datum.initial(named.type()));
             }
-            push(value, op.descriptor);
-        } else if (op.opcode == Opcode.PUTFIELD) {
+            push(value, TypeKind.from(named.type()));
+        } else if (opcode == Opcode.PUTFIELD) {
             Object value = pop();
             if (pop() instanceof Datum object && !object.isSpoiled()) {
-                object.fields.put(op.name, value);
+                object.fields.put(named.name(), value);
             } else {
                 Datum.spoil(value);
             }
         } else {
-            boolean followed = !Classes.isJdk(op.owner) || op.owner.equals(method.owner.name);
-            ClassInfo.Field field = followed ? world.classes.field(op.owner, op.name) : null;
+            boolean followed = !Library.isJdk(named.owner()) || named.owner().equals(method.owner.type);
+            FieldInfo field = followed ? world.classes.field(named) : null;
             Object old = field == null ? Datum.UNKNOWN : world.get(field);
-            if (op.opcode == Opcode.GETSTATIC) {
-                push(old, op.descriptor);
+            if (opcode == Opcode.GETSTATIC) {
+                push(old, TypeKind.from(named.type()));
             } else if (field != null) {
                 world.put(field, pop());
             } else {
@@ -188,38 +211,49 @@ final class Interpreter {
         }
     }
 
-    private void invoke(Op op) {
-        boolean hasReceiver = op.opcode != Opcode.INVOKESTATIC && op.opcode != Opcode.INVOKEDYNAMIC;
-        List<Object> arguments = pop(MethodInfo.parameters(op.descriptor).size() + (hasReceiver ? 1 : 0));
+    private void invoke(Opcode opcode, MethodRef called) {
+        List<Object> arguments = pop(called.type().parameterCount() + (opcode == Opcode.INVOKESTATIC ? 0 : 1));
         world.spend(10);
-        Object result = PureCalls.call(op, arguments, world);
+        Object result = PureCalls.call(called, arguments, world);
         if (result == null) {
-            MethodInfo target = target(op, arguments);
+            MethodInfo target = opcode == Opcode.INVOKEVIRTUAL || opcode == Opcode.INVOKEINTERFACE
+                    ? dispatch(called, arguments.getFirst())
+                    : resolve(called);
             if (target != null && target.hasCode()) {
                 result = world.call(target, arguments);
             } else {
                 result = Datum.UNKNOWN;
                 arguments.forEach(world::escape);
-                MethodInfo lambda = op.body == null ? null : target(op.body, List.of());
-                if (lambda != null) {
-                    world.forgetWhatItTouches(lambda);
-                }
             }
         }
-        if (!op.descriptor.endsWith(")V")) {
-            push(result, MethodInfo.result(op.descriptor));
+        pushResult(called, result);
+    }
+
+    /** A lambda is not followed, and may be called at any time. */
+    private void invokeDynamic(InvokeDynamicInstruction call) {
+        MethodRef called = Operands.dynamicCall(call);
+        world.spend(10);
+        pop(called.type().parameterCount()).forEach(world::escape);
+        MethodRef body = Operands.reachedMethod(call);
+        MethodInfo lambda = body == null ? null : resolve(body);
+        if (lambda != null) {
+            world.forgetWhatItTouches(lambda);
+        }
+        pushResult(called, Datum.UNKNOWN);
+    }
+
+    private void pushResult(MethodRef called, Object result) {
+        if (!called.isVoid()) {
+            push(result, TypeKind.from(called.type().returnType()));
         }
     }
 
-    private @Nullable MethodInfo target(Op op, List<Object> arguments) {
-        String owner = op.owner;
-        if (op.opcode == Opcode.INVOKEVIRTUAL || op.opcode == Opcode.INVOKEINTERFACE) {
-            if (!(arguments.getFirst() instanceof Datum receiver) || receiver.isArray()) {
-                return null;
-            }
-            owner = receiver.className();
-        }
-        return Classes.isJdk(owner) ? null : world.classes.method(owner, op.name, op.descriptor);
+    private @Nullable MethodInfo dispatch(MethodRef called, Object receiver) {
+        return receiver instanceof Datum object ? resolve(called.in(object.type)) : null;
+    }
+
+    private @Nullable MethodInfo resolve(MethodRef called) {
+        return Library.isJdk(called.owner()) ? null : world.classes.method(called);
     }
 
     private static boolean isWide(Object value) {
@@ -230,9 +264,8 @@ final class Interpreter {
         frame.push(value, isWide(value));
     }
 
-    private void push(Object value, String descriptor) {
-        boolean wide = descriptor.equals("J") || descriptor.equals("D");
-        push(wide && !isWide(value) ? UNKNOWN_WIDE : value);
+    private void push(Object value, TypeKind kind) {
+        push(kind.slotSize() == 2 && !isWide(value) ? UNKNOWN_WIDE : value);
     }
 
     private Object pop() {

@@ -1,8 +1,11 @@
 package dev.kiln.frontend.java.statics;
 
 import dev.kiln.frontend.java.bytecode.ClassInfo;
-import dev.kiln.frontend.java.bytecode.Primitive;
+import dev.kiln.frontend.java.bytecode.FieldInfo;
+import dev.kiln.frontend.java.bytecode.Names;
+import dev.kiln.frontend.java.bytecode.Primitives;
 import dev.kiln.target.CompileException;
+import java.lang.constant.ClassDesc;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.InaccessibleObjectException;
@@ -17,10 +20,10 @@ public final class LiveFields {
     private final IdentityHashMap<Object, Datum> copies = new IdentityHashMap<>();
 
     /** Returns a field's value, or {@link Datum#UNKNOWN} if it cannot be read. */
-    public Object read(ClassLoader loader, ClassInfo.Field field) {
+    public Object read(ClassLoader loader, FieldInfo field) {
         try {
-            Field live = Class.forName(ClassInfo.display(field.owner().name), false, loader)
-                    .getDeclaredField(field.name());
+            Field live = Class.forName(Names.display(field.owner.type), false, loader)
+                    .getDeclaredField(field.name);
             live.setAccessible(true);
             return copy(live.get(null), 0);
         } catch (ReflectiveOperationException | InaccessibleObjectException | LinkageError unreadable) {
@@ -29,8 +32,8 @@ public final class LiveFields {
     }
 
     /** Returns whether this thread is compiling from inside the class's initialiser, whose later fields are unset. */
-    public static boolean isInitializing(ClassInfo type) {
-        String name = ClassInfo.display(type.name);
+    public static boolean isInitializing(ClassInfo owner) {
+        String name = Names.display(owner.type);
         return StackWalker.getInstance()
                 .walk(frames -> frames.anyMatch(frame -> frame.getMethodName().equals("<clinit>")
                         && frame.getClassName().equals(name)));
@@ -42,7 +45,11 @@ public final class LiveFields {
             return Datum.UNKNOWN;
         }
         Class<?> type = value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass();
-        if (Primitive.boxedBy(type.getName().replace('.', '/')) != null) {
+        ClassDesc symbol = type.describeConstable().orElse(null);
+        if (symbol == null) {
+            return Datum.UNKNOWN;
+        }
+        if (Primitives.boxedBy(symbol) != null) {
             return Datum.number(value);
         }
         Datum datum = copies.get(value);
@@ -57,7 +64,7 @@ public final class LiveFields {
             throw new CompileException("a constant table has " + length + " elements, and the limit is "
                     + Datum.MAX_ELEMENTS + ". Pass it as an array parameter");
         }
-        datum = new Datum(type.descriptorString(), length);
+        datum = new Datum(symbol, length);
         copies.put(value, datum);
         for (int i = 0; i < length; i++) {
             datum.elements[i] = copy(Array.get(value, i), depth + 1);

@@ -2,10 +2,22 @@ package dev.kiln.frontend.java.statics;
 
 import dev.kiln.frontend.java.bytecode.ClassInfo;
 import dev.kiln.frontend.java.bytecode.Classes;
+import dev.kiln.frontend.java.bytecode.Code;
+import dev.kiln.frontend.java.bytecode.FieldInfo;
+import dev.kiln.frontend.java.bytecode.FieldRef;
+import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
-import dev.kiln.frontend.java.bytecode.Op;
+import dev.kiln.frontend.java.bytecode.MethodRef;
+import dev.kiln.frontend.java.bytecode.Operands;
+import dev.kiln.frontend.java.bytecode.Operator;
 import dev.kiln.frontend.java.bytecode.Place;
+import dev.kiln.frontend.java.bytecode.Relation;
+import java.lang.classfile.Instruction;
 import java.lang.classfile.Opcode;
+import java.lang.classfile.instruction.FieldInstruction;
+import java.lang.classfile.instruction.InvokeDynamicInstruction;
+import java.lang.classfile.instruction.InvokeInstruction;
+import java.lang.constant.ClassDesc;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,40 +32,42 @@ import org.jspecify.annotations.Nullable;
  * and the kernel's copy would miss that. It sees stores through the field's own name, not through an alias.
  */
 public final class TableWrites {
-    private static final Set<String> WRITE_FIRST_ARGUMENT =
-            Set.of("Arrays.fill", "Arrays.setAll", "Arrays.parallelSetAll", "Arrays.sort", "Arrays.parallelSort");
+    /** The methods of {@code Arrays} that write their first argument. */
+    private static final Set<String> WRITERS = Set.of("fill", "setAll", "parallelSetAll", "sort", "parallelSort");
 
     private final Classes classes;
-    private final Set<String> scanned = new HashSet<>();
-    private final Map<String, Place> writes = new HashMap<>();
+    private final Set<ClassDesc> scanned = new HashSet<>();
+    private final Map<FieldInfo, Place> writes = new HashMap<>();
 
     public TableWrites(Classes classes) {
         this.classes = classes;
     }
 
     /** Returns a store to a table in its own class, the classes nested there, or the class that uses it. */
-    public @Nullable Place find(ClassInfo.Field table, ClassInfo user) {
-        List<String> names = new ArrayList<>(List.of(table.owner().name, user.name));
-        names.addAll(table.owner().nestMembers);
-        for (String name : names) {
-            ClassInfo type = scanned.add(name) ? classes.find(name) : null;
-            if (type != null) {
-                scan(type);
+    public @Nullable Place find(FieldInfo table, ClassInfo user) {
+        List<ClassDesc> types = new ArrayList<>(List.of(table.owner.type, user.type));
+        types.addAll(table.owner.nestMembers);
+        for (ClassDesc type : types) {
+            ClassInfo info = scanned.add(type) ? classes.find(type) : null;
+            if (info != null) {
+                for (MethodInfo method : info.methods()) {
+                    scan(method);
+                }
             }
         }
-        return writes.get(table.owner().name + "." + table.name());
+        return writes.get(table);
     }
 
-    private void scan(ClassInfo type) {
-        for (MethodInfo method : type.methods.values()) {
-            List<Op> ops = method.hasCode() ? method.code().ops : List.of();
-            for (int i = 0; i < ops.size(); i++) {
-                Op op = ops.get(i);
-                if (op.opcode == Opcode.GETSTATIC && op.descriptor.startsWith("[") && isStoredTo(ops, i)) {
-                    ClassInfo.Field field = classes.field(op.owner, op.name);
-                    if (field != null && !initialises(method, field.owner())) {
-                        writes.putIfAbsent(field.owner().name + "." + field.name(), new Place(method, op.line, null));
-                    }
+    private void scan(MethodInfo method) {
+        for (int i = 0; method.hasCode() && i < method.code().size(); i++) {
+            Code code = method.code();
+            if (code.at(i) instanceof FieldInstruction load
+                    && load.opcode() == Opcode.GETSTATIC
+                    && load.typeSymbol().isArray()
+                    && isStoredTo(code, i)) {
+                FieldInfo field = classes.field(FieldRef.of(load));
+                if (field != null && !initialises(method, field.owner)) {
+                    writes.putIfAbsent(field, new Place(method, code.line(i), null));
                 }
             }
         }
@@ -61,17 +75,15 @@ public final class TableWrites {
 
     /** Returns whether a class's initialiser reaches a method. */
     private boolean initialises(MethodInfo method, ClassInfo type) {
-        MethodInfo initializer = type.methods.get("<clinit>()V");
+        MethodInfo initializer = type.initializer();
         if (initializer == null) {
             return false;
         }
         Set<MethodInfo> seen = new HashSet<>(Set.of(initializer));
         for (var work = new ArrayDeque<>(seen); !work.isEmpty() && !seen.contains(method); ) {
-            for (Op instruction : work.remove().code().ops) {
-                Op op = instruction.body == null ? instruction : instruction.body;
-                MethodInfo callee = op.opcode.kind() == Opcode.Kind.INVOKE && !Classes.isLibrary(op.owner)
-                        ? classes.method(op.owner, op.name, op.descriptor)
-                        : null;
+            for (Instruction instruction : work.remove().code().instructions) {
+                MethodRef called = Operands.reachedMethod(instruction);
+                MethodInfo callee = called == null || Library.contains(called.owner()) ? null : classes.method(called);
                 if (callee != null && callee.hasCode() && seen.add(callee)) {
                     work.add(callee);
                 }
@@ -81,50 +93,60 @@ public final class TableWrites {
     }
 
     /** Follows the array that an instruction loads, along one path, to the instruction that takes it off the stack. */
-    private static boolean isStoredTo(List<Op> ops, int load) {
+    private static boolean isStoredTo(Code code, int load) {
         int above = 0;
         for (int i = load + 1; ; i++) {
-            Op op = ops.get(i);
-            int taken = taken(op);
-            if (op.opcode == Opcode.GOTO && op.targets[0] > i) {
-                i = op.targets[0] - 1;
-            } else if (op.opcode == Opcode.AALOAD && above == 1) {
+            Opcode opcode = code.opcode(i);
+            int taken = taken(code.at(i));
+            MethodRef called = code.at(i) instanceof InvokeInstruction call ? MethodRef.of(call) : null;
+            if (opcode == Opcode.GOTO && code.jump(i).target() > i) {
+                i = code.jump(i).target() - 1;
+            } else if (opcode == Opcode.AALOAD && above == 1) {
                 above = 0; // A row is part of its table.
             } else if (taken < 0) {
                 // A compound assignment copies the array and the index, to load before it stores.
-                return op.opcode == Opcode.DUP2
-                        ? above == 1 && ops.get(i + 1).opcode.kind() == Opcode.Kind.ARRAY_LOAD
-                        : op.opcode.kind() == Opcode.Kind.ARRAY_STORE && above == 2;
+                return opcode == Opcode.DUP2
+                        ? above == 1 && code.opcode(i + 1).kind() == Opcode.Kind.ARRAY_LOAD
+                        : opcode.kind() == Opcode.Kind.ARRAY_STORE && above == 2;
             } else if (taken > above) {
-                int argument = taken - 1 - above;
-                return Classes.isJdk(op.owner)
-                        && (op.member().equals("System.arraycopy")
-                                ? argument == 2
-                                : argument == 0 && WRITE_FIRST_ARGUMENT.contains(op.member()));
+                return called != null && writesArgument(called, taken - 1 - above);
             } else {
-                boolean gives = op.opcode.kind() != Opcode.Kind.BRANCH
-                        && op.opcode.kind() != Opcode.Kind.INCREMENT
-                        && !op.descriptor.endsWith(")V");
+                boolean gives = opcode.kind() != Opcode.Kind.BRANCH
+                        && opcode.kind() != Opcode.Kind.INCREMENT
+                        && (called == null || !called.isVoid());
                 above += (gives ? 1 : 0) - taken;
             }
         }
     }
 
+    private static boolean writesArgument(MethodRef called, int argument) {
+        return called.is(Library.SYSTEM, "arraycopy")
+                ? argument == 2
+                : argument == 0 && called.owner().equals(Library.ARRAYS) && WRITERS.contains(called.name());
+    }
+
     /** Returns how many values a part of an expression takes off the stack, or -1 for any other instruction. */
-    private static int taken(Op op) {
-        String name = op.opcode.name();
-        return switch (op.opcode.kind()) {
+    private static int taken(Instruction instruction) {
+        Opcode opcode = instruction.opcode();
+        return switch (opcode.kind()) {
             case LOAD, CONSTANT, INCREMENT, NEW_OBJECT -> 0;
             case CONVERT, TYPE_CHECK -> 1;
             case ARRAY_LOAD -> 2;
-            case OPERATOR -> op.opcode == Opcode.ARRAYLENGTH || name.endsWith("NEG") ? 1 : 2;
-            case FIELD_ACCESS -> op.opcode == Opcode.GETSTATIC ? 0 : op.opcode == Opcode.GETFIELD ? 1 : -1;
-            case STACK -> op.opcode == Opcode.DUP ? 0 : -1;
-            case BRANCH -> name.startsWith("IF_") ? 2 : name.startsWith("IF") ? 1 : -1;
-            case NEW_PRIMITIVE_ARRAY, NEW_REF_ARRAY, NEW_MULTI_ARRAY -> op.operand;
-            case INVOKE, INVOKE_DYNAMIC ->
-                MethodInfo.parameters(op.descriptor).size()
-                        + (op.opcode == Opcode.INVOKESTATIC || op.opcode == Opcode.INVOKEDYNAMIC ? 0 : 1);
+            case OPERATOR -> opcode == Opcode.ARRAYLENGTH || Operator.of(opcode) == Operator.NEGATE ? 1 : 2;
+            case FIELD_ACCESS -> opcode == Opcode.GETSTATIC ? 0 : opcode == Opcode.GETFIELD ? 1 : -1;
+            case STACK -> opcode == Opcode.DUP ? 0 : -1;
+            case BRANCH ->
+                switch (opcode) {
+                    case GOTO, GOTO_W -> -1;
+                    case IFNULL, IFNONNULL -> 1;
+                    default -> Relation.isWithZero(opcode) ? 1 : 2;
+                };
+            case NEW_PRIMITIVE_ARRAY, NEW_REF_ARRAY, NEW_MULTI_ARRAY -> Operands.dimensions(instruction);
+            case INVOKE ->
+                ((InvokeInstruction) instruction).typeSymbol().parameterCount()
+                        + (opcode == Opcode.INVOKESTATIC ? 0 : 1);
+            case INVOKE_DYNAMIC ->
+                ((InvokeDynamicInstruction) instruction).typeSymbol().parameterCount();
             default -> -1;
         };
     }

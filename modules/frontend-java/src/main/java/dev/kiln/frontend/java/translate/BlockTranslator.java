@@ -1,30 +1,62 @@
 package dev.kiln.frontend.java.translate;
 
-import dev.kiln.frontend.java.bytecode.Folding;
+import dev.kiln.frontend.java.bytecode.FieldRef;
 import dev.kiln.frontend.java.bytecode.Frame;
-import dev.kiln.frontend.java.bytecode.MethodInfo;
-import dev.kiln.frontend.java.bytecode.Op;
+import dev.kiln.frontend.java.bytecode.Jump;
+import dev.kiln.frontend.java.bytecode.MethodRef;
+import dev.kiln.frontend.java.bytecode.Operands;
 import dev.kiln.frontend.java.bytecode.Place;
-import dev.kiln.frontend.java.bytecode.Primitive;
+import dev.kiln.frontend.java.bytecode.Primitives;
+import dev.kiln.frontend.java.bytecode.Relation;
+import dev.kiln.frontend.java.ir.Builder;
+import dev.kiln.frontend.java.ir.Constant;
+import dev.kiln.frontend.java.ir.Label;
+import dev.kiln.frontend.java.ir.Operand;
+import dev.kiln.frontend.java.value.Arithmetic;
+import dev.kiln.frontend.java.value.Placeholder;
+import dev.kiln.frontend.java.value.Scalar;
+import dev.kiln.frontend.java.value.Type;
+import dev.kiln.frontend.java.value.Value;
+import dev.kiln.target.portable.IrType;
+import java.lang.classfile.Instruction;
 import java.lang.classfile.Opcode;
+import java.lang.classfile.TypeKind;
+import java.lang.classfile.instruction.ArrayLoadInstruction;
+import java.lang.classfile.instruction.ArrayStoreInstruction;
+import java.lang.classfile.instruction.ConstantInstruction;
+import java.lang.classfile.instruction.ConvertInstruction;
+import java.lang.classfile.instruction.FieldInstruction;
+import java.lang.classfile.instruction.IncrementInstruction;
+import java.lang.classfile.instruction.InvokeDynamicInstruction;
+import java.lang.classfile.instruction.InvokeInstruction;
+import java.lang.classfile.instruction.LoadInstruction;
+import java.lang.classfile.instruction.NewObjectInstruction;
+import java.lang.classfile.instruction.OperatorInstruction;
+import java.lang.classfile.instruction.StoreInstruction;
+import java.lang.classfile.instruction.TypeCheckInstruction;
+import java.lang.constant.ClassDesc;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Translates one block of bytecode: it keeps the frame and ends the block, and hands each family of instructions on. */
 final class BlockTranslator {
+    private static final Operand UNKNOWN_FLAG = new Operand.Poison(IrType.Scalar.I1);
+
     final MethodTranslator method;
     final Program program;
     final Block block;
-    final Emitter out;
+    final Builder ir;
+    final Arithmetic arithmetic;
     final Frame<Value> frame;
     final Checks checks;
-    final NumberOps numbers;
     final ArrayOps arrays;
     final ObjectOps objects;
     final Calls calls;
+    private final NumberOps numbers;
 
     /** The index of the instruction being translated. */
     int index;
@@ -35,7 +67,8 @@ final class BlockTranslator {
         this.method = method;
         this.block = block;
         program = method.unit.program;
-        out = new Emitter(program, block.label);
+        ir = block.restart();
+        arithmetic = new Arithmetic(ir);
         frame = block.entry();
         checks = new Checks(this);
         numbers = new NumberOps(this);
@@ -45,9 +78,6 @@ final class BlockTranslator {
     }
 
     void translate() {
-        block.claims.clear();
-        block.returns.clear();
-        block.weight = 0;
         if (method.flow.startsLoop(block.start)) {
             checks.beginRound();
         }
@@ -55,131 +85,130 @@ final class BlockTranslator {
             if (index > block.start && method.flow.startsBlock(index)) {
                 goTo(index);
             } else {
-                program.spend(10);
+                int before = ir.size();
                 block.weight++;
-                translate(method.code.ops.get(index));
+                translate(method.code.at(index));
+                program.spend(10 + 20 * (ir.size() - before));
             }
         }
-        block.text = out.text;
     }
 
-    private void translate(Op op) {
-        switch (op.opcode.kind()) {
+    private void translate(Instruction instruction) {
+        Opcode opcode = instruction.opcode();
+        switch (opcode.kind()) {
             case NOP -> {}
-            case CONSTANT -> push(constant(op));
+            case CONSTANT -> push(constant((ConstantInstruction) instruction));
             case LOAD -> {
-                Op next = next();
-                boolean unlocks = next != null && next.opcode == Opcode.MONITOREXIT; // The lock is refused already.
-                push(unlocks ? Value.REFUSED : usable(frame.local(op.operand)));
+                boolean unlocks = next() == Opcode.MONITOREXIT; // The lock is refused already.
+                push(unlocks ? Placeholder.REFUSED : usable(frame.local(((LoadInstruction) instruction).slot())));
             }
-            case STORE -> {
-                Value value = frame.peek();
-                frame.setLocal(op.operand, frame.pop(value.type.isWide()));
-            }
-            case INCREMENT -> {
-                Value amount = constant(op);
+            case STORE ->
                 frame.setLocal(
-                        op.operand, numbers.binary(Opcode.IADD, expect(frame.local(op.operand), Type.INT), amount));
-            }
-            case STACK -> frame.shuffle(op.opcode);
+                        ((StoreInstruction) instruction).slot(),
+                        frame.pop(frame.peek().type().isWide()));
+            case INCREMENT -> numbers.increment((IncrementInstruction) instruction);
+            case STACK -> frame.shuffle(opcode);
             case OPERATOR -> {
-                if (op.opcode == Opcode.ARRAYLENGTH) {
+                if (opcode == Opcode.ARRAYLENGTH) {
                     arrays.length();
                 } else {
-                    numbers.operator(op.opcode);
+                    numbers.operator((OperatorInstruction) instruction);
                 }
             }
-            case CONVERT -> numbers.convert(op.opcode);
-            case ARRAY_LOAD -> arrays.load(op.opcode);
-            case ARRAY_STORE -> arrays.store(op.opcode);
-            case NEW_PRIMITIVE_ARRAY, NEW_REF_ARRAY, NEW_MULTI_ARRAY -> arrays.allocate(op);
-            case NEW_OBJECT -> objects.allocate(op);
-            case FIELD_ACCESS -> objects.field(op);
-            case TYPE_CHECK -> objects.checkType(op);
-            case INVOKE -> calls.invoke(op);
-            case INVOKE_DYNAMIC -> calls.invokeDynamic(op);
-            case BRANCH -> branch(op);
-            case TABLE_SWITCH, LOOKUP_SWITCH -> switchOn(op);
-            case RETURN -> leave(op);
+            case CONVERT -> numbers.convert((ConvertInstruction) instruction);
+            case ARRAY_LOAD -> arrays.load(((ArrayLoadInstruction) instruction).typeKind());
+            case ARRAY_STORE -> arrays.store(((ArrayStoreInstruction) instruction).typeKind());
+            case NEW_PRIMITIVE_ARRAY, NEW_REF_ARRAY, NEW_MULTI_ARRAY -> new NewArrays(this).allocate(instruction);
+            case NEW_OBJECT ->
+                objects.allocate(
+                        ((NewObjectInstruction) instruction).className().asSymbol());
+            case FIELD_ACCESS -> objects.field(opcode, FieldRef.of((FieldInstruction) instruction));
+            case TYPE_CHECK ->
+                objects.checkType(
+                        opcode, ((TypeCheckInstruction) instruction).type().asSymbol());
+            case INVOKE -> calls.invoke(opcode, MethodRef.of((InvokeInstruction) instruction));
+            case INVOKE_DYNAMIC -> calls.invokeDynamic((InvokeDynamicInstruction) instruction);
+            case BRANCH -> branchIf(condition(opcode));
+            case TABLE_SWITCH, LOOKUP_SWITCH -> switchOn(pop(Type.INT), method.code.jump(index));
+            case RETURN -> leave(opcode);
             case MONITOR -> {
                 frame.pop(false);
-                if (op.opcode == Opcode.MONITORENTER) {
+                if (opcode == Opcode.MONITORENTER) {
                     refuse(Refusals.SYNCHRONIZED);
                 }
             }
             case THROW_EXCEPTION -> {
                 refuseUnlessRefused(pop(), Refusals.THROW);
-                end("unreachable");
+                endUnreachable();
             }
             default -> {
-                refuse(
-                        "a kernel cannot use the obsolete jsr and ret instructions. Compile the class with a newer javac");
-                end("unreachable");
+                refuse(Refusals.SUBROUTINE);
+                endUnreachable();
             }
         }
     }
 
-    private Value constant(Op op) {
-        if (op.constant instanceof Number number) {
-            return Value.constant(number);
+    private Value constant(ConstantInstruction instruction) {
+        Object constant = Operands.constant(instruction);
+        if (constant instanceof Number number) {
+            return Scalar.of(number);
         }
-        if (op.constant instanceof String literal) {
+        if (constant instanceof String literal) {
             return program.text(literal);
         }
         // Only a use is refused: synchronized loads a class, and a dead variable may be null.
-        if (Primitive.of(op.descriptor) == null) {
-            return Value.unusable(op.opcode == Opcode.ACONST_NULL ? Refusals.NULL : Refusals.DYNAMIC);
+        if (instruction.typeKind() == TypeKind.REFERENCE) {
+            return Placeholder.unusable(instruction.opcode() == Opcode.ACONST_NULL ? Refusals.NULL : Refusals.DYNAMIC);
         }
-        refuse(Refusals.DYNAMIC);
-        return standIn(op.descriptor);
+        return refuse(Refusals.DYNAMIC, instruction.typeKind().upperBound());
     }
 
     void push(Value value) {
-        frame.push(value, value.type.isWide());
+        frame.push(value, value.type().isWide());
     }
 
     Value pop() {
-        return usable(frame.pop(frame.peek().type.isWide()));
+        return usable(frame.pop(frame.peek().type().isWide()));
     }
 
-    Value pop(Type type) {
-        return expect(pop(), type);
+    Scalar pop(Type primitive) {
+        return (Scalar) expect(pop(), primitive);
     }
 
     /** Checks what the JVM's verifier would have. */
-    Value expect(Value value, Type type) {
-        if (value.is(Type.Kind.REFUSED) && !type.isWide()) {
-            return Value.named(type.computed(), "%refused", value.origins);
+    static Value expect(Value value, Type type) {
+        if (value.isRefused() && !type.isWide()) {
+            return Value.poison(type);
         }
-        if (!value.type.equals(type.computed())) {
+        if (!value.type().equals(type.computed())) {
             throw new IllegalArgumentException("an operand has the wrong type");
         }
         return value;
     }
 
     private Value usable(Value value) {
-        if (value.is(Type.Kind.UNUSABLE)) {
-            refuse(value.type.descriptor);
-            return Value.REFUSED;
+        if (Placeholder.isUnusable(value)) {
+            refuse(((Placeholder) value).problem());
+            return Placeholder.REFUSED;
         }
         return value;
     }
 
     /** Returns what a constructor has filled in so far for {@code this}, and any other value as it is. */
     Value resolve(Value value) {
-        return value.is(Type.Kind.THIS) ? frame.local(method.recordSlot()) : value;
+        return value.equals(Placeholder.THIS) ? frame.local(method.recordSlot()) : value;
     }
 
     /** Returns what takes the place of a refused operation's result, so that the rest can still be checked. */
-    Value standIn(String descriptor) {
-        Primitive primitive = Primitive.of(descriptor);
-        return primitive == null ? Value.REFUSED : Value.of(Type.computed(primitive), "poison");
+    static Value standIn(ClassDesc type) {
+        TypeKind primitive = Primitives.kindOf(type);
+        return primitive == null ? Placeholder.REFUSED : Value.poison(Type.computed(primitive));
     }
 
-    /** Returns the next instruction, unless a jump can reach it too. */
+    /** Returns the opcode of the next instruction, unless a jump can reach that too. */
     @Nullable
-    Op next() {
-        return method.flow.startsBlock(index + 1) ? null : method.code.ops.get(index + 1);
+    Opcode next() {
+        return method.flow.startsBlock(index + 1) ? null : method.code.opcode(index + 1);
     }
 
     Place place() {
@@ -190,110 +219,92 @@ final class BlockTranslator {
         program.report(place(), problem);
     }
 
+    /** Refuses an operation, and returns a stand-in for its result. */
+    Value refuse(String problem, ClassDesc result) {
+        refuse(problem);
+        return standIn(result);
+    }
+
     void refuseUnlessRefused(Value cause, String problem) {
-        if (!cause.is(Type.Kind.REFUSED)) {
+        if (!cause.isRefused()) {
             refuse(problem);
         }
     }
 
-    void end(String terminator) {
-        out.line(terminator);
+    /** Notes that the IR block has its last instruction, and which blocks of bytecode that leads to. */
+    void end(List<Integer> targets) {
         ended = true;
-    }
-
-    private void end(String terminator, List<Integer> targets) {
-        end(terminator);
         Map<Integer, Integer> counts = new TreeMap<>();
         for (int target : targets) {
             counts.put(target, counts.getOrDefault(target, 0) + 1);
         }
         for (var target : counts.entrySet()) {
-            method.jump(block.start, target.getKey(), new Block.Edge(out.label(), frame, target.getValue()));
+            method.jump(block.start, target.getKey(), new Block.Edge(ir.label(), frame, target.getValue()));
         }
+    }
+
+    void endUnreachable() {
+        ir.unreachable();
+        end(List.of());
     }
 
     private void goTo(int target) {
-        end("br " + label(target), List.of(target));
+        ir.jump(Block.labelAt(target));
+        end(List.of(target));
     }
 
-    private static String label(int target) {
-        return "label %" + Block.labelAt(target);
-    }
-
-    private void branch(Op op) {
-        String relation = Folding.relation(op.opcode);
-        String taken = switch (op.opcode) {
-            case GOTO, GOTO_W -> "true";
-            case IFNULL, IFNONNULL ->
-                pop().is(Type.Kind.REFUSED) ? "poison" : String.valueOf(op.opcode == Opcode.IFNONNULL);
-            case IF_ACMPEQ, IF_ACMPNE -> objects.same(relation);
-            case IFEQ, IFNE, IFLT, IFGE, IFGT, IFLE -> numbers.compare(relation, pop(Type.INT), Value.constant(0));
+    private Operand condition(Opcode branch) {
+        return switch (branch) {
+            case GOTO, GOTO_W -> Constant.TRUE;
+            case IFNULL, IFNONNULL -> pop().isRefused() ? UNKNOWN_FLAG : Constant.of(branch == Opcode.IFNONNULL);
+            case IF_ACMPEQ, IF_ACMPNE -> Objects.requireNonNullElse(objects.same(Relation.of(branch)), UNKNOWN_FLAG);
             default -> {
-                Value right = pop(Type.INT);
-                yield numbers.compare(relation, pop(Type.INT), right);
+                Operand right = Relation.isWithZero(branch)
+                        ? Constant.i32(0)
+                        : pop(Type.INT).operand();
+                yield arithmetic.compare(Relation.of(branch), pop(Type.INT).operand(), right);
             }
         };
-        branchIf(taken, op.targets[0]);
     }
 
-    /** Ends the block. A known condition leaves the other side untranslated, as a disabled assertion must be. */
-    void branchIf(String condition, int target) {
-        switch (condition) {
-            case "true" -> goTo(target);
-            case "false" -> goTo(index + 1);
-            default ->
-                end("br i1 " + condition + ", " + label(target) + ", " + label(index + 1), List.of(target, index + 1));
+    /** Ends the block at a branch. A known condition leaves the other side untranslated, as a disabled assertion must be. */
+    void branchIf(Operand condition) {
+        int target = method.code.jump(index).target();
+        if (condition instanceof Constant known) {
+            goTo(known.bits() != 0 ? target : index + 1);
+        } else {
+            ir.branch(condition, Block.labelAt(target), Block.labelAt(index + 1));
+            end(List.of(target, index + 1));
         }
     }
 
-    void switchOn(Op op) {
-        Value key = pop(Type.INT);
+    void switchOn(Scalar key, Jump jump) {
         Number known = key.integer();
         if (known != null) {
-            goTo(op.targetOf(known.intValue()));
+            goTo(jump.targetOf(known.intValue()));
             return;
         }
-        var text = new StringBuilder("switch " + key.typed() + ", " + label(op.targets[op.keys.length]) + " [");
-        List<Integer> targets = new ArrayList<>(List.of(op.targets[op.keys.length]));
-        for (int i = 0; i < op.keys.length; i++) {
-            text.append(" i32 ").append(op.keys[i]).append(", ").append(label(op.targets[i]));
-            targets.add(op.targets[i]);
+        List<Label> labels = new ArrayList<>();
+        for (int target : jump.targets()) {
+            labels.add(Block.labelAt(target));
         }
-        end(text.append(" ]").toString(), targets);
+        ir.switchOn(key.operand(), jump.keys(), labels);
+        end(jump.targets());
     }
 
-    private void leave(Op op) {
-        List<String> parts = List.of();
-        if (op.opcode != Opcode.RETURN || method.isConstructor()) {
+    private void leave(Opcode opcode) {
+        List<Operand> parts = List.of();
+        if (opcode != Opcode.RETURN || method.isConstructor()) {
             Value result = method.isConstructor() ? frame.local(method.recordSlot()) : pop();
-            Primitive declared = Primitive.of(MethodInfo.result(method.method.descriptor));
+            TypeKind declared = Primitives.kindOf(method.method.type().returnType());
             if (declared != null) {
-                result = numbers.truncate(expect(result, Type.computed(declared)), declared);
+                result = arithmetic.convert((Scalar) expect(result, Type.computed(declared)), declared);
             }
-            noteResult(result);
-            parts = result.parts;
+            method.noteResult(result, place());
+            parts = result.parts();
         }
-        block.returns.add(new Block.Exit(out.label(), parts));
-        end("br label %exit");
-    }
-
-    private void noteResult(Value result) {
-        Function function = method.function;
-        Type known = function.result;
-        if (known == null || known.equals(result.type)) {
-            function.result = result.type;
-        } else {
-            if (known.kind != Type.Kind.REFUSED) {
-                refuseUnlessRefused(result, Refusals.MIXED_TYPES);
-            }
-            function.result = Type.REFUSED;
-        }
-        for (int origin : result.origins) {
-            if (origin < Value.TABLE) {
-                refuse(Refusals.ESCAPING_ARRAY);
-            } else {
-                function.returns.add(origin);
-            }
-        }
+        block.returns.add(new Block.Exit(ir.label(), parts));
+        ir.jump(FunctionWriter.EXIT);
+        end(List.of());
     }
 }

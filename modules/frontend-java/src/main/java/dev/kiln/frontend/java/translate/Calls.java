@@ -1,17 +1,35 @@
 package dev.kiln.frontend.java.translate;
 
+import static java.lang.constant.ConstantDescs.CD_Enum;
+import static java.lang.constant.ConstantDescs.CD_Object;
+import static java.lang.constant.ConstantDescs.CD_String;
+
 import dev.kiln.frontend.java.bytecode.ClassInfo;
-import dev.kiln.frontend.java.bytecode.Classes;
+import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
-import dev.kiln.frontend.java.bytecode.Op;
-import dev.kiln.frontend.java.bytecode.Primitive;
+import dev.kiln.frontend.java.bytecode.MethodRef;
+import dev.kiln.frontend.java.bytecode.Names;
+import dev.kiln.frontend.java.bytecode.Operands;
+import dev.kiln.frontend.java.bytecode.Primitives;
+import dev.kiln.frontend.java.intrinsic.Intrinsic;
+import dev.kiln.frontend.java.intrinsic.Intrinsics;
+import dev.kiln.frontend.java.ir.Operand;
+import dev.kiln.frontend.java.specialize.Copy;
+import dev.kiln.frontend.java.specialize.Effects;
+import dev.kiln.frontend.java.value.Origin;
+import dev.kiln.frontend.java.value.Placeholder;
+import dev.kiln.frontend.java.value.Scalar;
+import dev.kiln.frontend.java.value.Type;
+import dev.kiln.frontend.java.value.Value;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.Opcode;
+import java.lang.classfile.TypeKind;
+import java.lang.classfile.instruction.InvokeDynamicInstruction;
+import java.lang.constant.ClassDesc;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 
 /** Finds what each call means. The receiver's exact class is always known, so no call is virtual. */
@@ -24,222 +42,197 @@ final class Calls {
         program = code.program;
     }
 
-    void invoke(Op op) {
-        List<Value> arguments = popArguments(op);
-        if (op.name.equals("<init>")) {
-            construct(op, code.pop(), arguments);
-        } else if (op.opcode == Opcode.INVOKESTATIC) {
-            pushResult(op, invokeStatic(op, arguments));
+    void invoke(Opcode opcode, MethodRef called) {
+        List<Value> arguments = popArguments(called);
+        if (called.isConstructor()) {
+            construct(called, code.pop(), arguments);
+        } else if (opcode == Opcode.INVOKESTATIC) {
+            pushResult(called, invokeStatic(called, arguments));
         } else {
-            Value receiver = code.resolve(code.pop());
-            arguments.addFirst(receiver);
-            pushResult(op, invokeOn(receiver, op, arguments));
+            arguments.addFirst(code.resolve(code.pop()));
+            pushResult(called, invokeOnReceiver(opcode, called, arguments));
         }
     }
 
-    void invokeDynamic(Op op) {
-        List<Value> arguments = popArguments(op);
-        if (op.owner.endsWith("/SwitchBootstraps")
-                && PatternSwitch.translate(code, op, arguments.get(0), arguments.get(1))) {
+    void invokeDynamic(InvokeDynamicInstruction instruction) {
+        MethodRef called = Operands.dynamicCall(instruction);
+        List<Value> arguments = popArguments(called);
+        if (called.owner().equals(Operands.SWITCHES)
+                && PatternSwitch.translate(code, instruction, arguments.get(0), (Scalar) arguments.get(1))) {
             return;
         }
-        if (op.owner.endsWith("/ObjectMethods") && op.name.equals("equals")) {
-            pushResult(op, code.objects.recordEquals(arguments.get(0), arguments.get(1)));
-        } else if (op.descriptor.endsWith(")Ljava/lang/String;")) {
-            pushResult(op, refuse(op, Refusals.STRING));
-        } else if (op.owner.endsWith("/ObjectMethods")) {
-            pushResult(
-                    op,
-                    refuse(
-                            op,
-                            "a record's default hashCode is not specified, so a kernel cannot match it. Declare the method"));
+        if (called.is(Operands.RECORD_METHODS, "equals")) {
+            pushResult(called, code.objects.recordEquals(arguments.get(0), arguments.get(1)));
+        } else if (givesString(called)) {
+            pushResult(called, refuse(called, Refusals.STRING));
+        } else if (called.owner().equals(Operands.RECORD_METHODS)) {
+            pushResult(called, refuse(called, Refusals.RECORD_HASH));
         } else {
-            pushResult(op, refuse(op, op.owner.endsWith("/LambdaMetafactory") ? Refusals.LAMBDA : Refusals.DYNAMIC));
+            pushResult(
+                    called,
+                    refuse(called, called.owner().equals(Operands.LAMBDAS) ? Refusals.LAMBDA : Refusals.DYNAMIC));
         }
     }
 
-    private List<Value> popArguments(Op op) {
+    private List<Value> popArguments(MethodRef called) {
         List<Value> arguments = new ArrayList<>();
-        for (String parameter : MethodInfo.parameters(op.descriptor).reversed()) {
-            Primitive primitive = Primitive.of(parameter);
-            arguments.add(primitive == null ? code.resolve(code.pop()) : code.pop(Type.computed(primitive)));
+        for (ClassDesc parameter : called.type().parameterList().reversed()) {
+            TypeKind primitive = Primitives.kindOf(parameter);
+            arguments.addFirst(primitive == null ? code.resolve(code.pop()) : code.pop(Type.computed(primitive)));
         }
-        Collections.reverse(arguments);
         return arguments;
     }
 
-    private void pushResult(Op op, Value result) {
-        if (!op.descriptor.endsWith(")V")) {
+    private void pushResult(MethodRef called, Value result) {
+        if (!called.isVoid()) {
             code.push(result);
         }
     }
 
-    private void construct(Op op, Value target, List<Value> arguments) {
-        if (op.owner.equals("java/lang/Record") || target.is(Type.Kind.REFUSED)) {
+    private void construct(MethodRef constructor, Value target, List<Value> arguments) {
+        if (constructor.owner().equals(Library.RECORD) || target.isRefused()) {
             return;
         }
-        Value record = named(op.owner, op.name, op.descriptor, arguments);
-        if (target.is(Type.Kind.THIS)) {
+        Value record = compile(constructor, arguments);
+        if (target.equals(Placeholder.THIS)) {
             code.frame.setLocal(code.method.recordSlot(), record);
         } else {
             Collections.replaceAll(code.frame.slots, target, record);
         }
     }
 
-    private Value invokeStatic(Op op, List<Value> arguments) {
-        Value result = null;
-        if (Classes.isJdk(op.owner)) {
-            result = new JdkCalls(code, op, arguments).translate();
-            if (result == null && !op.isArithmetic() && !Classes.isJdk(code.method.method.owner.name)) {
-                return refuseJdk(op);
-            }
-        } else if (op.owner.startsWith(Classes.GPU_PACKAGE)) {
-            result = new GpuCalls(code, op, arguments).translate();
-        } else if (op.name.equals("values") && op.descriptor.equals("()[L" + op.owner + ";")) {
-            result = program.constants.valuesOf(op.owner);
+    private Value invokeStatic(MethodRef called, List<Value> arguments) {
+        ClassDesc owner = called.owner();
+        Intrinsic intrinsic = Intrinsics.find(called);
+        if (intrinsic == null && Library.contains(owner) && !Library.isJdk(owner)) {
+            MethodInfo inherited = program.classes.method(called);
+            intrinsic = inherited == null ? null : Intrinsics.find(inherited.ref());
         }
-        return result != null ? result : named(op.owner, op.name, op.descriptor, arguments);
+        if (intrinsic != null) {
+            return new IntrinsicCall(code, arguments).write(intrinsic, called);
+        }
+        if (Library.isJdk(owner) && !called.isArithmetic() && !Library.isJdk(code.method.method.owner.type)) {
+            return refuseJdk(called);
+        }
+        boolean listsConstants =
+                !Library.isJdk(owner) && called.equals(MethodRef.of(owner, "values", owner.arrayType()));
+        Value constants = listsConstants ? program.constants.valuesOf(owner) : null;
+        return constants != null ? constants : compile(called, arguments);
     }
 
-    private Value invokeOn(Value receiver, Op op, List<Value> arguments) {
-        Type type = receiver.type;
-        if (type.kind == Type.Kind.VIEW && op.owner.equals(type.className())) {
-            return onView(receiver, op, arguments);
+    private Value invokeOnReceiver(Opcode opcode, MethodRef called, List<Value> arguments) {
+        Type type = arguments.getFirst().type();
+        boolean enumeration = type.is(Type.Kind.ENUM);
+        Intrinsic intrinsic = Intrinsics.find(called.in(enumeration ? CD_Enum : type.symbol));
+        if (intrinsic != null) {
+            return new IntrinsicCall(code, arguments).write(intrinsic, called);
         }
-        if (type.kind == Type.Kind.BOX && op.name.endsWith("Value") && arguments.size() == 1) {
-            Primitive wanted = Objects.requireNonNull(Primitive.of(MethodInfo.result(op.descriptor)));
-            Value content = Value.of(type.element(), receiver.operand());
-            boolean viaInt = wanted.size < 4 && type.scalar().size >= 4;
-            return code.numbers.convert(viaInt ? code.numbers.convert(content, Primitive.INT) : content, wanted);
+        if (enumeration && opcode != Opcode.INVOKESPECIAL && isOverriddenByAConstant(type.symbol, called)) {
+            return refuse(called, Refusals.virtualCall(called.toString()));
         }
-        if (type.kind == Type.Kind.ENUM) {
-            Value ordinal = Value.of(Type.INT, receiver.operand());
-            if (op.name.equals("ordinal") && arguments.size() == 1) {
-                return ordinal;
-            } else if (op.name.equals("equals") && op.descriptor.equals("(Ljava/lang/Object;)Z")) {
-                return code.objects.equal(receiver, arguments.get(1));
-            } else if (op.name.equals("compareTo") && op.descriptor.equals("(Ljava/lang/Enum;)I")) {
-                return code.numbers.binary(
-                        Opcode.ISUB,
-                        ordinal,
-                        Value.of(Type.INT, code.expect(arguments.get(1), type).operand()));
-            } else if (isOverriddenByAConstant(type, op)) {
-                return refuse(op, Refusals.virtualCall(op.member()));
+        if (enumeration || type.is(Type.Kind.RECORD)) {
+            MethodInfo declared = program.classes.method(called);
+            boolean exact = opcode == Opcode.INVOKESPECIAL || (declared != null && declared.is(ClassFile.ACC_PRIVATE));
+            MethodRef target = exact ? called : called.in(type.symbol);
+            if (program.classes.method(target) != null) {
+                return compile(target, arguments);
             }
         }
-        if (type.kind == Type.Kind.ENUM || type.kind == Type.Kind.RECORD) {
-            MethodInfo declared = program.classes.method(op.owner, op.name, op.descriptor);
-            boolean exact =
-                    op.opcode == Opcode.INVOKESPECIAL || (declared != null && declared.is(ClassFile.ACC_PRIVATE));
-            String owner = exact ? op.owner : type.className();
-            if (program.classes.method(owner, op.name, op.descriptor) != null) {
-                return named(owner, op.name, op.descriptor, arguments);
-            }
+        ClassDesc owner = called.owner();
+        if (owner.isArray()) {
+            return refuse(called, Refusals.ARRAY_COPY);
         }
-        if (op.owner.startsWith("[")) {
-            return refuse(
-                    op,
-                    "a kernel cannot allocate a copy of an array. Create a local array of constant size and fill it");
-        }
-        boolean virtual =
-                op.opcode == Opcode.INVOKEINTERFACE || !Classes.isJdk(op.owner) || op.owner.equals("java/lang/Object");
-        return virtual && !op.descriptor.endsWith("/String;")
-                ? refuse(op, code.objects.unlessMissing(op.owner, Refusals.virtualCall(op.member())))
-                : refuseJdk(op);
+        boolean virtual = opcode == Opcode.INVOKEINTERFACE || !Library.isJdk(owner) || owner.equals(CD_Object);
+        return virtual && !givesString(called)
+                ? refuse(called, code.objects.unlessMissing(owner, Refusals.virtualCall(called.toString())))
+                : refuseJdk(called);
     }
 
-    private Value onView(Value view, Op op, List<Value> arguments) {
-        return switch (op.name) {
-            case "length" -> view.length();
-            case "get" -> code.arrays.get(view, arguments.get(1));
-            case "set" -> {
-                code.arrays.set(view, arguments.get(1), arguments.get(2));
-                yield Value.NONE;
-            }
-            default -> refuseJdk(op);
-        };
-    }
-
-    private boolean isOverriddenByAConstant(Type enumeration, Op op) {
+    private boolean isOverriddenByAConstant(ClassDesc enumeration, MethodRef called) {
         // The classes of constants with bodies are numbered like any anonymous class.
         for (int i = 1; ; i++) {
-            ClassInfo body = program.classes.find(enumeration.className() + "$" + i);
+            ClassInfo body = program.classes.find(enumeration.nested(Integer.toString(i)));
             if (body == null) {
                 return false;
             }
-            if (body.superName.equals(enumeration.className()) && body.methods.containsKey(op.name + op.descriptor)) {
-                return op.opcode != Opcode.INVOKESPECIAL;
+            if (body.superclass.equals(enumeration) && body.method(called.name(), called.type()) != null) {
+                return true;
             }
         }
     }
 
-    private Value refuseJdk(Op op) {
-        boolean text = op.owner.startsWith("java/lang/String") || op.descriptor.endsWith(")Ljava/lang/String;");
-        return refuse(op, text ? Refusals.STRING : Refusals.unavailable(op.member()));
+    private static boolean givesString(MethodRef called) {
+        return called.type().returnType().equals(CD_String);
     }
 
-    private Value refuse(Op op, String problem) {
-        code.refuse(problem);
-        return code.standIn(MethodInfo.result(op.descriptor));
+    private Value refuseJdk(MethodRef called) {
+        boolean text = Refusals.isText(called.owner()) || givesString(called);
+        return refuse(called, text ? Refusals.STRING : Refusals.unavailable(called.toString()));
+    }
+
+    private Value refuse(MethodRef called, String problem) {
+        return code.refuse(problem, called.type().returnType());
     }
 
     /** Calls a method by compiling its bytecode. */
-    Value named(String owner, String name, String descriptor, List<Value> arguments) {
-        MethodInfo method = program.classes.method(owner, name, descriptor);
-        Function function = null;
+    Value compile(MethodRef called, List<Value> arguments) {
+        MethodInfo method = program.classes.method(called);
         if (method == null) {
-            code.refuse(
-                    code.objects.unlessMissing(owner, Refusals.missingMember(ClassInfo.display(owner) + "." + name)));
-        } else if (!method.hasCode()) {
-            code.refuse(method.isStatic() ? Refusals.nativeCall(method) : Refusals.virtualCall(method.toString()));
-        } else {
-            List<Type> types = new ArrayList<>();
-            for (Value argument : arguments) {
-                types.add(argument.type);
-            }
-            function = code.method.unit.function(method, types, code.place());
+            String member = Names.display(called.owner()) + "." + called.name();
+            return refuse(called, code.objects.unlessMissing(called.owner(), Refusals.missingMember(member)));
         }
-        Value result = function == null ? Value.REFUSED : call(function, arguments);
-        if (!result.is(Type.Kind.REFUSED)) {
-            return result;
+        if (!method.hasCode()) {
+            return refuse(
+                    called, method.isStatic() ? Refusals.nativeCall(method) : Refusals.virtualCall(method.toString()));
         }
-        // A method that never returns has no result, but the code after the call still needs one of the right type.
-        Type declared = name.equals("<init>") ? program.types.ofClass(owner) : resultType(descriptor);
-        return function != null && function.result == null
-                ? Value.zero(declared)
-                : code.standIn(MethodInfo.result(descriptor));
+        Copy copy = code.method.unit.callee(method, arguments, code.place());
+        Value result = copy == null ? Placeholder.REFUSED : call(copy, arguments);
+        if (copy != null && copy.result() == null) {
+            // A method that never returns has no result, but the code after the call still needs one of the right type.
+            return Value.zero(program.types.of(
+                    called.isConstructor() ? called.owner() : called.type().returnType()));
+        }
+        return result.isRefused() ? BlockTranslator.standIn(called.type().returnType()) : result;
     }
 
-    private Type resultType(String descriptor) {
-        return descriptor.endsWith(")V") ? Type.REFUSED : program.types.of(MethodInfo.result(descriptor));
+    private Value call(Copy callee, List<Value> arguments) {
+        Set<Origin> origins = inherit(callee.effects(), arguments);
+        code.block.weight += callee.weight();
+        List<Operand> operands = callee.key().passed(arguments);
+        boolean canFail = callee.effects().canFail;
+        if (canFail) {
+            operands.add(FunctionWriter.FAULT);
+        }
+        Operand returned = code.ir.call(callee.function(), operands);
+        if (returned == null) {
+            return callee.result() == null ? Placeholder.REFUSED : Value.of(callee.result(), List.of(), origins);
+        }
+        Operand failed = canFail ? code.ir.extract(returned, List.of(0)) : null;
+        List<Operand> parts = new ArrayList<>();
+        for (Operand known : callee.knownParts()) {
+            parts.add(known != null ? known : code.ir.extract(returned, List.of(parts.size() + (canFail ? 1 : 0))));
+        }
+        if (failed != null) {
+            code.checks.leaveIf(failed);
+        }
+        return callee.result() == null ? Placeholder.REFUSED : Value.of(callee.result(), parts, origins);
     }
 
-    private Value call(Function callee, List<Value> arguments) {
-        Function caller = code.method.function;
-        List<String> operands = new ArrayList<>();
-        Set<Integer> origins = new HashSet<>(callee.returns.contains(Value.TABLE) ? Set.of(Value.TABLE) : Set.of());
+    /** Takes on a callee's effects, in terms of what it was given, and returns where its result may point. */
+    private Set<Origin> inherit(Effects callee, List<Value> arguments) {
+        code.method.effects.convergent |= callee.convergent;
+        Set<Origin> origins = new HashSet<>(callee.returns.contains(Origin.TABLE) ? Set.of(Origin.TABLE) : Set.of());
         for (int i = 0; i < arguments.size(); i++) {
-            Value argument = arguments.get(i);
-            operands.addAll(argument.typedParts());
-            if (callee.atomics.contains(i)) {
-                code.arrays.noteAtomicWrite(argument);
-            } else if (callee.writes.contains(i)) {
-                code.arrays.noteWrite(argument);
+            Origin parameter = Origin.parameter(i);
+            if (callee.atomics.contains(parameter)) {
+                code.arrays.noteAtomicWrite(arguments.get(i));
+            } else if (callee.writes.contains(parameter)) {
+                code.arrays.noteWrite(arguments.get(i));
             }
-            if (callee.returns.contains(i)) {
-                origins.addAll(argument.origins);
+            if (callee.returns.contains(parameter)) {
+                origins.addAll(arguments.get(i).origins());
             }
         }
-        if (callee.canFail) {
-            operands.add("ptr %fault");
-        }
-
-        caller.convergent |= callee.convergent;
-        code.block.weight += callee.weight;
-        List<String> returned = code.out.unpack(callee, code.out.call(callee, operands));
-        if (callee.canFail) {
-            code.checks.leaveIf(returned.removeFirst());
-        }
-        return callee.result == null ? Value.REFUSED : new Value(callee.result, returned, origins);
+        return origins;
     }
 }

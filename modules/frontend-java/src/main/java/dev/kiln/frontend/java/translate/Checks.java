@@ -1,76 +1,89 @@
 package dev.kiln.frontend.java.translate;
 
-import dev.kiln.frontend.java.bytecode.Classes;
+import dev.kiln.frontend.java.bytecode.Library;
+import dev.kiln.frontend.java.ir.Builder;
+import dev.kiln.frontend.java.ir.Constant;
+import dev.kiln.frontend.java.ir.Label;
+import dev.kiln.frontend.java.ir.Operand;
+import dev.kiln.frontend.java.ir.Operations.IntTest;
+import dev.kiln.frontend.java.value.Scalar;
+import dev.kiln.target.portable.Operation;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
 /** Writes Java's run-time checks. Each is one comparison, and a branch to cold code that leaves the function. */
 final class Checks {
-    private static final String UNLIKELY = "!0 = !{!\"branch_weights\", i32 1, i32 1048575}";
+    private static final Scalar NOTHING = Scalar.of(0L);
 
     private final BlockTranslator code;
-    private final Emitter out;
+    private final Builder ir;
 
     /** The indices and tests that the block has passed, which {@code a[i] += x} would otherwise make twice. */
-    private final Set<String> passed = new HashSet<>();
+    private final Set<Operand> passedIndices = new HashSet<>();
+
+    private final Set<List<Object>> passedTests = new HashSet<>();
 
     Checks(BlockTranslator code) {
         this.code = code;
-        out = code.out;
+        ir = code.ir;
     }
 
-    void index(Value index, Value length) {
+    void index(Scalar index, Scalar length) {
         Number known = index.integer();
         Number limit = length.integer();
         boolean inside =
                 known != null && limit != null && known.longValue() >= 0 && known.longValue() < limit.longValue();
-        if (!inside && !passed.contains(outside("uge", index, length))) {
+        if (!inside && !passedTests.contains(List.of(IntTest.UGE, index.operand(), length.operand()))) {
             // An index that passed once is not negative. LLVM drops a signed test of it that the user's guard has made.
-            failIf(outside(passed.add(index.typed()) ? "uge" : "sge", index, length), "index", index, length);
+            IntTest outside = passedIndices.add(index.operand()) ? IntTest.UGE : IntTest.SGE;
+            failIf(outside, index.operand(), length.operand(), FaultSites.Kind.INDEX, index, length);
         }
     }
 
-    private static String outside(String predicate, Value index, Value length) {
-        return "icmp " + predicate + " " + index.typed() + ", " + length.operand();
+    void divisor(Scalar divisor) {
+        Number known = divisor.integer();
+        if (known == null || known.longValue() == 0) {
+            var zero = new Constant(divisor.type().parts.getFirst(), 0);
+            failIf(IntTest.EQ, divisor.operand(), zero, FaultSites.Kind.DIVIDE, NOTHING, NOTHING);
+        }
     }
 
-    void divisor(Value divisor) {
-        failIf("icmp eq " + divisor.typed() + ", 0", "divide", Value.constant(0), Value.constant(0));
-    }
-
-    private void failIf(String test, String kind, Value index, Value length) {
-        if (code.program.checks && !inMathLibrary() && passed.add(test)) {
-            String next = enterIf(out.assign(test));
-            out.line(claim(kind, "", index, length));
-            out.begin(next);
+    private void failIf(IntTest test, Operand left, Operand right, FaultSites.Kind kind, Scalar index, Scalar length) {
+        if (code.program.checks && !inMathLibrary() && passedTests.add(List.of(test, left, right))) {
+            Label next = enterIf(ir.compare(test, left, right));
+            claim(kind, "", index, length);
+            ir.begin(next);
         }
     }
 
     /** Ends the block where the JVM would throw. */
-    void fail(String kind, String message) {
-        code.end(claim(kind, message, Value.constant(0), Value.constant(0)));
+    void fail(FaultSites.Kind kind, String message) {
+        claim(kind, message, NOTHING, NOTHING);
+        code.end(List.of());
     }
 
     /**
-     * Tries to claim the fault record, and returns the branch to where the winner fills it. Each site has its own
-     * claim: were the cold block empty, the moves of its index and length would end up on the hot path.
+     * Tries to claim the fault record, and branches to where the winner fills it. Each site has its own claim: were the
+     * cold block empty, the moves of its index and length would end up on the hot path.
      */
-    private String claim(String kind, String message, Value index, Value length) {
-        int site = code.method.unit.site(kind, message, code.place());
-        List<String> fault = List.of(Integer.toString(site), out.toLong(index), out.toLong(length));
-        String first = FaultRecord.claim(code.program, out, fault);
-        code.block.claims.add(new Block.Exit(out.label(), fault));
-        code.method.function.canFail = true;
-        return "br i1 " + first + ", label %record, label %failed";
+    private void claim(FaultSites.Kind kind, String message, Scalar index, Scalar length) {
+        Operand site = Constant.i32(code.method.unit.sites.numberOf(kind, message, code.place()));
+        Operand wideIndex = code.arithmetic.toLong(index);
+        Operand wideLength = code.arithmetic.toLong(length);
+        Operand first =
+                ir.callForResult(Operation.FAULT_CLAIM.basic(), FunctionWriter.FAULT, site, wideIndex, wideLength);
+        code.block.claims.add(new Block.Exit(ir.label(), List.of(site, wideIndex, wideLength)));
+        code.method.effects.canFail = true;
+        ir.branch(first, FunctionWriter.RECORD, FunctionWriter.FAILED);
     }
 
     /** Leaves the function as failed if a flag is set, for a fault that is recorded already. */
-    void leaveIf(String flag) {
-        String next = enterIf(flag);
-        out.line("br label %failed");
-        out.begin(next);
-        code.method.function.canFail = true;
+    void leaveIf(Operand flag) {
+        Label next = enterIf(flag);
+        ir.jump(FunctionWriter.FAILED);
+        ir.begin(next);
+        code.method.effects.canFail = true;
     }
 
     /** Begins a round of a loop. Any may be waiting for another thread, and an LLVM target works out which are not. */
@@ -80,29 +93,26 @@ final class Checks {
             return;
         }
         unit.hasLoops = true;
-        if (unit.waiting != Waiting.NONE) {
-            out.line(code.program.hint("wait"));
+        if (unit.plan.waiting() != Plan.Waiting.NONE) {
+            ir.call(Operation.HINT_WAIT.basic());
         }
-        if (unit.waiting == Waiting.POLLED) {
-            code.method.prologue.add("%rounds = alloca i32");
-            code.method.prologue.add("store i32 0, ptr %rounds");
-            leaveIf(FaultRecord.poll(code.program, out));
+        if (unit.plan.waiting() == Plan.Waiting.POLLED) {
+            leaveIf(ir.callForResult(
+                    Operation.HINT_POLL.basic(), FunctionWriter.FAULT, code.method.writer.roundCounter()));
         }
     }
 
     /** The algorithms behind the math functions keep within their own tables, and need no checks. */
     boolean inMathLibrary() {
-        String name = code.method.method.owner.name;
-        return name.startsWith("java/lang/FdLibm") || name.startsWith(Classes.GPU_PACKAGE + "FloatMath");
+        return Library.isMathAlgorithm(code.method.method.owner.type);
     }
 
     /** Begins a block that runs only if a flag is set, which is rare, and returns the label of the other way. */
-    private String enterIf(String flag) {
-        String cold = out.freshName();
-        String next = out.freshName();
-        code.program.declare(UNLIKELY);
-        out.line("br i1 " + flag + ", label %" + cold + ", label %" + next + ", !prof !0");
-        out.begin(cold);
+    private Label enterIf(Operand flag) {
+        Label cold = ir.newLabel();
+        Label next = ir.newLabel();
+        ir.rareBranch(flag, cold, next);
+        ir.begin(cold);
         return next;
     }
 }

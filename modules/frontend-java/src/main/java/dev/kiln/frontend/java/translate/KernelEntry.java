@@ -1,148 +1,144 @@
 package dev.kiln.frontend.java.translate;
 
-import dev.kiln.frontend.java.bytecode.ClassInfo;
-import dev.kiln.frontend.java.bytecode.Classes;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
+import dev.kiln.frontend.java.bytecode.Names;
 import dev.kiln.frontend.java.bytecode.Place;
-import dev.kiln.frontend.java.bytecode.Primitive;
+import dev.kiln.frontend.java.ir.Builder;
+import dev.kiln.frontend.java.ir.Function;
+import dev.kiln.frontend.java.ir.Operand;
+import dev.kiln.frontend.java.ir.Operations.Cast;
+import dev.kiln.frontend.java.ir.Register;
+import dev.kiln.frontend.java.specialize.Copy;
+import dev.kiln.frontend.java.specialize.Effects;
+import dev.kiln.frontend.java.value.ArrayValue;
+import dev.kiln.frontend.java.value.Origin;
+import dev.kiln.frontend.java.value.Placeholder;
+import dev.kiln.frontend.java.value.Storage;
+import dev.kiln.frontend.java.value.Type;
+import dev.kiln.frontend.java.value.Value;
 import dev.kiln.target.CompileException;
+import dev.kiln.target.ElementType;
+import dev.kiln.target.Parameter;
+import dev.kiln.target.portable.FaultRecord;
+import dev.kiln.target.portable.IrAttributes;
+import dev.kiln.target.portable.IrType;
 import java.lang.constant.ClassDesc;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** Writes the function that a launch enters: it unpacks the arguments and calls the method. */
 final class KernelEntry {
     private final Program program;
-    private final Emitter out;
-    private final List<String> declared = new ArrayList<>();
-    private final List<String> signature = new ArrayList<>();
-    private final List<String> arguments = new ArrayList<>();
+    private final KernelUnit unit;
+    private final MethodInfo method;
+    private final Place place;
+    private final Builder ir = new Builder(FunctionWriter.ENTRY);
 
-    private KernelEntry(Program program) {
-        this.program = program;
-        out = new Emitter(program, "entry");
+    KernelEntry(KernelUnit unit, MethodInfo method) {
+        this.unit = unit;
+        this.method = method;
+        program = unit.program;
+        place = new Place(method, method.hasCode() ? method.code().line(0) : 0, null);
     }
 
-    static void write(Program program, MethodInfo method) {
-        var place = new Place(method, method.hasCode() ? method.code().ops.getFirst().line : 0, null);
-        if (Classes.isLibrary(method.owner.name)) {
+    void write() {
+        if (method.isInLibrary()) {
             throw new CompileException(
                     method + " is a method of a library and not a kernel. Write a static method that calls it");
         }
-        if (!method.isStatic() || !method.hasCode() || !method.descriptor.endsWith(")V")) {
+        if (!method.isStatic() || !method.hasCode() || !method.ref().isVoid()) {
             program.report(place, Refusals.NOT_A_KERNEL);
             return;
         }
-        try {
-            new KernelEntry(program).write(place);
-        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
-            throw ClassInfo.damaged("the descriptor of " + method, e);
-        }
-    }
-
-    private void write(Place place) {
-        MethodInfo method = place.method();
         List<Type> types = new ArrayList<>();
-        for (String descriptor : MethodInfo.parameters(method.descriptor)) {
-            Type type = program.types.of(descriptor);
-            if (type.parts.isEmpty()
-                    || (type.kind == Type.Kind.ARRAY && !type.element().isPrimitive())) {
-                program.report(place, refusal(types.size(), descriptor));
-                type = Type.REFUSED;
-            } else {
-                unpack(type, "%p" + types.size());
-            }
-            types.add(type.computed());
+        List<Value> arguments = new ArrayList<>();
+        for (ClassDesc declared : method.type().parameterList()) {
+            Type type = accepted(declared, types.size());
+            arguments.add(type.is(Type.Kind.NONE) ? Placeholder.REFUSED : unpack(type, types.size()));
+            types.add(type);
         }
-        var unit = new KernelUnit(program, program.waiting.getOrDefault(method, Waiting.NONE));
-        Function body = unit.function(method, types, null);
-        if (body == null || types.contains(Type.REFUSED)) {
-            return;
-        }
-        if (unit.neededWaiting() != Waiting.NONE) {
-            program.waiting.put(method, unit.neededWaiting());
-        }
-        for (int i = 0; i < types.size(); i++) {
-            Type.Kind kind = types.get(i).kind;
-            if ((kind == Type.Kind.ARRAY || kind == Type.Kind.VIEW) && !body.writes.contains(i)) {
-                signature.set(i, "readonly " + signature.get(i));
-                declared.set(i, declared.get(i).replace("ptr ", "ptr readonly "));
+        Copy body = unit.kernel(method, arguments);
+        if (!types.contains(Type.NONE)) {
+            List<Operand> operands = body.key().passed(arguments);
+            if (body.effects().canFail) {
+                operands.add(FunctionWriter.FAULT);
             }
-        }
-        String sites = body.canFail ? unit.sites() : "";
-        if (body.canFail) {
-            arguments.add("ptr %fault");
-            declared.add("ptr %fault");
-            signature.add("fault");
-        }
-        out.call(body, arguments);
-        out.line("ret void");
-        program.append("define void " + program.kernelSymbol(method) + "(" + String.join(", ", declared) + ") "
-                + (body.convergent ? "convergent " : "") + "nounwind \"kiln.kernel\" \"kiln.name\"="
-                + Program.quote(ClassInfo.display(method.owner.name) + "#" + method.stableName())
-                + " \"kiln.signature\"=" + Program.quote(String.join(", ", signature))
-                + (sites.isEmpty() ? "" : " \"kiln.property.fault-sites\"=" + Program.quote(sites))
-                + " {\nentry:\n" + out.text + "}\n");
-    }
-
-    private String refusal(int index, String descriptor) {
-        String className = descriptor.startsWith("L") ? descriptor.substring(1, descriptor.length() - 1) : "";
-        return className.isEmpty() || Classes.isJdk(className) || program.classes.find(className) != null
-                ? Refusals.parameter(index, ClassDesc.ofDescriptor(descriptor).displayName())
-                : Refusals.missingClass(className);
-    }
-
-    private void unpack(Type type, String name) {
-        switch (type.kind) {
-            case ARRAY, VIEW -> {
-                boolean array = type.kind == Type.Kind.ARRAY;
-                String length = name + ".length";
-                declared.add(
-                        "ptr " + name + ", i64 range(i64 0, " + (array ? 1L << 31 : Long.MIN_VALUE) + ") " + length);
-                signature.add(
-                        (array ? "array<" : "view<") + type.element().scalar().suffix() + ">");
-                arguments.add("ptr " + name);
-                arguments.add(array ? "i32 " + out.assign("trunc i64 " + length + " to i32") : "i64 " + length);
-            }
-            case RECORD -> {
-                List<Primitive> fields = new ArrayList<>();
-                flatten(type, fields);
-                List<String> irTypes = new ArrayList<>();
-                List<String> notation = new ArrayList<>();
-                for (Primitive field : fields) {
-                    irTypes.add(field.passed());
-                    notation.add(notation(field));
-                }
-                String struct = Type.struct(irTypes) + " " + name;
-                declared.add(struct);
-                signature.add("struct<" + String.join(", ", notation) + ">");
-                for (int i = 0; i < fields.size(); i++) {
-                    pass(fields.get(i), out.assign("extractvalue " + struct + ", " + i));
-                }
-            }
-            default -> {
-                declared.add(type.scalar().passed() + " " + name);
-                signature.add(notation(type.scalar()));
-                pass(type.scalar(), name);
-            }
+            ir.call(body.function(), operands);
+            ir.returnWith(null);
+            define(types, body.effects());
         }
     }
 
-    private void pass(Primitive type, String operand) {
-        arguments.add(out.widen(type, type.passed(), operand).typed());
+    private Type accepted(ClassDesc declared, int index) {
+        Type type = program.types.of(declared);
+        if (!type.parts.isEmpty()
+                && (!type.is(Type.Kind.ARRAY) || type.element().isPrimitive())) {
+            return type;
+        }
+        program.report(
+                place,
+                program.isMissing(declared) ? Refusals.missingClass(declared) : Refusals.parameter(index, declared));
+        return Type.NONE;
     }
 
-    private static String notation(Primitive type) {
-        return type == Primitive.BOOLEAN ? "i1" : type.suffix();
+    private static boolean isBuffer(Type type) {
+        return type.is(Type.Kind.ARRAY) || type.is(Type.Kind.VIEW);
     }
 
-    private static void flatten(Type type, List<Primitive> fields) {
-        if (type.kind != Type.Kind.RECORD) {
-            fields.add(type.scalar());
-            return;
+    private static Register parameter(Type type, int index) {
+        return new Register(
+                isBuffer(type) ? IrType.Scalar.PTR : Storage.asArgument(type).form(), "p" + index);
+    }
+
+    private static Register length(int index) {
+        return new Register(IrType.Scalar.I64, "p" + index + ".length");
+    }
+
+    private Value unpack(Type type, int index) {
+        if (!isBuffer(type)) {
+            return Storage.asArgument(type).unpack(ir, parameter(type, index), Set.of());
         }
-        for (Type member : type.members) {
-            flatten(member, fields);
+        Operand length =
+                type.is(Type.Kind.ARRAY) ? ir.cast(Cast.TRUNC, length(index), IrType.Scalar.I32) : length(index);
+        return new ArrayValue(type, parameter(type, index), length, Set.of());
+    }
+
+    private void define(List<Type> types, Effects effects) {
+        var kernel = new Function(program.module.exportedName(method.toString()), IrType.Scalar.VOID, ir);
+        List<String> signature = new ArrayList<>();
+        for (Type type : types) {
+            int index = signature.size();
+            signature.add(declare(kernel, type, index, !effects.writes.contains(Origin.parameter(index)))
+                    .toString());
         }
+        if (effects.canFail) {
+            kernel.addParameter(FunctionWriter.FAULT, Function.Promise.NONE);
+            signature.add(Parameter.fault().toString());
+        }
+        if (effects.convergent) {
+            kernel.attributes.add(Function.Attribute.CONVERGENT);
+        }
+        kernel.stringAttributes.put(IrAttributes.KERNEL, "");
+        kernel.stringAttributes.put(IrAttributes.NAME, Names.display(method.owner.type) + "#" + method.stableName());
+        kernel.stringAttributes.put(IrAttributes.SIGNATURE, String.join(", ", signature));
+        if (effects.canFail && !unit.sites.isEmpty()) {
+            kernel.stringAttributes.put(IrAttributes.PROPERTY + FaultRecord.SITES, unit.sites.table());
+        }
+        program.add(kernel);
+    }
+
+    /** Adds the IR parameters for one of the method's, and returns it as a caller sees it. */
+    private static Parameter declare(Function kernel, Type type, int index, boolean readOnly) {
+        if (!isBuffer(type)) {
+            kernel.addParameter(parameter(type, index), Function.Promise.NONE);
+            return Parameter.of(Storage.argumentLayout(type));
+        }
+        boolean array = type.is(Type.Kind.ARRAY);
+        kernel.addParameter(parameter(type, index), readOnly ? Function.Promise.READ_ONLY : Function.Promise.NONE);
+        kernel.addParameter(length(index), array ? Function.Promise.INT_LENGTH : Function.Promise.LONG_LENGTH);
+        ElementType element = Storage.elementType(type.element().primitive);
+        Parameter buffer = array ? Parameter.array(element) : Parameter.view(element);
+        return readOnly ? buffer.asReadOnly() : buffer;
     }
 }

@@ -1,18 +1,18 @@
 package dev.kiln.frontend.java.translate;
 
 import dev.kiln.frontend.java.bytecode.ClassInfo;
-import dev.kiln.frontend.java.bytecode.Classes;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
-import dev.kiln.frontend.java.bytecode.Op;
 import dev.kiln.frontend.java.bytecode.Place;
-import dev.kiln.frontend.java.bytecode.Primitive;
+import dev.kiln.frontend.java.ir.Global;
+import dev.kiln.frontend.java.specialize.Copies;
+import dev.kiln.frontend.java.specialize.Copy;
+import dev.kiln.frontend.java.specialize.Key;
+import dev.kiln.frontend.java.value.Value;
 import dev.kiln.target.KilnException;
+import dev.kiln.target.portable.IrType;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The functions, shared arrays and check sites of one kernel. Kernels share none of them, so each stands alone. */
@@ -20,79 +20,72 @@ final class KernelUnit {
     private static final int MAX_CALL_DEPTH = 200;
 
     final Program program;
-    final Waiting waiting;
-    private final Map<String, Function> functions = new HashMap<>();
-    private final Set<MethodInfo> running = new HashSet<>();
-    private final Map<String, Integer> sites = new LinkedHashMap<>();
-    private final Map<Op, String> sharedArrays = new HashMap<>();
+    final Plan plan;
+    final FaultSites sites = new FaultSites();
+    private final Copies copies;
+    private final Map<List<Object>, Global> sharedArrays = new HashMap<>();
 
     /** Whether a thread can learn anything from another. */
     boolean cooperates;
 
     boolean hasLoops;
 
-    KernelUnit(Program program, Waiting waiting) {
+    private boolean lacksConstant;
+
+    KernelUnit(Program program, Plan plan) {
         this.program = program;
-        this.waiting = waiting;
+        this.plan = plan;
+        copies = new Copies(this::translate, plan.onConstants());
     }
 
-    /** Returns what the loops of the kernel, now translated, have to do. */
-    Waiting neededWaiting() {
-        return !cooperates || !hasLoops ? Waiting.NONE : sites.isEmpty() ? Waiting.MARKED : Waiting.POLLED;
-    }
-
-    /** Translates a method once for each list of exact argument types. Returns null if the call is refused. */
+    /** Returns the plan that the kernel, now translated, turns out to need, or null if it had that one. */
     @Nullable
-    Function function(MethodInfo method, List<Type> arguments, @Nullable Place caller) {
-        if (caller != null && (running.contains(method) || running.size() >= MAX_CALL_DEPTH)) {
+    Plan betterPlan() {
+        if (lacksConstant) {
+            return plan.onConstants() ? null : new Plan(true, Plan.Waiting.NONE);
+        }
+        if (cooperates && hasLoops && plan.waiting() == Plan.Waiting.NONE) {
+            return new Plan(plan.onConstants(), sites.isEmpty() ? Plan.Waiting.MARKED : Plan.Waiting.POLLED);
+        }
+        return null;
+    }
+
+    /** Refuses what needs a constant and has none, which another plan may give it. */
+    void refuseForWantOfConstant(Place place, String problem) {
+        lacksConstant = true;
+        MethodInfo exhausted = copies.exhausted();
+        program.report(
+                place, exhausted == null ? problem : Refusals.tooManyCopies(exhausted, Copies.MAX_FOR_CONSTANTS));
+    }
+
+    Copy kernel(MethodInfo method, List<Value> arguments) {
+        return copies.forCall(method, arguments, null);
+    }
+
+    /** Returns the copy of a method that serves a call, or null if the call is refused. */
+    @Nullable
+    Copy callee(MethodInfo method, List<Value> arguments, Place caller) {
+        if (copies.isRunning(method) || copies.depth() >= MAX_CALL_DEPTH) {
             program.report(
-                    caller, running.contains(method) ? Refusals.recursion(method) : Refusals.tooDeep(MAX_CALL_DEPTH));
+                    caller, copies.isRunning(method) ? Refusals.recursion(method) : Refusals.tooDeep(MAX_CALL_DEPTH));
             return null;
         }
-        var key = new StringBuilder(method.owner.name + "." + method.name + method.descriptor);
-        for (Type argument : arguments) {
-            key.append(argument.descriptor);
-        }
-        // A library's failure is reported at the user's line, so each line gets its own copy of what can fail.
-        String line = caller != null && Classes.isLibrary(method.owner.name)
-                ? caller.inUsersCode().toString()
-                : "";
-        Function function = functions.getOrDefault(key.toString(), functions.get(key + line));
-        if (function == null) {
-            running.add(method);
-            try {
-                function = new MethodTranslator(this, method, caller).translate(arguments);
-            } catch (KilnException e) {
-                throw e;
-            } catch (RuntimeException e) {
-                throw ClassInfo.damaged("the code of " + method, e);
-            }
-            running.remove(method);
-            functions.put(function.canFail ? key + line : key.toString(), function);
-        }
-        return function;
+        return copies.forCall(method, arguments, caller);
     }
 
-    /** Returns the number of a check site, from 1. */
-    int site(String kind, String message, Place place) {
-        String site = place.inUsersCode().site(kind, message);
-        sites.putIfAbsent(site, sites.size() + 1);
-        return sites.getOrDefault(site, 0);
-    }
-
-    String sites() {
-        return String.join("\n", sites.keySet());
-    }
-
-    /** Returns the address of the block's array that a call in the source stands for. */
-    String sharedArray(Op call, Primitive element, int length) {
-        String name = sharedArrays.get(call);
-        if (name == null) {
-            name = program.privateName("shared");
-            sharedArrays.put(call, name);
-            program.append(name + " = internal addrspace(3) global [" + Math.max(1, length) + " x " + element.stored
-                    + "] undef, align 16");
+    private Copy translate(Key key, @Nullable Place caller) {
+        try {
+            return new MethodTranslator(this, key, caller).translate();
+        } catch (KilnException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            throw ClassInfo.damaged("the code of " + key.method, e);
         }
-        return name;
+    }
+
+    /** Returns the block's array that a call in the source stands for, whenever it asks for this length. */
+    Global sharedArray(MethodInfo method, int instruction, IrType element, int length) {
+        return sharedArrays.computeIfAbsent(
+                List.of(method, instruction, length), _ -> program.module.sharedArray(element, length));
     }
 }

@@ -1,15 +1,46 @@
 package dev.kiln.frontend.java.translate;
 
-import dev.kiln.frontend.java.bytecode.ClassInfo;
-import dev.kiln.frontend.java.bytecode.Classes;
-import dev.kiln.frontend.java.bytecode.Op;
+import static java.lang.constant.ConstantDescs.CD_Object;
+import static java.lang.constant.ConstantDescs.CD_boolean;
+
+import dev.kiln.frontend.java.bytecode.Code;
+import dev.kiln.frontend.java.bytecode.FieldInfo;
+import dev.kiln.frontend.java.bytecode.FieldRef;
+import dev.kiln.frontend.java.bytecode.Library;
+import dev.kiln.frontend.java.bytecode.MethodRef;
+import dev.kiln.frontend.java.bytecode.Operands;
+import dev.kiln.frontend.java.bytecode.Operator;
 import dev.kiln.frontend.java.bytecode.Place;
+import dev.kiln.frontend.java.bytecode.Relation;
+import dev.kiln.frontend.java.ir.Constant;
+import dev.kiln.frontend.java.ir.Operand;
+import dev.kiln.frontend.java.value.Aggregate;
+import dev.kiln.frontend.java.value.ArrayValue;
+import dev.kiln.frontend.java.value.Placeholder;
+import dev.kiln.frontend.java.value.Scalar;
+import dev.kiln.frontend.java.value.Type;
+import dev.kiln.frontend.java.value.Value;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.Opcode;
+import java.lang.classfile.instruction.InvokeInstruction;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Records, enums and static fields. */
 final class ObjectOps {
+    private static final ClassDesc ASSERTION_ERROR = ClassDesc.of("java.lang.AssertionError");
+
+    /** What javac throws when an exhaustive switch meets an unknown constant, since and before Java 21. */
+    private static final List<ClassDesc> NO_MATCH =
+            List.of(Library.MATCH_EXCEPTION, ClassDesc.of("java.lang.IncompatibleClassChangeError"));
+
+    private static final Map<ClassDesc, FaultSites.Kind> FAULTS = Map.of(
+            ClassDesc.of("java.lang.ArithmeticException"), FaultSites.Kind.OVERFLOW,
+            ClassDesc.of("java.lang.IllegalArgumentException"), FaultSites.Kind.ARGUMENT);
+
     private final BlockTranslator code;
     private final Program program;
 
@@ -18,189 +49,169 @@ final class ObjectOps {
         program = code.program;
     }
 
-    void allocate(Op op) {
-        boolean inLibrary = Classes.isLibrary(code.method.method.owner.name);
-        // What javac throws when an exhaustive switch meets an unknown constant, since and before Java 21.
-        boolean noMatch = op.owner.equals("java/lang/MatchException")
-                || op.owner.equals("java/lang/IncompatibleClassChangeError");
-        if (op.owner.equals("java/lang/AssertionError") || noMatch || (inLibrary && op.owner.endsWith("Exception"))) {
+    void allocate(ClassDesc type) {
+        boolean noMatch = NO_MATCH.contains(type);
+        if (type.equals(ASSERTION_ERROR) || noMatch || (code.method.method.isInLibrary() && Refusals.isThrown(type))) {
             // It is about to be thrown. Code that builds its message is left out.
             if (code.checks.inMathLibrary() || (noMatch && !program.checks)) {
-                code.end("unreachable");
+                code.endUnreachable();
             } else {
-                String kind = switch (op.owner) {
-                    case "java/lang/ArithmeticException" -> "overflow";
-                    case "java/lang/IllegalArgumentException" -> "argument";
-                    default -> "assert";
-                };
-                code.checks.fail(kind, noMatch ? "no case of the switch matches" : constantMessage());
+                code.checks.fail(
+                        FAULTS.getOrDefault(type, FaultSites.Kind.ASSERT),
+                        noMatch ? "no case of the switch matches" : constantMessage(type));
             }
-        } else if (program.types.ofClass(op.owner).kind == Type.Kind.RECORD) {
-            code.push(Value.marker(Type.marker(Type.Kind.UNBUILT, "new" + code.index)));
+        } else if (program.types.of(type).is(Type.Kind.RECORD)) {
+            code.push(Placeholder.unbuilt(code.index));
         } else {
-            code.refuse(unlessMissing(op.owner, Refusals.allocation(op.owner)));
-            code.push(Value.REFUSED);
+            code.push(code.refuse(unlessMissing(type, Refusals.allocation(type)), type));
         }
     }
 
     /** Returns the literal that is the only argument of the exception being created, or an empty string. */
-    private String constantMessage() {
-        List<Op> ops = code.method.code.ops;
-        return code.index + 3 < ops.size()
-                        && ops.get(code.index + 2).constant instanceof String literal
-                        && ops.get(code.index + 3).name.equals("<init>")
-                        && ops.get(code.index + 3).owner.equals(ops.get(code.index).owner)
+    private String constantMessage(ClassDesc exception) {
+        Code method = code.method.code;
+        return code.index + 3 < method.size()
+                        && Operands.constant(method.at(code.index + 2)) instanceof String literal
+                        && method.at(code.index + 3) instanceof InvokeInstruction call
+                        && MethodRef.of(call).is(exception, ConstantDescs.INIT_NAME)
                 ? literal
                 : "";
     }
 
     /** Returns a problem with a class, or that the class cannot be found if that is the cause. */
-    String unlessMissing(String className, String problem) {
-        return Classes.isJdk(className) || program.classes.find(className) != null
-                ? problem
-                : Refusals.missingClass(className);
+    String unlessMissing(ClassDesc type, String problem) {
+        return program.isMissing(type) ? Refusals.missingClass(type) : problem;
     }
 
-    void field(Op op) {
-        switch (op.opcode) {
-            case GETSTATIC -> code.push(staticField(op));
-            case GETFIELD -> code.push(instanceField(op, code.resolve(code.pop())));
+    void field(Opcode opcode, FieldRef field) {
+        switch (opcode) {
+            case GETSTATIC -> code.push(staticField(field));
+            case GETFIELD -> code.push(instanceField(field, code.resolve(code.pop())));
             case PUTSTATIC -> {
                 code.pop();
-                code.refuse(Refusals.mutableStatic(op.member()));
+                code.refuse(Refusals.mutableStatic(field));
             }
             default -> {
                 Value value = code.pop();
                 Value target = code.pop();
-                if (target.is(Type.Kind.THIS)) {
-                    Value record = code.resolve(target);
-                    int field = program.types.fieldNames(record.type).indexOf(op.name);
-                    Value checked = code.expect(value, record.type.members.get(field));
-                    code.frame.setLocal(code.method.recordSlot(), record.withField(field, checked));
+                if (target.equals(Placeholder.THIS)) {
+                    var record = (Aggregate) code.resolve(target);
+                    int index = program.types.fieldNames(record.type()).indexOf(field.name());
+                    Value checked =
+                            BlockTranslator.expect(value, record.type().members.get(index));
+                    code.frame.setLocal(code.method.recordSlot(), record.withField(index, checked));
                 } else {
-                    code.refuse(Refusals.object("the field " + op.member()));
+                    code.refuse(Refusals.object("the field " + field));
                 }
             }
         }
     }
 
-    private Value staticField(Op op) {
-        if (op.name.equals("$assertionsDisabled")) {
-            return Value.constant(program.checks && !Classes.isLibrary(op.owner) ? 0 : 1);
+    private Value staticField(FieldRef named) {
+        boolean inLibrary = Library.contains(named.owner());
+        if (named.name().equals("$assertionsDisabled")) {
+            return Scalar.of(program.checks && !inLibrary ? 0 : 1);
         }
-        if (op.owner.equals("java/lang/System")) {
-            return refuse(op, Refusals.unavailable(op.member()));
+        if (named.owner().equals(Library.SYSTEM)) {
+            return refuse(named, Refusals.unavailable(named.toString()));
         }
-        ClassInfo.Field field = program.classes.field(op.owner, op.name);
+        FieldInfo field = program.classes.field(named);
         if (field == null) {
-            return refuse(op, unlessMissing(op.owner, Refusals.missingMember(op.member())));
+            return refuse(named, unlessMissing(named.owner(), Refusals.missingMember(named.toString())));
         }
         if (!field.is(ClassFile.ACC_FINAL)) {
-            return refuse(op, Refusals.mutableStatic(op.member()));
+            return refuse(named, Refusals.mutableStatic(named));
         }
         Value value = program.constants.of(field);
         if (value != null) {
-            if (value.is(Type.Kind.ARRAY) && !Classes.isLibrary(op.owner)) {
-                refuseIfWritten(op, field);
+            if (value.is(Type.Kind.ARRAY) && !inLibrary) {
+                refuseIfWritten(named, field);
             }
             return value;
         }
-        if (op.descriptor.endsWith("/String;")) {
-            return refuse(op, Refusals.STRING);
+        if (named.name().startsWith("$SwitchMap$")) {
+            return refuse(named, Refusals.MISSING_ENUM);
         }
-        if (op.name.startsWith("$SwitchMap$")) {
-            return refuse(op, Refusals.MISSING_ENUM);
-        }
-        boolean fitType = program.types.of(op.descriptor).kind != Type.Kind.REFUSED;
-        return refuse(
-                op, fitType ? Refusals.unknownConstant(op.member()) : Refusals.object("the object in " + op.member()));
+        boolean fitType = Refusals.holdsText(named.type())
+                || !program.types.of(named.type()).is(Type.Kind.NONE);
+        return refuse(named, fitType ? Refusals.unknownConstant(named) : Refusals.object("the object in " + named));
     }
 
-    private void refuseIfWritten(Op op, ClassInfo.Field table) {
+    private void refuseIfWritten(FieldRef named, FieldInfo table) {
         Place write = program.tableWrites.find(table, code.method.method.owner);
         // A store in the kernel's own code is refused where it is.
         if (write != null && !write.method().equals(code.method.method)) {
-            code.refuse(Refusals.writtenTable(op.member(), write));
+            code.refuse(Refusals.writtenTable(named, write));
         }
     }
 
-    private Value instanceField(Op op, Value object) {
+    private Value instanceField(FieldRef named, Value object) {
         if (object.is(Type.Kind.RECORD)) {
-            return object.field(program.types.fieldNames(object.type).indexOf(op.name));
+            return ((Aggregate) object)
+                    .fields()
+                    .get(program.types.fieldNames(object.type()).indexOf(named.name()));
         }
-        ClassInfo.Field field = object.is(Type.Kind.ENUM) ? program.classes.field(op.owner, op.name) : null;
+        FieldInfo field = object.is(Type.Kind.ENUM) ? program.classes.field(named) : null;
         if (field == null || !field.is(ClassFile.ACC_FINAL)) {
-            return refuse(op, Refusals.object("the field " + op.member()));
+            return refuse(named, Refusals.object("the field " + named));
         }
-        Value table = program.constants.ofEachConstant(field);
-        if (table == null) {
-            return refuse(
-                    op, op.descriptor.endsWith("/String;") ? Refusals.STRING : Refusals.unknownConstant(op.member()));
-        }
-        return code.arrays.get(table, Value.of(Type.INT, object.operand()));
+        ArrayValue table = program.constants.ofEachConstant(field);
+        return table == null
+                ? refuse(named, Refusals.unknownConstant(named))
+                : code.arrays.get(table, ((Scalar) object).unboxed());
     }
 
-    private Value refuse(Op op, String problem) {
-        code.refuse(problem);
-        return code.standIn(op.descriptor);
+    private Value refuse(FieldRef field, String problem) {
+        return code.refuse(problem, field.type());
     }
 
     /** Every value's exact class is known, so a type test is a constant. */
-    void checkType(Op op) {
+    void checkType(Opcode opcode, ClassDesc wanted) {
         Value value = code.pop();
-        String actual = code.resolve(value).type.className();
-        boolean matches = actual.equals(op.owner) || program.classes.inherits(actual, op.owner);
-        if (op.opcode == Opcode.INSTANCEOF) {
-            code.push(value.is(Type.Kind.REFUSED) ? code.standIn("Z") : Value.constant(matches ? 1 : 0));
+        ClassDesc actual = code.resolve(value).type().symbol;
+        boolean matches = program.classes.inherits(actual, wanted);
+        if (opcode == Opcode.INSTANCEOF) {
+            code.push(value.isRefused() ? BlockTranslator.standIn(CD_boolean) : Scalar.of(matches ? 1 : 0));
         } else if (matches) {
             code.push(value);
         } else {
-            code.refuseUnlessRefused(
-                    value,
-                    "this cast from " + ClassInfo.display(actual) + " to " + ClassInfo.display(op.owner)
-                            + " would always fail. Remove it");
-            code.push(Value.REFUSED);
+            code.refuseUnlessRefused(value, Refusals.failingCast(actual, wanted));
+            code.push(Placeholder.REFUSED);
         }
     }
 
-    /** Compares the two references on the stack, for the relation {@code eq} or {@code ne}. */
-    String same(String relation) {
-        Value right = code.pop();
-        Value left = code.pop();
-        if (left.is(Type.Kind.REFUSED) || right.is(Type.Kind.REFUSED)) {
-            return "poison";
+    /** Compares the two references on the stack, for equality or its opposite. Returns null if that is refused. */
+    @Nullable
+    Operand same(Relation relation) {
+        Value right = code.resolve(code.pop());
+        Value left = code.resolve(code.pop());
+        if (left.isRefused() || right.isRefused()) {
+            return null;
         }
-        if (!left.type.equals(right.type)) {
-            return String.valueOf(relation.equals("ne"));
+        if (!left.type().equals(right.type())) {
+            return Constant.of(relation == Relation.NE);
         }
-        if (left.is(Type.Kind.ENUM) || left.is(Type.Kind.ARRAY) || left.is(Type.Kind.VIEW)) {
-            return code.numbers.compare(relation, left, right);
+        if (left.is(Type.Kind.ENUM) || left instanceof ArrayValue) {
+            return code.arithmetic.compare(
+                    relation, left.parts().getFirst(), right.parts().getFirst());
         }
         code.refuse(left.is(Type.Kind.TEXT) ? Refusals.STRING : Refusals.IDENTITY);
-        return "poison";
-    }
-
-    /** Compares two enum constants, or two primitives as their wrappers would. */
-    Value equal(Value left, Value right) {
-        if (!left.type.equals(right.type)) {
-            return Value.constant(0);
-        }
-        return code.out.fromFlag(code.numbers.compare("eq", code.numbers.bits(left), code.numbers.bits(right)));
+        return null;
     }
 
     /** Compares records field by field, through a nested record's own {@code equals}. */
     Value recordEquals(Value left, Value right) {
-        if (!left.type.equals(right.type)) {
-            return Value.constant(0);
+        if (!left.type().equals(right.type())) {
+            return Scalar.of(0);
         }
-        Value all = Value.constant(1);
-        for (int i = 0; i < left.type.members.size(); i++) {
-            Value a = left.field(i);
-            Value b = right.field(i);
+        Scalar all = Scalar.of(1);
+        for (int i = 0; i < left.type().members.size(); i++) {
+            Value a = ((Aggregate) left).fields().get(i);
+            Value b = ((Aggregate) right).fields().get(i);
             Value equal = a.is(Type.Kind.RECORD)
-                    ? code.calls.named(a.type.className(), "equals", "(Ljava/lang/Object;)Z", List.of(a, b))
-                    : equal(a, b);
-            all = code.numbers.binary(Opcode.IAND, all, equal);
+                    ? code.calls.compile(MethodRef.of(a.type().symbol, "equals", CD_boolean, CD_Object), List.of(a, b))
+                    : code.arithmetic.equal(a, b);
+            all = code.arithmetic.binary(Operator.AND, all, (Scalar) equal);
         }
         return all;
     }

@@ -1,8 +1,22 @@
 package dev.kiln.frontend.java.translate;
 
 import dev.kiln.frontend.java.bytecode.Classes;
-import dev.kiln.frontend.java.bytecode.Op;
-import java.util.Arrays;
+import dev.kiln.frontend.java.bytecode.Jump;
+import dev.kiln.frontend.java.bytecode.Operands;
+import dev.kiln.frontend.java.bytecode.Relation;
+import dev.kiln.frontend.java.ir.Constant;
+import dev.kiln.frontend.java.ir.Operand;
+import dev.kiln.frontend.java.value.Arithmetic;
+import dev.kiln.frontend.java.value.Scalar;
+import dev.kiln.frontend.java.value.Type;
+import dev.kiln.frontend.java.value.Value;
+import java.lang.classfile.constantpool.ClassEntry;
+import java.lang.classfile.constantpool.LoadableConstantEntry;
+import java.lang.classfile.constantpool.StringEntry;
+import java.lang.classfile.instruction.InvokeDynamicInstruction;
+import java.lang.constant.ClassDesc;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A {@code switch} on patterns. The value's exact class is known, so only the cases that it can match are kept. */
 final class PatternSwitch {
@@ -12,53 +26,44 @@ final class PatternSwitch {
      * Translates the call that finds the first matching case from {@code restart} on, and the jump to that case.
      * Returns false, having done nothing, if the switch is of a kind that a kernel cannot have.
      */
-    static boolean translate(BlockTranslator code, Op call, Value value, Value restart) {
-        Op next = code.next();
+    static boolean translate(BlockTranslator code, InvokeDynamicInstruction call, Value value, Scalar restart) {
+        List<LoadableConstantEntry> cases = Operands.bootstrapArguments(call);
         boolean known = value.is(Type.Kind.RECORD) || value.is(Type.Kind.ENUM) || value.is(Type.Kind.BOX);
-        if (!known || call.labels.contains("") || next == null || next.keys.length == 0) {
+        for (LoadableConstantEntry label : cases) {
+            known &= label instanceof ClassEntry || label instanceof StringEntry;
+        }
+        if (!known
+                || code.next() == null
+                || code.method.code.jump(code.index + 1).keys().isEmpty()) {
             return false;
         }
-        var jump = new Op(next.opcode, next.line);
-        int[] keys = new int[call.labels.size()];
-        int count = 0;
-        Value chosen = Value.constant(call.labels.size());
-        for (int i = call.labels.size() - 1; i >= 0; i--) {
-            String matches = matches(code, value, call.labels.get(i));
-            if (!matches.equals("false")) {
-                keys[count++] = i;
-                chosen = select(
-                        code,
-                        code.numbers.compare("le", restart, Value.constant(i)),
-                        select(code, matches, Value.constant(i), chosen),
-                        chosen);
+        Jump jump = code.method.code.jump(++code.index);
+        Arithmetic arithmetic = code.arithmetic;
+        List<Integer> keys = new ArrayList<>();
+        List<Integer> targets = new ArrayList<>();
+        Scalar chosen = Scalar.of(cases.size());
+        for (int i = cases.size() - 1; i >= 0; i--) {
+            Operand matches = matches(code, value, cases.get(i));
+            if (!matches.equals(Constant.FALSE)) {
+                keys.add(i);
+                targets.add(jump.targetOf(i));
+                Operand reached = arithmetic.compare(Relation.LE, restart, i);
+                chosen = arithmetic.select(reached, arithmetic.select(matches, Scalar.of(i), chosen), chosen);
             }
         }
-        jump.keys = Arrays.copyOf(keys, count);
-        jump.targets = new int[count + 1];
-        for (int i = 0; i <= count; i++) {
-            jump.targets[i] = next.targetOf(i < count ? keys[i] : call.labels.size());
-        }
-        code.index++;
-        code.push(chosen);
-        code.switchOn(jump);
+        targets.add(jump.targetOf(cases.size()));
+        code.switchOn(chosen, new Jump(keys, targets));
         return true;
     }
 
-    private static String matches(BlockTranslator code, Value value, String label) {
+    /** A label is a class, or the name of an enum constant. */
+    private static Operand matches(BlockTranslator code, Value value, LoadableConstantEntry label) {
         Classes classes = code.program.classes;
-        String actual = value.type.className();
-        if (!label.startsWith(".")) {
-            return String.valueOf(classes.inherits(actual, label));
+        ClassDesc actual = value.type().symbol;
+        if (label instanceof ClassEntry type) {
+            return Constant.of(classes.inherits(actual, type.asSymbol()));
         }
-        int ordinal = classes.lineage(actual).getFirst().enumConstants().indexOf(label.substring(1));
-        return code.numbers.compare("eq", value, Value.constant(ordinal));
-    }
-
-    private static Value select(BlockTranslator code, String flag, Value ifSet, Value otherwise) {
-        return switch (flag) {
-            case "true" -> ifSet;
-            case "false" -> otherwise;
-            default -> code.out.select(flag, ifSet, otherwise);
-        };
+        int ordinal = classes.lineage(actual).getFirst().enumConstants().indexOf(((StringEntry) label).stringValue());
+        return code.arithmetic.compare(Relation.EQ, (Scalar) value, ordinal);
     }
 }

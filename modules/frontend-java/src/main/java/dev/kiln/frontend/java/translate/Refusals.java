@@ -1,9 +1,12 @@
 package dev.kiln.frontend.java.translate;
 
-import dev.kiln.frontend.java.bytecode.ClassInfo;
+import dev.kiln.frontend.java.bytecode.FieldRef;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
+import dev.kiln.frontend.java.bytecode.Names;
 import dev.kiln.frontend.java.bytecode.Place;
 import dev.kiln.frontend.java.statics.Datum;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
 
 /** What a kernel cannot do, each with its remedy. */
 final class Refusals {
@@ -36,19 +39,39 @@ final class Refusals {
             + " sees. Update it plainly, or use a shared array";
     static final String MISSING_ENUM =
             "cannot find the enum that this switch is on. Add its jar or folder to the class path";
+    static final String SUBROUTINE =
+            "a kernel cannot use the obsolete jsr and ret instructions. Compile the class with a newer javac";
+    static final String RECORD_HASH =
+            "a record's default hashCode is not specified, so a kernel cannot match it. Declare the method";
+    static final String ARRAY_COPY =
+            "a kernel cannot allocate a copy of an array. Create a local array of constant size and fill it";
     static final String NOT_A_KERNEL =
             "a kernel must be a static void method, or a lambda that does not use 'this'. Return results in an array parameter";
 
     private Refusals() {}
 
-    static String allocation(String className) {
-        if (className.startsWith("java/lang/String")) {
+    /** Returns whether a class is {@code String}, or one that builds strings. */
+    static boolean isText(ClassDesc type) {
+        return Names.display(type).startsWith("java.lang.String");
+    }
+
+    /** Returns whether a type is {@code String}, or an array of strings. */
+    static boolean holdsText(ClassDesc type) {
+        return type.isArray() ? holdsText(type.componentType()) : type.equals(ConstantDescs.CD_String);
+    }
+
+    static boolean isThrown(ClassDesc type) {
+        return type.displayName().endsWith("Exception") || type.displayName().endsWith("Error");
+    }
+
+    static String allocation(ClassDesc type) {
+        if (isText(type)) {
             return STRING;
         }
-        if (className.endsWith("Exception") || className.endsWith("Error")) {
+        if (isThrown(type)) {
             return THROW;
         }
-        return "a kernel cannot allocate an object of class " + ClassInfo.display(className)
+        return "a kernel cannot allocate an object of class " + Names.display(type)
                 + ". Use a record of primitives, or a local array of constant size";
     }
 
@@ -57,21 +80,32 @@ final class Refusals {
                 + " value, or pass the array as a parameter";
     }
 
+    static String rows(int limit) {
+        return "a local array can have at most " + limit + " rows. Use one dimension";
+    }
+
+    static String failingCast(ClassDesc from, ClassDesc to) {
+        return "this cast from " + Names.display(from) + " to " + Names.display(to) + " would always fail. Remove it";
+    }
+
     static String arraySize(String what, int limit) {
         return "a kernel cannot allocate " + what + " of this length: it may take from 0 to " + limit
                 + " bytes. Pass a larger array as a parameter";
     }
 
-    static String mutableStatic(String field) {
+    static String mutableStatic(FieldRef field) {
         return "a kernel cannot use the mutable static field " + field + ". Make it final, or pass it as a parameter";
     }
 
-    static String writtenTable(String field, Place write) {
+    static String writtenTable(FieldRef field, Place write) {
         return "a kernel cannot use the mutable static array " + field + ", which " + write + " writes to."
                 + " Fill it in the class's initialiser, or pass it as a parameter";
     }
 
-    static String unknownConstant(String field) {
+    static String unknownConstant(FieldRef field) {
+        if (holdsText(field.type())) {
+            return STRING;
+        }
         return "the value of " + field + " cannot be worked out without running the program. Initialise it with"
                 + " literals, arithmetic, Math and static methods, to at most " + Datum.MAX_ELEMENTS
                 + " elements, or pass it as a parameter";
@@ -91,6 +125,11 @@ final class Refusals {
         return "a kernel cannot use recursion, and " + method + " is called while it runs. Write it as a loop";
     }
 
+    static String tooManyCopies(MethodInfo method, int limit) {
+        return method + " is called with more than " + limit + " combinations of constants, so this length is not"
+                + " known in the further calls. Use fewer, or create the array in the caller and pass it in";
+    }
+
     static String tooDeep(int limit) {
         return "calls are nested more than " + limit + " deep. Flatten the chain of calls";
     }
@@ -99,8 +138,8 @@ final class Refusals {
         return "a kernel cannot call the native method " + method + ". Write it in Java";
     }
 
-    static String missingClass(String className) {
-        return "cannot find class " + ClassInfo.display(className) + ". Add its jar or folder to the class path";
+    static String missingClass(ClassDesc type) {
+        return "cannot find class " + Names.display(type) + ". Add its jar or folder to the class path";
     }
 
     static String missingMember(String member) {
@@ -121,8 +160,9 @@ final class Refusals {
                 + " Integer, Long, Float and Double; compute anything else on the host and pass it in";
     }
 
-    static String parameter(int index, String type) {
-        return "parameter " + (index + 1) + " has the type " + type + ", which a kernel cannot take. Use a primitive,"
+    static String parameter(int index, ClassDesc type) {
+        return "parameter " + (index + 1) + " has the type " + type.displayName()
+                + ", which a kernel cannot take. Use a primitive,"
                 + " a one-dimensional array of primitives, a view, an enum, or a record of at least one primitive";
     }
 }

@@ -1,0 +1,14 @@
+package dev.kiln.frontend.java.ir;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Instructions that a {@link Builder} has written under one label. */
+public final class BasicBlock {
+    final Label label;
+    final List<Instruction> instructions = new ArrayList<>();
+
+    BasicBlock(Label label) {
+        this.label = label;
+    }
+}

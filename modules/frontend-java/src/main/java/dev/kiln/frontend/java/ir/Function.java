@@ -1,0 +1,59 @@
+package dev.kiln.frontend.java.ir;
+
+import dev.kiln.target.portable.IrType;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A function's definition. It is internal to its module unless it is a kernel, and it never throws. */
+public final class Function {
+    /** LLVM's attributes of functions, named as it spells them. */
+    public enum Attribute {
+        ALWAYSINLINE,
+        COLD,
+        MINSIZE,
+        NOINLINE,
+        OPTSIZE,
+        CONVERGENT
+    }
+
+    /** What a caller promises of an argument, or the function of its use. */
+    public enum Promise {
+        NONE,
+        /** The function does not write through this pointer. */
+        READ_ONLY,
+        /** The {@code i64} is from 0 to the largest {@code int}. */
+        INT_LENGTH,
+        /** The {@code i64} is not negative. */
+        LONG_LENGTH
+    }
+
+    public final Set<Attribute> attributes = EnumSet.noneOf(Attribute.class);
+
+    /** By the keys of {@link dev.kiln.target.portable.IrAttributes}. A mark has an empty value. */
+    public final Map<String, String> stringAttributes = new LinkedHashMap<>();
+
+    final String name;
+    final IrType result;
+    final List<BasicBlock> blocks;
+    final List<Register> parameters = new ArrayList<>();
+    final List<Promise> promises = new ArrayList<>();
+
+    public Function(String name, IrType result, Builder body) {
+        this.name = name;
+        this.result = result;
+        blocks = body.blocks();
+    }
+
+    public void addParameter(Register parameter, Promise promise) {
+        parameters.add(parameter);
+        promises.add(promise);
+    }
+
+    public Callee callee() {
+        return new Callee(name, result, Builder.typesOf(parameters), false, null);
+    }
+}

@@ -1,0 +1,36 @@
+package dev.kiln.frontend.java.ir;
+
+import dev.kiln.target.portable.IrType;
+import org.jspecify.annotations.Nullable;
+
+/** The address of a module's variable. Each instance is a variable of its own. */
+public final class Global implements Operand {
+    enum Kind {
+        /** A constant whose address matters, since {@code ==} can tell it from an equal one. */
+        TABLE,
+        /** A constant that may be merged with an equal one. */
+        LITERAL,
+        /** A block's shared memory, which starts undefined. */
+        SHARED
+    }
+
+    final String name;
+    final Kind kind;
+    private final @Nullable String literal;
+
+    Global(String name, Kind kind, @Nullable String literal) {
+        this.name = name;
+        this.kind = kind;
+        this.literal = literal;
+    }
+
+    @Override
+    public IrType type() {
+        return kind == Kind.SHARED ? IrType.Scalar.SHARED_PTR : IrType.Scalar.PTR;
+    }
+
+    /** Returns the string that it holds, if it holds one. */
+    public @Nullable String literal() {
+        return literal;
+    }
+}

@@ -1,0 +1,278 @@
+package dev.kiln.frontend.java.ir;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.kiln.target.portable.IrAttributes;
+import dev.kiln.target.portable.IrType;
+import dev.kiln.target.portable.Overload;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** Prints a module as LLVM's text. No other class of the front end writes any. */
+final class Printer {
+    /** The scope that {@code Gpu} promises. The whole system's is slower, on AMD by far. */
+    private static final String DEVICE = " syncscope(\"device\") ";
+
+    private final StringBuilder out = new StringBuilder("!0 = !{!\"branch_weights\", i32 1, i32 1048575}\n");
+    private final StringBuilder declarations = new StringBuilder();
+    private final Set<String> declared = new HashSet<>();
+
+    int length() {
+        return out.length();
+    }
+
+    String finish() {
+        return out.append(declarations).toString();
+    }
+
+    void define(Global global, Operand contents) {
+        out.append('@').append(global.name);
+        switch (global.kind) {
+            case SHARED ->
+                out.append(" = internal addrspace(3) global ")
+                        .append(contents.type())
+                        .append(" undef, align 16\n");
+            case TABLE -> text(" = private constant ").typed(contents).text(", align 8\n");
+            case LITERAL ->
+                text(" = private unnamed_addr constant ").typed(contents).text(", align 8\n");
+        }
+    }
+
+    void define(Function function) {
+        boolean kernel = function.stringAttributes.containsKey(IrAttributes.KERNEL);
+        out.append(kernel ? "define " : "define internal ")
+                .append(function.result)
+                .append(" @")
+                .append(function.name)
+                .append('(');
+        for (int i = 0; i < function.parameters.size(); i++) {
+            Register parameter = function.parameters.get(i);
+            out.append(i == 0 ? "" : ", ").append(parameter.type());
+            text(
+                    switch (function.promises.get(i)) {
+                        case NONE -> " ";
+                        case READ_ONLY -> " readonly ";
+                        case INT_LENGTH -> " range(i64 0, " + (1L << 31) + ") ";
+                        case LONG_LENGTH -> " range(i64 0, " + Long.MIN_VALUE + ") ";
+                    });
+            operand(parameter);
+        }
+        text(") nounwind");
+        for (Function.Attribute attribute : function.attributes) {
+            text(" ").keyword(attribute);
+        }
+        for (var attribute : function.stringAttributes.entrySet()) {
+            text(" ").quoted(attribute.getKey());
+            if (!attribute.getValue().isEmpty()) {
+                text("=").quoted(attribute.getValue());
+            }
+        }
+        text(" {\n");
+        for (BasicBlock block : function.blocks) {
+            text(block.label.name()).text(":\n");
+            for (Instruction instruction : block.instructions) {
+                text("  ");
+                if (instruction.result() != null) {
+                    operand(instruction.result()).text(" = ");
+                }
+                instruction(instruction).text("\n");
+            }
+        }
+        text("}\n");
+    }
+
+    private Printer instruction(Instruction one) {
+        List<? extends Operand> operands = one.operands();
+        List<Label> labels = one.labels();
+        return switch (one.form()) {
+            case BINARY -> variant(one).pair(operands);
+            case NEGATE -> text("fneg ").typed(operands);
+            case COMPARE_INTEGERS -> text("icmp ").variant(one).pair(operands);
+            case COMPARE_FLOATS -> text("fcmp ").variant(one).pair(operands);
+            case CAST -> variant(one).typed(operands).text(" to ").resultType(one);
+            case SELECT -> text("select ").typed(operands);
+            case EXTRACT -> text("extractvalue ").withPath(operands, 1);
+            case INSERT -> text("insertvalue ").withPath(operands, 2);
+            case ALLOCATE -> text("alloca ").type(requireNonNull(one.type())).text(", align 8");
+            case ADDRESS ->
+                text("getelementptr inbounds ")
+                        .type(requireNonNull(one.type()))
+                        .text(", ")
+                        .typed(operands);
+            case LOAD -> text("load ").resultType(one).text(", ").typed(operands);
+            case STORE -> text("store ").typed(operands);
+            case ATOMIC -> text("atomicrmw ").variant(one).typed(operands).text(DEVICE + "monotonic");
+            case COMPARE_EXCHANGE -> text("cmpxchg ").typed(operands).text(DEVICE + "monotonic monotonic");
+            case FENCE -> text("fence" + DEVICE + "seq_cst");
+            case CALL -> call(requireNonNull(one.callee()), operands);
+            case PHI -> text("phi ").resultType(one).incoming(operands, labels);
+            case JUMP -> text("br ").label(labels.getFirst());
+            case BRANCH -> branch(operands, labels);
+            case RARE_BRANCH -> branch(operands, labels).text(", !prof !0");
+            case SWITCH -> cases(operands, labels);
+            case RETURN -> operands.isEmpty() ? text("ret void") : text("ret ").typed(operands);
+            case UNREACHABLE -> text("unreachable");
+        };
+    }
+
+    private Printer call(Callee callee, List<? extends Operand> arguments) {
+        if (callee.portable() != null) {
+            declare(callee.portable());
+        } else if (callee.external() && declared.add(callee.name())) {
+            List<String> types =
+                    callee.parameters().stream().map(IrType::toString).toList();
+            declarations.append(
+                    "declare " + callee.result() + " @" + callee.name() + "(" + String.join(", ", types) + ")\n");
+        }
+        return text("call ")
+                .type(callee.result())
+                .text(" @")
+                .text(callee.name())
+                .text("(")
+                .typed(arguments)
+                .text(")");
+    }
+
+    /** The module brings each expansion with it, so that a target of any kind and any age can compile it. */
+    private void declare(Overload overload) {
+        if (declared.add(overload.symbol())) {
+            declarations.append(overload.forModule());
+            for (Overload used : overload.uses()) {
+                declare(used);
+            }
+        }
+    }
+
+    private Printer incoming(List<? extends Operand> values, List<Label> sources) {
+        for (int i = 0; i < values.size(); i++) {
+            text(i == 0 ? " [" : ", [")
+                    .operand(values.get(i))
+                    .text(", %")
+                    .text(sources.get(i).name())
+                    .text("]");
+        }
+        return this;
+    }
+
+    private Printer branch(List<? extends Operand> flag, List<Label> targets) {
+        return text("br ")
+                .typed(flag)
+                .text(", ")
+                .label(targets.get(0))
+                .text(", ")
+                .label(targets.get(1));
+    }
+
+    private Printer cases(List<? extends Operand> operands, List<Label> targets) {
+        text("switch ")
+                .typed(operands.getFirst())
+                .text(", ")
+                .label(targets.getLast())
+                .text(" [");
+        for (int i = 1; i < operands.size(); i++) {
+            text(" ").typed(operands.get(i)).text(", ").label(targets.get(i - 1));
+        }
+        return text(" ]");
+    }
+
+    private Printer pair(List<? extends Operand> operands) {
+        return typed(operands.get(0)).text(", ").operand(operands.get(1));
+    }
+
+    private Printer withPath(List<? extends Operand> operands, int pathStart) {
+        typed(operands.subList(0, pathStart));
+        for (Operand index : operands.subList(pathStart, operands.size())) {
+            text(", ").operand(index);
+        }
+        return this;
+    }
+
+    private Printer typed(List<? extends Operand> operands) {
+        for (int i = 0; i < operands.size(); i++) {
+            text(i == 0 ? "" : ", ").typed(operands.get(i));
+        }
+        return this;
+    }
+
+    private Printer typed(Operand operand) {
+        return type(operand.type()).text(" ").operand(operand);
+    }
+
+    @SuppressWarnings("IfChainToSwitch") // A switch on types is linked at run time, which slows a cold start.
+    private Printer operand(Operand operand) {
+        if (operand instanceof Register register) {
+            return text("%").text(register.name());
+        } else if (operand instanceof Constant constant) {
+            return text(spelling(constant));
+        } else if (operand instanceof Global global) {
+            return text("@").text(global.name);
+        } else if (operand instanceof Operand.Composite composite) {
+            boolean array = composite.type() instanceof IrType.Array;
+            return text(array ? "[" : "{").typed(composite.elements()).text(array ? "]" : "}");
+        } else if (operand instanceof Operand.Text literal) {
+            return text("c").quoted(literal.text() + '\0');
+        }
+        return text(operand instanceof Operand.Zero ? "zeroinitializer" : "poison");
+    }
+
+    private static String spelling(Constant constant) {
+        long bits = constant.bits();
+        return switch (constant.type()) {
+            case I1 -> String.valueOf(bits != 0);
+            case I8, I16, I32, I64 -> Long.toString(bits);
+            case HALF -> "0xH" + HexFormat.of().toHexDigits((short) bits);
+            case FLOAT -> "0x" + Long.toHexString(asDouble((int) bits));
+            case DOUBLE -> "0x" + Long.toHexString(bits);
+            case PTR, SHARED_PTR, VOID -> "null";
+        };
+    }
+
+    /** LLVM writes a float as the equal double. Widening a NaN by hand keeps its payload. */
+    private static long asDouble(int bits) {
+        float number = Float.intBitsToFloat(bits);
+        return Float.isNaN(number)
+                ? (bits & Long.MIN_VALUE) | (0x7ffL << 52) | ((bits & 0x7fffffL) << 29)
+                : Double.doubleToRawLongBits(number);
+    }
+
+    private Printer quoted(String text) {
+        out.append('"');
+        for (byte b : text.getBytes(UTF_8)) {
+            if (b < ' ' || b > '~' || b == '"' || b == '\\') {
+                out.append('\\').append(HexFormat.of().withUpperCase().toHexDigits(b));
+            } else {
+                out.append((char) b);
+            }
+        }
+        return text("\"");
+    }
+
+    private Printer variant(Instruction instruction) {
+        return keyword(requireNonNull(instruction.variant())).text(" ");
+    }
+
+    private Printer keyword(Enum<?> word) {
+        return text(word.name().toLowerCase(Locale.ROOT));
+    }
+
+    private Printer resultType(Instruction instruction) {
+        return type(requireNonNull(instruction.result()).type());
+    }
+
+    private Printer type(IrType type) {
+        return text(type.toString());
+    }
+
+    private Printer label(Label label) {
+        return text("label %").text(label.name());
+    }
+
+    private Printer text(String text) {
+        out.append(text);
+        return this;
+    }
+}

@@ -1,0 +1,193 @@
+package dev.kiln.frontend.java.translate;
+
+import dev.kiln.frontend.java.ir.Builder;
+import dev.kiln.frontend.java.ir.Constant;
+import dev.kiln.frontend.java.ir.Function;
+import dev.kiln.frontend.java.ir.Label;
+import dev.kiln.frontend.java.ir.Operand;
+import dev.kiln.frontend.java.ir.Register;
+import dev.kiln.frontend.java.specialize.Copy;
+import dev.kiln.frontend.java.specialize.Effects;
+import dev.kiln.frontend.java.specialize.Key;
+import dev.kiln.frontend.java.value.Type;
+import dev.kiln.target.portable.IrAttributes;
+import dev.kiln.target.portable.IrType;
+import dev.kiln.target.portable.Operation;
+import java.lang.constant.ClassDesc;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a method's blocks together as a function: its stack memory first, and last the ways out that they share. */
+final class FunctionWriter {
+    static final Label ENTRY = new Label("entry");
+
+    /** Where the thread that claimed the fault record fills it. */
+    static final Label RECORD = new Label("record");
+
+    static final Label FAILED = new Label("failed");
+    static final Label EXIT = new Label("exit");
+
+    /** The address of the fault record, which is the last parameter of a function that can fail. */
+    static final Register FAULT = new Register(IrType.Scalar.PTR, "fault");
+
+    /** Calls are slow on a GPU. Above this weight LLVM decides, which keeps the code linear in the source. */
+    private static final int ALWAYS_INLINE_WEIGHT = 400;
+
+    private static final long MAX_WEIGHT = 1L << 32;
+    private static final Register ROUNDS = new Register(IrType.Scalar.PTR, "rounds");
+
+    /** The sine of a huge angle is rare, and unrolled at each call its loops would take most of the compile. */
+    private static final ClassDesc RARELY_RUN = ClassDesc.of("java.lang.FdLibm$KernelRemPio2");
+
+    private final Program program;
+    private final Key key;
+    private final Effects effects;
+    private final boolean kernel;
+    private final String name;
+    private final Map<Register, IrType> stack = new LinkedHashMap<>();
+    private final Builder out = new Builder(ENTRY);
+
+    FunctionWriter(Program program, Key key, Effects effects, boolean kernel) {
+        this.program = program;
+        this.key = key;
+        this.effects = effects;
+        this.kernel = kernel;
+        name = program.module.privateName(key.method.stableName());
+    }
+
+    /** Returns the address of memory on the stack. A block that is translated again asks for the same name again. */
+    Register stackSlot(String slotName, IrType type) {
+        var address = new Register(IrType.Scalar.PTR, slotName);
+        stack.put(address, type);
+        return address;
+    }
+
+    boolean isStackSlot(Operand address) {
+        return address instanceof Register register && stack.containsKey(register);
+    }
+
+    /** Returns the address of a counter that all the function's loops share. */
+    Register roundCounter() {
+        return stackSlot(ROUNDS.name(), IrType.Scalar.I32);
+    }
+
+    Copy write(Collection<Block> blocks, @Nullable Type result) {
+        for (var slot : stack.entrySet()) {
+            out.allocate(slot.getKey(), slot.getValue());
+        }
+        if (stack.containsKey(ROUNDS)) {
+            out.store(Constant.i32(0), ROUNDS);
+        }
+        out.jump(Block.labelAt(0));
+        List<Block.Exit> claims = new ArrayList<>();
+        List<Block.Exit> returns = new ArrayList<>();
+        long weight = 0;
+        for (Block block : blocks) {
+            block.write(out);
+            claims.addAll(block.claims);
+            // Returns of different types are an error already, and their parts cannot be merged.
+            for (Block.Exit exit : block.returns) {
+                returns.add(
+                        result != null && result.is(Type.Kind.NONE) ? new Block.Exit(exit.label(), List.of()) : exit);
+            }
+            weight = Math.min(weight + block.weight, MAX_WEIGHT);
+        }
+        if (!claims.isEmpty()) {
+            writeRecord(claims);
+        }
+        List<IrType> parts = result == null ? List.of() : List.copyOf(result.parts);
+        IrType returned = writeExit(parts, returns);
+        var function = new Function(name, returned, out);
+        describe(function, weight);
+        program.add(function);
+        return new Copy(key, function.callee(), effects, result, knownParts(parts.size(), returns), weight);
+    }
+
+    private void describe(Function function, long weight) {
+        for (Register parameter : key.parameters()) {
+            function.addParameter(parameter, Function.Promise.NONE);
+        }
+        if (effects.canFail) {
+            function.addParameter(FAULT, Function.Promise.NONE);
+        }
+        if (key.method.owner.type.equals(RARELY_RUN)) {
+            function.attributes.addAll(List.of(
+                    Function.Attribute.COLD,
+                    Function.Attribute.MINSIZE,
+                    Function.Attribute.NOINLINE,
+                    Function.Attribute.OPTSIZE));
+        } else if (kernel || weight <= ALWAYS_INLINE_WEIGHT) {
+            function.attributes.add(Function.Attribute.ALWAYSINLINE);
+        }
+        if (effects.convergent) {
+            function.attributes.add(Function.Attribute.CONVERGENT);
+        }
+        function.stringAttributes.put(IrAttributes.SOURCE_ORDER, "");
+        // The libraries' algorithms count on each rounding.
+        if (!key.method.isInLibrary()) {
+            function.stringAttributes.put(IrAttributes.RELAXABLE, "");
+        }
+    }
+
+    private void writeRecord(List<Block.Exit> claims) {
+        out.begin(RECORD);
+        var site = new Register(IrType.Scalar.I32, "site");
+        var index = new Register(IrType.Scalar.I64, "index");
+        var length = new Register(IrType.Scalar.I64, "length");
+        Block.writePhi(out, site, 0, claims);
+        Block.writePhi(out, index, 1, claims);
+        Block.writePhi(out, length, 2, claims);
+        out.call(Operation.FAULT_DESCRIBE.basic(), FAULT, site, index, length);
+        out.jump(FAILED);
+    }
+
+    /** Writes the one return, and the block by which every failure comes to it. Returns the function's type of result. */
+    private IrType writeExit(List<IrType> parts, List<Block.Exit> returns) {
+        List<IrType> fields = new ArrayList<>(parts);
+        List<Block.Exit> exits = returns;
+        if (effects.canFail) {
+            out.begin(FAILED);
+            out.call(Operation.HINT_STOP.basic());
+            out.jump(EXIT);
+            fields.addFirst(IrType.Scalar.I1);
+            exits = new ArrayList<>(List.of(new Block.Exit(FAILED, List.of(Constant.TRUE))));
+            for (Block.Exit exit : returns) {
+                List<Operand> operands = new ArrayList<>(exit.operands());
+                operands.addFirst(Constant.FALSE);
+                exits.add(new Block.Exit(exit.label(), operands));
+            }
+        }
+        IrType returned = fields.isEmpty() ? IrType.Scalar.VOID : new IrType.Struct(fields);
+        if (!exits.isEmpty()) {
+            out.begin(EXIT);
+            List<Register> merged = new ArrayList<>();
+            for (int i = 0; i < fields.size(); i++) {
+                merged.add(new Register(fields.get(i), "result" + i));
+                Block.writePhi(out, merged.get(i), i, exits);
+            }
+            Operand packed = new Operand.Poison(returned);
+            for (int i = 0; i < fields.size(); i++) {
+                packed = out.insert(packed, List.of(i), merged.get(i));
+            }
+            out.returnWith(fields.isEmpty() ? null : packed);
+        }
+        return returned;
+    }
+
+    private static List<@Nullable Operand> knownParts(int count, List<Block.Exit> returns) {
+        List<@Nullable Operand> known = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            Operand part = returns.getFirst().operands().get(i);
+            boolean same = part instanceof Constant number && number.type().isInteger();
+            for (Block.Exit exit : returns) {
+                same = same && part.equals(exit.operands().get(i));
+            }
+            known.add(same ? part : null);
+        }
+        return known;
+    }
+}

@@ -1,0 +1,42 @@
+package dev.kiln.frontend.java.value;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where an array's memory comes from, as the method being translated sees it. Shared memory has no origin, since
+ * anything may be done with it.
+ *
+ * @param index the number of the parameter, or of the instruction that creates the local array
+ */
+public record Origin(Kind kind, int index) {
+    /** The kinds of memory that have rules. */
+    public enum Kind {
+        PARAMETER,
+        LOCAL,
+        TABLE
+    }
+
+    public static final Origin TABLE = new Origin(Kind.TABLE, 0);
+
+    public static Origin parameter(int index) {
+        return new Origin(Kind.PARAMETER, index);
+    }
+
+    public static Origin local(int instruction) {
+        return new Origin(Kind.LOCAL, instruction);
+    }
+
+    public boolean isLocal() {
+        return kind == Kind.LOCAL;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Origin that && kind == that.kind && index == that.index;
+    }
+
+    @Override
+    public int hashCode() {
+        return index;
+    }
+}

@@ -1,0 +1,182 @@
+package dev.kiln.frontend.java.value;
+
+import dev.kiln.frontend.java.bytecode.Primitives;
+import dev.kiln.frontend.java.ir.Builder;
+import dev.kiln.frontend.java.ir.Constant;
+import dev.kiln.frontend.java.ir.Operand;
+import dev.kiln.frontend.java.ir.Operations.Binary;
+import dev.kiln.frontend.java.ir.Operations.Cast;
+import dev.kiln.target.DataLayout;
+import dev.kiln.target.ElementType;
+import dev.kiln.target.portable.IrType;
+import java.lang.classfile.TypeKind;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The form that values of one type have outside registers: in an array, or among a kernel's arguments. There narrow
+ * numbers are narrow, and a record is the struct of its {@link DataLayout}.
+ */
+public final class Storage {
+    private static final int ROW_BYTES = 16;
+
+    private final Type type;
+    private final IrType form;
+
+    /** For each part, where it is in the form, and its type in Java. */
+    private final List<List<Integer>> paths = new ArrayList<>();
+
+    private final List<TypeKind> kinds = new ArrayList<>();
+
+    private Storage(Type type, IrType form) {
+        this.type = type;
+        this.form = form;
+        addPaths(form, List.of());
+        addKinds(type);
+    }
+
+    /** Returns the form of an array's elements. A row of an array of arrays is its address and its length. */
+    public static Storage inArray(Type element) {
+        boolean plain = element.isNumber() || element.is(Type.Kind.RECORD);
+        return new Storage(
+                element, plain ? formOf(layout(element), IrType.Scalar.I8) : new IrType.Struct(element.parts));
+    }
+
+    /** Returns the form of a kernel's argument that is a number or a record. */
+    public static Storage asArgument(Type type) {
+        return new Storage(type, formOf(argumentLayout(type), IrType.Scalar.I1));
+    }
+
+    /** Kernel ABI 1 passes nested records as one flat struct. */
+    public static DataLayout argumentLayout(Type type) {
+        return type.isNumber() ? layout(type) : layout(type).flattened();
+    }
+
+    /** Returns the bytes of one element of an array. */
+    public static int size(Type element) {
+        return element.isNumber() || element.is(Type.Kind.RECORD)
+                ? layout(element).size()
+                : ROW_BYTES;
+    }
+
+    /** Returns the type of a buffer's elements, where a {@code boolean} is a byte. */
+    public static ElementType elementType(TypeKind primitive) {
+        return switch (primitive) {
+            case BOOLEAN, BYTE -> ElementType.I8;
+            case SHORT, CHAR -> ElementType.I16;
+            case INT -> ElementType.I32;
+            case LONG -> ElementType.I64;
+            case FLOAT -> ElementType.F32;
+            case DOUBLE -> ElementType.F64;
+            case REFERENCE, VOID -> throw new IllegalArgumentException("a number is expected");
+        };
+    }
+
+    /** Returns the IR type that is exactly as wide as a primitive. */
+    public static IrType.Scalar scalarType(TypeKind primitive) {
+        return primitive == TypeKind.BOOLEAN ? IrType.Scalar.I1 : IrType.Scalar.of(elementType(primitive));
+    }
+
+    private static DataLayout layout(Type type) {
+        if (type.isNumber()) {
+            return DataLayout.scalar(type.primitive == TypeKind.BOOLEAN ? ElementType.I1 : elementType(type.primitive));
+        }
+        List<DataLayout> members = new ArrayList<>();
+        for (Type member : type.members) {
+            members.add(layout(member));
+        }
+        return DataLayout.struct(members);
+    }
+
+    private static IrType formOf(DataLayout layout, IrType.Scalar flag) {
+        if (layout.members().isEmpty() && layout.size() > 0) {
+            ElementType scalar = layout.scalars().getFirst();
+            return scalar == ElementType.I1 ? flag : IrType.Scalar.of(scalar);
+        }
+        List<IrType> fields = new ArrayList<>();
+        for (DataLayout member : layout.members()) {
+            fields.add(formOf(member, flag));
+        }
+        return new IrType.Struct(fields);
+    }
+
+    private void addPaths(IrType within, List<Integer> path) {
+        if (!(within instanceof IrType.Struct struct)) {
+            paths.add(path);
+            return;
+        }
+        for (int i = 0; i < struct.fields().size(); i++) {
+            List<Integer> deeper = new ArrayList<>(path);
+            deeper.add(i);
+            addPaths(struct.fields().get(i), deeper);
+        }
+    }
+
+    private void addKinds(Type within) {
+        if (within.is(Type.Kind.RECORD)) {
+            for (Type member : within.members) {
+                addKinds(member);
+            }
+        } else {
+            kinds.addAll(Collections.nCopies(within.parts.size(), within.primitive));
+        }
+    }
+
+    public IrType form() {
+        return form;
+    }
+
+    /** Returns the value that an operand of this form stands for. */
+    public Value unpack(Builder ir, Operand packed, Set<Origin> origins) {
+        List<Operand> parts = new ArrayList<>();
+        for (int i = 0; i < paths.size(); i++) {
+            parts.add(widen(ir, kinds.get(i), paths.get(i).isEmpty() ? packed : ir.extract(packed, paths.get(i))));
+        }
+        return Value.of(type, parts, origins);
+    }
+
+    /** Returns a value as an array holds it. */
+    public Operand pack(Builder ir, Value value) {
+        List<Operand> parts = value.parts();
+        Operand packed = new Operand.Poison(form);
+        for (int i = 0; i < paths.size(); i++) {
+            Operand part = narrow(ir, kinds.get(i), parts.get(i));
+            packed = paths.get(i).isEmpty() ? part : ir.insert(packed, paths.get(i), part);
+        }
+        return packed;
+    }
+
+    /** Likewise, for a value whose parts are all constants or globals. */
+    public Operand constant(Value value) {
+        return constant(form, value.parts().iterator());
+    }
+
+    private static Operand constant(IrType within, Iterator<Operand> parts) {
+        if (!(within instanceof IrType.Struct struct)) {
+            Operand part = parts.next();
+            return part instanceof Constant number ? new Constant((IrType.Scalar) within, number.bits()) : part;
+        }
+        List<Operand> fields = new ArrayList<>();
+        for (IrType field : struct.fields()) {
+            fields.add(constant(field, parts));
+        }
+        return new Operand.Composite(struct, fields);
+    }
+
+    /** Turns a narrow primitive into the {@code int} that the JVM computes with, and leaves any other part as it is. */
+    public static Operand widen(Builder ir, TypeKind kind, Operand part) {
+        boolean signed = kind == TypeKind.BYTE || kind == TypeKind.SHORT;
+        return Primitives.isNarrow(kind) ? ir.cast(signed ? Cast.SEXT : Cast.ZEXT, part, IrType.Scalar.I32) : part;
+    }
+
+    private static Operand narrow(Builder ir, TypeKind kind, Operand part) {
+        if (!Primitives.isNarrow(kind)) {
+            return part;
+        }
+        Operand whole = kind == TypeKind.BOOLEAN ? ir.binary(Binary.AND, part, Constant.i32(1)) : part;
+        return ir.cast(Cast.TRUNC, whole, IrType.Scalar.of(elementType(kind)));
+    }
+}

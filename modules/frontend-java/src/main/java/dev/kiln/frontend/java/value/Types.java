@@ -1,0 +1,106 @@
+package dev.kiln.frontend.java.value;
+
+import dev.kiln.frontend.java.bytecode.ClassInfo;
+import dev.kiln.frontend.java.bytecode.Classes;
+import dev.kiln.frontend.java.bytecode.FieldInfo;
+import dev.kiln.frontend.java.bytecode.Library;
+import dev.kiln.frontend.java.bytecode.Primitives;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Gives each class its type on the device, or {@link Type#NONE} where it has none. */
+public final class Types {
+    /** The classes of views, and their elements. */
+    public static final Map<ClassDesc, TypeKind> VIEWS = Map.of(
+            Library.gpu("ByteView"), TypeKind.BYTE,
+            Library.gpu("ShortView"), TypeKind.SHORT,
+            Library.gpu("IntView"), TypeKind.INT,
+            Library.gpu("LongView"), TypeKind.LONG,
+            Library.gpu("FloatView"), TypeKind.FLOAT,
+            Library.gpu("DoubleView"), TypeKind.DOUBLE);
+
+    private static final int MAX_RECORD_PARTS = 1024;
+    private static final int MAX_NESTING = 64;
+
+    private final Classes classes;
+    private final Map<ClassDesc, Type> known = new HashMap<>();
+    private int nesting;
+
+    public Types(Classes classes) {
+        this.classes = classes;
+    }
+
+    public Type of(ClassDesc symbol) {
+        Type type = known.get(symbol);
+        if (type == null) {
+            known.put(symbol, Type.NONE); // What a record that holds itself finds.
+            type = ++nesting > MAX_NESTING ? Type.NONE : resolve(symbol);
+            nesting--;
+            known.put(symbol, type);
+        }
+        return type;
+    }
+
+    /** Returns the names of a record's fields, in the order of its type's members. */
+    public List<String> fieldNames(Type record) {
+        List<String> names = new ArrayList<>();
+        for (FieldInfo field : instanceFields(classes.lineage(record.symbol).getFirst())) {
+            names.add(field.name);
+        }
+        return names;
+    }
+
+    private Type resolve(ClassDesc symbol) {
+        TypeKind primitive = Primitives.kindOf(symbol);
+        if (primitive != null) {
+            return Type.declared(primitive);
+        }
+        if (symbol.isArray()) {
+            Type element = of(symbol.componentType());
+            return element.is(Type.Kind.NONE) ? element : Type.array(element);
+        }
+        TypeKind boxed = Primitives.boxedBy(symbol);
+        if (boxed != null) {
+            return Type.box(boxed);
+        }
+        TypeKind viewed = VIEWS.get(symbol);
+        if (viewed != null) {
+            return Type.view(symbol, viewed);
+        }
+        ClassInfo info = classes.find(symbol);
+        if (info != null && info.isEnum()) {
+            return Type.enumeration(symbol);
+        }
+        return info != null && info.isRecord() ? record(info) : Type.NONE;
+    }
+
+    private Type record(ClassInfo info) {
+        List<Type> fields = new ArrayList<>();
+        int parts = 0;
+        for (FieldInfo declared : instanceFields(info)) {
+            Type field = of(declared.type);
+            parts += Math.max(1, field.parts.size());
+            boolean plain = field.isPrimitive() || field.is(Type.Kind.ENUM) || field.is(Type.Kind.RECORD);
+            if (!plain || parts > MAX_RECORD_PARTS) {
+                return Type.NONE;
+            }
+            fields.add(field);
+        }
+        return Type.record(info.type, fields);
+    }
+
+    private static List<FieldInfo> instanceFields(ClassInfo info) {
+        List<FieldInfo> fields = new ArrayList<>();
+        for (FieldInfo field : info.fields.values()) {
+            if (!field.is(ClassFile.ACC_STATIC)) {
+                fields.add(field);
+            }
+        }
+        return fields;
+    }
+}
