@@ -4,10 +4,10 @@
 // The overloads of a function whose float and double forms exist. Any other mix of numbers is computed as double.
 #define __KILN_OVERLOAD1(linkage, R, name) \
   linkage R name(float x) { return name##f(x); } \
-  template <__kiln::number T> linkage auto name(T x) { return name(double(x)); }
+  template <__KILN_NUMBER(T)> linkage double name(T x) { return name(double(x)); }
 #define __KILN_OVERLOAD2(name) \
   __KILN_LIBC float name(float x, float y) { return name##f(x, y); } \
-  template <__kiln::number T, __kiln::number U> __KILN_LIBC double name(T x, U y) { return name(double(x), double(y)); }
+  template <__KILN_NUMBER(T), __KILN_NUMBER(U)> __KILN_LIBC double name(T x, U y) { return name(double(x), double(y)); }
 #define __KILN_STD(name) namespace std { using ::name; using ::name##f; }
 
 #define __KILN_DEFINE1(linkage, name, single, twice) \
@@ -110,7 +110,7 @@ namespace std { using ::abs; using ::labs; using ::llabs; }
 
 // As with fmin and fmax, a NaN loses to a number.
 #define __KILN_EXTREME(name) \
-  template <__kiln::number T, __kiln::number U> __KILN_BOTH auto name(T a, U b) { \
+  template <__KILN_NUMBER(T), __KILN_NUMBER(U)> __KILN_BOTH auto name(T a, U b) -> decltype(+a + +b) { \
     decltype(+a + +b) x = a, y = b; \
     return __builtin_elementwise_##name(x, y); \
   } \

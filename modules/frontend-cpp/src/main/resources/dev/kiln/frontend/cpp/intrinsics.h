@@ -100,12 +100,12 @@ __KILN_DEVICE unsigned __byte_perm(unsigned low, unsigned high, unsigned selecto
   for (int i = 0; i < 4; i++) result |= (bytes >> 8 * (selector >> 4 * i & 7) & 0xff) << 8 * i;
   return result;
 }
-template <class T> __KILN_DEVICE auto __dp4a(T x, __kiln::as<T> y, __kiln::as<T> sum) {
+template <class T> __KILN_DEVICE T __dp4a(T x, __kiln::as<T> y, __kiln::as<T> sum) {
   for (int up = 0; up < 32; up += 8) sum = unsigned(sum) + unsigned((x << up >> 24) * (y << up >> 24));
   return sum;
 }
 
-// The cache hints are dropped. __ldcg and __ldcv are absent, since programs count on them to pass the L1 cache by.
+// The cache hints are dropped. Programs count on __ldcg and __ldcv to pass the L1 cache by: see rare/threads.h.
 #define __KILN_LOAD(name) template <class T> __KILN_DEVICE T name(const T *address) { return *address; }
 #define __KILN_STORE(name) template <class T> __KILN_DEVICE void name(T *address, __kiln::as<T> value) { *address = value; }
 __KILN_LOAD(__ldg) __KILN_LOAD(__ldca) __KILN_LOAD(__ldcs) __KILN_LOAD(__ldlu)

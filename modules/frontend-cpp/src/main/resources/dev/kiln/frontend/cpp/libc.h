@@ -23,6 +23,9 @@ __KILN_DEVICE void *operator new[](size_t bytes) { return malloc(bytes); }
 __KILN_DEVICE void operator delete(void *memory) noexcept { free(memory); }
 __KILN_DEVICE void operator delete[](void *memory) noexcept { free(memory); }
 __KILN_DEVICE void *operator new(size_t, void *place) noexcept { return place; }
+__KILN_DEVICE void *operator new[](size_t, void *place) noexcept { return place; }
+__KILN_DEVICE void operator delete(void *, void *) noexcept {}
+__KILN_DEVICE void operator delete[](void *, void *) noexcept {}
 extern "C" __device__ inline __attribute__((used, nodebug)) void __cxa_pure_virtual() { __builtin_trap(); }
 __KILN_LIBC long clock() { return clock64(); }
 
@@ -33,7 +36,12 @@ typedef unsigned long ulong;
 
 #ifdef __KILN_SYSTEM_HEADERS__
 #include <assert.h>
+// In C++20, math.h makes std::lerp global. Many kernels define their own, which the vendors' default of C++17 allows.
+#include <cmath>
+namespace std { void __kiln_no_lerp(); }
+#define lerp __kiln_no_lerp
 #include <math.h>
+#undef lerp
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -16,20 +16,6 @@ __KILN_INDEX(blockIdx, block_id)
 __KILN_INDEX(blockDim, block_dim)
 __KILN_INDEX(gridDim, grid_dim)
 
-#define hipThreadIdx_x threadIdx.x
-#define hipThreadIdx_y threadIdx.y
-#define hipThreadIdx_z threadIdx.z
-#define hipBlockIdx_x blockIdx.x
-#define hipBlockIdx_y blockIdx.y
-#define hipBlockIdx_z blockIdx.z
-#define hipBlockDim_x blockDim.x
-#define hipBlockDim_y blockDim.y
-#define hipBlockDim_z blockDim.z
-#define hipGridDim_x gridDim.x
-#define hipGridDim_y gridDim.y
-#define hipGridDim_z gridDim.z
-#define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
-
 namespace __kiln {
 __device__ void barrier() __asm__("kiln.barrier");
 __device__ int lane() __asm__("kiln.lane_id");
@@ -98,8 +84,13 @@ __KILN_DEVICE void __threadfence_block() { __nvvm_membar_cta(); }
 __KILN_DEVICE void __threadfence() { __nvvm_membar_gl(); }
 __KILN_DEVICE void __threadfence_system() { __nvvm_membar_sys(); }
 #else
+#if defined(__GFX8__) || defined(__GFX9__)
+#define __KILN_WAVE64__
+constexpr int warpSize = 64;
+#else
 // The target decides the size later. Each read of this variable becomes a call of kiln.subgroup_size.
 extern const __device__ int warpSize __asm__("__kiln_warp_size");
+#endif
 
 #define __KILN_SHUFFLE(name, mode, clamp) \
   template <class T> __KILN_DEVICE T name##_sync(unsigned long long, T value, int operand, int width = __kiln::lanes()) { \
@@ -148,6 +139,8 @@ template <class Mask> __KILN_DEVICE int __all_sync(Mask mask, int vote) { return
 __KILN_DEVICE int __syncthreads_or(int vote) { return __syncthreads_count(vote) != 0; }
 __KILN_DEVICE int __syncthreads_and(int vote) { return __syncthreads_count(!vote) == 0; }
 
+typedef decltype(__activemask()) __kiln_lanes;
+
 // Each lane of the mask in turn shows its value to the others.
 template <class Mask, class T, class Step> __KILN_DEVICE void __kiln_each_lane(Mask mask, T value, Step step) {
   for (auto rest = __ballot_sync(mask, true); rest; rest &= rest - 1) {
@@ -155,8 +148,8 @@ template <class Mask, class T, class Step> __KILN_DEVICE void __kiln_each_lane(M
     step(lane, __shfl_sync(mask, value, lane));
   }
 }
-template <class Mask, class T> __KILN_DEVICE auto __match_any_sync(Mask mask, T value) {
-  decltype(__activemask()) lanes = 0;
+template <class Mask, class T> __KILN_DEVICE __kiln_lanes __match_any_sync(Mask mask, T value) {
+  __kiln_lanes lanes = 0;
   __kiln_each_lane(mask, value, [&](int lane, T other) { lanes |= (other == value ? 1ull : 0) << lane; });
   return lanes;
 }

@@ -157,9 +157,9 @@ class CppSourceTest {
     }
 
     @Test
-    void hostCodeThatKilnDoesNotKnowCanBeHidden() throws IOException {
-        String main = "\nint main() { cudaGraph_t graph; }\n";
-        fails(main, "'cudaGraph_t'");
+    void hostCodeCanBeHidden() throws IOException {
+        String main = "\nint main() { mistake(); }\n";
+        fails(main, "'mistake'");
         assertThat(value(write("k.cu", "#ifndef __KILN__" + main + "#endif\n#define VALUE 5" + STORE)))
                 .isEqualTo(5);
     }

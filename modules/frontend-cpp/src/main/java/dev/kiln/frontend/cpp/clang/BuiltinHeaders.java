@@ -1,21 +1,54 @@
 package dev.kiln.frontend.cpp.clang;
 
+import dev.kiln.frontend.cpp.errors.ClangLog;
+import dev.kiln.frontend.cpp.errors.Remedies;
+import dev.kiln.frontend.cpp.hostcode.HostCode;
 import dev.kiln.frontend.cpp.source.Overlay;
 import dev.kiln.frontend.cpp.source.Request;
 import dev.kiln.target.CompileException;
+import dev.kiln.target.Diagnostic;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** Kiln's own headers. They are tried alone first, since the machine's C++ library takes ten times as long to read. */
+/**
+ * Kiln's own headers. Their common part is tried alone first, and each failure brings more: their rare part, the
+ * machine's C++ library, which takes ten times as long to read, and stand-ins for what host code calls.
+ */
 final class BuiltinHeaders implements HeaderSet {
+    private static final Pattern CONDITION_OR_HIP =
+            Pattern.compile("^ *+# *+(?:if|(?<hip>include *+[<\"]hip/))", Pattern.MULTILINE);
+
+    /** The errors that the C++ library cannot mend. */
+    private static final Pattern ABOUT_VENDORS = Pattern.compile(
+            "'(?:__|h2?[a-z]++'|cuda|hip|make_)|cooperative_groups|invalid (?:operands|argument)|explicit");
+
+    /** The ways to initialise a plain struct that a class refuses. */
+    private static final Pattern WANTS_PLAIN_VECTORS = Pattern.compile(
+            "^chosen constructor is explicit"
+                    + "|^(?:initialization of non-aggregate type|no viable conversion from '[\\w ]++' to) '(?:const )?[a-z]++[234]'");
+
     private final Request request;
+    private final Overlay overlay;
+    private final HostCode hostCode;
+    private final boolean hip;
     private List<Path> systemFolders = List.of();
     private boolean longLong;
+    private boolean rare;
+    private boolean plainVectors;
 
     BuiltinHeaders(Request request, Overlay overlay) {
         this.request = request;
-        Headers.addTo(overlay);
+        this.overlay = overlay;
+        hostCode = new HostCode(request, overlay, Headers.PRELUDE);
+        // A ported program often keeps the extension .cu, and includes HIP's header under no condition.
+        Matcher first = CONDITION_OR_HIP.matcher(request.text());
+        hip = request.module().language().equals("hip") || (first.find() && first.group("hip") != null);
+        Headers.addTo(overlay, hasIncludes());
     }
 
     @Override
@@ -25,6 +58,15 @@ final class BuiltinHeaders implements HeaderSet {
         if (longLong) {
             arguments.add("-D__KILN_LONG_LONG__");
         }
+        if (rare) {
+            arguments.add("-D__KILN_RARE__");
+        }
+        if (hip) {
+            arguments.add("-D__KILN_HIP__");
+            // With plain structs float2(x) would fill one lane, so C++20's parentheses for them become an error.
+            arguments.add(plainVectors ? "-Werror=pre-c++20-compat" : "-D__KILN_HIP_VECTORS__");
+        }
+        arguments.addAll(hostCode.arguments());
         return arguments;
     }
 
@@ -34,8 +76,34 @@ final class BuiltinHeaders implements HeaderSet {
     }
 
     @Override
+    public Optional<HostCode> hostCode() {
+        return Optional.of(hostCode);
+    }
+
+    @Override
     public boolean adapt(CompileException failure, String log) {
-        return useLongLong(failure.diagnostics().getFirst().message()) || useSystemHeaders();
+        Diagnostic first = failure.diagnostics().getFirst();
+        Optional<String> missing = Remedies.missingHeader(failure.diagnostics().getLast());
+        if (useLongLong(first.message())) {
+            return true;
+        }
+        if (missing.isPresent()) {
+            return useSystemHeaders() || useHostHeader(missing.get());
+        }
+        if (!ABOUT_VENDORS.matcher(first.message()).find() && useSystemHeaders()) {
+            return true;
+        }
+        // The rare part has the other vendor's API, which must not get stand-ins too.
+        if ((hip ? log.contains("'cuda") : log.contains("'hip") || log.contains("'HIP_")) && useRare()) {
+            return true;
+        }
+        Predicate<String> isUsers = new ClangLog(log, systemFolders)::isUsers;
+        boolean declared = hostCode.declareNames(log, isUsers);
+        return useRare()
+                || declared
+                || useSystemHeaders()
+                || usePlainVectors(failure)
+                || hostCode.leaveOut(log, isUsers);
     }
 
     /** Source for NVRTC, which has no stdint.h, often defines the 64-bit types itself, as long long. */
@@ -48,10 +116,42 @@ final class BuiltinHeaders implements HeaderSet {
     }
 
     private boolean useSystemHeaders() {
-        if (!systemFolders.isEmpty() || !request.text().contains("include")) {
+        if (!systemFolders.isEmpty() || !hasIncludes()) {
             return false;
         }
         systemFolders = Headers.systemFolders();
         return !systemFolders.isEmpty();
+    }
+
+    private boolean useRare() {
+        if (rare) {
+            return false;
+        }
+        Headers.addRareTo(overlay);
+        rare = true;
+        return true;
+    }
+
+    /** Where a toolkit's route is open, it has the real header, or says how to get it. */
+    private boolean useHostHeader(String name) {
+        boolean toolkitSuits =
+                request.isForNvidia() && request.module().language().equals("cu");
+        var _ = useRare();
+        return (request.text().contains("__global__") || request.text().contains("<<<"))
+                && Headers.addHostHeader(overlay, name, !toolkitSuits);
+    }
+
+    /** HIP's vectors are plain structs on NVIDIA, and a file may have been written for that. */
+    private boolean usePlainVectors(CompileException failure) {
+        if (!hip || plainVectors) {
+            return false;
+        }
+        plainVectors = failure.diagnostics().stream()
+                .anyMatch(error -> WANTS_PLAIN_VECTORS.matcher(error.message()).find());
+        return plainVectors;
+    }
+
+    private boolean hasIncludes() {
+        return request.text().contains("include");
     }
 }

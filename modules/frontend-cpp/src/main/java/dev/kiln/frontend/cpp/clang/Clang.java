@@ -3,6 +3,7 @@ package dev.kiln.frontend.cpp.clang;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kiln.frontend.cpp.errors.ClangLog;
+import dev.kiln.frontend.cpp.hostcode.HostCode;
 import dev.kiln.frontend.cpp.source.Defines;
 import dev.kiln.frontend.cpp.source.Dependencies;
 import dev.kiln.frontend.cpp.source.Overlay;
@@ -22,6 +23,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 
 /** Runs clang on one module, again with more help if it needs that. For one thread. */
 final class Clang {
@@ -83,19 +85,27 @@ final class Clang {
 
     /** Returns the IR of the module with this code after it. */
     KernelModule compile(String afterText) {
-        overlay.put(source, (defines.text() + request.namedText() + afterText).getBytes(UTF_8));
+        Optional<HostCode> hostCode = headers.hostCode();
         while (true) {
+            String text = hostCode.map(HostCode::edited).orElse(request).namedText();
+            overlay.put(source, (defines.text() + text + afterText).getBytes(UTF_8));
+            KernelModule ir;
             try {
-                return run();
+                ir = run();
             } catch (CompileException e) {
                 Diagnostic first = e.diagnostics().getFirst();
                 if (first.line() == 0 && !silenceWarnings()) {
                     throw e;
                 }
                 if (first.line() != 0 && !decodeHeader(first.message()) && !headers.adapt(e, log)) {
-                    throw new CompileException(forUser(e.diagnostics()));
+                    List<Diagnostic> errors = forUser(e.diagnostics());
+                    throw new CompileException(
+                            hostCode.map(host -> host.causes(errors)).orElse(errors));
                 }
+                continue;
             }
+            hostCode.ifPresent(host -> host.check(ir));
+            return ir;
         }
     }
 
@@ -108,6 +118,7 @@ final class Clang {
         }
         var dependencies = Dependencies.of(request, included, headers.systemFolders());
         List<Diagnostic> all = new ArrayList<>(forUser(warnings));
+        headers.hostCode().ifPresent(host -> all.addAll(host.warnings()));
         all.addAll(SkippedCode.warnings(request, dependencies.userTexts()));
         return translation.withDependencies(dependencies.files()).withWarnings(all);
     }

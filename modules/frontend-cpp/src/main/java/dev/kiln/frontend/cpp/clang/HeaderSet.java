@@ -1,8 +1,10 @@
 package dev.kiln.frontend.cpp.clang;
 
+import dev.kiln.frontend.cpp.hostcode.HostCode;
 import dev.kiln.target.CompileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /** The headers that stand behind the user's for one compile. */
 interface HeaderSet {
@@ -15,5 +17,10 @@ interface HeaderSet {
     /** Changes the set in answer to a failed run, and returns whether another run may now succeed. */
     default boolean adapt(CompileException failure, String log) {
         return false;
+    }
+
+    /** Returns what must know of each run, if this set stands in for the names that host code uses. */
+    default Optional<HostCode> hostCode() {
+        return Optional.empty();
     }
 }

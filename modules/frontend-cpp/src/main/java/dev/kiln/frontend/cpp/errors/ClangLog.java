@@ -88,7 +88,8 @@ public final class ClangLog {
         return line.contains(" error: ") || line.contains(": warning: ");
     }
 
-    private boolean isUsers(String file) {
+    /** Returns whether a file is neither Kiln's nor the machine's. */
+    public boolean isUsers(String file) {
         return !isOwn(file) && systemFolders.stream().noneMatch(folder -> file.startsWith(folder + "/"));
     }
 
