@@ -18,6 +18,7 @@ enum CType {
     FLOAT_PTR,
     /** The occupancy callback, which is always null. */
     NO_CALLBACK,
+    TENSOR_MAP_PTR,
 
     // The driver's handles, and pointers to where it stores one.
     CONTEXT,

@@ -10,8 +10,10 @@ import dev.kiln.runtime.nativecall.Call;
 import dev.kiln.runtime.nativecall.Calls;
 import dev.kiln.runtime.nativecall.Codes;
 import dev.kiln.runtime.nativecall.NativeContext;
+import dev.kiln.target.ElementType;
 import dev.kiln.target.Format;
 import dev.kiln.target.GpuObject;
+import dev.kiln.target.KilnException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -73,6 +75,15 @@ final class CudaContext extends NativeContext {
     protected void occupancy(long gridSize, long blockSize, long function, int sharedBytes) {
         allowSharedBytes(function, sharedBytes);
         calls.run(Call.OCCUPANCY, gridSize, blockSize, function, 0, sharedBytes, 0);
+    }
+
+    @Override
+    public byte[] encodeTensorMap(
+            long address, ElementType type, long[] sizes, long[] strides, int[] tile, int swizzleBytes) {
+        if (CudaDevices.capability(device) < TensorMaps.LEAST_CAPABILITY) {
+            throw new KilnException(device + " has no tensor maps, which came with sm_90. Pass the buffer itself");
+        }
+        return TensorMaps.encode(calls, address, type, sizes, strides, tile, swizzleBytes);
     }
 
     /** The attribute is only a limit. Setting the most at once means that no thread ever lowers another's. */

@@ -24,6 +24,7 @@ import static dev.kiln.cuda.CType.SIZE_PTR;
 import static dev.kiln.cuda.CType.STREAM;
 import static dev.kiln.cuda.CType.STREAM_OUT;
 import static dev.kiln.cuda.CType.STRING;
+import static dev.kiln.cuda.CType.TENSOR_MAP_PTR;
 
 import dev.kiln.runtime.nativecall.Call;
 import java.util.List;
@@ -86,6 +87,21 @@ record CudaFunction(List<String> symbols, List<CType> parameters) {
                 declare("cuLaunchKernel", FUNCTION, INT, INT, INT, INT, INT, INT, INT, STREAM, PTR_PTR, PTR_PTR);
             case RETAIN_CONTEXT -> declare("cuDevicePrimaryCtxRetain", CONTEXT_OUT, INT);
             case SET_FUNCTION_ATTRIBUTE -> declare("cuFuncSetAttribute", FUNCTION, INT, INT);
+            case ENCODE_TENSOR_MAP ->
+                declare(
+                        "cuTensorMapEncodeTiled",
+                        TENSOR_MAP_PTR,
+                        INT,
+                        INT,
+                        PTR,
+                        LONG_PTR,
+                        LONG_PTR,
+                        INT_PTR,
+                        INT_PTR,
+                        INT,
+                        INT,
+                        INT,
+                        INT);
             case LINK_CREATE -> declare("cuLinkCreate_v2", INT, INT_PTR, PTR_PTR, LINK_OUT);
             case LINK_ADD -> declare("cuLinkAddData_v2", LINK, INT, PTR, LONG, STRING, INT, INT_PTR, PTR_PTR);
             case LINK_COMPLETE -> declare("cuLinkComplete", LINK, PTR_PTR, SIZE_PTR);

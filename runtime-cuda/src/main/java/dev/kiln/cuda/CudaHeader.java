@@ -55,5 +55,21 @@ final class CudaHeader {
     static final int CU_COMPUTE_ACCELERATED_TARGET_BASE = 0x10000;
     static final int CU_COMPUTE_FAMILY_TARGET_BASE = 0x20000;
 
+    static final int CU_TENSOR_MAP_DATA_TYPE_UINT8 = 0;
+    static final int CU_TENSOR_MAP_DATA_TYPE_UINT16 = 1;
+    static final int CU_TENSOR_MAP_DATA_TYPE_INT32 = 3;
+    static final int CU_TENSOR_MAP_DATA_TYPE_INT64 = 5;
+    static final int CU_TENSOR_MAP_DATA_TYPE_FLOAT16 = 6;
+    static final int CU_TENSOR_MAP_DATA_TYPE_FLOAT32 = 7;
+    static final int CU_TENSOR_MAP_DATA_TYPE_FLOAT64 = 8;
+    static final int CU_TENSOR_MAP_DATA_TYPE_BFLOAT16 = 9;
+    static final int CU_TENSOR_MAP_INTERLEAVE_NONE = 0;
+    static final int CU_TENSOR_MAP_SWIZZLE_NONE = 0;
+    static final int CU_TENSOR_MAP_SWIZZLE_32B = 1;
+    static final int CU_TENSOR_MAP_SWIZZLE_64B = 2;
+    static final int CU_TENSOR_MAP_SWIZZLE_128B = 3;
+    static final int CU_TENSOR_MAP_L2_PROMOTION_L2_128B = 2;
+    static final int CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE = 0;
+
     private CudaHeader() {}
 }

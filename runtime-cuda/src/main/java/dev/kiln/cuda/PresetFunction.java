@@ -13,6 +13,7 @@ import org.bytedeco.cuda.cudart.CUlinkState_st;
 import org.bytedeco.cuda.cudart.CUmod_st;
 import org.bytedeco.cuda.cudart.CUoccupancyB2DSize;
 import org.bytedeco.cuda.cudart.CUstream_st;
+import org.bytedeco.cuda.cudart.CUtensorMap;
 import org.bytedeco.cuda.global.cudart;
 import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.FloatPointer;
@@ -83,6 +84,7 @@ final class PresetFunction {
             case SIZE_PTR -> SizeTPointer.class;
             case FLOAT_PTR -> FloatPointer.class;
             case NO_CALLBACK -> CUoccupancyB2DSize.class;
+            case TENSOR_MAP_PTR -> CUtensorMap.class;
             case CONTEXT, CONTEXT_OUT -> CUctx_st.class;
             case STREAM, STREAM_OUT -> CUstream_st.class;
             case EVENT, EVENT_OUT -> CUevent_st.class;
@@ -105,6 +107,7 @@ final class PresetFunction {
             case SIZE_PTR -> new SizeTPointer(at(word));
             case FLOAT_PTR -> new FloatPointer(at(word));
             case NO_CALLBACK -> null;
+            case TENSOR_MAP_PTR -> new CUtensorMap(at(word));
             case CONTEXT -> new CUctx_st(at(word));
             case CONTEXT_OUT -> new CUctx_st();
             case STREAM -> new CUstream_st(at(word));

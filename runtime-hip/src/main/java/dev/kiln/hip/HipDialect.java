@@ -59,8 +59,13 @@ final class HipDialect implements Dialect {
             case OCCUPANCY -> List.of("hipModuleOccupancyMaxPotentialBlockSize");
             case LAUNCH -> List.of("hipModuleLaunchKernel");
             case DEVICE_PROPERTIES -> List.of("hipGetDevicePropertiesR0000", "hipGetDeviceProperties");
-            case RETAIN_CONTEXT, SET_FUNCTION_ATTRIBUTE, LINK_CREATE, LINK_ADD, LINK_COMPLETE, LINK_DESTROY ->
-                List.of();
+            case RETAIN_CONTEXT,
+                    SET_FUNCTION_ATTRIBUTE,
+                    ENCODE_TENSOR_MAP,
+                    LINK_CREATE,
+                    LINK_ADD,
+                    LINK_COMPLETE,
+                    LINK_DESTROY -> List.of();
         };
     }
 

@@ -79,9 +79,10 @@ public final class Kernel {
     /**
      * Queues the kernel on the device's default stream, and returns without waiting. An array, pointer or memref
      * parameter takes a {@link Buffer}; a scalar takes exactly its Java type; a struct takes a record or its bytes.
+     * A {@link TensorMap} fills a pointer, or a struct of its size.
      *
      * @throws IllegalArgumentException if the grid or an argument does not suit the kernel
-     * @throws IllegalStateException if a buffer, the module or the device is closed
+     * @throws IllegalStateException if a buffer, a tensor map, the module or the device is closed
      */
     public void launch(Grid grid, Object... arguments) {
         prepare(grid, arguments).launch();

@@ -41,7 +41,9 @@ public final class Launch {
 
     /** Changes an argument to a buffer, or to anything else that {@link Kernel#launch} takes. */
     public Launch set(int index, Object value) {
-        packed.set(index, value instanceof Buffer buffer ? buffer.view : value);
+        packed.set(
+                index,
+                value instanceof Buffer buffer ? buffer.view : value instanceof TensorMap map ? map.view : value);
         return this;
     }
 

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.kiln.runtime.spi.DeviceContext;
 import dev.kiln.runtime.spi.Region;
+import dev.kiln.target.ElementType;
 import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelSignature;
 import java.lang.foreign.Arena;
@@ -125,6 +126,17 @@ final class FakeContext implements DeviceContext {
         }
         require(false, "access to memory that is not allocated");
         return MemorySegment.NULL;
+    }
+
+    @Override
+    public byte[] encodeTensorMap(
+            long address, ElementType type, long[] sizes, long[] strides, int[] tile, int swizzleBytes) {
+        return ByteBuffer.allocate(24)
+                .order(ByteOrder.nativeOrder())
+                .putLong(address)
+                .putLong(sizes[0])
+                .putLong(tile[0])
+                .array();
     }
 
     @Override

@@ -107,6 +107,12 @@ public class FakeDriver implements Driver, KernelResolver {
                     JAVA_INT,
                     0,
                     to.get(JAVA_INT, 0) + device.at(arguments.getLong(0), 4).get(JAVA_INT, 0));
+        } else if (symbol.equals("throughMaps")) {
+            for (int at = 0; at < 16; at += 8) {
+                MemorySegment tensor =
+                        device.at(device.at(arguments.getLong(at), 8).get(JAVA_LONG, 0), 4);
+                tensor.set(JAVA_INT, 0, tensor.get(JAVA_INT, 0) + 1);
+            }
         } else if (symbol.startsWith("fail") && arguments.getInt(0) != 0) {
             // fail(i32 site, ptr out, fault)
             MemorySegment record = device.at(arguments.getLong(16), 64);

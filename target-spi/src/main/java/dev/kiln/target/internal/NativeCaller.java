@@ -9,7 +9,7 @@ import java.lang.invoke.MethodHandle;
 import java.util.Collections;
 
 /**
- * Calls any C function that takes up to eleven integers or pointers. Each shape of downcall costs milliseconds to link,
+ * Calls any C function that takes up to twelve integers or pointers. Each shape of downcall costs milliseconds to link,
  * so one serves them all: on the 64-bit x86 and Arm ABIs of Linux and Windows, such an argument takes a whole register
  * or stack slot, and spare arguments are ignored. A call returns the whole result register, so where the function
  * returns an int, only the low half means anything.
@@ -22,11 +22,11 @@ import java.util.Collections;
  */
 public record NativeCaller(MethodHandle handle) {
     public static final FunctionDescriptor SHAPE =
-            FunctionDescriptor.of(JAVA_LONG, Collections.nCopies(11, JAVA_LONG).toArray(new MemoryLayout[0]));
+            FunctionDescriptor.of(JAVA_LONG, Collections.nCopies(12, JAVA_LONG).toArray(new MemoryLayout[0]));
 
     /** Calls a function of up to two arguments, allocating nothing. */
     public long call(MemorySegment function, long first, long second) {
-        return callWidest(function, first, second, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+        return callWidest(function, first, second, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
     }
 
     /** Calls a function with its arguments in order. */
@@ -43,7 +43,8 @@ public record NativeCaller(MethodHandle handle) {
                 at(all, 7),
                 at(all, 8),
                 at(all, 9),
-                at(all, 10));
+                at(all, 10),
+                at(all, 11));
     }
 
     private static long at(long[] arguments, int index) {
@@ -63,9 +64,10 @@ public record NativeCaller(MethodHandle handle) {
             long h,
             long i,
             long j,
-            long k) {
+            long k,
+            long l) {
         try {
-            return (long) handle.invokeExact(function, a, b, c, d, e, f, g, h, i, j, k);
+            return (long) handle.invokeExact(function, a, b, c, d, e, f, g, h, i, j, k, l);
         } catch (RuntimeException | Error unchecked) {
             throw unchecked;
         } catch (Throwable checked) {

@@ -5,14 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kiln.Kiln;
+import dev.kiln.runtime.Buffer;
+import dev.kiln.runtime.Device;
 import dev.kiln.runtime.DeviceInfo;
 import dev.kiln.runtime.DriverException;
 import dev.kiln.runtime.Kernel;
+import dev.kiln.runtime.TensorMap;
 import dev.kiln.runtime.spi.DeviceContext;
 import dev.kiln.runtime.spi.Driver;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.Diagnostic;
+import dev.kiln.target.ElementType;
 import dev.kiln.target.Format;
 import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelModule;
@@ -22,7 +26,7 @@ import dev.kiln.target.spi.Serialized;
 import java.util.List;
 import java.util.ServiceLoader;
 
-/** The part of {@link DriverScenario} that only CUDA has: its JIT. */
+/** The part of {@link DriverScenario} that only CUDA has: its JIT and tensor maps. */
 final class CudaScenario {
     private static final TargetAttribute TARGET = TargetAttribute.parse("nvptx:sm_90a,O=2");
 
@@ -36,6 +40,7 @@ final class CudaScenario {
                     .isInstanceOf(DriverException.class)
                     .hasMessageContainingAll("cuModuleLoadDataEx", "218", "CUDA_ERROR_INVALID_PTX", "no such thing");
         }
+        tensorMaps();
         try (var newerThanLlvm = Kiln.device("cuda:1")) {
             Kernel kernel = newerThanLlvm.kernel(KernelModule.of("ll", "echo", DriverDoubleTest.ECHO));
             assertThat(kernel.object().format()).isEqualTo(Format.ASSEMBLY);
@@ -45,6 +50,31 @@ final class CudaScenario {
                 .filter(assembler -> assembler.id().equals("driver"))
                 .findFirst()
                 .orElseThrow());
+    }
+
+    private static void tensorMaps() {
+        try (Device device = Kiln.device("cuda:0");
+                Buffer memory = device.allocate(ElementType.BF16, 4096)) {
+            Buffer tensor = memory.strided(8, new long[] {3, 5, 20}, new long[] {400, 24, 1});
+            try (TensorMap map = TensorMap.of(tensor, TensorMap.Swizzle.BYTES_64, 1, 2, 16)) {
+                assertThat(new String(map.toByteArray(), US_ASCII))
+                        .hasSize(128)
+                        .startsWith(Long.toHexString(memory.address() + 16)
+                                + ", bf16 1, 64B 1, sizes 20 5 3, strides 48 800, box 16 2 1");
+            }
+            refuses(() -> TensorMap.of(memory.slice(1, 64), 8), "aligned to 16 bytes");
+            refuses(() -> TensorMap.of(memory.reshape(1024, 4), 8, 8), "stride of dimension 0");
+            refuses(() -> TensorMap.of(memory, 264), "at most 256");
+            refuses(() -> TensorMap.of(memory, 4), "multiple of 16 bytes, and it has 8");
+            refuses(() -> TensorMap.of(memory, TensorMap.Swizzle.BYTES_32, 32), "swizzle's 32 bytes, and it has 64");
+            refuses(() -> TensorMap.of(memory.reshape(2, 2, 2, 2, 2, 128), 1, 1, 1, 1, 1, 8), "at most 5 dimensions");
+        }
+    }
+
+    private static void refuses(Runnable mapping, String limit) {
+        assertThatThrownBy(mapping::run)
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContainingAll("cannot map bf16", limit);
     }
 
     private static void assembles(Assembler assembler) {

@@ -7,6 +7,7 @@ import dev.kiln.runtime.code.Entrypoint;
 import dev.kiln.runtime.memory.BufferView;
 import dev.kiln.runtime.memory.Bytes;
 import dev.kiln.runtime.memory.Scalars;
+import dev.kiln.runtime.memory.TensorMapView;
 import dev.kiln.target.ElementType;
 import dev.kiln.target.MemRefType;
 import dev.kiln.target.Parameter;
@@ -18,6 +19,10 @@ import org.jspecify.annotations.Nullable;
 final class Arguments {
     final byte[] bytes;
     final @Nullable BufferView[] buffers;
+
+    /** Null until a tensor map is set. The slot's buffer is then the map's descriptor. */
+    @Nullable
+    TensorMapView @Nullable [] maps;
 
     private final Entrypoint entry;
     private final int captured;
@@ -52,6 +57,10 @@ final class Arguments {
             setBuffer(slot, buffer);
             return;
         }
+        if (value instanceof TensorMapView map) {
+            setTensorMap(slot, map);
+            return;
+        }
         ElementType type = Scalars.typeOf(value);
         if (type != null) {
             setScalar(slot, type, Scalars.bitsOf(value));
@@ -70,7 +79,7 @@ final class Arguments {
             throw mismatch(slot, "an " + type + " scalar", null);
         }
         Bytes.put(bytes, entry.offsets[slot], type.size(), bits);
-        buffers[slot] = null;
+        hold(slot, null);
     }
 
     private void setAggregate(int slot, Object value) {
@@ -88,7 +97,7 @@ final class Arguments {
             throw mismatch(slot, describe(value), null);
         }
         System.arraycopy(packed, 0, bytes, entry.offsets[slot], packed.length);
-        buffers[slot] = null;
+        hold(slot, null);
     }
 
     private static String describe(Object value) {
@@ -118,7 +127,41 @@ final class Arguments {
                 Bytes.put(bytes, at + Long.BYTES, Long.BYTES, buffer.shape.length);
             }
         }
+        hold(slot, buffer);
+    }
+
+    private void setTensorMap(int slot, TensorMapView map) {
+        entry.module.device().checkOwns(map.tensor.resource.device(), "tensor map");
+        map.checkOpen();
+        Parameter parameter = entry.parameters[slot];
+        if (parameter.role() == Parameter.Role.POINTER || mayBePointer(slot)) {
+            Bytes.put(bytes, entry.offsets[slot], Long.BYTES, map.descriptor.firstAddress());
+        } else if (parameter.role() == Parameter.Role.VALUE && parameter.size() == map.bytes.length) {
+            System.arraycopy(map.bytes, 0, bytes, entry.offsets[slot], map.bytes.length);
+        } else {
+            throw mismatch(slot, "a tensor map of " + map, null);
+        }
+        hold(slot, map.descriptor);
+        if (maps == null) {
+            maps = new TensorMapView[buffers.length];
+        }
+        maps[slot] = map;
+    }
+
+    private void hold(int slot, @Nullable BufferView buffer) {
         buffers[slot] = buffer;
+        if (maps != null) {
+            maps[slot] = null;
+        }
+    }
+
+    /** Finished code may not say which of its 8-byte values are pointers. */
+    private boolean mayBePointer(int slot) {
+        Parameter parameter = entry.parameters[slot];
+        return parameter.role() == Parameter.Role.VALUE
+                && entry.types[slot] == null
+                && parameter.fields().isEmpty()
+                && parameter.size() == Long.BYTES;
     }
 
     private @Nullable String problemWith(int slot, BufferView buffer) {
@@ -127,9 +170,7 @@ final class Arguments {
         ElementType wanted = entry.types[slot];
         MemRefType memRef = entry.memRefs[slot];
         if (role == Parameter.Role.VALUE) {
-            // Finished code may not say which of its 8-byte values are pointers.
-            boolean untyped = wanted == null && parameter.fields().isEmpty() && parameter.size() == Long.BYTES;
-            return untyped ? null : remedy(parameter);
+            return mayBePointer(slot) ? null : remedy(parameter);
         } else if (wanted != null && !Scalars.holds(buffer.type, wanted)) {
             return "the elements must be " + wanted;
         } else if (memRef != null) {

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.kiln.runtime.code.Entrypoint;
 import dev.kiln.runtime.memory.BufferView;
+import dev.kiln.runtime.memory.TensorMapView;
 import dev.kiln.runtime.order.AccessSet;
 import dev.kiln.runtime.order.WorkQueue;
 import dev.kiln.target.ElementType;
@@ -16,24 +17,33 @@ public final class PackedLaunch {
     private final Entrypoint entry;
     private final Arguments arguments;
     private final Geometry geometry = new Geometry();
-    private final AccessSet accesses;
+    private AccessSet accesses;
     private boolean accessesAreCurrent;
 
     /** Starts a launch. The caller then sets the grid, and each of the {@code given} arguments. */
     public PackedLaunch(Entrypoint entry, Object[] captures, int given) {
         this.entry = entry;
         arguments = new Arguments(entry, captures, given);
-        accesses = new AccessSet(entry.mostBuffers + 1);
+        accesses = newAccessSet();
+    }
+
+    /** The module is one access, and a tensor map is two: its descriptor and its tensor. */
+    private AccessSet newAccessSet() {
+        return new AccessSet((arguments.maps == null ? 1 : 2) * entry.mostBuffers + 1);
     }
 
     public void setGrid(GridRequest grid) {
         geometry.set(grid, entry);
     }
 
-    /** Sets an argument to a {@link BufferView}, a boxed scalar, a record or bytes. */
+    /** Sets an argument to a {@link BufferView}, a {@link TensorMapView}, a boxed scalar, a record or bytes. */
     public void set(int index, @Nullable Object value) {
         accessesAreCurrent = false;
+        boolean hadMaps = arguments.maps != null;
         arguments.set(arguments.slot(index), value);
+        if (!hadMaps && arguments.maps != null) {
+            accesses = newAccessSet();
+        }
     }
 
     public void setScalar(int index, ElementType type, long bits) {
@@ -51,6 +61,15 @@ public final class PackedLaunch {
     public void submit(WorkQueue queue, boolean tracksModule, boolean writesModule) {
         if (!accessesAreCurrent) {
             accesses.clear();
+        }
+        if (arguments.maps != null) {
+            for (TensorMapView map : arguments.maps) {
+                if (map != null) {
+                    map.checkOpen();
+                    // A kernel that only reads the descriptor may still store through it.
+                    accesses.add(map.tensor.resource, true);
+                }
+            }
         }
         for (int i = 0; i < entry.parameters.length; i++) {
             BufferView buffer = arguments.buffers[i];

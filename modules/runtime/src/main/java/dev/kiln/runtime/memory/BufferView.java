@@ -67,6 +67,10 @@ public final class BufferView {
         closed = true;
     }
 
+    boolean isClosed() {
+        return closed;
+    }
+
     public void checkOpen() {
         resource.checkOpen();
         if (closed) {

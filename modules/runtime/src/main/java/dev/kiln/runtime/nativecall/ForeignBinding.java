@@ -68,7 +68,8 @@ public final class ForeignBinding implements Binding {
                         sharedBytes,
                         stream,
                         parameters,
-                        extra);
+                        extra,
+                        0);
     }
 
     @SuppressWarnings("EnumOrdinal") // An EnumMap is not safe for racing writers.

@@ -1,7 +1,9 @@
 package dev.kiln.runtime.spi;
 
+import dev.kiln.target.ElementType;
 import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelSignature;
+import dev.kiln.target.KilnException;
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;
 
@@ -107,6 +109,20 @@ public interface DeviceContext extends AutoCloseable {
 
     /** Queues {@code count} stores of the low 1, 2 or 4 bytes of a pattern. The runtime builds wider fills itself. */
     void fill(long stream, long address, int pattern, int patternBytes, long count);
+
+    /**
+     * Returns the descriptor by which the device's hardware copies tiles of a tensor, for a {@link
+     * dev.kiln.runtime.TensorMap}. The three arrays have one length, outermost dimension first, and count elements.
+     * Every size is positive, no stride is negative, and the last stride is 1.
+     *
+     * @param swizzleBytes the length of the rows within which a tile is permuted in shared memory, or 0
+     * @throws IllegalArgumentException naming the limit of the hardware that the shapes exceed
+     * @throws KilnException if the device has no such hardware
+     */
+    default byte[] encodeTensorMap(
+            long address, ElementType type, long[] sizes, long[] strides, int[] tile, int swizzleBytes) {
+        throw new KilnException("this device has no tensor maps. Pass the buffer itself, to a kernel that takes one");
+    }
 
     /** Loads an object that {@link Driver#rank} accepted. Each load has its own globals. */
     long loadModule(GpuObject object);

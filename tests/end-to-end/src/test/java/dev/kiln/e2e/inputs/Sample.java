@@ -2,6 +2,9 @@ package dev.kiln.e2e.inputs;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.kiln.runtime.Device;
+import dev.kiln.runtime.Kernel;
+import dev.kiln.target.GpuBinary;
 import dev.kiln.target.KernelModule;
 import dev.kiln.testing.Inputs;
 import dev.kiln.testing.Needs;
@@ -14,7 +17,7 @@ import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
 
-/** The kernels that run on every device. */
+/** The kernels that run on every device, and those named TILES, which need NVIDIA's tensor maps. */
 enum Sample {
     REDUCE("reduce.cu"),
     LANGUAGE("language.cu"),
@@ -23,6 +26,8 @@ enum Sample {
     DIALECTS("dialects.mlir"),
     LANES_CPP("lanes.hip"),
     LANES_MLIR("lanes.mlir"),
+    TILES_MLIR("tiles.mlir"),
+    TILES_CPP("tiles.cu"),
     CLANG_22_SAVED("clang22-block-sum.ll"),
     CLANG_22_NVIDIA_O0("block-sum.cpp"),
     CLANG_22_NVIDIA_O3("block-sum.cpp"),
@@ -58,6 +63,14 @@ enum Sample {
         boolean needsTools = this != CLANG_22_SAVED;
         return Optional.ofNullable(needsTools ? System.getProperty("kiln.test.prebuilt") : null)
                 .map(folder -> Path.of(folder, name() + ".kiln"));
+    }
+
+    /** Loads a kernel of the prebuilt code, if there is any, and else compiles it. */
+    Kernel onGpu(Device device, String name) {
+        return prebuilt()
+                .filter(Files::exists)
+                .map(code -> device.kernel(GpuBinary.read(code), name))
+                .orElseGet(() -> device.kernel(module().withKernel(name)));
     }
 
     private KernelModule throughClang22() {

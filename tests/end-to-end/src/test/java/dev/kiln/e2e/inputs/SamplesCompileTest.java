@@ -40,7 +40,7 @@ class SamplesCompileTest {
     @ParameterizedTest
     @EnumSource(
             mode = EnumSource.Mode.MATCH_NONE,
-            names = {"CLANG_22_SAVED", "CLANG_22_NVIDIA.*"})
+            names = {"CLANG_22_SAVED", "CLANG_22_NVIDIA.*", "TILES.*"})
     void forAmd(Sample sample) {
         compile(sample.module(), "gfx942", Needs.rocmToolkit());
     }

@@ -3,9 +3,7 @@ package dev.kiln.e2e.inputs;
 import dev.kiln.Kiln;
 import dev.kiln.runtime.Device;
 import dev.kiln.runtime.Kernel;
-import dev.kiln.target.GpuBinary;
 import dev.kiln.testing.Needs;
-import java.nio.file.Files;
 import org.junit.jupiter.api.Tag;
 
 @Tag("gpu")
@@ -18,9 +16,6 @@ class SamplesOnGpuTest extends SampleResults {
 
     @Override
     Kernel kernel(Sample sample, String name) {
-        return sample.prebuilt()
-                .filter(Files::exists)
-                .map(file -> device.kernel(GpuBinary.read(file), name))
-                .orElseGet(() -> super.kernel(sample, name));
+        return sample.onGpu(device, name);
     }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.kiln.Kiln;
 import dev.kiln.runtime.Device;
 import dev.kiln.runtime.Grid;
+import dev.kiln.runtime.TensorMap;
 import dev.kiln.target.KernelModule;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
@@ -18,6 +19,11 @@ class SamplesOnHostTest extends SampleResults {
     @Override
     Device open() {
         return Kiln.device("host");
+    }
+
+    @Test
+    void theHostHasNoTensorMaps() {
+        assertThatThrownBy(() -> TensorMap.of(ramp(64, 1), 8)).hasMessageContaining("has no tensor maps");
     }
 
     @ParameterizedTest

@@ -156,6 +156,19 @@ CUresult cuOccupancyMaxPotentialBlockSize(int *grid, int *block, CUfunction f, C
     *block = shared ? 128 : 768;
     return 0;
 }
+/* The "descriptor" is text that repeats the arguments. */
+CUresult cuTensorMapEncodeTiled(CUtensorMap *map, CUtensorMapDataType type, cuuint32_t rank, void *address,
+                                const cuuint64_t *sizes, const cuuint64_t *strides, const cuuint32_t *box, const cuuint32_t *steps,
+                                CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle, CUtensorMapL2promotion promotion,
+                                CUtensorMapFloatOOBfill fill) {
+    REQUIRE((uintptr_t) map % 64 == 0 && rank == 3 && steps[0] == 1 && steps[1] == 1 && steps[2] == 1);
+    REQUIRE(interleave == CU_TENSOR_MAP_INTERLEAVE_NONE && promotion == CU_TENSOR_MAP_L2_PROMOTION_L2_128B);
+    REQUIRE(fill == CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+    sprintf((char *) map, "%lx, bf16 %d, 64B %d, sizes %lu %lu %lu, strides %lu %lu, box %u %u %u", (uintptr_t) range(MEMORY, address, 1),
+            type == CU_TENSOR_MAP_DATA_TYPE_BFLOAT16, swizzle == CU_TENSOR_MAP_SWIZZLE_64B,
+            sizes[0], sizes[1], sizes[2], strides[0], strides[1], box[0], box[1], box[2]);
+    return 0;
+}
 CUresult cuLaunchKernel(CUfunction handle, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by, unsigned bz,
                         unsigned shared, CUstream stream, void **parameters, void **extra) {
     object *f = find(FUNCTION, handle, 0);
