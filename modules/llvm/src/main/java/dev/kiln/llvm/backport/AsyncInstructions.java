@@ -1,6 +1,6 @@
 package dev.kiln.llvm.backport;
 
-import dev.kiln.llvm.backport.InlinePtx.Writer;
+import dev.kiln.llvm.backport.InlineAssembly.Writer;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -26,7 +26,7 @@ final class AsyncInstructions {
             "proxy.async.shared_cta", "proxy.async.shared::cta",
             "proxy.async.shared_cluster", "proxy.async.shared::cluster");
 
-    private record Rule(Pattern name, BiFunction<Matcher, InlinePtx, @Nullable String> instruction) {}
+    private record Rule(Pattern name, BiFunction<Matcher, InlineAssembly, @Nullable String> instruction) {}
 
     /** A class of its own, so that a module with none of these intrinsics compiles no patterns. */
     private static final class Table {
@@ -100,12 +100,12 @@ final class AsyncInstructions {
         return null;
     }
 
-    private static Rule rule(String name, BiFunction<Matcher, InlinePtx, @Nullable String> instruction) {
+    private static Rule rule(String name, BiFunction<Matcher, InlineAssembly, @Nullable String> instruction) {
         return new Rule(Pattern.compile(name), instruction);
     }
 
     /** The default order and scope are left out, since PTX before 8.0 cannot name them. */
-    private static String barrier(Matcher name, InlinePtx call) {
+    private static String barrier(Matcher name, InlineAssembly call) {
         String operation =
                 name.group(1).replace(".drop", "_drop").replace(".tx", "_tx").replace(".wait", "_wait");
         boolean waits = operation.contains("_wait");
@@ -120,7 +120,7 @@ final class AsyncInstructions {
     }
 
     /** The arguments are the destination, the barrier, the tensor map, a place in the tensor, and the options. */
-    private static @Nullable String tensorLoad(Matcher name, InlinePtx call) {
+    private static @Nullable String tensorLoad(Matcher name, InlineAssembly call) {
         boolean cluster = name.group(1) == null;
         if (cluster && call.bits(call.count() - 1) == 1) {
             return null; // LLVM 20's own form, which has no CTA group.
@@ -134,42 +134,42 @@ final class AsyncInstructions {
                 + offsets(call, 2, options) + chosen.operands();
     }
 
-    private static String tensorPrefetch(Matcher name, InlinePtx call) {
+    private static String tensorPrefetch(Matcher name, InlineAssembly call) {
         int options = call.count() - 2;
         Options chosen = Options.hint(call, options);
         return "cp.async.bulk.prefetch.tensor." + name.group(2) + ".L2.global" + mode(name.group(1)) + chosen.suffixes()
                 + " " + tensor(call, 0, options) + offsets(call, 0, options) + chosen.operands();
     }
 
-    private static String scatter(InlinePtx call) {
+    private static String scatter(InlineAssembly call) {
         int options = call.count() - 2;
         Options chosen = Options.hint(call, options);
         return "cp.async.bulk.tensor.2d.global.shared::cta.tile::scatter4.bulk_group" + chosen.suffixes() + " "
                 + tensor(call, 1, options) + ", " + call.address(0) + chosen.operands();
     }
 
-    private static String bulkLoad(Matcher name, InlinePtx call) {
+    private static String bulkLoad(Matcher name, InlineAssembly call) {
         Options chosen = name.group(1).equals("cta") ? Options.hint(call, 4) : Options.multicastAndHint(call, 4);
         return "cp.async.bulk.shared::" + name.group(1) + ".global" + SIGNALS_BARRIER + chosen.suffixes() + " "
                 + bulkOperands(call) + chosen.operands();
     }
 
-    private static String copyInCluster(InlinePtx call) {
+    private static String copyInCluster(InlineAssembly call) {
         return "cp.async.bulk.shared::cluster.shared::cta" + SIGNALS_BARRIER + " " + bulkOperands(call);
     }
 
-    private static String bulkOperands(InlinePtx call) {
+    private static String bulkOperands(InlineAssembly call) {
         return call.address(0) + ", " + call.address(2) + ", " + call.register(3) + ", " + call.address(1);
     }
 
-    private static String maskedStore(InlinePtx call) {
+    private static String maskedStore(InlineAssembly call) {
         Options chosen = Options.hint(call, 3);
         return "cp.async.bulk.global.shared::cta.bulk_group" + chosen.suffixes() + ".cp_mask " + call.address(0) + ", "
                 + call.address(1) + ", " + call.register(2) + chosen.operands() + ", " + call.register(5);
     }
 
     /** A field of an array has a constant index first. A field that is an enum takes only a constant. */
-    private static String replaceField(Matcher name, InlinePtx call) {
+    private static String replaceField(Matcher name, InlineAssembly call) {
         String field = name.group(1).replace('.', '_');
         int last = call.count() - 1;
         boolean isEnum = last == 1 && !field.equals("rank") && !field.equals("global_address");
@@ -178,7 +178,7 @@ final class AsyncInstructions {
                 + (isEnum ? String.valueOf(call.immediate(last)) : call.register(last));
     }
 
-    private static String matrix(Matcher name, InlinePtx call) {
+    private static String matrix(Matcher name, InlineAssembly call) {
         String opcode = name.group(1) + stateSpace(call) + name.group(2) + " ";
         return opcode.startsWith("st")
                 ? opcode + call.address(0) + ", " + call.vector(1, call.count())
@@ -186,16 +186,16 @@ final class AsyncInstructions {
     }
 
     /** A tensor map is followed by coordinates of 32 bits, and then by any offsets of 16 bits for im2col. */
-    private static String tensor(InlinePtx call, int map, int end) {
+    private static String tensor(InlineAssembly call, int map, int end) {
         return "[" + call.register(map) + ", " + call.vector(map + 1, firstOffset(call, map, end)) + "]";
     }
 
-    private static String offsets(InlinePtx call, int map, int end) {
+    private static String offsets(InlineAssembly call, int map, int end) {
         int first = firstOffset(call, map, end);
         return first < end ? ", " + call.vector(first, end) : "";
     }
 
-    private static int firstOffset(InlinePtx call, int map, int end) {
+    private static int firstOffset(InlineAssembly call, int map, int end) {
         int index = map + 1;
         while (index < end && call.bits(index) == Integer.SIZE) {
             index++;
@@ -207,7 +207,7 @@ final class AsyncInstructions {
         return "." + mode.replace(".", "::");
     }
 
-    private static String stateSpace(InlinePtx call) {
+    private static String stateSpace(InlineAssembly call) {
         return STATE_SPACES.getOrDefault(call.space(0), "");
     }
 
@@ -217,17 +217,17 @@ final class AsyncInstructions {
 
     /** A copy's optional operands. An intrinsic always has them, and then flags that say which are meant. */
     private record Options(String suffixes, String operands) {
-        static Options hint(InlinePtx call, int first) {
+        static Options hint(InlineAssembly call, int first) {
             return new Options("", "").and(call, ".L2::cache_hint", first, first + 1);
         }
 
-        static Options multicastAndHint(InlinePtx call, int first) {
+        static Options multicastAndHint(InlineAssembly call, int first) {
             return new Options("", "")
                     .and(call, ".multicast::cluster", first, first + 2)
                     .and(call, ".L2::cache_hint", first + 1, first + 3);
         }
 
-        private Options and(InlinePtx call, String suffix, int value, int flag) {
+        private Options and(InlineAssembly call, String suffix, int value, int flag) {
             return call.flag(flag) ? new Options(suffixes + suffix, operands + ", " + call.register(value)) : this;
         }
     }

@@ -27,8 +27,8 @@ public final class Backports {
         try {
             if (triple.startsWith("nvptx")) {
                 replaceCalls(module, NVVM, builder, name -> {
-                    InlinePtx.Writer writer = AsyncInstructions.writerOf(name);
-                    return writer == null ? null : call -> InlinePtx.replacing(call, writer, builder);
+                    InlineAssembly.Writer writer = AsyncInstructions.writerOf(name);
+                    return writer == null ? null : call -> InlineAssembly.replacing(call, writer, builder);
                 });
                 if (text.contains("addrspace(" + ClusterMemory.SPACE + ")")) {
                     new ClusterMemory(builder, context).rewrite(module);

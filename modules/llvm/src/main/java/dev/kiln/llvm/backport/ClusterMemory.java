@@ -85,7 +85,7 @@ final class ClusterMemory {
             throw unsupported(
                     "a cast between address spaces " + from + " and " + to, "Cast a shared or generic pointer");
         }
-        return InlinePtx.convert(
+        return InlineAssembly.convert(
                 to == 0 ? "cvta.shared::cluster.u64" : "cvta.to.shared::cluster.u64", pointer, type, builder);
     }
 

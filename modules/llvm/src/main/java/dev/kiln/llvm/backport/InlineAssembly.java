@@ -13,11 +13,11 @@ import org.bytedeco.llvm.LLVM.LLVMValueRef;
 import org.jspecify.annotations.Nullable;
 
 /** One PTX instruction in the making. It hands out the placeholders for the arguments and results of a call. */
-final class InlinePtx {
+final class InlineAssembly {
     /** Spells the instruction for a call, or returns null if the call needs none. */
     interface Writer {
         @Nullable
-        String write(InlinePtx call);
+        String write(InlineAssembly call);
     }
 
     private final List<LLVMValueRef> arguments;
@@ -27,7 +27,7 @@ final class InlinePtx {
     private final int results;
     private boolean malformed;
 
-    private InlinePtx(LLVMTypeRef resultType, List<LLVMValueRef> arguments) {
+    private InlineAssembly(LLVMTypeRef resultType, List<LLVMValueRef> arguments) {
         this.arguments = arguments;
         this.resultType = resultType;
         if (LLVMGetTypeKind(resultType) == LLVMStructTypeKind) {
@@ -43,7 +43,7 @@ final class InlinePtx {
 
     /** Builds inline assembly with the type and the arguments of a call, or returns null if they do not fit. */
     static @Nullable LLVMValueRef replacing(LLVMValueRef call, Writer writer, LLVMBuilderRef builder) {
-        var ptx = new InlinePtx(LLVMTypeOf(call), Calls.arguments(call));
+        var ptx = new InlineAssembly(LLVMTypeOf(call), Calls.arguments(call));
         String instruction = writer.write(ptx);
         if (instruction == null || ptx.malformed) {
             return null;
@@ -57,7 +57,7 @@ final class InlinePtx {
 
     /** Builds an instruction that makes one value from another, and does nothing else. */
     static LLVMValueRef convert(String opcode, LLVMValueRef value, LLVMTypeRef type, LLVMBuilderRef builder) {
-        var ptx = new InlinePtx(type, List.of(value));
+        var ptx = new InlineAssembly(type, List.of(value));
         return ptx.build(opcode + " " + ptx.result() + ", " + ptx.register(0), false, builder);
     }
 
