@@ -1,5 +1,6 @@
 package dev.kiln.e2e.inputs;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kiln.Kiln;
@@ -58,6 +59,17 @@ class SamplesCompileTest {
             assertThat(kernel.number(KernelSignature.MAX_THREADS)).hasValue(128);
             assertThat(kernel.parameters()).hasToString("[readonly ptr<f32>, ptr<f32>, i32]");
         }
+    }
+
+    /** The hardware cannot read a descriptor from a thread's stack. */
+    @Test
+    void aGridConstantTensorMapIsNotCopied() {
+        var options = CompileOptions.defaults().withFormat(Format.ASSEMBLY);
+        GpuBinary binary = Kiln.compiler().compile(Sample.TILES_CPP.module(), TargetAttribute.parse("sm_90"), options);
+        assertThat(binary.objects().getFirst().bytes())
+                .asString(UTF_8)
+                .contains("cvta.param")
+                .doesNotContain(".local");
     }
 
     @Test
