@@ -16,15 +16,17 @@ public final class DeviceArray implements AutoCloseable {
     private static final int PIECE = 1 << 16;
 
     private final Buffer flat;
+    private final Dtype dtype;
     private final long[] shape;
 
-    private DeviceArray(Buffer flat, long[] shape) {
+    private DeviceArray(Buffer flat, Dtype dtype, long[] shape) {
+        this.dtype = dtype;
         this.flat = flat;
         this.shape = shape;
     }
 
     static DeviceArray upload(Device device, HostArray array) {
-        return new DeviceArray(device.upload(array.type, array.data), array.shape);
+        return new DeviceArray(device.upload(array.dtype.type(), array.data), array.dtype, array.shape);
     }
 
     static DeviceArray generate(Device device, ElementType type, long[] shape, LongUnaryOperator element) {
@@ -37,7 +39,7 @@ public final class DeviceArray implements AutoCloseable {
             }
             flat.slice(from, length).copyFrom(piece.asSlice(0, length * type.size()));
         }
-        return new DeviceArray(flat, shape);
+        return new DeviceArray(flat, Dtype.of(type), shape);
     }
 
     /** Returns the buffer with its shape, for a launch. */
@@ -55,7 +57,7 @@ public final class DeviceArray implements AutoCloseable {
             flat.slice(from, length).copyTo(piece.asSlice(0, length * type.size()));
             text.setLength(0);
             for (int i = 0; i < length; i++) {
-                Elements.append(text, type, Elements.get(piece, type, i));
+                dtype.append(text, Elements.get(piece, type, i));
                 text.append('\n');
             }
             out.accept(text);
@@ -64,7 +66,7 @@ public final class DeviceArray implements AutoCloseable {
 
     /** Writes a {@code .npy} file. On failure an existing one stays as it was. */
     public void save(Path file) {
-        byte[] header = NpyFormat.header(flat.type(), shape);
+        byte[] header = NpyFormat.header(dtype, shape);
         long size = header.length + flat.byteSize();
         if (size > Integer.MAX_VALUE - 8) {
             throw new KilnException("cannot write " + file + ": --save takes buffers below 2 GiB. Use --print");

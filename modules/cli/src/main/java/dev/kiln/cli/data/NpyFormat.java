@@ -2,7 +2,6 @@ package dev.kiln.cli.data;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.kiln.target.ElementType;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.StringJoiner;
@@ -15,18 +14,13 @@ final class NpyFormat {
 
     private NpyFormat() {}
 
-    /** Returns NumPy's name for a type, less the byte order: {@code f4} for f32. */
-    static String code(ElementType type) {
-        return (type.isFloat() ? "f" : "i") + type.size();
-    }
-
     /** Returns the start of a version 1.0 file of little-endian elements, row by row. */
-    static byte[] header(ElementType type, long[] shape) {
+    static byte[] header(Dtype dtype, long[] shape) {
         var sizes = new StringJoiner(", ", "(", shape.length == 1 ? ",)" : ")");
         for (long size : shape) {
             sizes.add(Long.toString(size));
         }
-        String fields = "{'descr': '" + (type.size() == 1 ? "|" : "<") + code(type)
+        String fields = "{'descr': '" + (dtype.type().size() == 1 ? "|" : "<") + dtype.code()
                 + "', 'fortran_order': False, 'shape': " + sizes + ", }";
         int start = MAGIC.length() + 4;
         String text = fields + " ".repeat(-(start + fields.length() + 1) & (ALIGNMENT - 1)) + "\n";

@@ -58,7 +58,8 @@ final class NpyReader {
 
     private static HostArray array(String header, MemorySegment data) {
         Matcher descr = find(DESCR, header, "plain dtype; a structured array cannot be a buffer");
-        ElementType type = type(descr.group(2));
+        Dtype dtype = Dtype.parse(descr.group(2));
+        ElementType type = dtype.type();
         long[] shape = shape(find(SHAPE, header, "shape").group(1));
         boolean fortran = find(ORDER, header, "fortran_order").group(1).equals("True") && shape.length > 1;
         long size = Elements.count(shape) * type.size();
@@ -67,7 +68,7 @@ final class NpyReader {
                     + ": its shape needs " + size + " bytes of data and it has " + data.byteSize() + ". Save it again");
         }
         boolean swap = descr.group(1).equals(">");
-        return new HostArray(type, shape, swap || fortran ? rearrange(data, type, shape, swap, fortran) : data);
+        return new HostArray(dtype, shape, swap || fortran ? rearrange(data, type, shape, swap, fortran) : data);
     }
 
     private static MemorySegment rearrange(
@@ -91,16 +92,6 @@ final class NpyReader {
             rest /= shape[d];
         }
         return result;
-    }
-
-    private static ElementType type(String code) {
-        for (ElementType type : Elements.TYPES) {
-            if (NpyFormat.code(type).equals(code)) {
-                return type;
-            }
-        }
-        throw new IllegalArgumentException("its dtype '" + code + "' is not supported. Convert it with astype or view"
-                + " to int8, int16, int32, int64, float16, float32 or float64");
     }
 
     private static long[] shape(String tuple) {

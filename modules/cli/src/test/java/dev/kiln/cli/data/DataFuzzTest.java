@@ -16,7 +16,8 @@ class DataFuzzTest {
         byte[] good = NpyTest.file(1, "{'descr': '>f2', 'fortran_order': True, 'shape': (2, 3), }\n", new byte[12]);
         Fuzz.bytes(List.of(good), IllegalArgumentException.class, bytes -> {
             HostArray array = deliberately(() -> NpyReader.parse(MemorySegment.ofArray(bytes)));
-            assertThat(array.data.byteSize()).isEqualTo(Elements.count(array.shape) * array.type.size());
+            assertThat(array.data.byteSize())
+                    .isEqualTo(Elements.count(array.shape) * array.dtype.type().size());
         });
     }
 

@@ -51,14 +51,14 @@ class NpyTest {
     @Test
     void writesTheHeaderThatNumpyDoes() {
         String fields = "{'descr': '<f2', 'fortran_order': False, 'shape': (5,), }";
-        assertThat(NpyFormat.header(ElementType.F16, new long[] {5}))
+        assertThat(NpyFormat.header(Dtype.of(ElementType.F16), new long[] {5}))
                 .isEqualTo(file(1, fields + " ".repeat(117 - fields.length()) + "\n", new byte[0]));
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             '<c8'           | (1,)  | dtype 'c8'
-            '<u4'           | (2,)  | dtype 'u4'
+            '<b4'           | (2,)  | dtype 'b4'
             [('a', '<f4')]  | (2,)  | structured
             '<f4'           | (3,)  | truncated
             '<f4'           | ()    | too long

@@ -4,6 +4,7 @@ import static dev.kiln.e2e.cli.Cli.fails;
 import static dev.kiln.e2e.cli.Cli.line;
 import static dev.kiln.e2e.cli.Cli.run;
 import static dev.kiln.e2e.cli.Cli.succeeds;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -120,6 +121,27 @@ class RunCommandTest {
         assertThat(succeeds(run(line("run ? --device host --print 0 --save ? ?", idle, "0=" + npy, npy))))
                 .isEqualTo(expected);
         assertThat(npy).hasBinaryContent(saved);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            i8[2]=0,1   ; |i1 ; |b1 ; 0 1
+            i8[2]=-1,7  ; |i1 ; |u1 ; 255 7
+            i16[1]=-2   ; <i2 ; <u2 ; 65534
+            i32[1]=-1   ; <i4 ; <u4 ; 4294967295
+            i64[1]=-1   ; <i8 ; <u8 ; 18446744073709551615
+            """)
+    void boolAndUnsignedArraysKeepTheirType(String bits, String signed, String dtype, String printed)
+            throws IOException {
+        Path idle = write("idle.ll", IDLE);
+        Path in = folder.resolve("in.npy");
+        Path out = folder.resolve("out.npy");
+        succeeds(run(line("run ? --device host --save ? ?", idle, "0=" + in, bits)));
+        Files.writeString(in, Files.readString(in, ISO_8859_1).replace(signed, dtype), ISO_8859_1);
+
+        assertThat(succeeds(run(line("run ? --device host --print 0 --save ? ?", idle, "0=" + out, in))))
+                .isEqualTo(printed.replace(' ', '\n') + "\n");
+        assertThat(out).hasSameBinaryContentAs(in);
     }
 
     @Test
