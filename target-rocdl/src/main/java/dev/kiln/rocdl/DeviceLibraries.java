@@ -1,24 +1,41 @@
 package dev.kiln.rocdl;
 
 import dev.kiln.llvm.IrModule;
+import dev.kiln.llvm.LlvmTools;
 import dev.kiln.object.amd.Rocm;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.ElementType;
 import dev.kiln.target.Finding;
+import dev.kiln.target.KilnException;
 import dev.kiln.target.tool.Fingerprints;
+import dev.kiln.target.tool.ToolkitSearch;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
+import org.jspecify.annotations.Nullable;
 
 /** ROCm's bitcode libraries: where they are, and which a module needs. All come from one folder. */
 final class DeviceLibraries {
     private static final String SUBJECT = "ROCm device libraries";
     private static final String INSTALL =
             "apt install rocm-device-libs, or conda install -c conda-forge rocm-device-libs";
+
+    private static final String INSTALL_TOOL = "install the LLVM that built them (rocm-llvm)";
+
+    /** The libraries of one installation. */
+    private record Folder(Path root, Path ocml) {
+        /** The installation's own tools come first. */
+        Path readable(Path library, CompileOptions options) {
+            Set<Path> toolkits = new LinkedHashSet<>(List.of(root));
+            toolkits.addAll(Rocm.SEARCH.roots(options));
+            return LlvmTools.readableBitcode(library, List.copyOf(toolkits), options);
+        }
+    }
 
     /** A library, and how the names of its functions start. */
     private record Library(String file, String prefix) {}
@@ -76,29 +93,58 @@ final class DeviceLibraries {
         }
     }
 
+    /** Only a compile shows which folder is readable, so all count. */
     static String fingerprint(CompileOptions options) {
-        Path ocml = findOcml(options).orElse(null);
         var text = new StringBuilder();
-        if (ocml != null) {
+        for (Folder folder : folders(options)) {
             for (Library library : LIBRARIES) {
-                text.append(' ').append(Fingerprints.ofFile(ocml.resolveSibling(library.file())));
+                text.append(' ').append(Fingerprints.ofFile(folder.ocml().resolveSibling(library.file())));
             }
         }
         return text.toString();
     }
 
     static Finding diagnose(CompileOptions options) {
-        Path ocml = findOcml(options).orElse(null);
-        if (ocml == null) {
-            String cost =
-                    "not found, so kernels cannot call sin, pow or malloc. Searched: " + Rocm.SEARCH.describe(options);
-            return Finding.missing(SUBJECT, cost, INSTALL);
+        List<String> skipped = new ArrayList<>();
+        Folder folder = firstReadable(options, skipped);
+        if (folder == null) {
+            String cost = "not " + (skipped.isEmpty() ? "found" : "readable")
+                    + ", so kernels cannot call sin, pow or malloc. ";
+            return Finding.missing(
+                    SUBJECT,
+                    cost + searched(options, skipped),
+                    skipped.isEmpty() ? INSTALL : INSTALL_TOOL + ", or " + INSTALL);
         }
-        return Finding.found(SUBJECT, String.valueOf(ocml.getParent()));
+        return Finding.found(SUBJECT, String.valueOf(folder.ocml().getParent()));
     }
 
-    private static Optional<Path> findOcml(CompileOptions options) {
-        return Rocm.SEARCH.find(options, PLACES);
+    private static List<Folder> folders(CompileOptions options) {
+        List<Folder> folders = new ArrayList<>();
+        for (Path root : Rocm.SEARCH.roots(options)) {
+            Path ocml = ToolkitSearch.findIn(root, PLACES).orElse(null);
+            if (ocml != null) {
+                folders.add(new Folder(root, ocml));
+            }
+        }
+        return folders;
+    }
+
+    /** Adds why each earlier folder was skipped. */
+    private static @Nullable Folder firstReadable(CompileOptions options, List<String> skipped) {
+        for (Folder folder : folders(options)) {
+            try {
+                var _ = folder.readable(folder.ocml(), options);
+                return folder;
+            } catch (KilnException unreadable) {
+                skipped.add(String.valueOf(unreadable.getMessage()));
+            }
+        }
+        return null;
+    }
+
+    private static String searched(CompileOptions options, List<String> skipped) {
+        return "Searched: " + Rocm.SEARCH.describe(options)
+                + (skipped.isEmpty() ? "" : ". " + String.join(". ", skipped));
     }
 
     private static SortedSet<String> startingWith(String prefix, SortedSet<String> names) {
@@ -106,14 +152,19 @@ final class DeviceLibraries {
     }
 
     private static Path require(Library library, SortedSet<String> wanted, IrModule module) {
-        Path ocml = findOcml(module.options()).orElse(null);
-        if (ocml != null && Files.isRegularFile(ocml.resolveSibling(library.file()))) {
-            return ocml.resolveSibling(library.file());
+        List<String> skipped = new ArrayList<>();
+        Folder folder = firstReadable(module.options(), skipped);
+        if (folder != null && Files.isRegularFile(folder.ocml().resolveSibling(library.file()))) {
+            return folder.readable(folder.ocml().resolveSibling(library.file()), module.options());
         }
-        String searched = ocml == null ? Rocm.SEARCH.describe(module.options()) : String.valueOf(ocml.getParent());
         throw module.error(
                 "it needs " + wanted.first() + (wanted.size() > 1 ? " and " + (wanted.size() - 1) + " more" : "")
-                        + " from the " + SUBJECT + ", and " + library.file() + " was not found. Searched: " + searched
-                        + ". Install them (" + INSTALL + "), or name a ROCm folder with the toolkit option");
+                        + " from the " + SUBJECT + ", and no readable " + library.file() + " was found. "
+                        + (folder == null
+                                ? searched(module.options(), skipped)
+                                : "Searched: " + folder.ocml().getParent())
+                        + ". Install them (" + INSTALL + "), "
+                        + (folder != null || skipped.isEmpty() ? "" : INSTALL_TOOL + ", ")
+                        + "or name a ROCm folder with the toolkit option");
     }
 }

@@ -156,6 +156,51 @@ class DeviceLibrariesTest {
                 .hasMessageContaining("ocml.bc");
     }
 
+    /** No ROCm 7 is packaged where the tests' tools come from, so ROCm 6's libraries are rewritten by LLVM 22. */
+    private Path newerRocm() throws IOException {
+        Path bitcode = Files.createDirectories(folder.resolve("rocm 7/amdgcn/bitcode"));
+        for (String name : List.of("ocml.bc", "ockl.bc")) {
+            Path old = Needs.rocmToolkit().resolve("lib/amdgcn/bitcode").resolve(name);
+            Run.of(
+                            Needs.tool("opt-22"),
+                            "-passes=function-attrs,instcombine<no-verify-fixpoint>",
+                            old,
+                            "-o",
+                            bitcode.resolve(name))
+                    .output();
+        }
+        return folder.resolve("rocm 7");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"llvm-dis, llvm/bin", "clang, lib/llvm/bin"})
+    void newerLibrariesAreReadWithTheirInstallationsTools(String tool, String place) throws IOException {
+        Path root = newerRocm();
+        Path link = Files.createSymbolicLink(
+                Files.createDirectories(root.resolve(place)).resolve(tool), Needs.tool(tool + "-22"));
+        CompileOptions options = Amd.HSACO.withToolkit(root);
+        String body = Amd.apply("llvm.sin.f32", "float", 1) + Amd.apply("llvm.tan.f64", "double", 1)
+                + "%memory = call ptr @malloc(i64 16)\nstore volatile ptr %memory, ptr %p";
+
+        assertThat(DeviceLibraries.diagnose(options).detail()).startsWith(root.toString());
+        assertLinks("declare ptr @malloc(i64)\n" + Amd.kernel(body), "gfx942", options);
+        // JUnit warns of each link that it has to delete.
+        Files.delete(link);
+    }
+
+    @Test
+    void librariesThatCannotBeReadAreNotFound() throws IOException {
+        CompileOptions options = Amd.HSACO.withToolkit(newerRocm());
+
+        assertThat(DeviceLibraries.diagnose(options))
+                .matches(finding -> !finding.isFound())
+                .asString()
+                .contains("LLVM 22", "llvm-dis");
+        assertThatThrownBy(() -> Amd.compile(SINE, "gfx942", options))
+                .isExactlyInstanceOf(CompileException.class)
+                .hasMessageContainingAll("__ocml_sin_f32", "ocml.bc", "LLVM 22", "rocm-llvm");
+    }
+
     private static void assertLinks(String ir, String target, CompileOptions options) {
         GpuObject object = Amd.compile(ir, target, options);
 

@@ -2,6 +2,7 @@ package dev.kiln.llvm;
 
 import dev.kiln.llvm.internal.Llvm;
 import dev.kiln.llvm.internal.PresetFiles;
+import dev.kiln.llvm.link.NewerBitcode;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.tool.Fingerprints;
 import dev.kiln.target.tool.ToolkitSearch;
@@ -33,6 +34,17 @@ public final class LlvmTools {
     public static Path clang(CompileOptions options) {
         return inToolkit(options, "clang")
                 .orElseGet(() -> PresetFiles.program("clang", "clang", List.of("LLVM", "clang-cpp")));
+    }
+
+    /**
+     * Returns a library of bitcode in a form that {@link IrModule#linkLibrary(Path)} reads: the file itself, or if a newer
+     * LLVM wrote it, a temporary copy that was made with the first {@code llvm-dis} or {@code clang} of these installations
+     * that reads it.
+     *
+     * @throws dev.kiln.target.CompileException with the reason, if there is no such form
+     */
+    public static Path readableBitcode(Path library, List<Path> toolkits, CompileOptions options) {
+        return NewerBitcode.readable(library, toolkits, options);
     }
 
     /** Returns text that changes when either program would. It loads and unpacks nothing. */

@@ -12,6 +12,7 @@ import dev.kiln.target.TargetAttribute;
 import dev.kiln.target.spi.Frontend;
 import dev.kiln.testing.Needs;
 import dev.kiln.testing.Run;
+import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -94,5 +95,23 @@ class ToolsTest {
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
         command.addAll(List.of(words));
         return Run.of(Map.of(), command);
+    }
+
+    @Test
+    void unreadableDeviceLibrariesDoNotHideLaterOnes(@TempDir Path broken) throws IOException {
+        Files.writeString(
+                Files.createDirectories(broken.resolve("amdgcn/bitcode")).resolve("ocml.bc"), "BC");
+        Path sine = Files.writeString(broken.resolve("k.ll"), """
+                define void @k(ptr %p, float %x) "kiln.kernel" {
+                  %y = call float @llvm.sin.f32(float %x)
+                  store float %y, ptr %p
+                  ret void
+                }
+                """);
+        var search = Map.of("KILN_TOOLKITS", broken + File.pathSeparator + Needs.rocmToolkit());
+
+        assertThat(Cli.fork(search, "doctor").out())
+                .contains(Needs.rocmToolkit().resolve("lib/amdgcn/bitcode").toString());
+        Cli.succeeds(Cli.fork(search, "compile", sine, "-t", "gfx942", "-o", broken.resolve("k.kiln")));
     }
 }
