@@ -46,8 +46,8 @@ public final class DeviceModule implements AutoCloseable {
     }
 
     /**
-     * Returns a global variable as a buffer that this module owns. From then on, the module's launches count as writes
-     * to it.
+     * Returns a global variable, by its symbol or a C++ name such as {@code fir::c}, as a buffer that this module owns.
+     * From then on, the module's launches count as writes to it.
      *
      * @throws KilnException if there is no such symbol
      */
@@ -57,7 +57,8 @@ public final class DeviceModule implements AutoCloseable {
             Region region = module.global(symbol).orElse(null);
             if (region == null) {
                 throw new KilnException("the module has no global '" + symbol
-                        + "'. Check the symbol, and that the variable is neither internal nor static");
+                        + "'. Give its symbol, or its C++ name with every namespace. One that is static, const or"
+                        + " internal exists only if a kernel reads it at run time");
             }
             Buffer bytes = new Buffer(
                     device, new BufferView(module, this, I8, region.address(), Shape.rowMajor(region.bytes())));

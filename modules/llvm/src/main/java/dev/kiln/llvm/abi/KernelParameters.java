@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out a kernel's parameters from its IR. A fault is an {@link IllegalArgumentException} with no place. */
 public final class KernelParameters {
-    private static final int SHARED_SPACE = 3;
     private static final int STACK_SPACE = 5;
     private static final int MAX_FIELDS = 256;
     private static final int MAX_NESTING = 128;
@@ -123,9 +122,9 @@ public final class KernelParameters {
             }
         }
         int space = LLVMGetPointerAddressSpace(type);
-        if (space == SHARED_SPACE || space == STACK_SPACE) {
+        if (space == STACK_SPACE) {
             throw new IllegalArgumentException("parameter " + index + " points into address space " + space
-                    + ", which the host cannot address. For shared memory, use an external addrspace(3) array");
+                    + ", which the host cannot address. Pass a pointer to global memory");
         }
         String element = Attributes.getString(kernel, index + 1, IrAttributes.ELEMENT);
         return element == null ? Parameter.pointer() : Parameter.pointer(ElementType.parse(element));

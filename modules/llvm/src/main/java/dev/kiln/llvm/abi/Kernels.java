@@ -52,6 +52,11 @@ public final class Kernels {
                 all.add(function);
             }
         }
+        for (int i = 0; i < all.size(); i++) {
+            Map<String, Long> own = annotationsOf(all.get(i));
+            all.set(i, SharedParameters.rewrite(all.get(i)));
+            annotations.put(all.get(i).address(), own);
+        }
         if (!all.isEmpty()) {
             Symbols.resolveAliases(module);
             Symbols.protectVariables(module);

@@ -6,6 +6,7 @@ import dev.kiln.llvm.internal.Attributes;
 import dev.kiln.llvm.internal.Ir;
 import dev.kiln.llvm.internal.NativeMemory;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ public final class FunctionRewrite {
     private final LLVMValueRef old;
     private final List<LLVMTypeRef> types = new ArrayList<>();
     private final List<Integer> origins = new ArrayList<>();
+    private final BitSet bare = new BitSet();
 
     public FunctionRewrite(LLVMValueRef old) {
         this.old = old;
@@ -28,6 +30,12 @@ public final class FunctionRewrite {
     public void add(int origin, LLVMTypeRef type) {
         origins.add(origin);
         types.add(type);
+    }
+
+    /** Adds a parameter that stands for an old one whose attributes do not suit its type. */
+    public void addWithoutAttributes(int origin, LLVMTypeRef type) {
+        bare.set(types.size());
+        add(origin, type);
     }
 
     public void keep(int origin) {
@@ -52,7 +60,9 @@ public final class FunctionRewrite {
         }
         for (int i = 0; i < types.size(); i++) {
             LLVMValueRef before = LLVMGetParam(old, origins.get(i));
-            Attributes.copy(old, origins.get(i) + 1, fresh, i + 1);
+            if (!bare.get(i)) {
+                Attributes.copy(old, origins.get(i) + 1, fresh, i + 1);
+            }
             Ir.setName(LLVMGetParam(fresh, i), Ir.name(before));
             if (Ir.same(LLVMTypeOf(before), types.get(i))) {
                 LLVMReplaceAllUsesWith(before, LLVMGetParam(fresh, i));
@@ -69,8 +79,8 @@ public final class FunctionRewrite {
         Ir.setName(fresh, name);
     }
 
-    /** Returns a function's metadata by kind. */
-    static Map<Integer, LLVMMetadataRef> attachments(LLVMValueRef function) {
+    /** Returns the metadata of a function or a variable, by kind. */
+    public static Map<Integer, LLVMMetadataRef> attachments(LLVMValueRef function) {
         Map<Integer, LLVMMetadataRef> all = new LinkedHashMap<>();
         try (var memory = new NativeMemory()) {
             var count = new SizeTPointer(memory.allocate(Long.BYTES));

@@ -115,7 +115,13 @@ final class Checks {
                 continue;
             }
             String name = Ir.name(symbol);
-            if (!name.startsWith("llvm.") && !hooks.provides(name)) {
+            if (name.startsWith("llvm.") && LLVMIsAFunction(symbol) != null && LLVMGetIntrinsicID(symbol) == 0) {
+                fault(
+                        symbol,
+                        name + usedBy(symbol) + " comes from a library, and is not an intrinsic of LLVM "
+                                + Llvm.MAJOR_VERSION
+                                + ". Name an older toolkit, or do without the function that uses it");
+            } else if (!name.startsWith("llvm.") && !hooks.provides(name)) {
                 fault(
                         symbol,
                         (LLVMIsAFunction(symbol) != null ? "function " : "variable ") + name + usedBy(symbol)

@@ -5,6 +5,7 @@ import static org.bytedeco.llvm.global.LLVM.*;
 import dev.kiln.llvm.IrModule;
 import dev.kiln.llvm.abi.KernelParameters;
 import dev.kiln.llvm.abi.Kernels;
+import dev.kiln.llvm.abi.StaticVariables;
 import dev.kiln.llvm.converge.Hardware;
 import dev.kiln.llvm.converge.Reconvergence;
 import dev.kiln.llvm.converge.WaitingLoops;
@@ -15,6 +16,7 @@ import dev.kiln.llvm.internal.Ir;
 import dev.kiln.llvm.internal.MachineSpec;
 import dev.kiln.llvm.legalize.FastMath;
 import dev.kiln.llvm.legalize.GlobalPointers;
+import dev.kiln.llvm.legalize.SaturatingConversions;
 import dev.kiln.llvm.legalize.StackMemory;
 import dev.kiln.llvm.link.Expansions;
 import dev.kiln.target.CompileOptions;
@@ -92,6 +94,10 @@ public final class Pipeline {
             compilation.libraries().linkUserLibrary(library);
         }
         dropUnusedFunctions(module);
+        if (options.format() != Format.OFFLOAD) {
+            StaticVariables.export(module);
+        }
+        SaturatingConversions.expand(module);
         FastMath.apply(module, compilation.attribute().flag(TargetAttribute.FAST));
         var checks = new Checks(module, source.name(), hooks);
         checks.beforeLowering(machine);

@@ -2,6 +2,7 @@ package dev.kiln.llvm.source;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
+import dev.kiln.llvm.edit.FunctionRewrite;
 import dev.kiln.llvm.edit.Metadata;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,9 +19,11 @@ record DebugNode(LLVMValueRef value) {
     private static final int TYPE_LIST = 3;
     private static final int FUNCTION_TYPE = 4;
 
+    private static final int DW_TAG_ARRAY = 0x01;
     private static final int DW_TAG_POINTER = 0x0f;
+    private static final int DW_TAG_CONST = 0x26;
     /** DWARF's tags for typedef, const, volatile and restrict. */
-    private static final Set<Integer> TRANSPARENT_TAGS = Set.of(0x16, 0x26, 0x35, 0x37);
+    private static final Set<Integer> TRANSPARENT_TAGS = Set.of(0x16, DW_TAG_CONST, 0x35, 0x37);
 
     private static final Set<Integer> NAMED_SCOPES =
             Set.of(LLVMDINamespaceMetadataKind, LLVMDICompositeTypeMetadataKind, LLVMDISubprogramMetadataKind);
@@ -29,6 +32,21 @@ record DebugNode(LLVMValueRef value) {
         LLVMMetadataRef subprogram = LLVMGetSubprogram(function);
         return Optional.ofNullable(subprogram)
                 .map(node -> new DebugNode(LLVMMetadataAsValue(LLVMGetTypeContext(LLVMTypeOf(function)), node)));
+    }
+
+    static Optional<DebugNode> ofVariable(LLVMValueRef global) {
+        var context = LLVMGetTypeContext(LLVMTypeOf(global));
+        return Optional.ofNullable(FunctionRewrite.attachments(global).get(LLVMGetMDKindIDInContext(context, "dbg", 3)))
+                .map(node ->
+                        new DebugNode(LLVMMetadataAsValue(context, LLVMDIGlobalVariableExpressionGetVariable(node))));
+    }
+
+    /** Returns whether a variable, or a type, is const. An array is if its elements are. */
+    boolean isConst() {
+        return operand(BASE_TYPE)
+                .filter(type -> type.tag() == DW_TAG_CONST
+                        || ((type.tag() == DW_TAG_ARRAY || TRANSPARENT_TAGS.contains(type.tag())) && type.isConst()))
+                .isPresent();
     }
 
     /** Returns a name such as {@code ns::reduce<float>}, with no anonymous namespace. */

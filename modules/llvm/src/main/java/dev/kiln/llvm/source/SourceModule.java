@@ -3,6 +3,7 @@ package dev.kiln.llvm.source;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.bytedeco.llvm.global.LLVM.*;
 
+import dev.kiln.llvm.abi.StaticVariables;
 import dev.kiln.llvm.internal.Ir;
 import dev.kiln.llvm.internal.LlvmContext;
 import dev.kiln.llvm.internal.LlvmThread;
@@ -77,6 +78,16 @@ public final class SourceModule {
             }
         }
         LLVMDisposeBuilder(builder);
+    }
+
+    /** Clang folds a {@code static __constant__} variable as if it were const, though the host may write it. */
+    public void keepStaticVariablesWritable() {
+        for (LLVMValueRef global : Ir.globals(module)) {
+            if (StaticVariables.isStatic(global)
+                    && !DebugNode.ofVariable(global).map(DebugNode::isConst).orElse(true)) {
+                LLVMSetExternallyInitialized(global, 1);
+            }
+        }
     }
 
     /** Drops the debug information, and returns the module as bitcode or as text. */

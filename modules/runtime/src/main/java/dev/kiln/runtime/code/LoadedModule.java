@@ -81,7 +81,13 @@ public final class LoadedModule extends Resource {
     }
 
     public synchronized Optional<Region> global(String symbol) {
-        return device.context().global(load(), symbol);
+        for (String candidate : VariableNames.symbols(symbol)) {
+            Optional<Region> region = device.context().global(load(), candidate);
+            if (region.isPresent()) {
+                return region;
+            }
+        }
+        return Optional.empty();
     }
 
     public synchronized int suggestBlockSize(Entrypoint entry, int sharedBytes) {

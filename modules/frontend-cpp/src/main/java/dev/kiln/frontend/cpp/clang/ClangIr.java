@@ -24,6 +24,7 @@ record ClangIr(KernelModule module, boolean hasKernel, boolean hasWantedKernel) 
             var _ = ir.removeVariable("llvm.compiler.used");
             String wantedSymbol = ir.removeVariable(WANTED).orElse("");
             ir.replaceLoads("__kiln_warp_size", Operation.SUBGROUP_SIZE.basic().symbol());
+            ir.keepStaticVariablesWritable();
             boolean found = false;
             List<SourceKernel> kernels = ir.kernels();
             for (SourceKernel kernel : kernels) {
