@@ -28,23 +28,32 @@ final class ApiListing {
 
     static SortedSet<String> ofClassPath() throws IOException, ReflectiveOperationException {
         var listing = new ApiListing();
-        for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-            Path path = Path.of(entry);
-            if (path.endsWith("classes") || String.valueOf(path.getFileName()).startsWith("kiln")) {
-                for (ModuleReference module : ModuleFinder.of(path).findAll()) {
-                    listing.addModule(module);
-                }
-            }
+        for (ModuleReference module : modules()) {
+            listing.addModule(module);
         }
         return listing.lines;
     }
 
-    private void addModule(ModuleReference module) throws IOException, ReflectiveOperationException {
-        ModuleDescriptor descriptor = module.descriptor();
-        Set<String> exported = descriptor.exports().stream()
+    /** Returns Kiln's modules on the class path. */
+    static List<ModuleReference> modules() {
+        return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+                .map(Path::of)
+                .filter(path -> path.endsWith("classes")
+                        || String.valueOf(path.getFileName()).startsWith("kiln"))
+                .flatMap(path -> ModuleFinder.of(path).findAll().stream())
+                .toList();
+    }
+
+    static Set<String> exportedPackages(ModuleDescriptor descriptor) {
+        return descriptor.exports().stream()
                 .filter(exports -> !exports.isQualified())
                 .map(ModuleDescriptor.Exports::source)
                 .collect(Collectors.toSet());
+    }
+
+    private void addModule(ModuleReference module) throws IOException, ReflectiveOperationException {
+        ModuleDescriptor descriptor = module.descriptor();
+        Set<String> exported = exportedPackages(descriptor);
         exported.forEach(name -> lines.add(name + ": exported by module " + descriptor.name()));
         List<String> files;
         try (ModuleReader reader = module.open();

@@ -1,5 +1,6 @@
 package dev.kiln.architecture;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Named.named;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
@@ -12,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,6 +44,17 @@ class ArchitectureTest {
                         Rules.NO_PACKAGE_CYCLES,
                         "package dev.kiln.host.a; public class Bad { dev.kiln.host.b.Bad other; }",
                         "package dev.kiln.host.b; public class Bad { dev.kiln.host.a.Bad other; }"),
+                rule(
+                        "no cycles through a root package",
+                        Rules.NO_PACKAGE_CYCLES,
+                        "package dev.kiln.runtime; public class Bad {} class Hidden { dev.kiln.runtime.a.Bad other; }",
+                        "package dev.kiln.runtime.a; public class Bad { dev.kiln.runtime.Bad other; }"),
+                rule(
+                        "small packages",
+                        Rules.SMALL_PACKAGES,
+                        IntStream.rangeClosed(1, 21)
+                                .mapToObj(i -> "class Bad" + i + " {}")
+                                .collect(joining(" ", "package dev.kiln.runtime; ", ""))),
                 rule(
                         "no vendor's class in core",
                         Rules.NO_VENDOR_IN_CORE,

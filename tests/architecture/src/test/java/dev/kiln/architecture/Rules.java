@@ -18,10 +18,15 @@ import com.tngtech.archunit.lang.SimpleConditionEvent;
 import com.tngtech.archunit.library.GeneralCodingRules;
 import com.tngtech.archunit.library.dependencies.SliceAssignment;
 import com.tngtech.archunit.library.dependencies.SliceIdentifier;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** The architecture, as rules. */
 final class Rules {
+    private static final int MAX_HIDDEN_CLASSES = 20;
+
     /** One is a kernel's own printf, and the other keeps JavaCPP's warning off stderr. */
     private static final Set<String> CONSOLE_USERS =
             Set.of("dev.kiln.host.device.Printf", "dev.kiln.llvm.internal.WarningFilter");
@@ -44,9 +49,42 @@ final class Rules {
     static final ArchRule NO_MODULE_CYCLES =
             slices().assignedFrom(slicing(false)).should().beFreeOfCycles();
 
-    /** A module's root package is its face, which its inner packages both serve and use. */
-    static final ArchRule NO_PACKAGE_CYCLES =
-            slices().assignedFrom(slicing(true)).should().beFreeOfCycles();
+    /** A root package's exported classes are the module's entry points: they call the packages that use them. */
+    static final ArchRule NO_PACKAGE_CYCLES = slices().assignedFrom(slicing(true))
+            .should()
+            .beFreeOfCycles()
+            .ignoreDependency(
+                    describe(
+                            "are exported from a root package",
+                            (JavaClass type) ->
+                                    Exports.contain(type) && moduleOf(type).equals(type.getPackageName())),
+                    DescribedPredicate.alwaysTrue());
+
+    static final ArchRule SMALL_PACKAGES = classes()
+            .that(describe(
+                    "are top-level and hidden",
+                    (JavaClass type) -> type.isTopLevelClass()
+                            && !type.getSimpleName().equals("package-info")
+                            && !Exports.contain(type)))
+            .should(new ArchCondition<>("number at most " + MAX_HIDDEN_CLASSES + " in a package") {
+                private final Map<String, Set<String>> byPackage = new TreeMap<>();
+
+                @Override
+                public void check(JavaClass type, ConditionEvents events) {
+                    byPackage
+                            .computeIfAbsent(type.getPackageName(), _ -> new TreeSet<>())
+                            .add(type.getSimpleName());
+                }
+
+                @Override
+                public void finish(ConditionEvents events) {
+                    byPackage.forEach((name, types) -> events.add(new SimpleConditionEvent(
+                            name,
+                            types.size() <= MAX_HIDDEN_CLASSES,
+                            name + " has " + types.size() + " hidden classes: " + types)));
+                    byPackage.clear();
+                }
+            });
 
     static final ArchRule NO_VENDOR_IN_CORE = noClasses()
             .that(in(Layout.CORE))
@@ -97,20 +135,20 @@ final class Rules {
         return Layout.moduleOf(type.getBaseComponentType().getPackageName());
     }
 
-    private static SliceAssignment slicing(boolean byInnerPackage) {
+    private static SliceAssignment slicing(boolean byPackage) {
         return new SliceAssignment() {
             @Override
             public SliceIdentifier getIdentifierOf(JavaClass type) {
                 String module = moduleOf(type);
-                if (module.isEmpty() || (byInnerPackage && module.equals(type.getPackageName()))) {
+                if (module.isEmpty()) {
                     return SliceIdentifier.ignore();
                 }
-                return SliceIdentifier.of(byInnerPackage ? type.getPackageName() : module);
+                return SliceIdentifier.of(byPackage ? type.getPackageName() : module);
             }
 
             @Override
             public String getDescription() {
-                return byInnerPackage ? "inner packages" : "modules";
+                return byPackage ? "packages" : "modules";
             }
         };
     }
