@@ -55,7 +55,7 @@ class DriverDoubleTest {
                 .contains(
                         "CUDA binding: " + described,
                         "cuda:0 (Double 0, nvptx:sm_90)",
-                        "cuda:1 (Double 1, nvptx:sm_120)");
+                        "cuda:1 (Double 1, nvptx:sm_121)");
         assertThat(run.err()).isEmpty();
     }
 
