@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.bytedeco.llvm.LLVM.LLVMModuleRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 
@@ -88,6 +89,14 @@ public final class SourceModule {
                 LLVMSetExternallyInitialized(global, 1);
             }
         }
+    }
+
+    /** Returns the line, in an accepted file, that uses a symbol which the module declares and does not define. */
+    public Optional<SourceLine> useOfUndefined(String symbol, Predicate<String> acceptsFile) {
+        return Optional.ofNullable(LLVMGetNamedFunction(module, symbol))
+                .or(() -> Optional.ofNullable(LLVMGetNamedGlobal(module, symbol)))
+                .filter(value -> !Ir.isDefined(value))
+                .flatMap(value -> SourceLine.ofUse(value, acceptsFile));
     }
 
     /** Drops the debug information, and returns the module as bitcode or as text. */

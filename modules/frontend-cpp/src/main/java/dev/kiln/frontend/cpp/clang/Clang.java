@@ -54,6 +54,7 @@ final class Clang {
             "-default-function-attr",
             IrAttributes.SOURCE_ORDER,
             "-debug-info-kind=limited",
+            "-fdebug-compilation-dir=.",
             "-nostdsysteminc",
             "-nobuiltininc",
             "-sys-header-deps",
@@ -94,10 +95,14 @@ final class Clang {
                 ir = run();
             } catch (CompileException e) {
                 Diagnostic first = e.diagnostics().getFirst();
-                if (first.line() == 0 && !silenceWarnings()) {
+                if (first.line() == 0 && silenceWarnings()) {
+                    continue;
+                }
+                // Unless it crashed or was stopped, clang ends by counting the errors. A few of them have no line.
+                if (first.line() == 0 && !log.contains(" generated when compiling")) {
                     throw e;
                 }
-                if (first.line() != 0 && !decodeHeader(first.message()) && !headers.adapt(e, log)) {
+                if (!decodeHeader(first.message()) && !headers.adapt(e, log)) {
                     List<Diagnostic> errors = forUser(e.diagnostics());
                     throw new CompileException(
                             hostCode.map(host -> host.causes(errors)).orElse(errors));

@@ -11,7 +11,7 @@ import dev.kiln.target.spi.Target;
 import java.util.List;
 
 /** Clang's output, made ready for a target. Debug information gives each kernel's C++ name and types, and is dropped. */
-record ClangIr(KernelModule module, boolean hasKernel, boolean hasWantedKernel) {
+record ClangIr(KernelModule output, KernelModule module, boolean hasKernel, boolean hasWantedKernel) {
     /** The variable that holds the address of the template instance that the user named. */
     static final String WANTED = "__kiln_wanted";
 
@@ -37,7 +37,8 @@ record ClangIr(KernelModule module, boolean hasKernel, boolean hasWantedKernel) 
                 label(kernel, requested && !answers ? wanted : name);
                 found |= answers || requested;
             }
-            return new ClangIr(output.withSource(bitcode ? "bc" : "ll", ir.write(bitcode)), !kernels.isEmpty(), found);
+            return new ClangIr(
+                    output, output.withSource(bitcode ? "bc" : "ll", ir.write(bitcode)), !kernels.isEmpty(), found);
         });
     }
 

@@ -1,5 +1,7 @@
 package dev.kiln.frontend.cpp.clang;
 
+import dev.kiln.frontend.cpp.errors.ClangLog;
+import dev.kiln.frontend.cpp.errors.UndefinedSymbols;
 import dev.kiln.frontend.cpp.source.CudaToolkit;
 import dev.kiln.frontend.cpp.source.Overlay;
 import dev.kiln.frontend.cpp.source.Request;
@@ -30,12 +32,15 @@ public final class ClangRoute {
         StepTimer timer = StepTimer.start(request.attribute(), request.options());
         try (var folder = ScratchFolder.create()) {
             var overlay = new Overlay(folder);
-            var clang = new Clang(request, standard, headers.apply(overlay), overlay, folder);
+            HeaderSet set = headers.apply(overlay);
+            var clang = new Clang(request, standard, set, overlay, folder);
             ClangIr ir = compile(clang, request);
             if (!ir.hasKernel()) {
                 request.acceptNoKernel();
             }
-            return clang.describe(Translation.of(ir.module()));
+            return clang.describe(Translation.of(ir.module())).withFallback(refusal -> {
+                throw UndefinedSymbols.place(refusal, ir.output(), new ClangLog("", set.systemFolders())::isUsers);
+            });
         } finally {
             timer.finished("clang");
         }

@@ -15,6 +15,9 @@ import java.util.Set;
 final class ToolkitHeaders implements HeaderSet {
     private static final Path PRELUDE = Overlay.ROOT.resolve("toolkit/prelude.h");
 
+    /** Clang's own headers count as Kiln's: no message names them, and the cache checks clang in their place. */
+    private static final Path COMPILER = Overlay.ROOT.resolve("toolkit/clang");
+
     /** Empty files for what clang's wrapper includes and a toolkit may lack. */
     private static final Path ABSENT = Overlay.ROOT.resolve("toolkit/absent");
 
@@ -27,15 +30,15 @@ final class ToolkitHeaders implements HeaderSet {
         overlay.put(ABSENT.resolve("texture_fetch_functions.h"), new byte[0]);
         overlay.put(ABSENT.resolve("curand_mtgp32_kernel.h"), new byte[0]);
 
-        Path compiler = ClangFiles.headers(request.options());
+        overlay.mount(COMPILER, ClangFiles.headers(request.options()));
         List<Path> machine = Headers.systemFolders();
-        folders.add(compiler.resolve("cuda_wrappers"));
+        folders.add(COMPILER.resolve("cuda_wrappers"));
         folders.addAll(toolkit.includeFolders());
         // Debian's toolkit is in /usr/include, which must stay behind the C++ library.
         machine.forEach(folders::remove);
         // The C++ library's headers lead to the compiler's, and those to the C library's.
         machine.stream().filter(folder -> folder.toString().contains("c++")).forEach(folders::add);
-        folders.add(compiler);
+        folders.add(COMPILER);
         folders.addAll(machine);
         folders.addAll(toolkit.otherIncludes());
     }

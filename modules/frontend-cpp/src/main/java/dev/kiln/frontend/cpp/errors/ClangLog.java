@@ -32,18 +32,20 @@ public final class ClangLog {
 
     private Diagnostic forUser(Diagnostic message) {
         String file = message.file().orElse("");
-        Optional<Place> cause = isUsers(file) ? Optional.empty() : cause(message);
+        Optional<Place> cause = isUsers(file) && message.line() > 0 ? Optional.empty() : cause(message);
         if (cause.isEmpty()) {
             String shown = OWN_PATH.matcher(file).replaceAll("<Kiln's headers>");
             return new Place(shown, message.line(), message.column()).say(message, clean(message.message()));
         }
-        String origin = isOwn(file) ? "" : "\nThis is in " + file + ":" + message.line();
+        String origin = isOwn(file) || isUsers(file) ? "" : "\nThis is in " + file + ":" + message.line();
         return cause.get()
                 .say(message, clean(message.message().lines().findFirst().orElse("")) + origin);
     }
 
     private Optional<Place> cause(Diagnostic message) {
-        String head = message.file().orElse("") + ":" + message.line() + ":" + message.column() + ": ";
+        String head = message.line() == 0
+                ? "error: "
+                : message.file().orElse("") + ":" + message.line() + ":" + message.column() + ": ";
         int start = 0;
         while (start < lines.size() && !lines.get(start).startsWith(head)) {
             start++;
@@ -85,7 +87,7 @@ public final class ClangLog {
     }
 
     private static boolean isMessage(String line) {
-        return line.contains(" error: ") || line.contains(": warning: ");
+        return line.startsWith("error: ") || line.contains(" error: ") || line.contains(": warning: ");
     }
 
     /** Returns whether a file is neither Kiln's nor the machine's. */

@@ -18,7 +18,7 @@ record Failure(Route route, CompileException exception, Reach reach, int rank) {
         NOWHERE,
         MISSING_HEADER,
         END_OF_SOURCE,
-        /** The source compiled, and the target refused the result. */
+        /** The source compiled, and has no kernel or was refused by the target. */
         TARGET
     }
 

@@ -61,12 +61,15 @@ public final class RouteSearch {
         for (int standard :
                 choice.standard().isPresent() ? List.of(choice.standard().get()) : route.standards()) {
             try {
-                return Optional.of(route.translate(request, standard)
+                Translation translation = route.translate(request, standard);
+                return Optional.of(translation
                         .withProperty("route", route.toString())
                         .withProperty("standard", "c++" + standard)
-                        .withFallback(refusal -> afterRefusal(route, refusal)));
+                        .withFallback(refusal -> afterRefusal(route, translation, refusal)));
             } catch (CompileException e) {
-                if (note(route, e).reach() != Reach.END_OF_SOURCE || !standardMatters) {
+                if (note(route, e).reach() != Reach.END_OF_SOURCE
+                        || !standardMatters
+                        || (standard == 20 && lacksName(e))) {
                     break;
                 }
                 // A plain mistake should not cost two runs of every slow compiler.
@@ -77,11 +80,25 @@ public final class RouteSearch {
         return Optional.empty();
     }
 
+    /** An older standard declares no more names. */
+    private static boolean lacksName(CompileException failure) {
+        String message = failure.diagnostics().getFirst().message();
+        return message.startsWith("use of undeclared identifier") || message.startsWith("unknown type name");
+    }
+
     private Failure note(Route route, CompileException e) {
-        if (Thread.currentThread().isInterrupted() || e instanceof Request.NoKernelException) {
+        if (Thread.currentThread().isInterrupted()) {
             throw e;
         }
-        Failure failure = Failure.ofSource(route, e, request.module().name());
+        boolean noKernel = e instanceof Request.NoKernelException;
+        // Another route has other macros, so it may see a kernel that is under a condition.
+        if (noKernel
+                && !(request.text().contains("__global__") && request.text().contains("#if"))) {
+            throw e;
+        }
+        Failure failure = noKernel
+                ? Failure.ofTarget(route, e, failures.size())
+                : Failure.ofSource(route, e, request.module().name());
         if (failure.reach() == Reach.NOWHERE) {
             if (failures.isEmpty()) {
                 throw e;
@@ -94,12 +111,16 @@ public final class RouteSearch {
         return failure;
     }
 
-    private Translation afterRefusal(Route route, CompileException refusal) {
+    private Translation afterRefusal(Route route, Translation refused, CompileException refusal) {
         if (Thread.currentThread().isInterrupted()) {
             throw refusal;
         }
-        failures.add(Failure.ofTarget(route, refusal, failures.size()));
-        return next();
+        try {
+            return refused.fallback().orElseThrow(() -> refusal).apply(refusal);
+        } catch (CompileException explained) {
+            failures.add(Failure.ofTarget(route, explained, failures.size()));
+            return next();
+        }
     }
 
     private CompileException furthest() {

@@ -18,6 +18,7 @@ public final class Overlay {
 
     private final ScratchFolder folder;
     private final Map<Path, Path> contents = new LinkedHashMap<>();
+    private final Map<Path, Path> folders = new LinkedHashMap<>();
     private int written;
 
     public Overlay(ScratchFolder folder) {
@@ -33,6 +34,11 @@ public final class Overlay {
         contents.put(name, Objects.requireNonNull(contents.get(file)));
     }
 
+    /** Shows a folder of the machine under another name. */
+    public void mount(Path name, Path real) {
+        folders.put(name, real);
+    }
+
     public boolean has(Path file) {
         return contents.containsKey(file.normalize());
     }
@@ -40,12 +46,18 @@ public final class Overlay {
     /** Writes the description that {@code -ivfsoverlay} reads, and returns its name. */
     public String write() {
         var json = new StringJoiner(",\n", "{\"version\": 0, \"use-external-names\": false, \"roots\": [\n", "]}");
-        for (Map.Entry<Path, Path> file : contents.entrySet()) {
-            json.add("{\"type\": \"file\", \"name\": " + quote(file.getKey().toString()) + ", \"external-contents\": "
-                    + quote(file.getValue().toString()) + "}");
-        }
+        addEntries(json, "file", contents);
+        addEntries(json, "directory-remap", folders);
         folder.write(FILE, json.toString().getBytes(UTF_8));
         return FILE;
+    }
+
+    private static void addEntries(StringJoiner json, String type, Map<Path, Path> entries) {
+        for (Map.Entry<Path, Path> entry : entries.entrySet()) {
+            json.add("{\"type\": " + quote(type) + ", \"name\": "
+                    + quote(entry.getKey().toString()) + ", \"external-contents\": "
+                    + quote(entry.getValue().toString()) + "}");
+        }
     }
 
     /** Returns a string literal for C++, and for the YAML parser that reads the overlay. */

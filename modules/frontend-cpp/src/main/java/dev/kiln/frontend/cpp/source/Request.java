@@ -15,7 +15,7 @@ public record Request(
         KernelModule module, String text, Target target, TargetAttribute attribute, CompileOptions options) {
     private static final String KERNEL_NAME = "<kernel name>";
 
-    /** The source compiled and has no kernel, which no other compiler would change. */
+    /** The source compiled and has no kernel. */
     public static final class NoKernelException extends CompileException {
         private static final long serialVersionUID = 1;
 

@@ -3,6 +3,15 @@
 #pragma clang system_header
 
 #define __KILN__ 1
+
+// CUDA 13.2 defines this in a header that the wrapper skips. From 2.42 on, glibc declares rsqrt too.
+#include <features.h>
+#if __GLIBC__ == 2 && __GLIBC_MINOR__ >= 42
+#define _NV_RSQRT_SPECIFIER noexcept(true)
+#else
+#define _NV_RSQRT_SPECIFIER
+#endif
+
 #include <__clang_cuda_runtime_wrapper.h>
 
 // nvcc includes these in every file.
@@ -31,7 +40,8 @@
 #undef __managed__
 #define __managed__ __device__
 
-// The loads and stores with cache hints. Clang has the rest of this header.
+// The loads and stores with cache hints. Clang has the rest of this header, and a toolkit's newer clang has them too.
+#if __clang_major__ < 22
 #define __ldg __kiln_unused_ldg
 #define __funnelshift_l __kiln_unused_l
 #define __funnelshift_lc __kiln_unused_lc
@@ -44,6 +54,7 @@
 #undef __funnelshift_lc
 #undef __funnelshift_r
 #undef __funnelshift_rc
+#endif
 
 // nvcc gives host code min and max too.
 #define __KILN_HOST_PAIR(result, first, second) __host__ result min(first, second); __host__ result max(first, second);
