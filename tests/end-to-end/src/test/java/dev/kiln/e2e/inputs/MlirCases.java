@@ -13,6 +13,14 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Compiles and runs MLIR text through the command line. */
 abstract class MlirCases {
+    static final String SWAP_NEIGHBOURS = kernel("""
+                %t = gpu.thread_id x
+                %one = arith.constant 1 : i32
+                %width = arith.constant 32 : i32
+                %v = memref.load %x[%t] : memref<?xf32>
+                %r, %valid = gpu.shuffle xor %v, %one, %width : f32
+                memref.store %r, %x[%t] : memref<?xf32>""");
+
     @TempDir
     Path folder;
 

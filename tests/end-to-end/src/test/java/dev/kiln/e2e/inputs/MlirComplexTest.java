@@ -81,7 +81,7 @@ class MlirComplexTest extends MlirCases {
         expected.put("tanh %a : !z", turned.sin().over(turned.cos()).times(0, -1));
         expected.put("create %abs, %angle : !z", new Complex(a.abs(), a.log().im));
         expected.put("bitcast %doubled : i64 to !z", new Complex(2 * a.re, a.im));
-        var body = new StringBuilder("""
+        String operands = """
                 %c0 = arith.constant 0 : index
                 %c1 = arith.constant 1 : index
                 %three = arith.constant 3 : i32
@@ -92,12 +92,12 @@ class MlirComplexTest extends MlirCases {
                 %bits = complex.bitcast %a : !z to i64
                 %exponent = arith.constant 0x800000 : i64
                 %doubled = arith.addi %bits, %exponent : i64
-                """);
+                """;
+        var body = new StringBuilder(operands);
         int count = 0;
         for (String operation : expected.keySet()) {
-            body.append("%r# = complex.OP\n%i# = arith.constant # : index\nmemref.store %r#, %x[%i#] : memref<?xf32>\n"
-                    .replace("#", String.valueOf(count++))
-                    .replace("OP", operation));
+            body.append("%%r%1$d = complex.%2$s %%i%1$d = arith.constant %1$d : index ".formatted(count, operation));
+            body.append("memref.store %%r%1$d, %%x[%%i%1$d] : memref<?xf32>\n".formatted(count++));
         }
         String source = "!z = complex<f32>\n" + kernel(body.toString()).replace("?xf32", count + "x!z");
         Needs.cudaToolkit();

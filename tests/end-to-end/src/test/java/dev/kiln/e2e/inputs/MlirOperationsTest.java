@@ -105,13 +105,7 @@ class MlirOperationsTest extends MlirCases {
 
     @Test
     void aShuffleMovesBothWordsOfADouble() throws IOException {
-        String source = kernel("""
-                %t = gpu.thread_id x
-                %one = arith.constant 1 : i32
-                %width = arith.constant 32 : i32
-                %v = memref.load %x[%t] : memref<?xf32>
-                %r, %valid = gpu.shuffle xor %v, %one, %width : f32
-                memref.store %r, %x[%t] : memref<?xf32>""").replace("f32", "f64");
+        String source = SWAP_NEIGHBOURS.replace("f32", "f64");
         assertThat(runEverywhere(source, 2, "f64[2]=0.1,-7.3")).containsExactly("-7.3", "0.1");
     }
 

@@ -49,13 +49,7 @@ class MlirSourceTest extends MlirCases {
 
     @Test
     void commentsAndStringsChangeNoCode() throws IOException {
-        String source = kernel("""
-                %t = gpu.thread_id x
-                %one = arith.constant 1 : i32
-                %width = arith.constant 32 : i32
-                %v = memref.load %x[%t] : memref<?xf32>
-                %r, %valid = gpu.shuffle xor %v, %one, %width : f32
-                memref.store %r, %x[%t] : memref<?xf32>""");
+        String source = SWAP_NEIGHBOURS;
         String words = "no flat_work_group_size here, nor nvvm.shfl, rocdl.ds_bpermute or gpu.subgroup_id : index";
         String wordy = "module attributes {test.note = \"" + words + "\"} {" + source + "} // " + words;
         for (String target : List.of("gfx942", "sm_90")) {
@@ -140,6 +134,25 @@ class MlirSourceTest extends MlirCases {
                 } }""", "sm_80");
         assertThat(run.err()).contains("k.mlir:6:3: this transform schedule is not applied");
         assertThat(run.output()).contains(".entry k(").doesNotContain(".loc", ".file");
+    }
+
+    @Test
+    void mlirOptRunsAgainOnlyForAnOperationThatKilnExpands() throws IOException {
+        Path bin = Files.createDirectories(folder.resolve("toolkit/bin"));
+        Path log = folder.resolve("runs");
+        for (String tool : List.of("mlir-opt", "mlir-translate")) {
+            String script =
+                    "#!/bin/sh\necho %s >> '%s'\nexec '%s' \"$@\"\n".formatted(tool, log, Needs.tool(tool + "-22"));
+            assertThat(Files.writeString(bin.resolve(tool), script).toFile().setExecutable(true))
+                    .isTrue();
+        }
+        for (String source : List.of(SWAP_NEIGHBOURS, kernel("%id = gpu.subgroup_id : index"))) {
+            Path file = Files.writeString(folder.resolve("k.mlir"), source);
+            Cli.succeeds(
+                    Cli.run("compile", file, "-t", "host", "--toolkit", bin.getParent(), "-o", folder.resolve("k")));
+        }
+        assertThat(Files.readAllLines(log))
+                .containsExactly("mlir-opt", "mlir-translate", "mlir-opt", "mlir-opt", "mlir-translate");
     }
 
     @Test
