@@ -137,8 +137,8 @@ class MlirComplexTest extends MlirCases {
                   gpu.return
                 } }""");
         record Pair(double re, double im) {}
-        Device host = Kiln.device("host");
-        try (Buffer from = host.upload(new double[] {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11});
+        try (Device host = Kiln.device("host");
+                Buffer from = host.upload(new double[] {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11});
                 Buffer to = host.upload(new double[12])) {
             host.kernel(module)
                     .launch(

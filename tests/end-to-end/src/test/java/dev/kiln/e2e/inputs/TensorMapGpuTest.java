@@ -13,6 +13,7 @@ import dev.kiln.runtime.TensorMap.Swizzle;
 import dev.kiln.target.ElementType;
 import dev.kiln.testing.Needs;
 import java.util.function.IntBinaryOperator;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -32,6 +33,13 @@ class TensorMapGpuTest {
         Needs.gpu(Kiln.devices().stream().anyMatch(info -> info.driver().equals("cuda")));
         device = Kiln.device("cuda");
         Needs.gpu(Double.parseDouble(device.info().properties().get("compute-capability")) >= 9);
+    }
+
+    @AfterEach
+    void close() {
+        if (device != null) {
+            device.close();
+        }
     }
 
     /** The second map takes the first one's place in memory, so the hardware must not have kept that. */
