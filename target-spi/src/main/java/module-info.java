@@ -28,6 +28,7 @@ module dev.kiln.target {
             dev.kiln.llvm,
             dev.kiln.rocdl,
             dev.kiln.frontend.mlir,
+            dev.kiln.frontend.cpp,
             dev.kiln.nvptx;
 
     uses dev.kiln.target.spi.NativeJars;

@@ -14,7 +14,7 @@ import java.util.List;
 /** The keys of an {@code nvptx} target attribute, and its one spelling. */
 final class NvptxAttributes {
     static final String TRIPLE = "nvptx64-nvidia-cuda";
-    static final String FTZ = "ftz";
+    static final String FTZ = Architecture.FTZ;
 
     private static final String PTX_FEATURE = "+ptx";
 

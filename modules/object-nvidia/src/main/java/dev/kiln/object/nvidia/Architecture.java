@@ -11,6 +11,9 @@ public record Architecture(int number, String suffix) {
     /** The name of the target that makes code for these. */
     public static final String TARGET = "nvptx";
 
+    /** That target's flag for flushing subnormal floats to zero. */
+    public static final String FTZ = "ftz";
+
     private static final int THOR_BEFORE_CUDA_13 = 101;
     private static final int THOR = 110;
 

@@ -40,8 +40,11 @@ class RoutesTest {
             toolkit | cp.async    | #include <cuda_pipeline.h>~__global__ void k(int *x) { __shared__ int s; __pipeline_memcpy_async(&s, x, 4); }
             toolkit | .entry      | #include <thrust/sort.h>~#include <thrust/execution_policy.h>~__global__ void k(int *x) { thrust::sort(thrust::seq, x, x + 9); }
             toolkit | count       | #include <cuda_fp8.h>~__managed__ int count;~#if __CUDACC_VER_MAJOR__ >= 12~__global__ void k() { count++; }~#endif
+            toolkit | .entry      | #include <mma.h>~#include <omp.h>~__global__ void k() {}~int threads() { return omp_get_max_threads(); }
+            nvcc    | ld.global.cs | __global__ void k(int *x) { asm("ld.global.cs.s32 %0, [%1];" : "=r"(x[1]) : "l"(x) "r"(0)); }
             nvcc    | .entry      | #ifdef __NVCC__~__global__ void k() {}~#endif
             nvcc    | sust.b.2d   | __global__ void k(cudaSurfaceObject_t s) { surf2Dwrite(1.0f, s, 4, 2); }
+            nvcc    | cudaGraphSetConditional | __global__ void k(cudaGraphConditionalHandle h) { cudaGraphSetConditional(h, 1); }
             nvcc    | .reqnctapercluster 2 | __global__ void __cluster_dims__(2, 1, 1) k(int *x) { *x = 1; }
             """)
     void eachFileTakesTheFirstRouteThatServesIt(String route, String instruction, String source) {

@@ -18,7 +18,7 @@ final class ToolkitHeaders implements HeaderSet {
     /** Clang's own headers count as Kiln's: no message names them, and the cache checks clang in their place. */
     private static final Path COMPILER = Overlay.ROOT.resolve("toolkit/clang");
 
-    /** Empty files for what clang's wrapper includes and a toolkit may lack. */
+    /** Stand-ins for what the machine may lack. Clang's wrapper includes two headers that it does not need. */
     private static final Path ABSENT = Overlay.ROOT.resolve("toolkit/absent");
 
     private final List<Path> userFolders;
@@ -29,6 +29,7 @@ final class ToolkitHeaders implements HeaderSet {
         overlay.put(PRELUDE, Headers.resource("toolkit/prelude.h"));
         overlay.put(ABSENT.resolve("texture_fetch_functions.h"), new byte[0]);
         overlay.put(ABSENT.resolve("curand_mtgp32_kernel.h"), new byte[0]);
+        overlay.put(ABSENT.resolve("omp.h"), Headers.resource("toolkit/omp.h"));
 
         overlay.mount(COMPILER, ClangFiles.headers(request.options()));
         List<Path> machine = Headers.systemFolders();

@@ -7,6 +7,7 @@ import dev.kiln.frontend.cpp.source.CudaToolkit;
 import dev.kiln.frontend.cpp.source.Defines;
 import dev.kiln.frontend.cpp.source.Dependencies;
 import dev.kiln.frontend.cpp.source.Request;
+import dev.kiln.object.nvidia.Architecture;
 import dev.kiln.object.nvidia.Ptx;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.Diagnostic;
@@ -127,7 +128,7 @@ public final class Nvcc {
         if (request.attribute().flag(TargetAttribute.FAST)) {
             arguments.add("--use_fast_math");
         }
-        arguments.add("--ftz=" + request.attribute().flag("ftz"));
+        arguments.add("--ftz=" + request.attribute().flag(Architecture.FTZ));
         // Its temporary files then go with the folder, even if it is killed.
         arguments.add("--keep");
         Collections.addAll(arguments, "-Xcompiler", "@" + HOST_ARGUMENTS, "-MD", "-MF", INCLUDED, SOURCE);

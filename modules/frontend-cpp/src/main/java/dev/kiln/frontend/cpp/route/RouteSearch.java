@@ -5,6 +5,7 @@ import dev.kiln.frontend.cpp.route.Failure.Reach;
 import dev.kiln.frontend.cpp.source.Request;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.Diagnostic;
+import dev.kiln.target.internal.ModuleKeys;
 import dev.kiln.target.spi.Translation;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -63,8 +64,8 @@ public final class RouteSearch {
             try {
                 Translation translation = route.translate(request, standard);
                 return Optional.of(translation
-                        .withProperty("route", route.toString())
-                        .withProperty("standard", "c++" + standard)
+                        .withProperty(ModuleKeys.ROUTE, route.toString())
+                        .withProperty(ModuleKeys.STANDARD, "c++" + standard)
                         .withFallback(refusal -> afterRefusal(route, translation, refusal)));
             } catch (CompileException e) {
                 if (note(route, e).reach() != Reach.END_OF_SOURCE
