@@ -39,11 +39,14 @@ final class PtxRequirements {
         "80 barrier.cluster&.relaxed barrier.cluster&.release barrier.cluster&.acquire",
         "81 st.async red.async multimem. aggr_smem_size cvt.&satfinite.f16. cvt.&satfinite.bf16 cvt.&satfinite.tf32",
         "81 tf32.rna.satfinite atom.&.v2. atom.&.v4. atom.&.v8. red.global&.v2. red.global&.v4. red.global&.v8.",
+        "81 cvt.&satfinite.f16x2",
         "82 wgmma.mma_async.sp .mmio",
         "83 tensormap.replace tensormap.cp_fenceproxy fence.proxy.tensormap .b128 .param::",
-        "84 mma.sync&.e4m3 mma.sync&.e5m2 .sys&.b128",
+        "84 mma.sp&.e4m3 mma.sp&.e5m2 mma.sync&.e4m3 mma.sync&.e5m2 .sys&.b128",
         "85 ::ordered_metadata",
         "86 fence.&.sync_restrict bulk.shared::cta.global",
+        "87 cvt.rs. mma.sync&.f16.e4m3 mma.sync&.f16.e5m2 m16n8k16&.e4m3 m16n8k16&.e5m2 tcgen05.mma&.kind::mxf4nvf4",
+        "88 .block_scale.block16 .block_scale.block32",
     };
 
     private record Rule(int version, String first, String second) {}

@@ -21,15 +21,23 @@ public final class Backports {
 
     private Backports() {}
 
-    /** Rewrites a module that was parsed from this text, for the back end of this triple. */
+    /** Rewrites a module that was parsed from this text, or from bitcode if that is "", for the back end of this triple. */
     public static void apply(LLVMModuleRef module, String text, String triple, LlvmContext context) {
         LLVMBuilderRef builder = LLVMCreateBuilderInContext(context.ref());
         try {
+            replaceCalls(
+                    module,
+                    "llvm.",
+                    builder,
+                    name -> isKnown("llvm." + name, module) ? null : NewerOperations.replacementOf(name, builder));
             if (triple.startsWith("nvptx")) {
                 replaceCalls(module, NVVM, builder, name -> {
-                    InlineAssembly.Writer writer = AsyncInstructions.writerOf(name);
+                    InlineAssembly.Writer writer = writerOf(name, module);
                     return writer == null ? null : call -> InlineAssembly.replacing(call, writer, builder);
                 });
+                if (text.contains("addrspace(" + TensorMemory.SPACE + ")")) {
+                    TensorMemory.narrowAccesses(module, builder);
+                }
                 if (text.contains("addrspace(" + ClusterMemory.SPACE + ")")) {
                     new ClusterMemory(builder, context).rewrite(module);
                 }
@@ -39,6 +47,21 @@ public final class Backports {
         } finally {
             LLVMDisposeBuilder(builder);
         }
+    }
+
+    private static InlineAssembly.@Nullable Writer writerOf(String name, LLVMModuleRef module) {
+        InlineAssembly.Writer writer = AsyncInstructions.writerOf(name);
+        if (writer != null || isKnown(NVVM + name, module)) {
+            return writer;
+        }
+        if (name.startsWith("tcgen05.")) {
+            return TensorMemory.writerOf(name);
+        }
+        return name.startsWith("mma.") ? MatrixInstructions.writerOf(name) : ScalarInstructions.writerOf(name);
+    }
+
+    private static boolean isKnown(String intrinsic, LLVMModuleRef module) {
+        return LLVMGetIntrinsicID(LLVMGetNamedFunction(module, intrinsic)) != 0;
     }
 
     /** Builds what stands for one call, or returns null to leave the call. */

@@ -1,10 +1,16 @@
 package dev.kiln.llvm.compat;
 
 import dev.kiln.target.CompileException;
+import java.util.Set;
 import java.util.StringJoiner;
 
 /** Makes the text that LLVM 21, 22 and 23 write readable by LLVM 20, with every line where it was. */
 public final class NewerIr {
+    /** Marks an {@code atomicrmw fmax} or {@code fmin} that was {@code fmaximum} or {@code fminimum}, and its module. */
+    public static final String PROPAGATES_NAN = "kiln.propagates_nan";
+
+    private static final Set<String> ORDERINGS = Set.of("monotonic", "acquire", "release", "acq_rel", "seq_cst");
+
     private final Tokens tokens;
     private final Edits edits;
     private final Intrinsics intrinsics;
@@ -77,9 +83,8 @@ public final class NewerIr {
             case "memory" -> Attributes.memory(tokens, edits, token);
             case "denormal_fpenv" -> Attributes.denormals(tokens, edits, token);
             case "dead_on_return", "nocreateundeforpoison" -> Attributes.hint(tokens, edits, token);
-            case "fmaximum", "fminimum", "fmaximumnum", "fminimumnum" ->
-                throw unsupported(
-                        token, "atomicrmw " + word, "Use a cmpxchg loop, or fmax and fmin if no value is NaN");
+            case "fmaximumnum", "fminimumnum" -> edits.replace(token, word.replace("imumnum", ""));
+            case "fmaximum", "fminimum" -> nanPropagatingAtomic(token, word);
             default -> {
                 if (word.startsWith("f0x")) {
                     literal(token);
@@ -88,6 +93,21 @@ public final class NewerIr {
                 }
             }
         }
+    }
+
+    /** Becomes the operation that ignores NaN, with a mark by which {@code Atomics} finds and corrects it. */
+    private void nanPropagatingAtomic(int token, String operation) {
+        int last = token;
+        while (last < tokens.count() && !ORDERINGS.contains(tokens.text(last))) {
+            last = tokens.last(last) + 1;
+        }
+        if (last >= tokens.count()) {
+            throw tokens.error(token, "atomicrmw " + operation + " has no ordering. Add one, such as monotonic");
+        }
+        last += tokens.is(last + 1, ",") && tokens.is(last + 2, "align") && last + 3 < tokens.count() ? 3 : 0;
+        edits.replace(token, operation.replace("imum", ""));
+        edits.replace(last, tokens.text(last) + ", !" + PROPAGATES_NAN + " !{}");
+        edits.append("!" + PROPAGATES_NAN + " = !{}");
     }
 
     /** The target's layout replaces this one later, but the parser must be able to read it. */

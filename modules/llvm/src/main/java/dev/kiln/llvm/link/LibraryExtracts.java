@@ -2,6 +2,7 @@ package dev.kiln.llvm.link;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
+import dev.kiln.llvm.backport.Backports;
 import dev.kiln.llvm.edit.Symbols;
 import dev.kiln.llvm.internal.Backend;
 import dev.kiln.llvm.internal.Ir;
@@ -64,6 +65,8 @@ final class LibraryExtracts {
                 // These passes know nothing of the target or its floating-point modes, which are set later.
                 backend.runPasses(part, "function(sroa,sccp,simplifycfg,adce)", context);
             }
+            // A vendor's library may use intrinsics of the vendor's own, newer LLVM.
+            Backports.apply(part, "", backend.triple(), context);
             String text = Ir.text(part);
             byte[] bitcode =
                     Ir.bytes(LLVMWriteBitcodeToMemoryBuffer(parser.parseText(withoutNamedMetadata(text), identity)));

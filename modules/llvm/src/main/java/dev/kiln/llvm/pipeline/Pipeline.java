@@ -16,6 +16,7 @@ import dev.kiln.llvm.internal.Ir;
 import dev.kiln.llvm.internal.MachineSpec;
 import dev.kiln.llvm.legalize.FastMath;
 import dev.kiln.llvm.legalize.GlobalPointers;
+import dev.kiln.llvm.legalize.NanPropagatingAtomics;
 import dev.kiln.llvm.legalize.SaturatingConversions;
 import dev.kiln.llvm.legalize.StackMemory;
 import dev.kiln.llvm.link.Expansions;
@@ -98,6 +99,11 @@ public final class Pipeline {
             StaticVariables.export(module);
         }
         SaturatingConversions.expand(module);
+        if (NanPropagatingAtomics.areIn(module)) {
+            try (var ir = new Editor(view)) {
+                NanPropagatingAtomics.expand(ir);
+            }
+        }
         FastMath.apply(module, compilation.attribute().flag(TargetAttribute.FAST));
         var checks = new Checks(module, source.name(), hooks);
         checks.beforeLowering(machine);

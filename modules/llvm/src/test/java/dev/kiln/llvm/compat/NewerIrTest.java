@@ -195,7 +195,7 @@ class NewerIrTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "%x = atomicrmw fmaximum ptr %p, float 1.0 monotonic | atomicrmw fmaximum",
+                "%x = atomicrmw fmaximum ptr %p, float 1.0 | atomicrmw fmaximum has no ordering",
                 "@x = global b8 0 | byte type b8",
                 "@x = global half 70000.0 | out of range for the type half",
                 "attributes #0 = { \"nvvm.maxntid\"=\"many\" } | one to three numbers",

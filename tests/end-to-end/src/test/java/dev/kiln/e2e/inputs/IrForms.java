@@ -11,6 +11,7 @@ import dev.kiln.target.ElementType;
 import dev.kiln.target.KernelModule;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -118,6 +119,39 @@ abstract class IrForms {
                                 expected.longValue(),
                                 expected.shiftRight(Long.SIZE).longValue());
             }
+        }
+    }
+
+    @Test
+    void newerAtomicsKeepNanAndOrderZeros() {
+        var module = KernelModule.of("ll", "newer.ll", """
+                declare i32 @kiln.thread_id.x()
+                declare i32 @llvm.clmul.i32(i32, i32)
+                define void @k(ptr %cells, ptr %out) "kiln.kernel" {
+                  %t = call i32 @kiln.thread_id.x()
+                  %x = sitofp i32 %t to float
+                  %p1 = getelementptr float, ptr %cells, i32 1
+                  %p2 = getelementptr float, ptr %cells, i32 2
+                  %a = atomicrmw fmaximum ptr %cells, float %x monotonic, align 4
+                  %b = atomicrmw fmaximum ptr %p1, float %x syncscope("agent") seq_cst
+                  %c = atomicrmw fminimum ptr %p2, float -0.0 monotonic, align 4
+                  %square = call i32 @llvm.clmul.i32(i32 %t, i32 %t)
+                  %slot = getelementptr i32, ptr %out, i32 %t
+                  store i32 %square, ptr %slot
+                  ret void
+                }
+                """);
+        try (Device device = open();
+                Buffer cells = device.upload(new float[] {-5, Float.NaN, 0});
+                Buffer out = device.allocate(ElementType.I32, 64)) {
+            device.kernel(module).launch(Grid.blocks(1).withBlock(64), cells, out);
+
+            assertThat(Arrays.toString(cells.toFloatArray())).isEqualTo("[63.0, NaN, -0.0]");
+            // A square without carries spreads the bits.
+            assertThat(out.toIntArray())
+                    .isEqualTo(IntStream.range(0, 64)
+                            .map(t -> Integer.expand(t, 0x555))
+                            .toArray());
         }
     }
 

@@ -25,11 +25,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
-/** LLVM 22's intrinsics for bulk copies, barriers and cluster memory, against LLVM 22's own PTX. */
-class AsyncIntrinsicsTest {
+/** LLVM 22's intrinsics, against LLVM 22's own PTX. */
+class NewerIntrinsicsTest {
     /** The result, the name and the arguments. {@code pN} points into address space N, and {@code T=V} is a constant. */
-    private static final String CALLS = """
+    private static final String ASYNC = """
             i64 mbarrier.arrive.scope.cta.space.cta p3 i32
             i64 mbarrier.arrive.expect.tx.scope.cta.space.cta p3 i32
             void mbarrier.arrive.scope.cluster.space.cluster p7 i32
@@ -67,23 +70,93 @@ class AsyncIntrinsicsTest {
             {i32,i32} ldmatrix.sync.aligned.m16n16.x1.trans.b8x16.b4x16_p64.p3 p3
             """;
 
+    private static final String COMPUTING = """
+            float fma.rm.sat.f float float float
+            i32 bmsk.wrap i32 i32
+            i32 sext.clamp i32 i32
+            i32 prmt.f4e i32 i32 i32
+            i32 prmt.rc8 i32 i32
+            half f2f16.rz.relu.satfinite float
+            2xbfloat ff2bf16x2.rs.relu float float i32
+            i16 ff.to.e3m2x2.rn.relu.satfinite float float
+            i16 ff.to.ue8m0x2.rp float float
+            2xhalf e2m3x2.to.f16x2.rn.relu i16
+            i16 bf16x2.to.ue8m0x2.rz.satfinite 2xbfloat
+            2xbfloat ex2.approx.ftz.v2bf16 2xbfloat
+            float redux.sync.fmin.abs.NaN float i32
+            {float,float,float,float} mma.m16n8k32.row.col.f32.e4m3.e5m2.f32 i32 i32 i32 i32 i32 i32 float float float float
+            {float,float,float,float} mma.sp.ordered.metadata.m16n8k16.row.col.bf16 i32 i32 i32 i32 float float float float i32 i32=1
+            {i32,i32,i32,i32} mma.sp.m16n8k32.row.col.satfinite.s8.u8 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32=0
+            void tcgen05.alloc.shared.cg1 p3 i32
+            void tcgen05.commit.mc.cg2 p0 i16
+            void tcgen05.cp.64x128b_warpx2_02_13.b6x16_p32.cg1 p6 i64
+            4xi32 tcgen05.ld.16x32bx2.x4 p6 i64=2 i1=1
+            void tcgen05.st.32x32b.x1 p6 i32 i1=0
+            void tcgen05.wait.ld
+            void tcgen05.mma.sp.tensor.scale_d p6 p6 i64 i32 i1 p6 i64=3 i32=1 i32=2 i32=3
+            void tcgen05.mma.shared.mxf4nvf4.block_scale.block16 p6 i64 i64 i32 i1 p6 p6 i32=1 i32=2
+            void tcgen05.mma.ws.shared.zero_col_mask p6 i64 i64 i32 i1 i64 i32=3 i32=2 i32=1
+            """;
+    private static final String BLOCK_SCALED = """
+            {float,float,float,float} mma.block.scale.m16n8k64.row.col.mxf4nvf4.scale.4x.f32.e2m1.e2m1.f32.ue4m3 i32 i32 i32 i32 i32 i32 float float float float i32 i16 i16 i32 i16 i16
+            {float,float,float,float} mma.m16n8k32.row.col.kind.f8f6f4.f32.e3m2.e2m1.f32 i32 i32 i32 i32 i32 i32 float float float float
+            """;
+
     private static final Pattern LOAD = Pattern.compile("ld\\.volatile\\S+ (%\\w+), \\[%\\w+(?:\\+(\\d+))?];");
     private static final Pattern REGISTER = Pattern.compile("%([a-z]+)\\d+");
 
-    @Test
-    void eachBecomesTheInstructionThatLlvm22Writes(@TempDir Path folder) throws IOException {
+    static List<Arguments> calls() {
+        return List.of(
+                Arguments.of("sm_100a", ASYNC),
+                Arguments.of("sm_100a", COMPUTING),
+                Arguments.of("sm_120a", BLOCK_SCALED));
+    }
+
+    @ParameterizedTest(name = "{index}: {0}")
+    @MethodSource("calls")
+    void eachBecomesTheInstructionThatLlvm22Writes(String chip, String calls, @TempDir Path folder) throws IOException {
         Set<String> module = new LinkedHashSet<>();
-        CALLS.lines().forEach(call -> addKernel(call.split(" ", -1), module));
+        calls.lines().forEach(call -> addKernel(call.split(" ", -1), module));
         String ir = String.join("\n", module);
         Path file = Files.writeString(folder.resolve("k.ll"), ir);
         String theirs = Run.of(
-                        Needs.tool("llc-22"), "-mtriple=nvptx64", "-mcpu=sm_100a", "-mattr=+ptx88", file, "-o", "-")
+                        Needs.tool("llc-22"), "-mtriple=nvptx64", "-mcpu=" + chip, "-mattr=+ptx88", file, "-o", "-")
                 .output();
-        assertThat(instructions(compile(ir, "sm_100a", Format.ASSEMBLY)))
-                .hasSize((int) CALLS.lines().count())
+        assertThat(instructions(compile(ir, chip, Format.ASSEMBLY)))
+                .hasSize((int) calls.lines().count())
                 .containsExactlyInAnyOrderElementsOf(instructions(theirs));
         Needs.cudaToolkit();
-        assertThat(compile(ir, "sm_100a", Format.BINARY)).startsWith("\177ELF");
+        assertThat(compile(ir, chip, Format.BINARY)).startsWith("\177ELF");
+    }
+
+    @Test
+    void everyFunctionOfLibdeviceAssembles() {
+        Path libdevice = Needs.cudaToolkit().resolve("nvvm/libdevice/libdevice.10.bc");
+        String listing = Run.of(Needs.tool("llvm-dis-22"), libdevice, "-o", "-").output();
+        Matcher function = Pattern.compile("(?m)^define (?:zeroext |signext )?(.*) (@__nv_\\w+)\\((.*?)\\) ")
+                .matcher(listing);
+        var ir = new StringBuilder();
+        listing.lines()
+                .filter(line -> line.matches("%\\S+ = type .*"))
+                .forEach(line -> ir.append(line).append('\n'));
+        int count = 0;
+        for (; function.find(); count++) {
+            String callee = function.group(1) + " " + function.group(2) + "(" + function.group(3) + ")";
+            boolean returns = !function.group(1).equals("void");
+            ir.append("declare " + callee + "\ndefine ptx_kernel void @k" + count + "(ptr %result"
+                    + (function.group(3).isEmpty() ? "" : ", ") + function.group(3) + ") {\n"
+                    + (returns
+                            ? "%value = call " + callee + "\nstore " + function.group(1) + " %value, ptr %result"
+                            : "call " + callee)
+                    + "\nret void }\n");
+        }
+
+        assertThat(count).isGreaterThan(300);
+        assertThat(compile(ir.toString(), "sm_90", Format.ASSEMBLY))
+                .contains("tanh.approx.f32")
+                .doesNotContain("llvm.", ".extern .func");
+        assertThat(compile(ir.toString(), "sm_90,ptxas-cmd-options=-O0", Format.BINARY))
+                .startsWith("\177ELF");
     }
 
     /** A plain {@code ld.shared} would reach the block's own memory. */
@@ -140,21 +213,28 @@ class AsyncIntrinsicsTest {
     }
 
     private static String type(String brief) {
+        if (Character.isDigit(brief.charAt(0))) {
+            return "<" + brief.replaceFirst("x", " x ") + ">";
+        }
         return brief.startsWith("p") ? "ptr addrspace(" + brief.substring(1) + ")" : brief;
     }
 
     private static List<String> instructions(String ptx) {
         Map<String, String> loaded = new HashMap<>();
         List<String> instructions = new ArrayList<>();
+        // LLVM writes each group of an mma's operands on a line of its own.
+        String joined = ptx.replaceAll("(?m)(^\\s*mma\\S+|,) *\n", "$1 ");
         for (String line :
-                ptx.lines().map(text -> text.strip().replaceAll("\\s+", " ")).toList()) {
+                joined.lines().map(text -> text.strip().replaceAll("\\s+", " ")).toList()) {
             Matcher load = LOAD.matcher(line);
             if (line.contains(".entry")) {
                 loaded.clear();
             } else if (load.matches()) {
                 loaded.put(load.group(1), "argument" + load.group(2));
-            } else if (line.endsWith(";") && !line.matches("(\\.reg|ld\\.param|st\\.global|mov|selp|ret).*")) {
-                instructions.add(REGISTER.matcher(line).replaceAll(r -> loaded.getOrDefault(r.group(), r.group(1))));
+            } else if (line.endsWith(";") && !line.matches("(\\.reg|ld\\.param|st\\.global|mov|selp|and|setp|ret).*")) {
+                instructions.add(REGISTER.matcher(line)
+                        .replaceAll(
+                                r -> loaded.getOrDefault(r.group(), r.group(1).equals("f") ? "r" : r.group(1))));
             }
         }
         return instructions;
