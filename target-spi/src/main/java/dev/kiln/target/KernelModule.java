@@ -37,10 +37,6 @@ public final class KernelModule {
     private final byte[] bytes;
     private final SortedMap<String, List<String>> options;
     private final @Nullable ClassLoader loader;
-
-    /** The bytes were encoded here, so their encoding is known. */
-    private final boolean fromString;
-
     private int hash;
 
     private KernelModule(
@@ -48,9 +44,7 @@ public final class KernelModule {
             String name,
             byte[] bytes,
             SortedMap<String, List<String>> options,
-            @Nullable ClassLoader loader,
-            boolean fromString) {
-        this.fromString = fromString;
+            @Nullable ClassLoader loader) {
         this.language = language.toLowerCase(Locale.ROOT);
         this.name = Objects.requireNonNull(name);
         this.bytes = bytes;
@@ -60,12 +54,12 @@ public final class KernelModule {
 
     /** Creates a module from text. The name is what messages call it. */
     public static KernelModule of(String language, String name, String text) {
-        return new KernelModule(language, name, text.getBytes(UTF_8), new TreeMap<>(), null, true);
+        return new KernelModule(language, name, text.getBytes(UTF_8), new TreeMap<>(), null);
     }
 
     /** Creates a module from a copy of the bytes. The name is what messages call it. */
     public static KernelModule of(String language, String name, byte[] bytes) {
-        return new KernelModule(language, name, bytes.clone(), new TreeMap<>(), null, false);
+        return new KernelModule(language, name, bytes.clone(), new TreeMap<>(), null);
     }
 
     /**
@@ -81,7 +75,7 @@ public final class KernelModule {
         if (dot < 0 || dot == fileName.length() - 1) {
             throw new KilnException(file + " has no extension to tell its language by. Add one, such as .ll or .cu");
         }
-        return new KernelModule(fileName.substring(dot + 1), file.toString(), bytes, new TreeMap<>(), null, false)
+        return new KernelModule(fileName.substring(dot + 1), file.toString(), bytes, new TreeMap<>(), null)
                 .withOption(FOLDER, List.of(String.valueOf(file.toAbsolutePath().getParent())));
     }
 
@@ -94,7 +88,7 @@ public final class KernelModule {
 
     /** Names a static Java method by its name and JVM descriptor, such as {@code (F[F[F)V}. */
     public static KernelModule ofMethod(Class<?> owner, String name, String descriptor) {
-        return new KernelModule("class", owner.getName(), new byte[0], new TreeMap<>(), owner.getClassLoader(), false)
+        return new KernelModule("class", owner.getName(), new byte[0], new TreeMap<>(), owner.getClassLoader())
                 .withKernel(owner.getName() + "#" + name + descriptor);
     }
 
@@ -115,12 +109,12 @@ public final class KernelModule {
 
     /** Returns the bytes as text with '\n' line ends and no byte-order mark, in whatever encoding they were saved. */
     public String text() {
-        return fromString ? SavedText.normalize(new String(bytes, UTF_8)) : SavedText.decode(bytes, name);
+        return SavedText.decode(bytes, name);
     }
 
     /** Returns other code under this module's name and options, as a front end does with its result. */
     public KernelModule withSource(String language, byte[] bytes) {
-        return new KernelModule(language, name, bytes.clone(), options, loader, false);
+        return new KernelModule(language, name, bytes.clone(), options, loader);
     }
 
     /** Returns the one kernel to compile, if not all of them. */
@@ -214,7 +208,7 @@ public final class KernelModule {
 
     /** Reads the classes that a Java kernel calls through this loader, after the class path. */
     public KernelModule withClassLoader(ClassLoader loader) {
-        return new KernelModule(language, name, bytes, options, Objects.requireNonNull(loader), fromString);
+        return new KernelModule(language, name, bytes, options, Objects.requireNonNull(loader));
     }
 
     /** Returns every option, those of the typed methods too, sorted by key. */
@@ -235,7 +229,7 @@ public final class KernelModule {
         } else {
             changed.put(key, List.copyOf(values));
         }
-        return new KernelModule(language, name, bytes, changed, loader, fromString);
+        return new KernelModule(language, name, bytes, changed, loader);
     }
 
     private KernelModule plus(String key, String value) {

@@ -53,10 +53,14 @@ class KernelModuleTest {
     }
 
     @Test
-    void aStringIsNeverGuessedAt() {
+    void validUtf8AndUtf16AreNeverGuessedAt() {
         for (char letter = 0xa0; letter < 0x500; letter++) {
             String text = "int h" + letter + "he;";
-            assertThat(KernelModule.of("cu", "k", text).withDefine("A").text()).isEqualTo(text);
+            for (String charset : List.of("UTF-8", "UTF-16LE", "UTF-16BE")) {
+                assertThat(KernelModule.of("cu", "k", text.getBytes(Charset.forName(charset)))
+                                .text())
+                        .isEqualTo(text);
+            }
         }
     }
 

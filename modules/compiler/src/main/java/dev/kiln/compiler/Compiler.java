@@ -15,6 +15,7 @@ import dev.kiln.target.spi.Target;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -130,6 +131,11 @@ public final class Compiler implements AutoCloseable {
     /** Returns the installed targets, sorted by id. Each lists its chips, options and formats. */
     public List<Target> targets() {
         return engine.registry.targets();
+    }
+
+    /** Returns the file extensions that the installed front ends and targets compile, sorted. */
+    public Set<String> sourceLanguages() {
+        return engine.registry.sourceLanguages();
     }
 
     /**

@@ -14,7 +14,7 @@ import dev.kiln.llvm.legalize.Initializers;
 import dev.kiln.llvm.legalize.MathCalls;
 import dev.kiln.llvm.legalize.RareOperations;
 import dev.kiln.llvm.legalize.StackMemory;
-import dev.kiln.llvm.link.Expansions;
+import dev.kiln.llvm.link.ExpansionLinker;
 import dev.kiln.llvm.link.ReflectCalls;
 import dev.kiln.llvm.pipeline.Compilation;
 import dev.kiln.target.CompileException;
@@ -173,7 +173,7 @@ public final class IrModule {
      */
     public void linkDefinitions(String ir) {
         Set<String> wanted = new HashSet<>(undefinedSymbols());
-        wanted.addAll(new Expansions(ref(), compilation.libraries()).replaceable());
+        wanted.addAll(new ExpansionLinker(ref(), compilation.libraries()).replaceable());
         compilation.libraries().linkDefinitions(ir, wanted);
     }
 

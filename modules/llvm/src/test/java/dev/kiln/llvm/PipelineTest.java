@@ -70,6 +70,9 @@ class PipelineTest {
             {i32, {i16, i16}}           | struct<i32, i16, i16>
             {i8, <3 x float>, half}     | struct<i8, vector<3xf32>, f16>
             {double, <2 x float>}       | struct<f64, vector<2xf32>>
+            ptr byval({i8, [7 x i8], {float, float}}) align 8 | struct<i8, vector<2xf32>>
+            {i32, [4 x i8], double}     | bytes<16, 8>
+            {i8, [3 x i8], {i32, i32}}  | bytes<12, 4>
             <{i8, i32}>                 | bytes<5, 1>
             {i32, [2 x i32]}            | bytes<12, 4>
             <16 x i1>                   | bytes<2, 2>

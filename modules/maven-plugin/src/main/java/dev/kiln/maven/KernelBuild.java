@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -25,8 +26,8 @@ import org.apache.maven.plugin.logging.Log;
 
 /** Compiles one project's kernels, and gathers every failure. The compiler's cache makes it incremental. */
 final class KernelBuild {
-    /** Other files in the folder, such as headers, are left for these to include. */
-    private static final Set<String> LANGUAGES = Set.of("ll", "bc", "mlir", "cu", "hip", "ptx", "java");
+    /** Like headers and other files that no plug-in compiles, these are left for the sources beside them to use. */
+    private static final Set<String> BYTECODE = Set.of("class", "jar");
 
     private final Compiler compiler;
     private final List<TargetAttribute> targets;
@@ -54,11 +55,13 @@ final class KernelBuild {
         try (Stream<Path> all = Files.walk(folder)) {
             files = all.filter(Files::isRegularFile).sorted().toList();
         }
+        Set<String> languages = new HashSet<>(compiler.sourceLanguages());
+        languages.removeAll(BYTECODE);
         Map<String, Path> sources = new HashMap<>();
         for (Path file : files) {
             String name = folder.relativize(file).toString().replace(File.separatorChar, '/');
             int dot = name.lastIndexOf('.');
-            if (dot > 0 && LANGUAGES.contains(name.substring(dot + 1).toLowerCase(Locale.ROOT))) {
+            if (dot > 0 && languages.contains(name.substring(dot + 1).toLowerCase(Locale.ROOT))) {
                 String resource = "META-INF/kiln/" + name.substring(0, dot) + ".kiln";
                 Path other = sources.put(resource, file);
                 if (other != null) {

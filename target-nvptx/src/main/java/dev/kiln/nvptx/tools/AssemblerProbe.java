@@ -27,7 +27,9 @@ final class AssemblerProbe {
     enum Gap {
         NONE,
         CHIP,
-        VERSION
+        VERSION,
+        /** It assembles nothing, for any chip. */
+        EVERYTHING
     }
 
     private final Assembler assembler;
@@ -42,12 +44,15 @@ final class AssemblerProbe {
         chip = Architecture.parse(attribute.chip()).orElseThrow();
     }
 
-    /** Returns what the assembler lacks for PTX of a version. One that does not work at all lacks nothing. */
+    /** Returns what the assembler lacks for PTX of a version. */
     Gap gap(int version) {
         int first = Chips.firstPtxVersion(chip);
         Architecture common = Architecture.parse(Chips.DEFAULT).orElseThrow();
-        if (knows(chip, Math.max(version, first)) || !knows(common, Chips.firstPtxVersion(common))) {
+        if (knows(chip, Math.max(version, first))) {
             return Gap.NONE;
+        }
+        if (!knows(common, Chips.firstPtxVersion(common))) {
+            return Gap.EVERYTHING;
         }
         return version > first && knows(chip, first) ? Gap.VERSION : Gap.CHIP;
     }

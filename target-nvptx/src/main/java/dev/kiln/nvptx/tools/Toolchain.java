@@ -182,6 +182,9 @@ public final class Toolchain {
                 "\nPTX " + PtxVersions.text(ptx.version()) + " needs CUDA "
                         + PtxVersions.firstCuda(ptx.version()) + " or later, and this " + assembler.id()
                         + " is older. Name a newer toolkit with --toolkit";
+            case EVERYTHING ->
+                "\nThis " + assembler.id() + " cannot assemble for " + chip + " or for " + Chips.DEFAULT
+                        + ", even an empty kernel. Name another toolkit with --toolkit, or ask for the format ptx";
             case CHIP ->
                 "\nThis " + assembler.id() + " cannot assemble for " + chip + ", which needs " + Chips.toolkitsFor(chip)
                         + ". Name such a toolkit with --toolkit, or ask for the format ptx";

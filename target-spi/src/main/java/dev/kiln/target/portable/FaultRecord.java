@@ -4,9 +4,6 @@ import java.util.List;
 
 /** The fault record, as {@link dev.kiln.target.KernelAbi} lays it out, and the expansions that write and read it. */
 public final class FaultRecord {
-    /** The kernel property that has a line for each check. */
-    public static final String SITES = "fault-sites";
-
     public static final int BYTES = 64;
     public static final int INDEX_OFFSET = 8;
     public static final int LENGTH_OFFSET = 16;

@@ -30,20 +30,20 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ImmutableEnumChecker") // The sets and lists are unmodifiable.
 public enum Operation {
-    THREAD_ID(INDICES, Set.of(), Expansions.alongAxes("thread_id", null)),
-    BLOCK_ID(INDICES, Set.of(SAME_IN_BLOCK), Expansions.alongAxes("block_id", null)),
-    BLOCK_DIM(INDICES, Set.of(SAME_IN_BLOCK), Expansions.alongAxes("block_dim", null)),
-    GRID_DIM(INDICES, Set.of(SAME_IN_BLOCK), Expansions.alongAxes("grid_dim", null)),
-    GLOBAL_ID(INDICES, Set.of(), Expansions.alongAxes("global_id", Expansions.GLOBAL_ID)),
-    GLOBAL_SIZE(INDICES, Set.of(SAME_IN_BLOCK), Expansions.alongAxes("global_size", Expansions.GLOBAL_SIZE)),
+    THREAD_ID(INDICES, Set.of(), Overloads.alongAxes("thread_id", null)),
+    BLOCK_ID(INDICES, Set.of(SAME_IN_BLOCK), Overloads.alongAxes("block_id", null)),
+    BLOCK_DIM(INDICES, Set.of(SAME_IN_BLOCK), Overloads.alongAxes("block_dim", null)),
+    GRID_DIM(INDICES, Set.of(SAME_IN_BLOCK), Overloads.alongAxes("grid_dim", null)),
+    GLOBAL_ID(INDICES, Set.of(), Overloads.alongAxes("global_id", Overloads.GLOBAL_ID)),
+    GLOBAL_SIZE(INDICES, Set.of(SAME_IN_BLOCK), Overloads.alongAxes("global_size", Overloads.GLOBAL_SIZE)),
     BARRIER(PortableOperation.BARRIER, Set.of(SPANS_BLOCK), Form.of("barrier", VOID)),
     LANE_ID(SUBGROUP, Set.of(), Form.of("lane_id", I32)),
     SUBGROUP_SIZE(SUBGROUP, Set.of(SAME_IN_BLOCK), Form.of("subgroup_size", I32)),
     BALLOT(SUBGROUP, Set.of(SPANS_LANES), Form.of("ballot", I64, I1)),
-    SHUFFLE_IDX(SUBGROUP, Set.of(SPANS_LANES), Expansions.shuffles("shuffle.idx")),
-    SHUFFLE_UP(SUBGROUP, Set.of(SPANS_LANES), Expansions.shuffles("shuffle.up")),
-    SHUFFLE_DOWN(SUBGROUP, Set.of(SPANS_LANES), Expansions.shuffles("shuffle.down")),
-    SHUFFLE_XOR(SUBGROUP, Set.of(SPANS_LANES), Expansions.shuffles("shuffle.xor")),
+    SHUFFLE_IDX(SUBGROUP, Set.of(SPANS_LANES), Overloads.shuffles("shuffle.idx")),
+    SHUFFLE_UP(SUBGROUP, Set.of(SPANS_LANES), Overloads.shuffles("shuffle.up")),
+    SHUFFLE_DOWN(SUBGROUP, Set.of(SPANS_LANES), Overloads.shuffles("shuffle.down")),
+    SHUFFLE_XOR(SUBGROUP, Set.of(SPANS_LANES), Overloads.shuffles("shuffle.xor")),
 
     // The rest belong to no group: only Kiln writes calls of them.
 
@@ -70,11 +70,11 @@ public enum Operation {
             Form.of("fault.describe", VOID, PTR, I32, I64, I64).expandingTo(FaultRecord.describe())),
 
     /** Marks a thread that has failed a check, and does nothing more but return. */
-    HINT_STOP(null, Set.of(STAYS_A_CALL), Expansions.hint("stop")),
+    HINT_STOP(null, Set.of(STAYS_A_CALL), Overloads.hint("stop")),
     /** Marks a barrier that must also see the stores of the threads that have returned. */
-    HINT_AFTER_RETURNS(null, Set.of(STAYS_A_CALL), Expansions.hint("after_returns")),
+    HINT_AFTER_RETURNS(null, Set.of(STAYS_A_CALL), Overloads.hint("after_returns")),
     /** Begins each round of a loop that may wait for another thread. */
-    HINT_WAIT(null, Set.of(STAYS_A_CALL), Expansions.hint("wait")),
+    HINT_WAIT(null, Set.of(STAYS_A_CALL), Overloads.hint("wait")),
     /** Follows that mark. Given the fault record and a counter of rounds, it says now and then if a thread has failed. */
     HINT_POLL(null, Set.of(), Form.of("hint.poll", I1, PTR, PTR).expandingTo(FaultRecord.POLL));
 

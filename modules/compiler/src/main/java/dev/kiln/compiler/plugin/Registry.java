@@ -84,11 +84,17 @@ public final class Registry {
         return claiming;
     }
 
-    /** Returns every language that some plug-in takes, sorted. */
-    public Set<String> languages() {
+    /** Returns the languages that a front end or a target compiles, sorted. */
+    public Set<String> sourceLanguages() {
         Set<String> languages = new TreeSet<>();
         targets.values().forEach(target -> languages.addAll(target.languages()));
         frontends().forEach(frontend -> languages.addAll(frontend.languages()));
+        return languages;
+    }
+
+    /** Returns every language that some plug-in takes, sorted. */
+    public Set<String> languages() {
+        Set<String> languages = sourceLanguages();
         readerServices().providers().forEach(reader -> languages.addAll(reader.languages()));
         return languages;
     }

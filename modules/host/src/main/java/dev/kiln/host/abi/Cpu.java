@@ -33,7 +33,7 @@ public final class Cpu {
             "+avx,+avx2,+bmi,+bmi2,+f16c,+fma,+lzcnt,+movbe,+xsave",
             "+avx512bw,+avx512cd,+avx512dq,+avx512f,+avx512vl");
 
-    /** Apart, so that LLVM is loaded only when these are needed. */
+    /** In a class of their own, so that LLVM is loaded only when they are first read. */
     private static final class Detected {
         static final String TRIPLE = Ir.message(LLVMGetDefaultTargetTriple());
         static final String NAME = Ir.message(LLVMGetHostCPUName());

@@ -11,6 +11,7 @@ import dev.kiln.target.Parameter;
 import dev.kiln.target.portable.IrAttributes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.bytedeco.llvm.LLVM.LLVMAttributeRef;
 import org.bytedeco.llvm.LLVM.LLVMTargetDataRef;
@@ -140,15 +141,12 @@ public final class KernelParameters {
         int alignment = Math.max(leastAlignment, LLVMABIAlignmentOfType(layout, type));
         List<Long> offsets = new ArrayList<>();
         DataLayout known = size > 0 ? layoutOf(layout, type, 0, offsets, 0) : null;
-        if (known != null) {
-            // A packed struct has other offsets than C's rules give, though they may be those of its scalars in a row.
-            for (DataLayout candidate : List.of(known, known.flattened())) {
-                if (candidate.size() == size
-                        && candidate.alignment() == alignment
-                        && offsetsOf(candidate).equals(offsets)) {
-                    return Parameter.of(candidate);
-                }
-            }
+        // A packed or an over-aligned struct does not follow C's usual rules.
+        if (known != null
+                && known.size() == size
+                && known.alignment() == alignment
+                && offsetsOf(known).equals(offsets)) {
+            return Parameter.of(known);
         }
         return Parameter.bytes(size, alignment);
     }
@@ -178,15 +176,36 @@ public final class KernelParameters {
                 ? LLVMCountStructElementTypes(type)
                 : 0;
         List<DataLayout> members = new ArrayList<>();
+        boolean padded = false;
+        boolean afterPadding = false;
         for (int i = 0; i < count; i++) {
             long at = offset + LLVMOffsetOfElement(target, type, i);
-            DataLayout member = layoutOf(target, LLVMStructGetTypeAtIndex(type, i), at, offsets, depth + 1);
+            LLVMTypeRef field = LLVMStructGetTypeAtIndex(type, i);
+            // Clang writes float2 and its like as plain structs, and their alignment as arrays of bytes around them.
+            if (isBytes(field) && !afterPadding) {
+                afterPadding = true;
+                continue;
+            }
+            DataLayout member = layoutOf(target, field, at, offsets, depth + 1);
+            member = member != null && afterPadding ? asVector(member) : member;
             if (member == null) {
                 return null;
             }
+            padded |= afterPadding;
+            afterPadding = false;
             members.add(member);
         }
-        return count > 0 ? DataLayout.struct(members) : null;
+        return members.isEmpty() || (afterPadding && !padded) ? null : DataLayout.struct(members);
+    }
+
+    private static boolean isBytes(LLVMTypeRef type) {
+        return LLVMGetTypeKind(type) == LLVMArrayTypeKind && scalar(LLVMGetElementType(type)) == ElementType.I8;
+    }
+
+    private static @Nullable DataLayout asVector(DataLayout struct) {
+        List<ElementType> scalars = struct.scalars();
+        boolean alike = scalars.size() > 1 && Set.copyOf(scalars).size() == 1 && scalars.getFirst() != ElementType.I1;
+        return alike ? DataLayout.vector(scalars.getFirst(), scalars.size()) : null;
     }
 
     public static @Nullable ElementType scalar(LLVMTypeRef type) {

@@ -5,6 +5,8 @@ import static org.bytedeco.llvm.global.LLVM.*;
 import dev.kiln.llvm.edit.Code;
 import dev.kiln.llvm.edit.Editor;
 import dev.kiln.llvm.edit.FlowGraph;
+import dev.kiln.llvm.internal.Ir;
+import dev.kiln.target.portable.Operation;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -56,7 +58,11 @@ final class EarlyReturns {
     private static boolean mayWrite(LLVMValueRef instruction) {
         return switch (LLVMGetInstructionOpcode(instruction)) {
             case LLVMStore, LLVMAtomicRMW, LLVMAtomicCmpXchg -> true;
-            case LLVMCall -> !Code.calleeName(instruction).matches("(kiln|llvm)\\..*");
+            case LLVMCall -> {
+                LLVMValueRef callee = Code.callee(instruction);
+                yield callee == null
+                        || (LLVMGetIntrinsicID(callee) == 0 && !Ir.name(callee).startsWith(Operation.PREFIX));
+            }
             default -> false;
         };
     }

@@ -19,7 +19,7 @@ import dev.kiln.llvm.legalize.GlobalPointers;
 import dev.kiln.llvm.legalize.NanPropagatingAtomics;
 import dev.kiln.llvm.legalize.SaturatingConversions;
 import dev.kiln.llvm.legalize.StackMemory;
-import dev.kiln.llvm.link.Expansions;
+import dev.kiln.llvm.link.ExpansionLinker;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.Format;
 import dev.kiln.target.KernelModule;
@@ -108,7 +108,7 @@ public final class Pipeline {
         var checks = new Checks(module, source.name(), hooks);
         checks.beforeLowering(machine);
         String definitions = hooks.portableDefinitions(compilation.attribute());
-        var expansions = new Expansions(module, compilation.libraries());
+        var expansions = new ExpansionLinker(module, compilation.libraries());
         expansions.expandUsersCalls(definitions);
         reconverge(module);
         hooks.lower(view);

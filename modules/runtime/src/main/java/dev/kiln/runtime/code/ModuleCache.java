@@ -176,7 +176,7 @@ public class ModuleCache {
         }
     }
 
-    /** A concurrent collector stops only the caller, so no lock is held here. A test overrides this to check that. */
+    /** Called with no lock held, since a collection may block this thread for long. A test overrides it to check that. */
     protected void collectGarbage() {
         System.gc();
     }

@@ -1,6 +1,7 @@
 package dev.kiln.e2e.javakernels;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kiln.gpu.Gpu;
 import dev.kiln.runtime.Grid;
@@ -77,6 +78,26 @@ class SpecializationTest extends OnDevice {
     void aHelperHasOneSharedArrayForEachLength() {
         assertThat(runBlock(device.kernel(SpecializationTest::twoLengths), 4, 1, 2, 3, 4))
                 .containsExactly(90, 190, 90, 190);
+    }
+
+    static <T> T never() {
+        throw new AssertionError("never");
+    }
+
+    static void chosen(int[] data) {
+        int[] same = data[0] > 0 ? data : never();
+        Window window = data[0] > 1 ? new Window(2, 5) : never();
+        same[1] = (int) window.sum();
+    }
+
+    @Test
+    void aCallThatNeverReturnsLeavesTheOtherPathsValueAsItIs() {
+        int[] expected = {2, 0};
+        chosen(expected);
+        assertThat(runBlock(device.kernel(SpecializationTest::chosen), 1, 2, 0)).isEqualTo(expected);
+        assertThatThrownBy(() -> runBlock(device.kernel(SpecializationTest::chosen), 1, 1, 0))
+                .isInstanceOf(AssertionError.class)
+                .hasMessageContaining("never");
     }
 
     record Nothing() {}

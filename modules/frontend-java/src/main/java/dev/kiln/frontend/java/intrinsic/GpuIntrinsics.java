@@ -7,13 +7,16 @@ import static dev.kiln.frontend.java.intrinsic.Intrinsic.Effect.ORDERS_MEMORY;
 import static java.lang.constant.ConstantDescs.*;
 
 import dev.kiln.frontend.java.bytecode.MethodRef;
+import dev.kiln.frontend.java.bytecode.Primitives;
 import dev.kiln.frontend.java.bytecode.Relation;
 import dev.kiln.frontend.java.intrinsic.Intrinsic.Handler;
 import dev.kiln.frontend.java.ir.Callee;
 import dev.kiln.frontend.java.ir.LlvmIntrinsic;
 import dev.kiln.frontend.java.ir.Operand;
+import dev.kiln.frontend.java.ir.Operations.Cast;
 import dev.kiln.frontend.java.value.Placeholder;
 import dev.kiln.frontend.java.value.Scalar;
+import dev.kiln.frontend.java.value.Storage;
 import dev.kiln.frontend.java.value.Type;
 import dev.kiln.frontend.java.value.Types;
 import dev.kiln.frontend.java.value.Value;
@@ -43,7 +46,7 @@ final class GpuIntrinsics {
         overloads("shuffleUp", Operation.SHUFFLE_UP);
         overloads("shuffleDown", Operation.SHUFFLE_DOWN);
         overloads("shuffleXor", Operation.SHUFFLE_XOR);
-        TABLE.add(MethodRef.of(GPU, "ballot", CD_long, CD_boolean), GpuIntrinsics::ballot, MEETS_THREADS);
+        overloads("ballot", Operation.BALLOT);
         TABLE.add(MethodRef.of(GPU, "barrier", CD_void), GpuIntrinsics::barrier, MEETS_THREADS);
         TABLE.add(MethodRef.of(GPU, "fence", CD_void), GpuIntrinsics::fence, ORDERS_MEMORY);
         TABLE.add(Printf.METHOD, Printf::write);
@@ -80,12 +83,11 @@ final class GpuIntrinsics {
     private static void portable(String name, Overload overload) {
         List<ClassDesc> parameters = new ArrayList<>();
         for (IrType parameter : overload.parameters()) {
-            parameters.add(javaType(parameter).symbol);
+            parameters.add(javaType(parameter).upperBound());
         }
-        Type result = javaType(overload.result());
-        var method = new MethodRef(GPU, name, MethodTypeDesc.of(result.symbol, parameters));
-        Handler handler =
-                call -> new Scalar(result, call.ir().callForResult(Callee.of(overload), Table.operands(call)));
+        var method = new MethodRef(
+                GPU, name, MethodTypeDesc.of(javaType(overload.result()).upperBound(), parameters));
+        Handler handler = call -> write(overload, call);
         if (overload.operation().isConvergent()) {
             TABLE.add(method, handler, MEETS_THREADS);
         } else {
@@ -93,14 +95,35 @@ final class GpuIntrinsics {
         }
     }
 
-    private static Type javaType(IrType type) {
-        return switch ((IrType.Scalar) type) {
-            case I32 -> Type.INT;
-            case I64 -> Type.LONG;
-            case FLOAT -> Type.FLOAT;
-            case DOUBLE -> Type.DOUBLE;
-            default -> throw new IllegalArgumentException("an operation on " + type + " needs a handler of its own");
-        };
+    /** An {@code i16} is taken for a {@code short}. An operation on any other type needs a row with its own handler. */
+    private static TypeKind javaType(IrType type) {
+        for (TypeKind kind : Primitives.ALL) {
+            if (Storage.scalarType(kind) == type) {
+                return kind;
+            }
+        }
+        return type == IrType.Scalar.VOID ? TypeKind.VOID : TypeKind.REFERENCE;
+    }
+
+    private static Value write(Overload overload, CallSite call) {
+        List<Operand> operands = new ArrayList<>();
+        for (IrType parameter : overload.parameters()) {
+            Scalar argument = call.scalar(operands.size());
+            if (parameter == IrType.Scalar.I1) {
+                operands.add(call.arithmetic().compare(Relation.NE, argument, 0));
+            } else {
+                boolean narrow = Primitives.isNarrow(javaType(parameter));
+                operands.add(
+                        narrow
+                                ? call.ir().cast(Cast.TRUNC, argument.operand(), (IrType.Scalar) parameter)
+                                : argument.operand());
+            }
+        }
+        Operand result = call.ir().call(Callee.of(overload), operands);
+        TypeKind kind = javaType(overload.result());
+        return result == null
+                ? Placeholder.UNSET
+                : new Scalar(Type.computed(kind), Storage.widen(call.ir(), kind, result));
     }
 
     private static void shared(String name, TypeKind element) {
@@ -116,11 +139,6 @@ final class GpuIntrinsics {
             call.set(call.array(0), call.scalar(1), call.scalar(2));
             return Placeholder.UNSET;
         });
-    }
-
-    private static Value ballot(CallSite call) {
-        Operand vote = call.arithmetic().compare(Relation.NE, call.scalar(0), 0);
-        return new Scalar(Type.LONG, call.ir().callForResult(Operation.BALLOT.basic(), vote));
     }
 
     private static Value barrier(CallSite call) {

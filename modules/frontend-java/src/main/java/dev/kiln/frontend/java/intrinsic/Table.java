@@ -29,14 +29,10 @@ final class Table {
     }
 
     static Scalar apply(LlvmIntrinsic intrinsic, CallSite call) {
-        return new Scalar(call.scalar(0).type(), intrinsic.call(call.ir(), operands(call)));
-    }
-
-    static List<Operand> operands(CallSite call) {
         List<Operand> operands = new ArrayList<>();
         for (Value argument : call.arguments()) {
             operands.addAll(argument.parts());
         }
-        return operands;
+        return new Scalar(call.scalar(0).type(), intrinsic.call(call.ir(), operands));
     }
 }

@@ -13,6 +13,7 @@ public final class Effects {
     public final Set<Origin> returns = new HashSet<>();
 
     public boolean canFail;
+    public boolean canReturn;
 
     /** Whether it has an operation that threads make together. */
     public boolean convergent;

@@ -61,6 +61,9 @@ final class BlockTranslator {
     /** The index of the instruction being translated. */
     int index;
 
+    /** Whether that instruction has called a method that never returns. */
+    boolean stuck;
+
     private boolean ended;
 
     BlockTranslator(MethodTranslator method, Block block) {
@@ -88,6 +91,9 @@ final class BlockTranslator {
                 int before = ir.size();
                 block.weight++;
                 translate(method.code.at(index));
+                if (stuck && !ended) {
+                    endUnreachable();
+                }
                 program.spend(10 + 20 * (ir.size() - before));
             }
         }
@@ -303,6 +309,7 @@ final class BlockTranslator {
             method.noteResult(result, place());
             parts = result.parts();
         }
+        method.effects.canReturn = true;
         block.returns.add(new Block.Exit(ir.label(), parts));
         ir.jump(FunctionWriter.EXIT);
         end(List.of());

@@ -187,8 +187,9 @@ final class Calls {
         }
         Copy copy = code.method.unit.callee(method, arguments, code.place());
         Value result = copy == null ? Placeholder.REFUSED : call(copy, arguments);
-        if (copy != null && copy.result() == null) {
-            // A method that never returns has no result, but the code after the call still needs one of the right type.
+        if (copy != null && !copy.effects().canReturn) {
+            // If that is for a refusal, the code after the call is still checked, and needs a result of the right type.
+            code.stuck = !program.hasErrors();
             return Value.zero(program.types.of(
                     called.isConstructor() ? called.owner() : called.type().returnType()));
         }

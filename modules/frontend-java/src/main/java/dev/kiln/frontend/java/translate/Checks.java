@@ -7,6 +7,7 @@ import dev.kiln.frontend.java.ir.Label;
 import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.frontend.java.ir.Operations.IntTest;
 import dev.kiln.frontend.java.value.Scalar;
+import dev.kiln.target.portable.FaultSite;
 import dev.kiln.target.portable.Operation;
 import java.util.HashSet;
 import java.util.List;
@@ -37,7 +38,7 @@ final class Checks {
         if (!inside && !passedTests.contains(List.of(IntTest.UGE, index.operand(), length.operand()))) {
             // An index that passed once is not negative. LLVM drops a signed test of it that the user's guard has made.
             IntTest outside = passedIndices.add(index.operand()) ? IntTest.UGE : IntTest.SGE;
-            failIf(outside, index.operand(), length.operand(), FaultSites.Kind.INDEX, index, length);
+            failIf(outside, index.operand(), length.operand(), FaultSite.Kind.INDEX, index, length);
         }
     }
 
@@ -45,11 +46,11 @@ final class Checks {
         Number known = divisor.integer();
         if (known == null || known.longValue() == 0) {
             var zero = new Constant(divisor.type().parts.getFirst(), 0);
-            failIf(IntTest.EQ, divisor.operand(), zero, FaultSites.Kind.DIVIDE, NOTHING, NOTHING);
+            failIf(IntTest.EQ, divisor.operand(), zero, FaultSite.Kind.DIVIDE, NOTHING, NOTHING);
         }
     }
 
-    private void failIf(IntTest test, Operand left, Operand right, FaultSites.Kind kind, Scalar index, Scalar length) {
+    private void failIf(IntTest test, Operand left, Operand right, FaultSite.Kind kind, Scalar index, Scalar length) {
         if (code.program.checks && !inMathLibrary() && passedTests.add(List.of(test, left, right))) {
             Label next = enterIf(ir.compare(test, left, right));
             claim(kind, "", index, length);
@@ -58,7 +59,7 @@ final class Checks {
     }
 
     /** Ends the block where the JVM would throw. */
-    void fail(FaultSites.Kind kind, String message) {
+    void fail(FaultSite.Kind kind, String message) {
         claim(kind, message, NOTHING, NOTHING);
         code.end(List.of());
     }
@@ -67,7 +68,7 @@ final class Checks {
      * Tries to claim the fault record, and branches to where the winner fills it. Each site has its own claim: were the
      * cold block empty, the moves of its index and length would end up on the hot path.
      */
-    private void claim(FaultSites.Kind kind, String message, Scalar index, Scalar length) {
+    private void claim(FaultSite.Kind kind, String message, Scalar index, Scalar length) {
         Operand site = Constant.i32(code.method.unit.sites.numberOf(kind, message, code.place()));
         Operand wideIndex = code.arithmetic.toLong(index);
         Operand wideLength = code.arithmetic.toLong(length);

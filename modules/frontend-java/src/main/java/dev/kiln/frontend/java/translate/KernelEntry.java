@@ -19,7 +19,7 @@ import dev.kiln.frontend.java.value.Value;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.ElementType;
 import dev.kiln.target.Parameter;
-import dev.kiln.target.portable.FaultRecord;
+import dev.kiln.target.portable.FaultSite;
 import dev.kiln.target.portable.IrAttributes;
 import dev.kiln.target.portable.IrType;
 import java.lang.constant.ClassDesc;
@@ -123,7 +123,7 @@ final class KernelEntry {
         kernel.stringAttributes.put(IrAttributes.NAME, Names.display(method.owner.type) + "#" + method.stableName());
         kernel.stringAttributes.put(IrAttributes.SIGNATURE, String.join(", ", signature));
         if (effects.canFail && !unit.sites.isEmpty()) {
-            kernel.stringAttributes.put(IrAttributes.PROPERTY + FaultRecord.SITES, unit.sites.table());
+            kernel.stringAttributes.put(IrAttributes.PROPERTY + FaultSite.PROPERTY, unit.sites.table());
         }
         program.add(kernel);
     }

@@ -20,6 +20,7 @@ import dev.kiln.frontend.java.value.Placeholder;
 import dev.kiln.frontend.java.value.Scalar;
 import dev.kiln.frontend.java.value.Type;
 import dev.kiln.frontend.java.value.Value;
+import dev.kiln.target.portable.FaultSite;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.instruction.InvokeInstruction;
@@ -37,9 +38,9 @@ final class ObjectOps {
     private static final List<ClassDesc> NO_MATCH =
             List.of(Library.MATCH_EXCEPTION, ClassDesc.of("java.lang.IncompatibleClassChangeError"));
 
-    private static final Map<ClassDesc, FaultSites.Kind> FAULTS = Map.of(
-            ClassDesc.of("java.lang.ArithmeticException"), FaultSites.Kind.OVERFLOW,
-            ClassDesc.of("java.lang.IllegalArgumentException"), FaultSites.Kind.ARGUMENT);
+    private static final Map<ClassDesc, FaultSite.Kind> FAULTS = Map.of(
+            ClassDesc.of("java.lang.ArithmeticException"), FaultSite.Kind.OVERFLOW,
+            ClassDesc.of("java.lang.IllegalArgumentException"), FaultSite.Kind.ARGUMENT);
 
     private final BlockTranslator code;
     private final Program program;
@@ -57,7 +58,7 @@ final class ObjectOps {
                 code.endUnreachable();
             } else {
                 code.checks.fail(
-                        FAULTS.getOrDefault(type, FaultSites.Kind.ASSERT),
+                        FAULTS.getOrDefault(type, FaultSite.Kind.ASSERT),
                         noMatch ? "no case of the switch matches" : constantMessage(type));
             }
         } else if (program.types.of(type).is(Type.Kind.RECORD)) {

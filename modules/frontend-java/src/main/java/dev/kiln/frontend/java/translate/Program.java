@@ -113,8 +113,12 @@ public final class Program {
                 Diagnostic.error(message + own.chain()).at(own.method().owner.sourceFile, own.line(), 0));
     }
 
+    boolean hasErrors() {
+        return !errors.isEmpty();
+    }
+
     private String finish() {
-        if (!errors.isEmpty()) {
+        if (hasErrors()) {
             List<Diagnostic> sorted = new ArrayList<>(errors.values());
             sorted.sort(Comparator.comparing((Diagnostic error) -> error.file().orElse(""))
                     .thenComparingInt(Diagnostic::line));

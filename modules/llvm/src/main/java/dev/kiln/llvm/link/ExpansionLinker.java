@@ -15,7 +15,7 @@ import org.bytedeco.llvm.LLVM.LLVMValueRef;
  * Defines the portable operations that have a default expansion. A target's definition comes first, then the one that
  * the module brought, so that a target of any kind could compile it, and last the catalogue's.
  */
-public final class Expansions {
+public final class ExpansionLinker {
     private final LLVMModuleRef module;
     private final Libraries libraries;
 
@@ -32,7 +32,7 @@ public final class Expansions {
         }
     }
 
-    public Expansions(LLVMModuleRef module, Libraries libraries) {
+    public ExpansionLinker(LLVMModuleRef module, Libraries libraries) {
         this.module = module;
         this.libraries = libraries;
     }

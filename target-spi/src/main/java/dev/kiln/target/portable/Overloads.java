@@ -10,7 +10,7 @@ import dev.kiln.target.portable.Overload.Form;
 import org.jspecify.annotations.Nullable;
 
 /** The overloads and the default expansions of the indices, the shuffles and the hints. */
-final class Expansions {
+final class Overloads {
     static final String GLOBAL_ID = """
               %block = call i32 @kiln.block_id.AXIS()
               %threads = call i32 @kiln.block_dim.AXIS()
@@ -47,7 +47,7 @@ final class Expansions {
               ret FLOATING %read
             """;
 
-    private Expansions() {}
+    private Overloads() {}
 
     static Form[] alongAxes(String name, @Nullable String expansion) {
         Form[] forms = new Form[3];
