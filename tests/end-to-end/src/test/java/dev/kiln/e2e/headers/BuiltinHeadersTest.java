@@ -91,6 +91,13 @@ class BuiltinHeadersTest {
     }
 
     @Test
+    void theStandardComplexNumbersMultiplyAndDivide() {
+        String source =
+                "#include <complex>\n__global__ void k(std::complex<float> *z) { z[0] *= z[1], z[1] = z[0] / z[2]; }";
+        assertThat(sources.run("k.cu", source, "f32[6]=1,2,3,4,0,5")).isEqualTo("-5.0 10.0 2.0 1.0 0.0 5.0");
+    }
+
+    @Test
     void aFileMayDefineWhatTheRareHeadersHave() {
         String source = EVERYTHING + """
                 __device__ int2 operator-(int2) { return int2(1); }

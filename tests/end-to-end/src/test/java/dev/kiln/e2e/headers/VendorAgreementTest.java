@@ -3,8 +3,11 @@ package dev.kiln.e2e.headers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kiln.Kiln;
+import dev.kiln.e2e.cli.Cli;
 import dev.kiln.runtime.Device;
 import dev.kiln.runtime.Grid;
+import dev.kiln.runtime.Kernel;
+import dev.kiln.target.GpuBinary;
 import dev.kiln.target.KernelModule;
 import dev.kiln.testing.CHeader;
 import dev.kiln.testing.Needs;
@@ -26,6 +29,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Runs one source as a kernel on Kiln's headers, and as a program on a vendor's real ones. See {@code record.h}. */
 class VendorAgreementTest {
+    /** Where the host's test keeps code for sm_90 and the vendors' numbers, for a GPU machine that has no clang. */
+    private static final String PREBUILT = System.getProperty("kiln.test.prebuilt");
+
     enum Subject {
         CUDA_LAYOUTS("layouts", "CUDA"),
         HALF("narrow", "CUDA"),
@@ -45,6 +51,10 @@ class VendorAgreementTest {
             this.macro = macro;
         }
 
+        String language() {
+            return isHip() ? "hip" : "cu";
+        }
+
         boolean isHip() {
             return macro.equals("HIP");
         }
@@ -56,38 +66,61 @@ class VendorAgreementTest {
     @ParameterizedTest
     @EnumSource
     void onTheHost(Subject subject) throws IOException {
+        String expected = vendorsOutput(subject);
         try (Device device = Kiln.device("host")) {
-            compare(subject, device);
+            compare(subject, device, device.kernel(module(subject)), expected);
+        }
+        if (PREBUILT != null) {
+            Files.createDirectories(Path.of(PREBUILT));
+            Files.writeString(Path.of(PREBUILT, subject + ".txt"), expected);
+            Cli.succeeds(Cli.run(
+                    "compile",
+                    Files.copy(folder.resolve(subject.file), folder.resolve("k." + subject.language())),
+                    "-D",
+                    subject.macro,
+                    "--route",
+                    "builtin",
+                    "-t",
+                    "sm_90",
+                    "-o",
+                    Path.of(PREBUILT, subject + ".kiln")));
         }
     }
 
     @Tag("gpu")
     @ParameterizedTest
-    @EnumSource(mode = EnumSource.Mode.MATCH_NONE, names = "HIP.*")
+    @EnumSource
     void onAGpu(Subject subject) throws IOException {
         Needs.gpu(Kiln.devices().stream().anyMatch(info -> info.driver().equals("cuda")));
         try (Device device = Kiln.device("cuda")) {
-            compare(subject, device);
+            if (PREBUILT == null) {
+                String expected = vendorsOutput(subject);
+                compare(subject, device, device.kernel(module(subject)), expected);
+            } else {
+                Kernel kernel = device.kernel(GpuBinary.read(Path.of(PREBUILT, subject + ".kiln")), "run");
+                compare(subject, device, kernel, Files.readString(Path.of(PREBUILT, subject + ".txt")));
+            }
         }
     }
 
-    private void compare(Subject subject, Device device) throws IOException {
+    private String vendorsOutput(Subject subject) throws IOException {
         copy("record.h");
-        Path source = copy(subject.file);
-        long[] expected = Run.of(build(subject, source))
-                .output()
-                .lines()
-                .mapToLong(Long::parseLong)
-                .toArray();
-        assertThat(expected).hasSizeGreaterThan(100);
+        return Run.of(build(subject, copy(subject.file))).output();
+    }
 
-        var module = KernelModule.of(subject.isHip() ? "hip" : "cu", subject.file, Files.readString(source))
+    private KernelModule module(Subject subject) throws IOException {
+        return KernelModule.of(subject.language(), subject.file, Files.readString(folder.resolve(subject.file)))
                 .withIncludeFolder(folder)
                 .withDefine(subject.macro)
                 .withRoute("builtin");
+    }
+
+    private static void compare(Subject subject, Device device, Kernel kernel, String vendorsOutput) {
+        long[] expected = vendorsOutput.lines().mapToLong(Long::parseLong).toArray();
+        assertThat(expected).hasSizeGreaterThan(100);
         long[] actual;
         try (var out = device.upload(new long[2 * expected.length])) {
-            device.kernel(module).launch(Grid.blocks(1).withBlock(1), out);
+            kernel.launch(Grid.blocks(1).withBlock(1), out);
             actual = out.toLongArray();
         }
         Map<Long, String> firstOfEachLine = new TreeMap<>();

@@ -10,7 +10,7 @@ template <class V> CODE void arithmetic(Log &log, V a, V b) {
   OPERATOR(-);
   OPERATOR(*);
   OPERATOR(/);
-  RECORD(7 - b), RECORD(7 / b), RECORD(2 * a), RECORD(a * 2.5), RECORD(c = a, c += 1.5f);
+  RECORD(7 - b), RECORD(7 / b), RECORD(2 * a), RECORD(a * unseen(2.5)), RECORD(c = a, c += unseen(1.5f));
   RECORD(c++), RECORD(++c), RECORD(c--), RECORD(--c);
   RECORD(a == b), RECORD(a != b), RECORD(a == a), RECORD(a != a), RECORD(V(4) == 4), RECORD(4 != V(4));
   c = a, c.y += 1;

@@ -55,6 +55,8 @@ final class BuiltinHeaders implements HeaderSet {
     public List<String> arguments() {
         List<String> arguments =
                 new ArrayList<>(Headers.arguments(request.module().includeFolders(), systemFolders));
+        // Products and quotients of std::complex are computed in line: no target has the library for them.
+        arguments.add("-complex-range=improved");
         if (longLong) {
             arguments.add("-D__KILN_LONG_LONG__");
         }

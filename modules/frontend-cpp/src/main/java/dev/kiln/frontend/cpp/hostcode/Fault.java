@@ -51,6 +51,7 @@ record Fault(String file, int line, int column, String message, String notes, Li
     }
 
     Diagnostic asDiagnostic() {
-        return Diagnostic.error(message).at(file, line, column);
+        return Diagnostic.error(message.replace("'__kiln_unknown'", "a stand-in"))
+                .at(file, line, column);
     }
 }

@@ -32,6 +32,9 @@ public final class HostCode {
     /** Each costs a run of clang. */
     private static final int MAX_ROUNDS = 8;
 
+    private static final String LEFT_OUT = "Kiln cannot follow this host code, and leaves it out. If it instantiates a"
+            + " kernel template, name that instance as the kernel";
+
     private static final Pattern UNDECLARED = Pattern.compile("^(?:use of undeclared identifier|no template named"
             + "|no member named(?= '\\w+' in the global)|(?<type>unknown type name|(?:variable|field) has incomplete type))"
             + " '(?:struct )?(?<name>\\w+)'");
@@ -142,10 +145,7 @@ public final class HostCode {
                 String old = text.code().substring(edit.start(), edit.end());
                 leftOutWords.addAll(List.of(old.split("\\W+", -1)));
                 if (warnings.isEmpty() && edit.replacement().endsWith(";") && !old.startsWith("case")) {
-                    warnings.add(Diagnostic.warning(
-                                    "Kiln cannot follow this host code, and leaves it out: " + fault.message()
-                                            + "\nIf it instantiates a kernel template, name that instance as the kernel")
-                            .at(fault.file(), fault.line(), fault.column()));
+                    warnings.add(Diagnostic.warning(LEFT_OUT).at(fault.file(), fault.line(), fault.column()));
                 }
             });
         }
