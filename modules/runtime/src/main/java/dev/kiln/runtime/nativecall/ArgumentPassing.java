@@ -68,14 +68,20 @@ final class ArgumentPassing {
     }
 
     private static long pointers(KernelSignature kernel, MemorySegment arguments) {
-        int count = kernel.parameters().size();
+        int count = 0;
+        for (int i = 0; i < kernel.parameters().size(); i++) {
+            count += kernel.parameters().get(i).nativeCount();
+        }
         MemorySegment pointers = POINTERS.get();
         if (pointers == null || pointers.byteSize() < (long) count * Long.BYTES) {
             pointers = Arena.ofAuto().allocate(JAVA_LONG, count);
             POINTERS.set(pointers);
         }
-        for (int i = 0; i < count; i++) {
-            pointers.setAtIndex(JAVA_LONG, i, arguments.address() + kernel.offset(i));
+        for (int i = 0, next = 0; next < count; i++) {
+            // An array or a memref is several words, each a parameter of its own in the machine code.
+            for (long word = 0; word < kernel.parameters().get(i).nativeCount(); word++) {
+                pointers.setAtIndex(JAVA_LONG, next++, arguments.address() + kernel.offset(i) + word * Long.BYTES);
+            }
         }
         return pointers.address();
     }
