@@ -80,6 +80,7 @@ class SpecializationTest extends OnDevice {
                 .containsExactly(90, 190, 90, 190);
     }
 
+    @SuppressWarnings({"DoNotCallSuggester", "TypeParameterUnusedInFormals"})
     static <T> T never() {
         throw new AssertionError("never");
     }
