@@ -23,7 +23,7 @@ import java.util.TreeMap;
 public final class KilnFileReader {
     private static final String REMEDY = ". Copy or compile it again";
 
-    /** The parts of a {@link GpuBinary}. */
+    /** The parts of a {@link dev.kiln.target.GpuBinary}. */
     public record Contents(
             String name, List<GpuObject> objects, SortedMap<String, String> properties, int abiVersion) {}
 

@@ -46,11 +46,6 @@ public final class SourceModule {
         return kernels;
     }
 
-    /** Returns whether the module has a struct type of this name, such as {@code struct.Point}. */
-    public boolean hasStruct(String name) {
-        return LLVMGetTypeByName(module, name) != null;
-    }
-
     /** Deletes a variable that nothing uses, and returns the symbol whose address it held. */
     public Optional<String> removeVariable(String name) {
         LLVMValueRef variable = LLVMGetNamedGlobal(module, name);

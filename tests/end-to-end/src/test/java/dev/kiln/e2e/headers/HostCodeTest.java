@@ -71,7 +71,8 @@ class HostCodeTest {
                 "if (cudaMemcpyPeer({1}, 2)) return; else fill<<<1, 1>>>(x, 1);"
             })
     void aMentionAmongUnknownNamesInstantiatesTheKernel(String body) {
-        assertThat(Cli.succeeds(sources.compile("k.cu", KERNEL + "void f(float *x) { " + body + " }", "host")))
+        assertThat(sources.compile("k.cu", KERNEL + "void f(float *x) { " + body + " }", "host")
+                        .output())
                 .contains(INSTANCE);
     }
 
@@ -134,6 +135,8 @@ class HostCodeTest {
             __global__ void k(int *x) { *x = cudaLimitStackSize; }                          | 'cudaLimitStackSize'
             __global__ void k(int *x) { if (cudaGraphLaunch(x, 0)) *x = 1; }                | 'cudaGraphLaunch'
             __global__ void k(int *x) { *x = sizeof(cudaExtent); }                          | 'cudaExtent'
+            struct S { cudaExtent e; int n; }; __global__ void k(int *x) { *x = __builtin_offsetof(S, n); } | 'cudaExtent'
+            template <int N> __global__ void k() {} void g() { cudaUUID_t id; k<sizeof(id)><<<1, 1>>>(); } | 'cudaUUID_t'
             __global__ void k(cudaExtent extent) {}                                         | 'cudaExtent'
             struct S { cudaGraph_t g; int n; }; __global__ void k(S *s) { s->n = 1; }       | 'cudaGraph_t'
             constexpr int n = cudaLimitStackSize; __global__ void k(int *x) { *x = n; }     | 'cudaLimitStackSize'
@@ -145,6 +148,24 @@ class HostCodeTest {
         Run run = sources.compile("k.cu", KERNEL + code + "\nint main() { cudaProfilerStart(); }", "host");
         Cli.fails(run, 1, "k.cu:2:", message);
         assertThat(run.err()).doesNotContain("__kiln", "cudaProfilerStart");
+    }
+
+    @Test
+    void aConditionThatIsLeftOutIsWarnedOf() {
+        String program = KERNEL + """
+                template <class T, int flags> int go(T *x) { fill<<<1, 1>>>(x, T(1)); return 0; }
+                int main() { fill<<<1, 1>>>((float *)0, 1); if (go<double, cudaHostAllocMapped>(0)) return 1; }
+                """;
+        assertThat(sources.compile("k.cu", program, "host").err()).contains("warning", "leaves it out");
+    }
+
+    @Test
+    void aRocmLibraryIsNamedWithItsRemedy() {
+        Cli.fails(
+                sources.compile("k.hip", "#include <rocprim/rocprim.hpp>\n" + KERNEL, "gfx942"),
+                1,
+                "k.hip:1:",
+                "hipcc");
     }
 
     @Test

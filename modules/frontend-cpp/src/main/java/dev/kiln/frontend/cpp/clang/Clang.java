@@ -92,7 +92,7 @@ final class Clang {
             overlay.put(source, (defines.text() + text + afterText).getBytes(UTF_8));
             KernelModule ir;
             try {
-                ir = run();
+                ir = run(List.of());
             } catch (CompileException e) {
                 Diagnostic first = e.diagnostics().getFirst();
                 if (first.line() == 0 && silenceWarnings()) {
@@ -109,7 +109,7 @@ final class Clang {
                 }
                 continue;
             }
-            hostCode.ifPresent(host -> host.check(ir));
+            hostCode.ifPresent(host -> host.check(ir, argument -> run(List.of(argument))));
             return ir;
         }
     }
@@ -128,7 +128,7 @@ final class Clang {
         return translation.withDependencies(dependencies.files()).withWarnings(all);
     }
 
-    private KernelModule run() {
+    private KernelModule run(List<String> more) {
         KernelModule module = request.module();
         // A toolkit's clang may be newer than Kiln's LLVM, which then reads only its text.
         boolean bitcode = ClangFiles.isBundled(request.options());
@@ -140,6 +140,7 @@ final class Clang {
             arguments.add("-w");
         }
         arguments.addAll(headers.arguments());
+        arguments.addAll(more);
         arguments.addAll(defines.arguments());
         Collections.addAll(arguments, "-ivfsoverlay", overlay.write(), source.toString());
         folder.write(INCLUDED, new byte[0]);

@@ -83,7 +83,9 @@ public final class ClangLog {
             }
         }
         return OWN_PATH.matcher(OWN_TYPE.matcher(text.toString()).replaceAll(""))
-                .replaceAll("Kiln's headers");
+                .replaceAll("Kiln's headers")
+                .replace("__kiln_unknown", "<a name that Kiln's headers lack>")
+                .replace("__kiln::", "");
     }
 
     private static boolean isMessage(String line) {

@@ -16,6 +16,11 @@ public final class Remedies {
             + "|(ConfigureCall|PushCallConfiguration)' in __(device|global)__"
             + "|requires separate compilation mode|calling a __global__ function");
 
+    private static final Pattern VENDORS_NAME =
+            Pattern.compile("^(use of undeclared identifier|unknown type name) '(cuda|hip|CU|tex|surf)");
+    private static final Pattern ROCM_HEADER =
+            Pattern.compile("(roc|hip)(prim|cub|thrust|rand|blas|fft|sparse|solver|wmma)\\b");
+
     /** An NVIDIA library, how the names of its headers start, and the conda package that has them. */
     private record Library(String name, String prefix, String condaPackage) {}
 
@@ -57,6 +62,12 @@ public final class Remedies {
                     "Kiln does not support dynamic parallelism: only the host can launch a kernel."
                             + " Launch it from Java, or move its body to a __device__ function");
         }
+        if (!request.isForNvidia() && VENDORS_NAME.matcher(error.message()).find()) {
+            return withLine(
+                    error,
+                    "Kiln's headers lack this name, and only host functions get a stand-in for it. Textures, surfaces and the"
+                            + " like need an NVIDIA target and the toolkit. Put other uses under #ifndef __KILN__");
+        }
         return missingHeader(error)
                 .map(header -> withLine(error, forHeader(header, request)))
                 .orElse(error);
@@ -67,6 +78,10 @@ public final class Remedies {
     }
 
     private static String forHeader(String header, Request request) {
+        if (ROCM_HEADER.matcher(header).lookingAt()) {
+            return "It is part of one of ROCm's libraries, which Kiln's headers do not stand in for."
+                    + " Install ROCm, compile the file with hipcc --genco, and give Kiln the result";
+        }
         Optional<Library> library = LIBRARIES.stream()
                 .filter(candidate -> header.startsWith(candidate.prefix))
                 .findFirst();

@@ -12,6 +12,7 @@ import dev.kiln.target.Diagnostic;
 import dev.kiln.target.KernelModule;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -44,7 +46,6 @@ public final class HostCode {
     private static final Pattern NO_MEMBER = Pattern.compile("^no member named '(\\w+)' in '(\\w+)'");
     private static final Pattern IN_DEVICE_CODE = Pattern.compile(
             "__host__ (?:function|variable) (?:'[^']*' )?(?:in|from) (?:__host__ )?__(?:global|device)__|identifier '(?:tex|surf)[123C]");
-    private static final Pattern SIZE = Pattern.compile("\\bsizeof(?=\\s*+\\(\\s*+(?:struct\\s++)?(\\w++)\\s*+\\))");
 
     private final Request request;
     private final Overlay overlay;
@@ -123,7 +124,6 @@ public final class HostCode {
         }
         rounds++;
         texts.forEach(names::addMembersIn);
-        named.forEach(this::hideSizes);
         overlay.put(folder.resolve("unknown-names.h"), names.declarations().getBytes(UTF_8));
         overlay.put(
                 folder.resolve("unknown-members.h"), names.memberDeclarations().getBytes(UTF_8));
@@ -144,7 +144,7 @@ public final class HostCode {
                 causes.putIfAbsent(List.of(fault.file(), text.line(edit.start())), cause(fault.asDiagnostic()));
                 String old = text.code().substring(edit.start(), edit.end());
                 leftOutWords.addAll(List.of(old.split("\\W+", -1)));
-                if (warnings.isEmpty() && edit.replacement().endsWith(";") && !old.startsWith("case")) {
+                if (warnings.isEmpty() && !old.startsWith("case") && !old.equals("constexpr")) {
                     warnings.add(Diagnostic.warning(LEFT_OUT).at(fault.file(), fault.line(), fault.column()));
                 }
             });
@@ -159,21 +159,24 @@ public final class HostCode {
         return errors.stream().map(this::cause).distinct().toList();
     }
 
-    /** Refuses device code that depends on the layout of a stand-in, which clang cannot know to be a guess. */
-    public void check(KernelModule ir) {
-        if (names.isEmpty()) {
+    /**
+     * Refuses device code that depends on the size of a stand-in, which clang cannot know to be a guess.
+     *
+     * @param clang compiles the file again with one more argument
+     */
+    public void check(KernelModule ir, Function<String, KernelModule> clang) {
+        if (names.isEmpty() || Arrays.equals(deviceCode(ir), deviceCode(clang.apply("-D__KILN_SECOND_GUESS__")))) {
             return;
         }
-        List<Diagnostic> errors = SourceModule.edit(ir, module -> {
-            List<Diagnostic> used = firstUses.entrySet().stream()
-                    .filter(use -> module.hasStruct("struct." + use.getKey()))
-                    .map(Map.Entry::getValue)
-                    .toList();
-            return used.isEmpty() && module.hasStruct("struct.__kiln_unknown") ? List.copyOf(causes.values()) : used;
-        });
-        if (!errors.isEmpty()) {
-            throw new CompileException(errors);
-        }
+        List<Diagnostic> types = firstUses.entrySet().stream()
+                .filter(use -> names.isType(use.getKey()))
+                .map(Map.Entry::getValue)
+                .toList();
+        throw new CompileException(types.isEmpty() ? List.copyOf(causes.values()) : types);
+    }
+
+    private static byte[] deviceCode(KernelModule ir) {
+        return SourceModule.edit(ir, module -> module.write(false));
     }
 
     public List<Diagnostic> warnings() {
@@ -201,18 +204,6 @@ public final class HostCode {
         return fault.message().startsWith("constexpr variable")
                 ? Statements.leaveOutConstexpr(code, offset)
                 : Statements.leaveOut(code, offset);
-    }
-
-    /** The size of a stand-in would be a wrong constant, so a host function gives it instead. */
-    private void hideSizes(String name) {
-        List<Edit> edits = SIZE.matcher(file(name).code())
-                .results()
-                .filter(found -> names.isType(found.group(1)))
-                .map(found -> new Edit(found.start(), found.end(), "__size"))
-                .toList();
-        if (!edits.isEmpty()) {
-            change(name, edits);
-        }
     }
 
     private void change(String name, List<Edit> edits) {

@@ -11,8 +11,10 @@ struct __kiln_any_member {
 template <class... T> using __kiln_if_unknown = __kiln::when<(__is_base_of(__kiln_unknown, T) || ...)>;
 
 struct __kiln_unknown : __kiln_any_member {
-  // Its size is a guess. This member makes the type show in the IR, should device code depend on that.
-  char __size;
+  // Its size is a guess, so a file is compiled with a second one too, and must give the same device code.
+#ifdef __KILN_SECOND_GUESS__
+  __attribute__((aligned(16))) char __bytes[48];
+#endif
   template <class... A> __kiln_unknown(A &&...) {}
   template <class T, __kiln::when<!__is_base_of(__kiln_unknown, T)> = 0> operator T() const { throw 0; }
   operator long() const;
@@ -40,6 +42,5 @@ template <class T, class U, __kiln_if_unknown<T, U> = 0> T &&operator<<(T &&, co
 #define __KILN_UNKNOWN_TYPE(name) \
   struct name : __kiln_unknown { template <class... A> name(A &&...) {} };
 
-// These take the place of host code that still does not compile, and of sizeof for an unknown type.
+// This takes the place of host code that still does not compile.
 __kiln_unknown __kiln_left_out();
-#define __size(...) size_t(__kiln_left_out())
