@@ -15,6 +15,21 @@
 #define CUDA_VERSION 12080
 #define CUDART_VERSION 12080
 #endif
+// The first HIP release with the _sync shuffles. A version from the command line stands.
+#ifdef __KILN_HIP__
+#ifndef HIP_VERSION_MAJOR
+#define HIP_VERSION_MAJOR 6
+#endif
+#ifndef HIP_VERSION_MINOR
+#define HIP_VERSION_MINOR 2
+#endif
+#ifndef HIP_VERSION_PATCH
+#define HIP_VERSION_PATCH 0
+#endif
+#ifndef HIP_VERSION
+#define HIP_VERSION (HIP_VERSION_MAJOR * 10000000 + HIP_VERSION_MINOR * 100000 + HIP_VERSION_PATCH)
+#endif
+#endif
 
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))

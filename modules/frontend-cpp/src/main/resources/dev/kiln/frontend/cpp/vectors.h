@@ -14,9 +14,14 @@
   template <class U, class = decltype(decltype(x)(*(U *)0))> explicit constexpr V(U x) : V fill {} \
   __KILN_FROM_ZERO(V)
 #define __KILN_LIST(...) __VA_ARGS__
-#define __KILN_WIDEST 32
 #else
 #define __KILN_CONSTRUCTORS(...)
+#endif
+
+// The alignment of double4 decides the layout of a struct that the host fills, so it follows the target.
+#if defined(__KILN_HIP_VECTORS__) && defined(__KILN_AMD__)
+#define __KILN_WIDEST 32
+#else
 #define __KILN_WIDEST 16
 #endif
 

@@ -3,6 +3,7 @@ package dev.kiln.e2e.headers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kiln.e2e.cli.Cli;
+import dev.kiln.testing.Run;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -44,9 +45,6 @@ class BuiltinHeadersTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             int2 v = {0}; v += int2(3)                    | 3 3
-            int2 v = {.x = 1, .y = 2}; v *= 2             | 2 4
-            int2 all[] = {1, 2, 3, 4}, v = all[1]         | 3 4
-            int2 v = {5}                                  | 5 0
             __shared__ union { int2 v; long n; } u; u.n = 7; int2 v = u.v | 7 0
             """)
     void aHipVectorIsInitialisedAsAStructToo(String code, String result) {
@@ -54,10 +52,77 @@ class BuiltinHeadersTest {
                 .isEqualTo(result);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            *x = {.x = 1, .y = 2}; *x *= 2                                    | 2 4
+            int2 all[] = {1, 2, 3, 4}; *x = all[1]                            | 3 4
+            int2 v = {5}; *x = v                                              | 5 0
+            *x = {5}                                                          | 5 0
+            x->x = second({.x = 1, .y = 2})                                   | 2 0
+            *x = {5}; *x += int2(1, 2)                                        | 6 2
+            *x = {5}; struct A { int n; }; x->y = A(3).n                      | 5 3
+            *x = {5}; x->y = requires { x->y; }                               | 5 1
+            """)
+    void aHipFileMayUseVectorsAsStructsAndIsWarned(String code, String result) {
+        String source = """
+                __device__ int second(int *, int *); __device__ int second(int2 v) { return v.y; }
+                __global__ void k(int2 *x) { %s; }""".formatted(code);
+        Run run = sources.launch("k.hip", source, "i32[2]=0");
+        assertThat(run.output()).isEqualToNormalizingWhitespace(result);
+        assertThat(run.err()).contains("warning", "k.hip:2:", "CUDA's vectors");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "*x = int2(3);",
+                "int2 v(3); *x = v;",
+                "*x = int2(1, 2) + static_cast<int2>(3);",
+                "*x = [](auto v) { return v + decltype(v)(3); }(int2(1, 2));",
+                "auto f = []<class T>(T v) requires true { return T(3); }; *x = f(*x);"
+            })
+    void aVectorIsNeverHalfFilledInSilence(String code) {
+        String kernel = "\n__global__ void k(int2 *x) { " + code + " }";
+        assertThat(sources.run("k.hip", kernel, "i32[2]=0")).isIn("3 3", "4 5");
+        Path file = sources.write("k.hip", "int2 plain = {.x = 1};" + kernel);
+        Cli.fails(
+                Cli.run("compile", file, "-t", "host", "--std", "c++20", "-f", "isa", "-o", "-"),
+                1,
+                "k.hip:2:",
+                "CUDA's vectors");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"gfx942, 32", "sm_90, 16", "host, 16"})
+    void theWidestVectorsAreAlignedAsTheTargetsVendorHasThem(String target, int bytes) {
+        String source = "static_assert(alignof(double4) == %d && alignof(long4) == %d); __global__ void wide() {}"
+                .formatted(bytes, bytes);
+        assertThat(Cli.succeeds(sources.compile("k.hip", source, target))).contains("wide");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            int2 operator*(int2, int2) { return {7, 8}; }                     | *x = *p * *p + *p * 2  | 11 14
+            int2 operator*(int, const int2 &) { return {7, 8}; }              | *x = 2 * *p + *p * *p  | 11 17
+            void operator+=(int2 &a, int2) { a.x = 7; }                       | *p += *p               | 7 3
+            int2 operator-(int2) { return {7, 8}; }                           | *x = -*p + ~*p         | 4 4
+            """)
+    void aFilesOwnOperatorServesWhatIsDerivedFromAVector(String operator, String code, String result) {
+        String source = "struct D : int2 {}; __device__ %s __global__ void k(int2 *x) { D *p = (D *)x; %s; }"
+                .formatted(operator, code);
+        assertThat(sources.run("k.hip", source, "i32[2]=2,3")).isEqualTo(result);
+    }
+
     @Test
-    void aVectorIsNeverHalfFilledInSilence() {
-        String source = "__global__ void k(int2 *x) { x[0] = {.x = 1, .y = 2}; x[1] = int2(3); }";
-        Cli.fails(sources.compile("k.hip", source, "host"), 1, "k.hip:1:");
+    void hipSourceSeesAVersion() {
+        String source = """
+                __global__ void k(int *x) {
+                #if HIP_VERSION_MAJOR >= 5 && HIP_VERSION > 50000000
+                  x[0] = HIP_VERSION, x[1] = HIP_VERSION_MINOR, x[2] = HIP_VERSION_PATCH;
+                #endif
+                }""";
+        assertThat(sources.run("k.hip", source, "i32[3]=9")).isEqualTo("60200000 2 0");
+        assertThat(sources.run("k.cu", source, "i32[3]=9")).isEqualTo("9 9 9");
     }
 
     @Test

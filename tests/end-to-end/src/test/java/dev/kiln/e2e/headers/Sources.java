@@ -25,8 +25,12 @@ record Sources(Path folder) {
 
     /** Runs the only kernel on the host, and returns the first buffer's numbers with one space between them. */
     String run(String name, String text, Object... arguments) {
+        return Cli.succeeds(launch(name, text, arguments)).strip().replaceAll("\\s+", " ");
+    }
+
+    Run launch(String name, String text, Object... arguments) {
         List<Object> command = new ArrayList<>(List.of("run", write(name, text), "--device", "host", "--print", 0));
         command.addAll(List.of(arguments));
-        return Cli.succeeds(Cli.run(command.toArray())).strip().replaceAll("\\s+", " ");
+        return Cli.run(command.toArray());
     }
 }

@@ -27,27 +27,23 @@ final class BuiltinHeaders implements HeaderSet {
     private static final Pattern ABOUT_VENDORS = Pattern.compile(
             "'(?:__|h2?[a-z]++'|cuda|hip|make_)|cooperative_groups|invalid (?:operands|argument)|explicit");
 
-    /** The ways to initialise a plain struct that a class refuses. */
-    private static final Pattern WANTS_PLAIN_VECTORS = Pattern.compile(
-            "^chosen constructor is explicit"
-                    + "|^(?:initialization of non-aggregate type|no viable conversion from '[\\w ]++' to) '(?:const )?[a-z]++[234]'");
-
     private final Request request;
     private final Overlay overlay;
     private final HostCode hostCode;
     private final boolean hip;
+    private final HipVectors vectors;
     private List<Path> systemFolders = List.of();
     private boolean longLong;
     private boolean rare;
-    private boolean plainVectors;
 
-    BuiltinHeaders(Request request, Overlay overlay) {
+    BuiltinHeaders(Request request, int standard, Overlay overlay) {
         this.request = request;
         this.overlay = overlay;
         hostCode = new HostCode(request, overlay, Headers.PRELUDE);
         // A ported program often keeps the extension .cu, and includes HIP's header under no condition.
         Matcher first = CONDITION_OR_HIP.matcher(request.text());
         hip = request.module().language().equals("hip") || (first.find() && first.group("hip") != null);
+        vectors = new HipVectors(standard);
         Headers.addTo(overlay, hasIncludes());
     }
 
@@ -65,8 +61,7 @@ final class BuiltinHeaders implements HeaderSet {
         }
         if (hip) {
             arguments.add("-D__KILN_HIP__");
-            // With plain structs float2(x) would fill one lane, so C++20's parentheses for them become an error.
-            arguments.add(plainVectors ? "-Werror=pre-c++20-compat" : "-D__KILN_HIP_VECTORS__");
+            arguments.addAll(vectors.arguments());
         }
         arguments.addAll(hostCode.arguments());
         return arguments;
@@ -75,6 +70,16 @@ final class BuiltinHeaders implements HeaderSet {
     @Override
     public List<Path> systemFolders() {
         return systemFolders;
+    }
+
+    @Override
+    public List<Diagnostic> warnings() {
+        return vectors.warnings();
+    }
+
+    @Override
+    public CompileException explain(CompileException failure) {
+        return vectors.explain(failure);
     }
 
     @Override
@@ -104,7 +109,8 @@ final class BuiltinHeaders implements HeaderSet {
         return useRare()
                 || declared
                 || useSystemHeaders()
-                || usePlainVectors(failure)
+                || (hip && vectors.useStructs(failure.diagnostics(), log, new ClangLog(log, systemFolders)))
+                || vectors.relax(failure.diagnostics(), log)
                 || hostCode.leaveOut(log, isUsers);
     }
 
@@ -141,16 +147,6 @@ final class BuiltinHeaders implements HeaderSet {
         var _ = useRare();
         return (request.text().contains("__global__") || request.text().contains("<<<"))
                 && Headers.addHostHeader(overlay, name, !toolkitSuits);
-    }
-
-    /** HIP's vectors are plain structs on NVIDIA, and a file may have been written for that. */
-    private boolean usePlainVectors(CompileException failure) {
-        if (!hip || plainVectors) {
-            return false;
-        }
-        plainVectors = failure.diagnostics().stream()
-                .anyMatch(error -> WANTS_PLAIN_VECTORS.matcher(error.message()).find());
-        return plainVectors;
     }
 
     private boolean hasIncludes() {

@@ -6,9 +6,12 @@ import dev.kiln.frontend.cpp.source.CudaToolkit;
 import dev.kiln.frontend.cpp.source.Overlay;
 import dev.kiln.frontend.cpp.source.Request;
 import dev.kiln.target.CompileException;
+import dev.kiln.target.Diagnostic;
 import dev.kiln.target.spi.StepTimer;
 import dev.kiln.target.spi.Translation;
 import dev.kiln.target.tool.ScratchFolder;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Function;
 
 /** Translates a module to LLVM IR. Each method throws {@link CompileException} with errors at the user's lines. */
@@ -16,7 +19,7 @@ public final class ClangRoute {
     private ClangRoute() {}
 
     public static Translation withBuiltinHeaders(Request request, int standard) {
-        return translate(request, standard, overlay -> new BuiltinHeaders(request, overlay));
+        return translate(request, standard, overlay -> new BuiltinHeaders(request, standard, overlay));
     }
 
     public static Translation withToolkitHeaders(Request request, int standard, CudaToolkit toolkit) {
@@ -34,11 +37,19 @@ public final class ClangRoute {
             var overlay = new Overlay(folder);
             HeaderSet set = headers.apply(overlay);
             var clang = new Clang(request, standard, set, overlay, folder);
-            ClangIr ir = compile(clang, request);
+            ClangIr ir;
+            try {
+                ir = compile(clang, request);
+            } catch (CompileException failure) {
+                throw set.explain(failure);
+            }
             if (!ir.hasKernel()) {
                 request.acceptNoKernel();
             }
-            return clang.describe(Translation.of(ir.module())).withFallback(refusal -> {
+            Translation translation = clang.describe(Translation.of(ir.module()));
+            List<Diagnostic> warnings = new ArrayList<>(set.warnings());
+            warnings.addAll(translation.warnings());
+            return translation.withWarnings(warnings).withFallback(refusal -> {
                 throw UndefinedSymbols.place(refusal, ir.output(), new ClangLog("", set.systemFolders())::isUsers);
             });
         } finally {

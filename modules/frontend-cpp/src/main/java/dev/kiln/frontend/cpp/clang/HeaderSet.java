@@ -2,6 +2,7 @@ package dev.kiln.frontend.cpp.clang;
 
 import dev.kiln.frontend.cpp.hostcode.HostCode;
 import dev.kiln.target.CompileException;
+import dev.kiln.target.Diagnostic;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +18,16 @@ interface HeaderSet {
     /** Changes the set in answer to a failed run, and returns whether another run may now succeed. */
     default boolean adapt(CompileException failure, String log) {
         return false;
+    }
+
+    /** Returns what the user must know of the changes that were made. */
+    default List<Diagnostic> warnings() {
+        return List.of();
+    }
+
+    /** Returns the last failure, with any change of the set that caused it. */
+    default CompileException explain(CompileException failure) {
+        return failure;
     }
 
     /** Returns what must know of each run, if this set stands in for the names that host code uses. */
