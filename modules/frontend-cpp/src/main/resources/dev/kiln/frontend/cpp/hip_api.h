@@ -2,7 +2,9 @@
 #pragma once
 #pragma clang system_header
 
+#ifdef __KILN_RARE__
 #include <__kiln/vector_operators.h>
+#endif
 
 struct hipDeviceProp_t : __kiln_device_properties {};
 typedef struct __hip_texture *hipTextureObject_t;

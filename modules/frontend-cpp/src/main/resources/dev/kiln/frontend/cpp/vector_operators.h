@@ -55,8 +55,6 @@ template <class _Vector> struct opaque : _Vector { static const int __vector = 0
   __KILN_VECTOR_FUNCTION(name##_to_vv, *v op##= *v) _Result &operator op##=(_Vector &a, __kiln::vector<_Vector> b) { return (_Result &)a = __kiln::lanewise<_Vector>(a, b, __kiln_##name()); } \
   __KILN_VECTOR_FUNCTION(name##_to_vs, *v op##= *s) _Result &operator op##=(_Vector &a, __kiln::lane_of<_Vector> b) { return (_Result &)a = __kiln::lanewise<_Vector>(a, b, __kiln_##name()); }
 __KILN_LANEWISE(+, add) __KILN_LANEWISE(-, subtract) __KILN_LANEWISE(*, multiply) __KILN_LANEWISE(/, divide)
-
-#ifdef __KILN_RARE__
 __KILN_LANEWISE(%, remainder) __KILN_LANEWISE(&, and) __KILN_LANEWISE(|, or) __KILN_LANEWISE(^, xor)
 __KILN_LANEWISE(<<, left) __KILN_LANEWISE(>>, right)
 
@@ -72,4 +70,3 @@ __KILN_VECTOR_FUNCTION(raise, ++*v) _Result &operator++(_Vector &a) { return a +
 __KILN_VECTOR_FUNCTION(lower, --*v) _Result &operator--(_Vector &a) { return a -= 1; }
 __KILN_VECTOR_FUNCTION(raise_after, (*v)++) _Result operator++(_Vector &a, int) { _Result old = a; ++a; return old; }
 __KILN_VECTOR_FUNCTION(lower_after, (*v)--) _Result operator--(_Vector &a, int) { _Result old = a; --a; return old; }
-#endif

@@ -137,7 +137,8 @@ final class Clang {
         arguments.addAll(COMMON);
         Collections.addAll(arguments, "-std=gnu++" + standard, bitcode ? "-emit-llvm-bc" : "-emit-llvm");
         if (quiet) {
-            arguments.add("-w");
+            // Unlike -w, this leaves a later -Werror=NAME its effect.
+            arguments.add("-Wno-everything");
         }
         arguments.addAll(headers.arguments());
         arguments.addAll(more);
