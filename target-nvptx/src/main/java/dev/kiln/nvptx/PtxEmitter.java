@@ -2,6 +2,7 @@ package dev.kiln.nvptx;
 
 import dev.kiln.llvm.IrModule;
 import dev.kiln.object.nvidia.Architecture;
+import dev.kiln.object.nvidia.Chips;
 import dev.kiln.object.nvidia.PtxVersions;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.Stage;
@@ -24,13 +25,7 @@ final class PtxEmitter {
      */
     static String processor(TargetAttribute attribute) {
         Architecture chip = NvptxAttributes.chip(attribute);
-        int known = switch (chip.number()) {
-            case 88 -> 87;
-            case 103 -> 100;
-            case 110 -> 101;
-            case 121 -> 120;
-            default -> chip.number();
-        };
+        int known = Chips.nearestInLlvm(chip.number());
         return new Architecture(known, chip.suffix().isEmpty() ? "" : "a").toString();
     }
 

@@ -1,6 +1,7 @@
 package dev.kiln.llvm.backport;
 
 import static dev.kiln.llvm.backport.Calls.spaceOf;
+import static dev.kiln.llvm.edit.Symbols.SHARED_SPACE;
 import static org.bytedeco.llvm.global.LLVM.*;
 
 import dev.kiln.llvm.internal.Ir;
@@ -18,8 +19,6 @@ import org.bytedeco.llvm.LLVM.LLVMValueRef;
  */
 final class ClusterMemory {
     static final int SPACE = 7;
-
-    private static final int SHARED = 3;
 
     private final LLVMBuilderRef builder;
     private final LlvmContext context;
@@ -66,7 +65,7 @@ final class ClusterMemory {
             }
             if (spaceOf(user) != SPACE) {
                 replaceConstantCasts(user);
-            } else if (LLVMGetConstOpcode(user) == LLVMAddrSpaceCast && spaceOf(constant) == SHARED) {
+            } else if (LLVMGetConstOpcode(user) == LLVMAddrSpaceCast && spaceOf(constant) == SHARED_SPACE) {
                 LLVMReplaceAllUsesWith(user, LLVMConstIntToPtr(LLVMConstPtrToInt(constant, address), LLVMTypeOf(user)));
             } else {
                 throw unsupported(
@@ -79,7 +78,7 @@ final class ClusterMemory {
     private LLVMValueRef cast(LLVMValueRef pointer, LLVMTypeRef type) {
         int from = spaceOf(pointer);
         int to = LLVMGetPointerAddressSpace(type);
-        if (from == SHARED || to == SHARED) {
+        if (from == SHARED_SPACE || to == SHARED_SPACE) {
             return LLVMBuildIntToPtr(builder, LLVMBuildPtrToInt(builder, pointer, address, ""), type, "");
         } else if (from != 0 && to != 0) {
             throw unsupported(

@@ -37,6 +37,17 @@ public final class Chips {
         return best;
     }
 
+    /** Returns the capability that LLVM 20 and its clang compile for in place of this one: the nearest that they know. */
+    public static int nearestInLlvm(int capability) {
+        return switch (capability) {
+            case 88 -> 87;
+            case 103 -> 100;
+            case 110 -> 101;
+            case 121 -> 120;
+            default -> capability;
+        };
+    }
+
     /** Returns the first PTX version that knows an architecture, as {@link PtxVersions} writes versions. */
     public static int firstPtxVersion(Architecture chip) {
         int plain = switch (chip.number()) {

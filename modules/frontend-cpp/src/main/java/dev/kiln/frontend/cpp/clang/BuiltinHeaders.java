@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -104,14 +103,14 @@ final class BuiltinHeaders implements HeaderSet {
         if ((hip ? log.contains("'cuda") : log.contains("'hip") || log.contains("'HIP_")) && useRare()) {
             return true;
         }
-        Predicate<String> isUsers = new ClangLog(log, systemFolders)::isUsers;
-        boolean declared = hostCode.declareNames(log, isUsers);
+        var places = new ClangLog(log, systemFolders);
+        boolean declared = hostCode.declareNames(log, places::isUsers);
         return useRare()
                 || declared
                 || useSystemHeaders()
-                || (hip && vectors.useStructs(failure.diagnostics(), log, new ClangLog(log, systemFolders)))
+                || (hip && vectors.useStructs(failure.diagnostics(), log, places))
                 || vectors.relax(failure.diagnostics(), log)
-                || hostCode.leaveOut(log, isUsers);
+                || hostCode.leaveOut(log, places::isUsers);
     }
 
     /** Source for NVRTC, which has no stdint.h, often defines the 64-bit types itself, as long long. */
@@ -142,11 +141,9 @@ final class BuiltinHeaders implements HeaderSet {
 
     /** Where a toolkit's route is open, it has the real header, or says how to get it. */
     private boolean useHostHeader(String name) {
-        boolean toolkitSuits =
-                request.isForNvidia() && request.module().language().equals("cu");
         var _ = useRare();
         return (request.text().contains("__global__") || request.text().contains("<<<"))
-                && Headers.addHostHeader(overlay, name, !toolkitSuits);
+                && Headers.addHostHeader(overlay, name, !request.suitsToolkit());
     }
 
     private boolean hasIncludes() {

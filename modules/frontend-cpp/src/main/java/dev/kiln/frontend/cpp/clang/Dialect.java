@@ -1,11 +1,12 @@
 package dev.kiln.frontend.cpp.clang;
 
+import dev.kiln.object.nvidia.Architecture;
+import dev.kiln.object.nvidia.Chips;
 import dev.kiln.target.TargetAttribute;
 import dev.kiln.target.spi.Target;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 
 /**
  * The language, triple and macros for a target. A vendor's target gets the vendor's own, so that its built-ins and
@@ -47,8 +48,9 @@ final class Dialect {
     /** Clang 20 has the built-ins of the nearest chip that it knows, and the source gets the real chip's macros. */
     private static List<String> nvidiaChip(String chip) {
         String digits = chip.replaceAll("\\D", "");
-        String known =
-                Map.of("88", "87", "103", "100", "110", "101", "121", "120").getOrDefault(digits, digits);
+        String known = Architecture.parse(chip)
+                .map(parsed -> String.valueOf(Chips.nearestInLlvm(parsed.number())))
+                .orElse(digits);
         boolean specific = chip.endsWith("a");
         boolean family = specific || chip.endsWith("f");
         List<String> arguments = new ArrayList<>(List.of("-target-cpu", "sm_" + known + (family ? "a" : "")));

@@ -90,7 +90,7 @@ public final class Remedies {
                     + (header.contains(".") ? "" : ". Standard C++ headers need libstdc++ (apt install g++)");
         }
         String owner = "It is part of " + library.map(Library::name).orElse("the CUDA toolkit");
-        if (!request.isForNvidia() || !request.module().language().equals("cu")) {
+        if (!request.suitsToolkit()) {
             return owner + ", which serves only .cu files on NVIDIA targets. For others, do without it";
         }
         return owner + ". To get it, "

@@ -21,8 +21,7 @@ enum Route {
     NVCC;
 
     boolean suits(Request request) {
-        return this == BUILTIN
-                || (request.isForNvidia() && request.module().language().equals("cu"));
+        return this == BUILTIN || request.suitsToolkit();
     }
 
     /** Returns the standards to try if the user names none. Code for a toolkit was written for nvcc's default. */

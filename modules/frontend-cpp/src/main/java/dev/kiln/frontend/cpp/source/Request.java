@@ -28,6 +28,11 @@ public record Request(
         return target.mlirDialect().orElse("").equals("nvvm");
     }
 
+    /** Returns whether a CUDA toolkit's headers and compiler could serve this request. */
+    public boolean suitsToolkit() {
+        return isForNvidia() && module.language().equals("cu");
+    }
+
     /** Returns the text as a compiler should see it: under the user's name, whatever the copy is called. */
     public String namedText() {
         return "#line 1 " + Overlay.quote(module.name()) + "\n" + text + "\n";
