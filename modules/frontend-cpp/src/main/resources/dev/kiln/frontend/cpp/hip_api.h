@@ -3,7 +3,7 @@
 #pragma clang system_header
 
 #ifdef __KILN_RARE__
-#include <__kiln/vector_operators.h>
+#include <__kiln/rare/vector_operators.h>
 #endif
 
 struct hipDeviceProp_t : __kiln_device_properties {};

@@ -22,11 +22,12 @@ final class Headers {
     static final Path PRELUDE = VENDOR.resolve("__kiln");
     private static final Path EMPTY = PRELUDE.resolve("empty.h");
 
-    private static final String PRELUDE_PARTS = "prelude compiler vectors vector_operators threads atomics functions"
-            + " intrinsics libc assertion runtime cuda_api hip_api";
+    private static final String PRELUDE_PARTS =
+            "prelude compiler vectors threads atomics functions intrinsics libc assertion runtime cuda_api hip_api";
     private static final String INCLUDED_PARTS =
             "narrow_type narrow narrow_math half bfloat hip_bfloat16 complex groups constants hip_runtime";
-    private static final String RARE_PARTS = "rare rounding functions threads narrow groups unknown libraries";
+    private static final String RARE_PARTS =
+            "rare rounding functions threads narrow groups unknown libraries vector_operators";
 
     private static final String CUDA_HEADERS = "cuda.h cuda_runtime.h cuda_runtime_api.h driver_types.h";
     private static final String HIP_HEADERS = "hip/hip_runtime_api.h hip/hip_vector_types.h";

@@ -24,9 +24,11 @@ final class TensorMapParameters {
                 found |= receivePointers(function);
             }
         }
-        List<Operation> calls = module.all("func.call");
-        module.rewrite(operation ->
-                operation.is("func.call") ? passPointers(operation, calls.indexOf(operation)) : List.of(operation));
+        if (found) {
+            List<Operation> calls = module.all("func.call");
+            module.rewrite(operation ->
+                    operation.is("func.call") ? passPointers(operation, calls.indexOf(operation)) : List.of(operation));
+        }
         return found;
     }
 
