@@ -184,6 +184,28 @@ class NvidiaCodeGpuTest {
         }
     }
 
+    @Test
+    void aMemRefArrivesWholeBesideAnAlignedStruct() {
+        String ir = """
+                define ptx_kernel void @sum(ptr %allocated, ptr %out, i64 %offset, i64 %size, i64 %stride,
+                                            ptr byval([8 x i64]) align 64 %wide) {
+                  %last = getelementptr i64, ptr %wide, i64 7
+                  %value = load i64, ptr %last
+                  %sum = add i64 %value, %size
+                  store i64 %sum, ptr %out
+                  ret void
+                }
+                """;
+        var module = KernelModule.of("ll", "sum.ll", ir).withSignature("memref<?xi64>, bytes<64, 64>");
+        try (var out = device.allocate(ElementType.I64, 3).fill(0)) {
+            byte[] wide = new byte[64];
+            wide[56] = 8;
+            device.kernel(module).launch(Grid.blocks(1), out, wide);
+
+            assertThat(out.toLongArray()).containsExactly(11, 0, 0);
+        }
+    }
+
     private byte[] blockSumAs(Format format) {
         return Kiln.compiler()
                 .compile(input("clang20-block-sum.ll"), device.target(), UNCACHED.withFormat(format))

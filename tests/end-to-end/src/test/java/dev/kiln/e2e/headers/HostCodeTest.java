@@ -65,15 +65,27 @@ class HostCodeTest {
             strings = {
                 "fill<<<1, 1, 0, cudaStreamDefault>>>(x, 1);",
                 "cudaKernelNodeParams node = {}; node.func = (void *)fill<float>;",
-                "cudaLaunchConfig_t config = {.gridDim = 1, .blockDim = {8, 8}}; cudaLaunchKernelEx(&config, fill<float>, x, 1);",
                 "switch (cudaGetLastError()) { case cudaErrorAssert: case cudaErrorInvalidPtx: fill<<<1, 1>>>(x, 1); }",
-                "constexpr unsigned flags = cudaHostAllocMapped; fill<<<1, 1>>>(x, flags);",
-                "if (cudaMemcpyPeer({1}, 2)) return; else fill<<<1, 1>>>(x, 1);"
+                "constexpr unsigned flags = cudaHostAllocMapped; fill<<<1, 1>>>(x, flags);"
             })
     void aMentionAmongUnknownNamesInstantiatesTheKernel(String body) {
-        assertThat(sources.compile("k.cu", KERNEL + "void f(float *x) { " + body + " }", "host")
-                        .output())
-                .contains(INSTANCE);
+        assertThat(Cli.succeeds(compileHostFunction(body))).contains(INSTANCE);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "cudaLaunchConfig_t config = {.gridDim = 1, .blockDim = {8, 8}}; cudaLaunchKernelEx(&config, fill<float>, x, 1);",
+                "if (cudaMemcpyPeer({1}, 2)) return; else fill<<<1, 1>>>(x, 1);"
+            })
+    void aMentionBesideWhatIsLeftOutInstantiatesTheKernel(String body) {
+        Run run = compileHostFunction(body);
+        assertThat(run.output()).contains(INSTANCE);
+        assertThat(run.err().lines()).singleElement().asString().contains("k.cu:2:", "warning", "leaves it out");
+    }
+
+    private Run compileHostFunction(String body) {
+        return sources.compile("k.cu", KERNEL + "void f(float *x) { " + body + " }", "host");
     }
 
     @Test
