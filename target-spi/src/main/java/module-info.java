@@ -6,6 +6,7 @@ import org.jspecify.annotations.NullMarked;
 module dev.kiln.target {
     requires static transitive org.jspecify;
     requires static jdk.jfr;
+    requires jdk.unsupported;
     requires com.github.albfernandez.juniversalchardet;
 
     exports dev.kiln.target;
@@ -27,6 +28,7 @@ module dev.kiln.target {
             dev.kiln.host,
             dev.kiln.llvm,
             dev.kiln.rocdl,
+            dev.kiln.frontend.java,
             dev.kiln.frontend.mlir,
             dev.kiln.frontend.cpp,
             dev.kiln.nvptx;
