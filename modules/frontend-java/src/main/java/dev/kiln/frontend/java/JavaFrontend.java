@@ -1,7 +1,5 @@
 package dev.kiln.frontend.java;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.kiln.frontend.java.bytecode.Classes;
 import dev.kiln.frontend.java.translate.Program;
 import dev.kiln.gpu.Gpu;
@@ -27,9 +25,6 @@ import java.util.Set;
  * is its own snapshot, so that a cache hit runs no javac.
  */
 public final class JavaFrontend implements Frontend {
-    /** The option that marks a module whose bytes are IR already. */
-    private static final String TRANSLATED = "java-translated";
-
     /** Creates the front end, as a service loader does. */
     public JavaFrontend() {}
 
@@ -57,20 +52,17 @@ public final class JavaFrontend implements Frontend {
     public KernelModule snapshot(KernelModule module, CompileOptions options) {
         boolean plainSource =
                 module.language().equals("java") && module.classLoader().isEmpty();
-        if (plainSource || !module.option(TRANSLATED).isEmpty()) {
+        if (plainSource || Snapshot.is(module)) {
             return module;
         }
-        return KernelModule.of(module.language(), module.name(), toIr(module, options, new LinkedHashSet<>()))
-                .withOption(TRANSLATED, List.of("true"));
+        return Snapshot.of(module, toIr(module, options, new LinkedHashSet<>()));
     }
 
     @Override
     public Optional<KernelModule> sample(KernelModule like) {
         String source =
                 "public class Sample { public static void k(int[] p) { p[dev.kiln.gpu.Gpu.globalIdX()] = 1; } }";
-        return like.option(TRANSLATED).isEmpty()
-                ? Optional.of(KernelModule.of("java", "Sample.java", source))
-                : Optional.empty();
+        return Snapshot.is(like) ? Optional.empty() : Optional.of(KernelModule.of("java", "Sample.java", source));
     }
 
     @Override
@@ -84,9 +76,10 @@ public final class JavaFrontend implements Frontend {
     public Translation translate(
             KernelModule module, Target target, TargetAttribute attribute, CompileOptions options) {
         Set<Path> files = new LinkedHashSet<>();
-        String ir =
-                module.option(TRANSLATED).isEmpty() ? toIr(module, options, files) : new String(module.bytes(), UTF_8);
-        return Translation.of(KernelModule.of("ll", module.name(), ir)).withDependencies(List.copyOf(files));
+        Program.Result result = Snapshot.is(module) ? Snapshot.read(module) : toIr(module, options, files);
+        return Translation.of(KernelModule.of("ll", module.name(), result.ir()))
+                .withWarnings(result.warnings())
+                .withDependencies(List.copyOf(files));
     }
 
     @Override
@@ -101,7 +94,7 @@ public final class JavaFrontend implements Frontend {
         return ModuleLayer.boot().findModule("jdk.compiler").isPresent();
     }
 
-    private static String toIr(KernelModule module, CompileOptions options, Set<Path> filesRead) {
+    private static Program.Result toIr(KernelModule module, CompileOptions options, Set<Path> filesRead) {
         try (var classes = new Classes(module, filesRead)) {
             List<String> own;
             if (!module.language().equals("java")) {

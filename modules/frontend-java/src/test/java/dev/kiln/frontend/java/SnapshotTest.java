@@ -2,12 +2,15 @@ package dev.kiln.frontend.java;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kiln.frontend.java.translate.Program;
 import dev.kiln.target.CompileOptions;
+import dev.kiln.target.Diagnostic;
 import dev.kiln.target.KernelModule;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -46,6 +49,15 @@ class SnapshotTest {
                 .isEqualTo(first);
         assertThat(snapshotOfLambda("", "1, 3", "x + 1")).isNotEqualTo(first);
         assertThat(snapshotOfLambda("", "1, 2", "x + 2")).isNotEqualTo(first);
+    }
+
+    @Test
+    void itCarriesTheWarnings() {
+        var warnings = List.of(
+                Diagnostic.warning("first\n    in K.k(K.java:3)").at("K.java", 3, 0),
+                Diagnostic.warning("second").at("a:b.java", 0, 0));
+        KernelModule snapshot = Snapshot.of(Sources.members(""), new Program.Result("", warnings));
+        assertThat(Sources.translate(snapshot).warnings()).isEqualTo(warnings);
     }
 
     @Test

@@ -14,6 +14,11 @@ public record Place(MethodInfo method, int line, @Nullable Place caller) {
         return caller != null && caller.method.isInLibrary() ? caller.libraryEntry() : method.toString();
     }
 
+    /** Returns {@code file:line}. */
+    public String position() {
+        return method.owner.sourceFile + ":" + line;
+    }
+
     public String chain() {
         var chain = new StringBuilder("\n    in ").append(this);
         for (Place call = caller; call != null; call = call.caller) {

@@ -109,6 +109,12 @@ public final class Builder {
         add(new Instruction(Form.ALLOCATE, address, List.of(), List.of(), null, type, null));
     }
 
+    /** Gives the last instruction a note, which LLVM's passes keep with it. */
+    public void annotate(String note) {
+        add(Form.ANNOTATION, List.of(new Operand.Text(note)), List.of());
+        size--;
+    }
+
     /** Returns the address that indices lead to from a base, as {@code getelementptr} does. */
     public Register address(IrType type, Operand base, Operand... indices) {
         require(base.type() == PTR);

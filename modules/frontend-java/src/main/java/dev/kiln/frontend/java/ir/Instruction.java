@@ -41,6 +41,8 @@ record Instruction(
         RARE_BRANCH,
         SWITCH,
         RETURN,
-        UNREACHABLE
+        UNREACHABLE,
+        /** The metadata of the instruction before it. */
+        ANNOTATION
     }
 }

@@ -75,7 +75,11 @@ final class Printer {
         for (BasicBlock block : function.blocks) {
             text(block.label.name()).text(":\n");
             for (Instruction instruction : block.instructions) {
-                text("  ");
+                if (instruction.form() == Instruction.Form.ANNOTATION) {
+                    out.setLength(out.length() - 1);
+                } else {
+                    text("  ");
+                }
                 if (instruction.result() != null) {
                     operand(instruction.result()).text(" = ");
                 }
@@ -116,6 +120,10 @@ final class Printer {
             case SWITCH -> cases(operands, labels);
             case RETURN -> operands.isEmpty() ? text("ret void") : text("ret ").typed(operands);
             case UNREACHABLE -> text("unreachable");
+            case ANNOTATION ->
+                text(", !annotation !{!")
+                        .quoted(((Operand.Text) operands.getFirst()).text())
+                        .text("}");
         };
     }
 

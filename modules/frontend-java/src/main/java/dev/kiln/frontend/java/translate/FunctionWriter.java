@@ -1,5 +1,6 @@
 package dev.kiln.frontend.java.translate;
 
+import dev.kiln.frontend.java.bytecode.Place;
 import dev.kiln.frontend.java.ir.Builder;
 import dev.kiln.frontend.java.ir.Constant;
 import dev.kiln.frontend.java.ir.Function;
@@ -16,6 +17,7 @@ import dev.kiln.target.portable.Operation;
 import java.lang.constant.ClassDesc;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +51,7 @@ final class FunctionWriter {
     private final boolean kernel;
     private final String name;
     private final Map<Register, IrType> stack = new LinkedHashMap<>();
+    private final Map<Register, Place> arrays = new HashMap<>();
     private final Builder out = new Builder(ENTRY);
 
     FunctionWriter(Program program, Key key, Effects effects, boolean kernel) {
@@ -66,6 +69,13 @@ final class FunctionWriter {
         return address;
     }
 
+    /** Returns the memory of an array that the user's code makes at a place, which a warning names if it stays there. */
+    Register stackSlot(String slotName, IrType type, Place place) {
+        Register address = stackSlot(slotName, type);
+        arrays.put(address, place);
+        return address;
+    }
+
     boolean isStackSlot(Operand address) {
         return address instanceof Register register && stack.containsKey(register);
     }
@@ -78,6 +88,10 @@ final class FunctionWriter {
     Copy write(Collection<Block> blocks, @Nullable Type result) {
         for (var slot : stack.entrySet()) {
             out.allocate(slot.getKey(), slot.getValue());
+            Place place = arrays.get(slot.getKey());
+            if (place != null && !place.method().isInLibrary()) {
+                out.annotate(place.position());
+            }
         }
         if (stack.containsKey(ROUNDS)) {
             out.store(Constant.i32(0), ROUNDS);

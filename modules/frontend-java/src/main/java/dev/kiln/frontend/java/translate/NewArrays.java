@@ -92,7 +92,7 @@ final class NewArrays {
         code.program.spend(100);
         Storage storage = code.program.storage(element);
         var whole = new IrType.Array(length, storage.form());
-        Register address = code.method.writer.stackSlot(name, whole);
+        Register address = code.method.writer.stackSlot(name, whole, code.place());
         if (element.isPrimitive()) {
             LlvmIntrinsic.zeroBytes(ir, address, length * Storage.size(element));
         } else if (lengths.size() == 1) {

@@ -23,6 +23,9 @@ import java.util.Map;
 
 /** The IR module of one compile, what its kernels have in common, and the errors found so far. */
 public final class Program {
+    /** The text of the module, and the warnings in the order of their lines. */
+    public record Result(String ir, List<Diagnostic> warnings) {}
+
     private static final int MAX_IR_CHARS = 128 << 20;
     private static final long MAX_STEPS = 100_000_000;
 
@@ -35,6 +38,7 @@ public final class Program {
 
     private final Map<Type, Storage> storages = new HashMap<>();
     private final Map<String, Diagnostic> errors = new LinkedHashMap<>();
+    private final Map<String, Diagnostic> warnings = new LinkedHashMap<>();
     private long steps;
 
     private Program(Classes classes, boolean checks) {
@@ -46,7 +50,7 @@ public final class Program {
     }
 
     /** Returns the IR of some kernels. They are translated again for as long as any turns out to need another plan. */
-    public static String translate(Classes classes, List<MethodInfo> kernels, boolean checks) {
+    public static Result translate(Classes classes, List<MethodInfo> kernels, boolean checks) {
         Map<MethodInfo, Plan> plans = new HashMap<>();
         while (true) {
             var program = new Program(classes, checks);
@@ -113,17 +117,29 @@ public final class Program {
                 Diagnostic.error(message + own.chain()).at(own.method().owner.sourceFile, own.line(), 0));
     }
 
+    /** Warns once for a line of the user's, with the first chain of calls that led there. */
+    void warn(Place place, String problem) {
+        Place own = place.inUsersCode();
+        warnings.putIfAbsent(
+                own + problem,
+                Diagnostic.warning(problem + own.chain()).at(own.method().owner.sourceFile, own.line(), 0));
+    }
+
     boolean hasErrors() {
         return !errors.isEmpty();
     }
 
-    private String finish() {
+    private Result finish() {
         if (hasErrors()) {
-            List<Diagnostic> sorted = new ArrayList<>(errors.values());
-            sorted.sort(Comparator.comparing((Diagnostic error) -> error.file().orElse(""))
-                    .thenComparingInt(Diagnostic::line));
-            throw new CompileException(sorted);
+            throw new CompileException(byLine(errors));
         }
-        return module.text();
+        return new Result(module.text(), warnings.isEmpty() ? List.of() : byLine(warnings));
+    }
+
+    private static List<Diagnostic> byLine(Map<String, Diagnostic> found) {
+        List<Diagnostic> sorted = new ArrayList<>(found.values());
+        sorted.sort(
+                Comparator.comparing((Diagnostic one) -> one.file().orElse("")).thenComparingInt(Diagnostic::line));
+        return sorted;
     }
 }

@@ -1,0 +1,44 @@
+package dev.kiln.frontend.java;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kiln.frontend.java.translate.Program;
+import dev.kiln.target.Diagnostic;
+import dev.kiln.target.KernelModule;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Keeps translated kernels in a module, which is their cache key and what a child process is sent. */
+final class Snapshot {
+    /** The option that marks a module whose bytes are IR already. */
+    private static final String TRANSLATED = "java-translated";
+
+    /** Holds the file, the line and the message of each warning. */
+    private static final String WARNINGS = "java-warnings";
+
+    private Snapshot() {}
+
+    static boolean is(KernelModule module) {
+        return !module.option(TRANSLATED).isEmpty();
+    }
+
+    static KernelModule of(KernelModule source, Program.Result result) {
+        List<String> warnings = new ArrayList<>();
+        for (Diagnostic warning : result.warnings()) {
+            warnings.addAll(List.of(warning.file().orElse(""), Integer.toString(warning.line()), warning.message()));
+        }
+        return KernelModule.of(source.language(), source.name(), result.ir())
+                .withOption(TRANSLATED, List.of("true"))
+                .withOption(WARNINGS, warnings);
+    }
+
+    static Program.Result read(KernelModule snapshot) {
+        List<String> fields = snapshot.option(WARNINGS);
+        List<Diagnostic> warnings = new ArrayList<>();
+        for (int i = 0; i < fields.size(); i += 3) {
+            warnings.add(
+                    Diagnostic.warning(fields.get(i + 2)).at(fields.get(i), Integer.parseInt(fields.get(i + 1)), 0));
+        }
+        return new Program.Result(new String(snapshot.bytes(), UTF_8), warnings);
+    }
+}
