@@ -7,6 +7,7 @@ import dev.kiln.target.KernelSignature;
 import dev.kiln.target.KilnException;
 import dev.kiln.target.MemRefType;
 import dev.kiln.target.Parameter;
+import dev.kiln.target.internal.DeclaredClass;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,9 @@ public final class Entrypoint {
 
     /** Where the fault record's address goes, or -1. */
     public final int faultOffset;
+
+    /** Null unless it is a Java kernel that takes enums or records. */
+    public final @Nullable JavaTypes javaTypes;
 
     private volatile int allowedSharedBytes;
 
@@ -68,6 +72,13 @@ public final class Entrypoint {
         parameters = visible.toArray(new Parameter[0]);
         mostBuffers = parameters.length - scalars;
         faultOffset = fault;
+        String classes = signature.properties().get(DeclaredClass.PROPERTY);
+        javaTypes = classes == null ? null : new JavaTypes(signature, classes);
+    }
+
+    /** Returns whether the kernel was a Java method. In a C++ name a '#' occurs only within template arguments. */
+    public boolean isJava() {
+        return signature.name().contains("#") && !signature.name().contains("<");
     }
 
     private static int @Nullable [] requiredBlock(KernelSignature signature) {

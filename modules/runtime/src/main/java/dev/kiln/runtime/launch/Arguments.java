@@ -1,17 +1,21 @@
 package dev.kiln.runtime.launch;
 
 import static dev.kiln.target.ElementType.I1;
+import static dev.kiln.target.ElementType.I32;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import dev.kiln.runtime.code.Entrypoint;
 import dev.kiln.runtime.memory.BufferView;
 import dev.kiln.runtime.memory.Bytes;
 import dev.kiln.runtime.memory.Scalars;
 import dev.kiln.runtime.memory.TensorMapView;
+import dev.kiln.target.DataLayout;
 import dev.kiln.target.ElementType;
 import dev.kiln.target.MemRefType;
 import dev.kiln.target.Parameter;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +71,9 @@ final class Arguments {
         } else {
             setAggregate(slot, value);
         }
+        if (entry.javaTypes != null) {
+            entry.javaTypes.checkClass(slot, value);
+        }
     }
 
     void setScalar(int slot, ElementType type, long bits) {
@@ -78,8 +85,26 @@ final class Arguments {
         if (parameter.role() != Parameter.Role.VALUE || !fits) {
             throw mismatch(slot, "an " + type + " scalar", null);
         }
+        checkOrdinal(slot, 0, bits);
         Bytes.put(bytes, entry.offsets[slot], type.size(), bits);
         hold(slot, null);
+    }
+
+    private void checkOrdinal(int slot, int scalar, long value) {
+        String problem = entry.javaTypes == null ? null : entry.javaTypes.problemWith(slot, scalar, value);
+        if (problem != null) {
+            throw new IllegalArgumentException(name(slot) + " of " + entry.signature + ": " + problem);
+        }
+    }
+
+    private void checkOrdinals(int slot, byte[] struct) {
+        DataLayout layout = entry.parameters[slot].layout().orElse(null);
+        for (int i = 0; layout != null && i < layout.scalars().size(); i++) {
+            if (layout.scalars().get(i) == I32) {
+                checkOrdinal(
+                        slot, i, ByteBuffer.wrap(struct).order(LITTLE_ENDIAN).getInt(layout.offset(i)));
+            }
+        }
     }
 
     private void setAggregate(int slot, Object value) {
@@ -87,7 +112,7 @@ final class Arguments {
         boolean aggregate = parameter.role() == Parameter.Role.VALUE && entry.types[slot] == null;
         byte[] packed = null;
         if (aggregate && value instanceof Record record) {
-            packed = Records.pack(record, parameter);
+            packed = Records.pack(record, parameter, entry.isJava());
         } else if (aggregate && value instanceof MemorySegment segment && segment.byteSize() == parameter.size()) {
             packed = segment.toArray(JAVA_BYTE);
         } else if (aggregate && value instanceof byte[] raw) {
@@ -95,6 +120,9 @@ final class Arguments {
         }
         if (packed == null || packed.length != parameter.size()) {
             throw mismatch(slot, describe(value), null);
+        }
+        if (entry.javaTypes != null) {
+            checkOrdinals(slot, packed);
         }
         System.arraycopy(packed, 0, bytes, entry.offsets[slot], packed.length);
         hold(slot, null);
@@ -185,10 +213,12 @@ final class Arguments {
 
     private IllegalArgumentException mismatch(int slot, String given, @Nullable String problem) {
         Parameter parameter = entry.parameters[slot];
-        return new IllegalArgumentException(
-                (slot < captured ? "captured value " + slot : "argument " + (slot - captured))
-                        + " of " + entry.signature + " is " + given + ", but the parameter is " + parameter + ": "
-                        + (problem == null ? remedy(parameter) : problem));
+        return new IllegalArgumentException(name(slot) + " of " + entry.signature + " is " + given
+                + ", but the parameter is " + parameter + ": " + (problem == null ? remedy(parameter) : problem));
+    }
+
+    private String name(int slot) {
+        return slot < captured ? "captured value " + slot : "argument " + (slot - captured);
     }
 
     private static String remedy(Parameter parameter) {

@@ -5,6 +5,7 @@ import dev.kiln.runtime.memory.Scalars;
 import dev.kiln.target.DataLayout;
 import dev.kiln.target.ElementType;
 import dev.kiln.target.Parameter;
+import dev.kiln.target.internal.LiveClass;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
@@ -33,10 +34,14 @@ final class Records {
 
     private Records() {}
 
-    /** Returns the bytes of a parameter's size, or null if the record's fields are not the parameter's. */
-    static byte @Nullable [] pack(Record record, Parameter parameter) {
+    /**
+     * Returns the bytes of a parameter's size, or null if the record's fields are not the parameter's.
+     *
+     * @param fromFields whether to pass over the accessors, which a Java kernel runs itself
+     */
+    static byte @Nullable [] pack(Record record, Parameter parameter, boolean fromFields) {
         List<Long> values = new ArrayList<>();
-        DataLayout own = read(record, values);
+        DataLayout own = read(record, fromFields, values);
         DataLayout layout = parameter.layout().orElse(null);
         if (layout == null || !fills(own.scalars(), layout.scalars())) {
             layout = parameter.fields().isEmpty() ? bySize(record, own, parameter) : null;
@@ -84,34 +89,39 @@ final class Records {
 
     static String describe(Record record) {
         return "a " + record.getClass().getSimpleName() + ", which is "
-                + read(record, new ArrayList<>()).flattened();
+                + read(record, true, new ArrayList<>()).flattened();
     }
 
     /** Adds the bits of the record's scalars, and returns its layout as a C struct. */
-    private static DataLayout read(Record record, List<Long> values) {
+    private static DataLayout read(Record record, boolean fromFields, List<Long> values) {
         List<DataLayout> members = new ArrayList<>();
-        for (Method accessor : ACCESSORS.get(record.getClass())) {
-            Object value;
-            try {
-                value = accessor.invoke(record);
-            } catch (ReflectiveOperationException e) {
-                throw new IllegalArgumentException("cannot read " + name(accessor) + ": " + e.getCause(), e);
-            }
+        LiveClass live = LiveClass.of(record.getClass());
+        for (int i = 0; i < live.fields.size(); i++) {
+            Object value = fromFields ? live.read(record, i) : access(record, i);
             ElementType type = value == null ? null : Scalars.typeOf(value);
             if (value instanceof Record nested) {
-                members.add(read(nested, values));
+                members.add(read(nested, fromFields, values));
             } else if (value != null && type != null) {
                 members.add(DataLayout.scalar(type));
                 values.add(Scalars.bitsOf(value));
             } else {
-                throw new IllegalArgumentException(name(accessor) + " is " + (value == null ? "null" : "not a value")
-                        + ". A record that is passed to a kernel holds only primitives, enums and such records");
+                throw new IllegalArgumentException(name(record, i) + " is " + (value == null ? "null" : "not a value")
+                        + ". A record that fills a struct holds only primitives, enums and such records");
             }
         }
         return DataLayout.struct(members);
     }
 
-    private static String name(Method accessor) {
-        return accessor.getDeclaringClass().getSimpleName() + "." + accessor.getName();
+    private static @Nullable Object access(Record record, int component) {
+        try {
+            return ACCESSORS.get(record.getClass()).get(component).invoke(record);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalArgumentException("cannot read " + name(record, component) + ": " + e.getCause(), e);
+        }
+    }
+
+    private static String name(Record record, int component) {
+        return record.getClass().getSimpleName() + "."
+                + record.getClass().getRecordComponents()[component].getName();
     }
 }

@@ -25,6 +25,9 @@ class CudaJavaKernelsTest {
     class SpecializationOnCuda extends SpecializationTest {}
 
     @Nested
+    class DeclaredTypesOnCuda extends DeclaredTypesTest {}
+
+    @Nested
     class FaultsOnCuda extends FaultsTest {}
 
     @Nested

@@ -19,6 +19,7 @@ import dev.kiln.frontend.java.value.Value;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.ElementType;
 import dev.kiln.target.Parameter;
+import dev.kiln.target.internal.DeclaredClass;
 import dev.kiln.target.portable.FaultSite;
 import dev.kiln.target.portable.IrAttributes;
 import dev.kiln.target.portable.IrType;
@@ -125,7 +126,36 @@ final class KernelEntry {
         if (effects.canFail && !unit.sites.isEmpty()) {
             kernel.stringAttributes.put(IrAttributes.PROPERTY + FaultSite.PROPERTY, unit.sites.table());
         }
+        describeClasses(kernel, types);
         program.add(kernel);
+    }
+
+    private void describeClasses(Function kernel, List<Type> types) {
+        List<DeclaredClass> declared = new ArrayList<>();
+        for (int i = 0; i < types.size(); i++) {
+            Type type = types.get(i);
+            if (type.is(Type.Kind.ENUM) || type.is(Type.Kind.RECORD)) {
+                declared.add(new DeclaredClass(i, Names.display(type.symbol), enumSizes(type)));
+            }
+        }
+        if (!declared.isEmpty()) {
+            kernel.stringAttributes.put(IrAttributes.PROPERTY + DeclaredClass.PROPERTY, DeclaredClass.format(declared));
+        }
+    }
+
+    private List<Integer> enumSizes(Type type) {
+        if (type.is(Type.Kind.ENUM)) {
+            return List.of(program.classes
+                    .lineage(type.symbol)
+                    .getFirst()
+                    .enumConstants()
+                    .size());
+        }
+        List<Integer> sizes = new ArrayList<>(type.isNumber() ? List.of(-1) : List.of());
+        for (Type member : type.members) {
+            sizes.addAll(enumSizes(member));
+        }
+        return sizes;
     }
 
     /** Adds the IR parameters for one of the method's, and returns it as a caller sees it. */
