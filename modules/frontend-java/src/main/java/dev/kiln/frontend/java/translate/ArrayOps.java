@@ -4,6 +4,7 @@ import static java.lang.constant.ConstantDescs.CD_int;
 
 import dev.kiln.frontend.java.ir.Builder;
 import dev.kiln.frontend.java.ir.Operand;
+import dev.kiln.frontend.java.refusal.Refusals;
 import dev.kiln.frontend.java.value.Aggregate;
 import dev.kiln.frontend.java.value.ArrayValue;
 import dev.kiln.frontend.java.value.Origin;

@@ -5,6 +5,7 @@ import dev.kiln.frontend.java.ir.Builder;
 import dev.kiln.frontend.java.ir.Label;
 import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.frontend.java.ir.Register;
+import dev.kiln.frontend.java.refusal.Refusals;
 import dev.kiln.frontend.java.value.Origin;
 import dev.kiln.frontend.java.value.Placeholder;
 import dev.kiln.frontend.java.value.Value;

@@ -12,6 +12,7 @@ import dev.kiln.frontend.java.ir.Builder;
 import dev.kiln.frontend.java.ir.Constant;
 import dev.kiln.frontend.java.ir.Label;
 import dev.kiln.frontend.java.ir.Operand;
+import dev.kiln.frontend.java.refusal.Refusals;
 import dev.kiln.frontend.java.value.Arithmetic;
 import dev.kiln.frontend.java.value.Placeholder;
 import dev.kiln.frontend.java.value.Scalar;

@@ -14,6 +14,7 @@ import dev.kiln.frontend.java.bytecode.Primitives;
 import dev.kiln.frontend.java.intrinsic.Intrinsic;
 import dev.kiln.frontend.java.intrinsic.Intrinsics;
 import dev.kiln.frontend.java.ir.Operand;
+import dev.kiln.frontend.java.refusal.Refusals;
 import dev.kiln.frontend.java.specialize.Copy;
 import dev.kiln.frontend.java.specialize.Effects;
 import dev.kiln.frontend.java.value.Origin;

@@ -6,6 +6,7 @@ import dev.kiln.frontend.java.ir.Constant;
 import dev.kiln.frontend.java.ir.Label;
 import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.frontend.java.ir.Operations.IntTest;
+import dev.kiln.frontend.java.specialize.Plan;
 import dev.kiln.frontend.java.value.Scalar;
 import dev.kiln.target.portable.FaultSite;
 import dev.kiln.target.portable.Operation;

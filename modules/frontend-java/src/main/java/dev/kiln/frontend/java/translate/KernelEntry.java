@@ -8,6 +8,7 @@ import dev.kiln.frontend.java.ir.Function;
 import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.frontend.java.ir.Operations.Cast;
 import dev.kiln.frontend.java.ir.Register;
+import dev.kiln.frontend.java.refusal.Refusals;
 import dev.kiln.frontend.java.specialize.Copy;
 import dev.kiln.frontend.java.specialize.Effects;
 import dev.kiln.frontend.java.value.ArrayValue;

@@ -12,6 +12,7 @@ import dev.kiln.frontend.java.ir.LlvmIntrinsic;
 import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.frontend.java.ir.Operations.Cast;
 import dev.kiln.frontend.java.ir.Register;
+import dev.kiln.frontend.java.refusal.Refusals;
 import dev.kiln.frontend.java.value.Aggregate;
 import dev.kiln.frontend.java.value.ArrayValue;
 import dev.kiln.frontend.java.value.Origin;

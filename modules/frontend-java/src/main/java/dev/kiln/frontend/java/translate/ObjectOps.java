@@ -14,6 +14,7 @@ import dev.kiln.frontend.java.bytecode.Place;
 import dev.kiln.frontend.java.bytecode.Relation;
 import dev.kiln.frontend.java.ir.Constant;
 import dev.kiln.frontend.java.ir.Operand;
+import dev.kiln.frontend.java.refusal.Refusals;
 import dev.kiln.frontend.java.value.Aggregate;
 import dev.kiln.frontend.java.value.ArrayValue;
 import dev.kiln.frontend.java.value.Placeholder;

@@ -6,6 +6,8 @@ import dev.kiln.frontend.java.bytecode.MethodInfo;
 import dev.kiln.frontend.java.bytecode.Place;
 import dev.kiln.frontend.java.ir.Function;
 import dev.kiln.frontend.java.ir.IrModule;
+import dev.kiln.frontend.java.refusal.Refusals;
+import dev.kiln.frontend.java.specialize.Plan;
 import dev.kiln.frontend.java.statics.TableWrites;
 import dev.kiln.frontend.java.value.Scalar;
 import dev.kiln.frontend.java.value.Storage;

@@ -1,25 +1,69 @@
 package dev.kiln.frontend.java.value;
 
+import dev.kiln.frontend.java.bytecode.Lambda;
 import dev.kiln.frontend.java.ir.Operand;
+import java.lang.constant.ClassDesc;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An object that has dissolved into the values of its fields. */
+/** An object that has dissolved into the values of its fields, a lambda into its captures, or an array its elements. */
 public record Aggregate(Type type, List<Value> fields) implements Value {
+    /** Takes the fields in the order of {@link Types#fields}. */
+    public static Aggregate of(ClassDesc type, List<Value> fields) {
+        return create(Type.Kind.RECORD, type, Type.PLAIN, fields);
+    }
+
+    public static Aggregate lambda(Lambda code, List<Value> captures) {
+        return create(Type.Kind.LAMBDA, code.type(), code, captures);
+    }
+
+    /** Returns an array whose elements may be of unlike types. */
+    public static Aggregate list(ClassDesc arrayType, List<Value> elements) {
+        return create(Type.Kind.LIST, arrayType, Type.PLAIN, elements);
+    }
+
     /** Returns the array that javac builds for variable arguments, with the elements stored so far. */
     public static Aggregate arguments(List<Value> elements) {
-        List<Type> types = new ArrayList<>();
-        for (Value element : elements) {
-            types.add(element.type());
-        }
-        return new Aggregate(Type.arguments(types), elements);
+        return create(Type.Kind.ARGUMENTS, java.lang.constant.ConstantDescs.CD_Object.arrayType(), Type.PLAIN, elements);
+    }
+
+    private static Aggregate create(Type.Kind kind, ClassDesc symbol, Object detail, List<Value> fields) {
+        return new Aggregate(Type.aggregate(kind, symbol, detail, Value.typesOf(fields)), fields);
+    }
+
+    /** Returns the constant object with a number by which {@code ==} can tell it from others. A lambda gets none. */
+    public Aggregate withIdentity(int number) {
+        return is(Type.Kind.LAMBDA) ? this : create(type.kind, type.symbol, number, fields);
+    }
+
+    public boolean hasIdentity() {
+        return type.detail instanceof Integer;
+    }
+
+    public Aggregate withoutIdentity() {
+        return hasIdentity() ? create(type.kind, type.symbol, Type.PLAIN, fields) : this;
+    }
+
+    public Lambda code() {
+        return (Lambda) type.detail;
     }
 
     public Aggregate withField(int index, Value value) {
         List<Value> changed = new ArrayList<>(fields);
-        changed.set(index, value);
-        return new Aggregate(type, changed);
+        return changed.set(index, value).type().equals(value.type())
+                ? new Aggregate(type, changed)
+                : withChildren(changed);
+    }
+
+    @Override
+    public List<Value> children() {
+        return fields;
+    }
+
+    @Override
+    public Aggregate withChildren(List<Value> others) {
+        return create(type.kind, type.symbol, type.detail, others);
     }
 
     @Override
@@ -33,7 +77,7 @@ public record Aggregate(Type type, List<Value> fields) implements Value {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Aggregate that && type.equals(that.type) && fields.equals(that.fields);
+        return this == other || (other instanceof Aggregate that && type.equals(that.type) && fields.equals(that.fields));
     }
 
     @Override

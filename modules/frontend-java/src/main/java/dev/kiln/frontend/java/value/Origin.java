@@ -3,16 +3,16 @@ package dev.kiln.frontend.java.value;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where an array's memory comes from, as the method being translated sees it. Shared memory has no origin, since
- * anything may be done with it.
+ * Where an array's memory comes from, as the method being translated sees it.
  *
- * @param index the number of the parameter, or of the instruction that creates the local array
+ * @param index the number of the array among those in the parameters, or of the local or shared array
  */
 public record Origin(Kind kind, int index) {
     /** The kinds of memory that have rules. */
     public enum Kind {
         PARAMETER,
         LOCAL,
+        SHARED,
         TABLE
     }
 
@@ -22,8 +22,12 @@ public record Origin(Kind kind, int index) {
         return new Origin(Kind.PARAMETER, index);
     }
 
-    public static Origin local(int instruction) {
-        return new Origin(Kind.LOCAL, instruction);
+    public static Origin local(int number) {
+        return new Origin(Kind.LOCAL, number);
+    }
+
+    public static Origin shared(int number) {
+        return new Origin(Kind.SHARED, number);
     }
 
     public boolean isLocal() {

@@ -24,26 +24,43 @@ public final class Type {
         BOX,
         /** An ordinal. */
         ENUM,
-        /** The address of a string literal, which only the debug print takes. */
+        /** A string literal. */
         TEXT,
-        /** An address and an {@code int} length. */
+        /** An address and an {@code int} length, and then the further lengths if it is dense. */
         ARRAY,
         /** An address and a {@code long} length. */
         VIEW,
-        /** The parts of its fields, in order. */
+        /** The parts of the fields of a record or another object, in order. */
         RECORD,
-        /** The variable arguments of the debug print, held like a record's fields. */
+        /** The parts of what a lambda captured. */
+        LAMBDA,
+        /** The parts of an array's elements, which may be of unlike types. */
+        LIST,
         ARGUMENTS,
+        /** A flag and the parts of each of the things that a reference may be. */
+        CHOICE,
+        /** Names an object whose fields can change. Those are not its parts. */
+        REFERENCE,
+        NULL,
+        /** A class literal. */
+        CLASS,
+        /** An exception that has yet to be thrown. */
+        EXCEPTION,
         /** The type of a {@link Placeholder}, and of a class that a kernel cannot use. */
         NONE
     }
+
+    /** The detail of a type that needs none. */
+    static final Object PLAIN = false;
+
+    private static final Object NULLABLE = true;
 
     public static final Type INT = scalar(Kind.PRIMITIVE, TypeKind.INT.upperBound(), TypeKind.INT);
     public static final Type LONG = scalar(Kind.PRIMITIVE, TypeKind.LONG.upperBound(), TypeKind.LONG);
     public static final Type FLOAT = scalar(Kind.PRIMITIVE, TypeKind.FLOAT.upperBound(), TypeKind.FLOAT);
     public static final Type DOUBLE = scalar(Kind.PRIMITIVE, TypeKind.DOUBLE.upperBound(), TypeKind.DOUBLE);
-    public static final Type TEXT = new Type(Kind.TEXT, CD_String, TypeKind.REFERENCE, List.of(), List.of(PTR));
-    public static final Type NONE = new Type(Kind.NONE, CD_void, TypeKind.REFERENCE, List.of(), List.of());
+    public static final Type TEXT = new Type(Kind.TEXT, CD_String, TypeKind.REFERENCE, PLAIN, List.of(), List.of(PTR));
+    public static final Type NONE = token(Kind.NONE, CD_void, PLAIN);
 
     public final Kind kind;
 
@@ -53,21 +70,59 @@ public final class Type {
     /** What a primitive, a box or an enum is held as. For any other type it is {@code REFERENCE}. */
     public final TypeKind primitive;
 
-    /** The element of an array or a view, or the fields of a record. */
+    /** The element of an array or a view, the fields of an aggregate, or the options of a choice. */
     public final List<Type> members;
 
     public final List<IrType.Scalar> parts;
 
-    private Type(Kind kind, ClassDesc symbol, TypeKind primitive, List<Type> members, List<IrType.Scalar> parts) {
+    /** How many types it is made of, itself included, and how deep they are nested. */
+    public final int size;
+
+    public final int depth;
+
+    /** Whether it is or holds a reference to a mutable object, and likewise an array or a view. */
+    public final boolean hasReferences;
+
+    public final boolean hasArrays;
+
+    /** What else sets it apart: a token's content, a lambda's code, a constant's identity, a dense array's rank. */
+    final Object detail;
+
+    private final int hash;
+
+    private Type(
+            Kind kind, ClassDesc symbol, TypeKind primitive, Object detail, List<Type> members, List<IrType.Scalar> parts) {
         this.kind = kind;
         this.symbol = symbol;
         this.primitive = primitive;
+        this.detail = detail;
         this.members = members;
         this.parts = parts;
+        int count = 1;
+        int deepest = 0;
+        boolean references = kind == Kind.REFERENCE;
+        boolean arrays = kind == Kind.ARRAY || kind == Kind.VIEW;
+        int code = 31 * symbol.hashCode() + detail.hashCode();
+        for (Type member : members) {
+            count += member.size;
+            deepest = Math.max(deepest, member.depth);
+            references |= member.hasReferences;
+            arrays |= member.hasArrays;
+            code = 31 * code + member.computed().hash;
+        }
+        size = count;
+        depth = deepest + 1;
+        hasReferences = references;
+        hasArrays = arrays;
+        hash = code;
+    }
+
+    static Type token(Kind kind, ClassDesc symbol, Object detail) {
+        return new Type(kind, symbol, TypeKind.REFERENCE, detail, List.of(), List.of());
     }
 
     private static Type scalar(Kind kind, ClassDesc symbol, TypeKind primitive) {
-        return new Type(kind, symbol, primitive, List.of(), List.of(Storage.scalarType(primitive.asLoadable())));
+        return new Type(kind, symbol, primitive, PLAIN, List.of(), List.of(Storage.scalarType(primitive.asLoadable())));
     }
 
     /** Returns the declared type of a field or an element, which may be narrower than its values' type. */
@@ -98,27 +153,57 @@ public final class Type {
 
     public static Type array(Type element) {
         return new Type(
-                Kind.ARRAY, element.symbol.arrayType(), TypeKind.REFERENCE, List.of(element), List.of(PTR, I32));
+                Kind.ARRAY, element.symbol.arrayType(), TypeKind.REFERENCE, PLAIN, List.of(element), List.of(PTR, I32));
+    }
+
+    /** Returns the type of an array whose rows lie within it. */
+    static Type dense(Type row) {
+        List<IrType.Scalar> parts = new ArrayList<>(row.parts);
+        parts.add(I32);
+        return new Type(Kind.ARRAY, row.symbol.arrayType(), TypeKind.REFERENCE, parts.size(), List.of(row), parts);
     }
 
     static Type view(ClassDesc symbol, TypeKind element) {
-        return new Type(Kind.VIEW, symbol, TypeKind.REFERENCE, List.of(declared(element)), List.of(PTR, I64));
+        return new Type(Kind.VIEW, symbol, TypeKind.REFERENCE, PLAIN, List.of(declared(element)), List.of(PTR, I64));
     }
 
     static Type record(ClassDesc symbol, List<Type> fields) {
-        return aggregate(Kind.RECORD, symbol, fields);
+        return aggregate(Kind.RECORD, symbol, PLAIN, fields);
     }
 
-    static Type arguments(List<Type> elements) {
-        return aggregate(Kind.ARGUMENTS, CD_Object.arrayType(), elements);
-    }
-
-    private static Type aggregate(Kind kind, ClassDesc symbol, List<Type> fields) {
+    static Type aggregate(Kind kind, ClassDesc symbol, Object detail, List<Type> fields) {
         List<IrType.Scalar> parts = new ArrayList<>();
         for (Type field : fields) {
             parts.addAll(field.parts);
         }
-        return new Type(kind, symbol, TypeKind.REFERENCE, fields, parts);
+        return new Type(kind, symbol, TypeKind.REFERENCE, detail, fields, parts);
+    }
+
+    /** A choice of one option has that option's class. */
+    public static Type choice(List<Type> options, boolean nullable) {
+        List<IrType.Scalar> parts = new ArrayList<>();
+        for (Type option : options) {
+            parts.add(IrType.Scalar.I1);
+            parts.addAll(option.parts);
+        }
+        ClassDesc symbol = options.size() == 1 ? options.getFirst().symbol : CD_Object;
+        return new Type(Kind.CHOICE, symbol, TypeKind.REFERENCE, nullable ? NULLABLE : PLAIN, options, parts);
+    }
+
+    public boolean isNullable() {
+        return kind == Kind.NULL || (kind == Kind.CHOICE && detail.equals(NULLABLE));
+    }
+
+    /** Returns whether values of the two types merge into one value, where others would become a choice. */
+    public boolean mergesWith(Type other) {
+        return kind == Kind.ARRAY || kind == Kind.VIEW ? equals(other) : isLike(other);
+    }
+
+    private boolean isLike(Type other) {
+        return kind == other.kind
+                && symbol.equals(other.symbol)
+                && detail.equals(other.detail)
+                && members.size() == other.members.size();
     }
 
     public boolean is(Kind wanted) {
@@ -152,17 +237,25 @@ public final class Type {
         return members.getFirst();
     }
 
+    /** A field's declared type and the type of its value count as the same, since the class tells the first. */
     @Override
     public boolean equals(@Nullable Object other) {
-        return this == other
-                || (other instanceof Type that
-                        && kind == that.kind
-                        && symbol.equals(that.symbol)
-                        && members.equals(that.members));
+        if (this == other) {
+            return true;
+        }
+        if (!(other instanceof Type that) || hash != that.hash || !isLike(that)) {
+            return false;
+        }
+        for (int i = 0; i < members.size(); i++) {
+            if (!members.get(i).computed().equals(that.members.get(i).computed())) {
+                return false;
+            }
+        }
+        return true;
     }
 
     @Override
     public int hashCode() {
-        return symbol.hashCode();
+        return hash;
     }
 }

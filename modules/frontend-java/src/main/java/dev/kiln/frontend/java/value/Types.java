@@ -29,6 +29,7 @@ public final class Types {
 
     private final Classes classes;
     private final Map<ClassDesc, Type> known = new HashMap<>();
+    private final Map<ClassDesc, List<FieldInfo>> fields = new HashMap<>();
     private int nesting;
 
     public Types(Classes classes) {
@@ -49,7 +50,7 @@ public final class Types {
     /** Returns the names of a record's fields, in the order of its type's members. */
     public List<String> fieldNames(Type record) {
         List<String> names = new ArrayList<>();
-        for (FieldInfo field : instanceFields(classes.lineage(record.symbol).getFirst())) {
+        for (FieldInfo field : fields(record.symbol)) {
             names.add(field.name);
         }
         return names;
@@ -80,27 +81,34 @@ public final class Types {
     }
 
     private Type record(ClassInfo info) {
-        List<Type> fields = new ArrayList<>();
+        List<Type> members = new ArrayList<>();
         int parts = 0;
-        for (FieldInfo declared : instanceFields(info)) {
+        for (FieldInfo declared : fields(info.type)) {
             Type field = of(declared.type);
             parts += Math.max(1, field.parts.size());
             boolean plain = field.isPrimitive() || field.is(Type.Kind.ENUM) || field.is(Type.Kind.RECORD);
             if (!plain || parts > MAX_RECORD_PARTS) {
                 return Type.NONE;
             }
-            fields.add(field);
+            members.add(field);
         }
-        return Type.record(info.type, fields);
+        return Type.record(info.type, members);
     }
 
-    private static List<FieldInfo> instanceFields(ClassInfo info) {
-        List<FieldInfo> fields = new ArrayList<>();
-        for (FieldInfo field : info.fields.values()) {
-            if (!field.is(ClassFile.ACC_STATIC)) {
-                fields.add(field);
+    /** Returns the instance fields of a class, those of its superclasses first. */
+    public List<FieldInfo> fields(ClassDesc type) {
+        List<FieldInfo> all = fields.get(type);
+        if (all == null) {
+            all = new ArrayList<>();
+            for (ClassInfo info : classes.lineage(type).reversed()) {
+                for (FieldInfo field : info.fields.values()) {
+                    if (!field.is(ClassFile.ACC_STATIC)) {
+                        all.add(field);
+                    }
+                }
             }
+            fields.put(type, all);
         }
-        return fields;
+        return all;
     }
 }

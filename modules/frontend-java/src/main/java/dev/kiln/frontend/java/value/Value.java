@@ -3,6 +3,7 @@ package dev.kiln.frontend.java.value;
 import dev.kiln.frontend.java.ir.Constant;
 import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.target.portable.IrType;
+import java.lang.constant.ConstantDescs;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -15,7 +16,13 @@ import java.util.Set;
  * <p>The records here and in {@code ir} that are compared spell out {@code equals}: a record's own is linked when it is
  * first called, which adds milliseconds to a cold start.
  */
-public sealed interface Value permits Scalar, ArrayValue, Aggregate, Placeholder {
+public sealed interface Value permits Scalar, ArrayValue, Aggregate, Choice, Token, Placeholder {
+    Value NULL = new Token(Type.token(Type.Kind.NULL, ConstantDescs.CD_void, Type.PLAIN));
+
+    static Value text(String literal) {
+        return new Token(Type.token(Type.Kind.TEXT, ConstantDescs.CD_String, literal));
+    }
+
     Type type();
 
     /** Returns an operand for each of its type's parts. */
@@ -24,6 +31,28 @@ public sealed interface Value permits Scalar, ArrayValue, Aggregate, Placeholder
     /** Returns where the memory that it refers to may be. */
     default Set<Origin> origins() {
         return Set.of();
+    }
+
+    /** Returns an aggregate's fields, or a choice's options. */
+    default List<Value> children() {
+        return List.of();
+    }
+
+    default Value withChildren(List<Value> others) {
+        return this;
+    }
+
+    /** Returns the arrays and views that it is or holds, in the order of its parts. */
+    default List<ArrayValue> arrays() {
+        List<ArrayValue> arrays = new ArrayList<>();
+        if (this instanceof ArrayValue array) {
+            arrays.add(array);
+        } else if (type().hasArrays) {
+            for (Value child : children()) {
+                arrays.addAll(child.arrays());
+            }
+        }
+        return arrays;
     }
 
     default boolean is(Type.Kind kind) {
@@ -35,6 +64,14 @@ public sealed interface Value permits Scalar, ArrayValue, Aggregate, Placeholder
         return false;
     }
 
+    static List<Type> typesOf(List<Value> values) {
+        List<Type> types = new ArrayList<>();
+        for (Value value : values) {
+            types.add(value.type());
+        }
+        return types;
+    }
+
     /** Puts a value together from its parts. */
     static Value of(Type type, List<? extends Operand> parts, Set<Origin> origins) {
         return take(type, parts.iterator(), origins);
@@ -43,9 +80,26 @@ public sealed interface Value permits Scalar, ArrayValue, Aggregate, Placeholder
     /** Takes as many parts as a value of a type has. */
     static Value take(Type type, Iterator<? extends Operand> parts, Set<Origin> origins) {
         return switch (type.kind) {
-            case PRIMITIVE, BOX, ENUM, TEXT -> new Scalar(type.computed(), parts.next());
-            case ARRAY, VIEW -> new ArrayValue(type, parts.next(), parts.next(), origins);
-            case RECORD, ARGUMENTS -> {
+            case PRIMITIVE, BOX, ENUM -> new Scalar(type.computed(), parts.next());
+            case TEXT -> type.parts.isEmpty() ? new Token(type) : new Scalar(type, parts.next());
+            case REFERENCE, NULL, CLASS, EXCEPTION -> new Token(type);
+            case ARRAY, VIEW -> {
+                List<Operand> own = new ArrayList<>();
+                while (own.size() < type.parts.size()) {
+                    own.add(parts.next());
+                }
+                yield new ArrayValue(type, own.get(0), own.get(1), own.subList(2, own.size()), origins);
+            }
+            case CHOICE -> {
+                List<Operand> flags = new ArrayList<>();
+                List<Value> options = new ArrayList<>();
+                for (Type member : type.members) {
+                    flags.add(parts.next());
+                    options.add(take(member, parts, origins));
+                }
+                yield new Choice(type, flags, options);
+            }
+            case RECORD, LAMBDA, LIST, ARGUMENTS -> {
                 List<Value> fields = new ArrayList<>();
                 for (Type member : type.members) {
                     fields.add(take(member, parts, origins));

@@ -1,4 +1,4 @@
-package dev.kiln.frontend.java.translate;
+package dev.kiln.frontend.java.refusal;
 
 import dev.kiln.frontend.java.bytecode.FieldRef;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
@@ -9,62 +9,62 @@ import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
 
 /** What a kernel cannot do, each with its remedy. */
-final class Refusals {
-    static final String STRING =
+public final class Refusals {
+    public static final String STRING =
             "a kernel cannot use strings. Work with numbers or an enum, and print with Gpu.printf and a literal format";
-    static final String TRY = "a kernel cannot use try, catch or finally. Test the condition with if instead";
-    static final String THROW = "a kernel cannot throw an exception. Use assert, or write an error code to an array";
-    static final String SYNCHRONIZED =
+    public static final String TRY = "a kernel cannot use try, catch or finally. Test the condition with if instead";
+    public static final String THROW = "a kernel cannot throw an exception. Use assert, or write an error code to an array";
+    public static final String SYNCHRONIZED =
             "a kernel cannot use synchronized. Use Gpu.atomicAdd and its family, or Gpu.barrier";
-    static final String NULL = "a kernel cannot use null. Give the variable a value on every path";
-    static final String LAMBDA =
+    public static final String NULL = "a kernel cannot use null. Give the variable a value on every path";
+    public static final String LAMBDA =
             "a kernel cannot create a lambda or a method reference, which is an allocation. Call a static method";
-    static final String DYNAMIC = "a kernel cannot link code or constants at run time, as this switch or class"
+    public static final String DYNAMIC = "a kernel cannot link code or constants at run time, as this switch or class"
             + " literal does. Use if, or switch on an int, an enum or a record";
-    static final String MIXED_TYPES =
+    public static final String MIXED_TYPES =
             "this value has different classes on different paths, which needs virtual dispatch."
                     + " Use one record type, or switch on an enum";
-    static final String IDENTITY = "a kernel cannot compare records or boxed numbers with ==, as they have no identity"
+    public static final String IDENTITY = "a kernel cannot compare records or boxed numbers with ==, as they have no identity"
             + " there. Use equals, or compare the numbers";
-    static final String TABLE_WRITE = "a kernel cannot write to a static final array: it is a constant table, and"
+    public static final String TABLE_WRITE = "a kernel cannot write to a static final array: it is a constant table, and"
             + " mutable static state is not on the device. Pass the array as a parameter";
-    static final String ARRAY_OF_OBJECTS =
+    public static final String ARRAY_OF_OBJECTS =
             "a kernel cannot allocate an array of objects with null elements, or replace a row."
                     + " List the elements as in {a, b}, or use arrays of primitives or a static final table";
-    static final String ESCAPING_ARRAY = "a method cannot return an array that it allocates, which lives on its stack."
+    public static final String ESCAPING_ARRAY = "a method cannot return an array that it allocates, which lives on its stack."
             + " Create the array in the caller and pass it in, or return a record";
-    static final String STALE_ARRAY = "this array was allocated in an earlier round of a loop, and its memory is reused"
+    public static final String STALE_ARRAY = "this array was allocated in an earlier round of a loop, and its memory is reused"
             + " by the next. Create both arrays before the loop and swap them";
-    static final String LOCAL_ATOMIC = "a kernel cannot use an atomic operation on a local array, which no other thread"
+    public static final String LOCAL_ATOMIC = "a kernel cannot use an atomic operation on a local array, which no other thread"
             + " sees. Update it plainly, or use a shared array";
-    static final String MISSING_ENUM =
+    public static final String MISSING_ENUM =
             "cannot find the enum that this switch is on. Add its jar or folder to the class path";
-    static final String SUBROUTINE =
+    public static final String SUBROUTINE =
             "a kernel cannot use the obsolete jsr and ret instructions. Compile the class with a newer javac";
-    static final String RECORD_HASH =
+    public static final String RECORD_HASH =
             "a record's default hashCode is not specified, so a kernel cannot match it. Declare the method";
-    static final String ARRAY_COPY =
+    public static final String ARRAY_COPY =
             "a kernel cannot allocate a copy of an array. Create a local array of constant size and fill it";
-    static final String NOT_A_KERNEL =
+    public static final String NOT_A_KERNEL =
             "a kernel must be a static void method, or a lambda that does not use 'this'. Return results in an array parameter";
 
     private Refusals() {}
 
     /** Returns whether a class is {@code String}, or one that builds strings. */
-    static boolean isText(ClassDesc type) {
+    public static boolean isText(ClassDesc type) {
         return Names.display(type).startsWith("java.lang.String");
     }
 
     /** Returns whether a type is {@code String}, or an array of strings. */
-    static boolean holdsText(ClassDesc type) {
+    public static boolean holdsText(ClassDesc type) {
         return type.isArray() ? holdsText(type.componentType()) : type.equals(ConstantDescs.CD_String);
     }
 
-    static boolean isThrown(ClassDesc type) {
+    public static boolean isThrown(ClassDesc type) {
         return type.displayName().endsWith("Exception") || type.displayName().endsWith("Error");
     }
 
-    static String allocation(ClassDesc type) {
+    public static String allocation(ClassDesc type) {
         if (isText(type)) {
             return STRING;
         }
@@ -75,34 +75,34 @@ final class Refusals {
                 + ". Use a record of primitives, or a local array of constant size";
     }
 
-    static String arrayLength(String what) {
+    public static String arrayLength(String what) {
         return "a kernel cannot allocate " + what + " whose length is not a constant. Use a literal or a static final"
                 + " value, or pass the array as a parameter";
     }
 
-    static String rows(int limit) {
+    public static String rows(int limit) {
         return "a local array can have at most " + limit + " rows. Use one dimension";
     }
 
-    static String failingCast(ClassDesc from, ClassDesc to) {
+    public static String failingCast(ClassDesc from, ClassDesc to) {
         return "this cast from " + Names.display(from) + " to " + Names.display(to) + " would always fail. Remove it";
     }
 
-    static String arraySize(String what, int limit) {
+    public static String arraySize(String what, int limit) {
         return "a kernel cannot allocate " + what + " of this length: it may take from 0 to " + limit
                 + " bytes. Pass a larger array as a parameter";
     }
 
-    static String mutableStatic(FieldRef field) {
+    public static String mutableStatic(FieldRef field) {
         return "a kernel cannot use the mutable static field " + field + ". Make it final, or pass it as a parameter";
     }
 
-    static String writtenTable(FieldRef field, Place write) {
+    public static String writtenTable(FieldRef field, Place write) {
         return "a kernel cannot use the mutable static array " + field + ", which " + write + " writes to."
                 + " Fill it in the class's initialiser, or pass it as a parameter";
     }
 
-    static String unknownConstant(FieldRef field) {
+    public static String unknownConstant(FieldRef field) {
         if (holdsText(field.type())) {
             return STRING;
         }
@@ -111,42 +111,42 @@ final class Refusals {
                 + " elements, or pass it as a parameter";
     }
 
-    static String object(String member) {
+    public static String object(String member) {
         return "a kernel cannot use " + member + ": the only objects there are records of primitives, enums and arrays."
                 + " Pass the values that it needs as parameters";
     }
 
-    static String virtualCall(String method) {
+    public static String virtualCall(String method) {
         return "a kernel cannot call " + method + ", which needs an object and virtual dispatch. Call a static method"
                 + " or a record's method, or switch on an enum";
     }
 
-    static String recursion(MethodInfo method) {
+    public static String recursion(MethodInfo method) {
         return "a kernel cannot use recursion, and " + method + " is called while it runs. Write it as a loop";
     }
 
-    static String tooManyCopies(MethodInfo method, int limit) {
+    public static String tooManyCopies(MethodInfo method, int limit) {
         return method + " is called with more than " + limit + " combinations of constants, so this length is not"
                 + " known in the further calls. Use fewer, or create the array in the caller and pass it in";
     }
 
-    static String tooDeep(int limit) {
+    public static String tooDeep(int limit) {
         return "calls are nested more than " + limit + " deep. Flatten the chain of calls";
     }
 
-    static String nativeCall(MethodInfo method) {
+    public static String nativeCall(MethodInfo method) {
         return "a kernel cannot call the native method " + method + ". Write it in Java";
     }
 
-    static String missingClass(ClassDesc type) {
+    public static String missingClass(ClassDesc type) {
         return "cannot find class " + Names.display(type) + ". Add its jar or folder to the class path";
     }
 
-    static String missingMember(String member) {
+    public static String missingMember(String member) {
         return "cannot find " + member + ". Compile the kernel against the classes that are on its class path";
     }
 
-    static String unavailable(String method) {
+    public static String unavailable(String method) {
         if (method.endsWith(".random") || method.contains("Random")) {
             return "a kernel cannot call " + method + ", which has mutable state. Use Gpu.randomFloat(seed, counter)";
         }
@@ -160,7 +160,7 @@ final class Refusals {
                 + " Integer, Long, Float and Double; compute anything else on the host and pass it in";
     }
 
-    static String parameter(int index, ClassDesc type) {
+    public static String parameter(int index, ClassDesc type) {
         return "parameter " + (index + 1) + " has the type " + type.displayName()
                 + ", which a kernel cannot take. Use a primitive,"
                 + " a one-dimensional array of primitives, a view, an enum, or a record of at least one primitive";

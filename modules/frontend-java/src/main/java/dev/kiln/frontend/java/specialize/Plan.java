@@ -1,4 +1,4 @@
-package dev.kiln.frontend.java.translate;
+package dev.kiln.frontend.java.specialize;
 
 /**
  * The choices for a kernel that are known only once it has been translated. Most kernels keep the first plan, and are
@@ -7,9 +7,9 @@ package dev.kiln.frontend.java.translate;
  * @param onConstants whether methods are copied for their constant arguments. Each copy costs time to compile, and LLVM
  *     propagates constants by itself, so this is only for a kernel that needs one here, as the length of an array
  */
-record Plan(boolean onConstants, Waiting waiting) {
+public record Plan(boolean onConstants, Waiting waiting) {
     /** What a kernel does in each round of a loop. */
-    enum Waiting {
+    public enum Waiting {
         /** Its threads never hear from each other, so each loop is a thread's own affair. */
         NONE,
         /** It tells the target that the loop may wait for another thread. */
@@ -18,5 +18,5 @@ record Plan(boolean onConstants, Waiting waiting) {
         POLLED
     }
 
-    static final Plan FIRST = new Plan(false, Waiting.NONE);
+    public static final Plan FIRST = new Plan(false, Waiting.NONE);
 }
