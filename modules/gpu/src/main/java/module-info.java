@@ -2,8 +2,11 @@ import org.jspecify.annotations.NullMarked;
 
 /** What Java kernels are compiled against. */
 @NullMarked
+@SuppressWarnings("module") // The module named in the qualified export is built later.
 module dev.kiln.gpu {
     requires static transitive org.jspecify;
 
     exports dev.kiln.gpu;
+    exports dev.kiln.gpu.internal to
+            dev.kiln.runtime;
 }

@@ -66,9 +66,9 @@ public final class DataLayout {
         depth = deepest + 1;
     }
 
-    /** Returns the layout of a scalar, which is aligned to its size: {@code f32}. */
+    /** Returns the layout of a scalar, which is aligned to its size: {@code f32}. A record type gives its own. */
     public static DataLayout scalar(ElementType type) {
-        return new DataLayout(type);
+        return type.layout().isPresent() ? type.layout().get() : new DataLayout(type);
     }
 
     /**
@@ -77,7 +77,7 @@ public final class DataLayout {
      * @throws IllegalArgumentException if the type is {@code i1}, or the length is not from 1 to 512
      */
     public static DataLayout vector(ElementType type, int length) {
-        if (type == ElementType.I1 || length < 1 || length > 512) {
+        if (type == ElementType.I1 || type.layout().isPresent() || length < 1 || length > 512) {
             throw new IllegalArgumentException(
                     "there is no vector of " + length + " " + type + ": it holds 1 to 512 numbers of 8 bits or more");
         }

@@ -75,7 +75,9 @@ public final class Parameter {
 
     /** Creates a scalar, written as its type: {@code f32}. */
     public static Parameter scalar(ElementType type) {
-        return new Parameter(Role.VALUE, type.size(), type.size(), type);
+        return type.layout().isPresent()
+                ? of(type.layout().get())
+                : new Parameter(Role.VALUE, type.size(), type.size(), type);
     }
 
     /** Creates a struct of scalars with C's layout: {@code struct<i32, f64>}. */

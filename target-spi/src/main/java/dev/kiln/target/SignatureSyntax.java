@@ -21,6 +21,13 @@ final class SignatureSyntax extends Cursor {
         return List.copyOf(parameters);
     }
 
+    static ElementType parseElement(String text) {
+        var in = new SignatureSyntax(text);
+        ElementType type = in.elementType();
+        in.expectEnd();
+        return type;
+    }
+
     private Parameter parameter() {
         String word = word("!.", "a type");
         return switch (word) {
@@ -55,9 +62,22 @@ final class SignatureSyntax extends Cursor {
 
     private ElementType element() {
         expect("<");
-        ElementType type = scalar(word("", "an element type"));
+        ElementType type = elementType();
         expect(">");
         return type;
+    }
+
+    private ElementType elementType() {
+        String word = word("", "an element type");
+        if (!word.equals("record")) {
+            return scalar(word);
+        }
+        expect("<");
+        String name = quoted();
+        expect(",");
+        DataLayout layout = value(word("", "a struct"), 0);
+        expect(">");
+        return ElementType.record(name, layout);
     }
 
     private DataLayout value(String word, int depth) {
@@ -109,7 +129,7 @@ final class SignatureSyntax extends Cursor {
             shape.add(extent());
             expect("x");
         }
-        MemRefType type = MemRefType.of(scalar(word("", "an element type")), toArray(shape));
+        MemRefType type = MemRefType.of(elementType(), toArray(shape));
         boolean more = take(",");
         if (more && take("strided")) {
             type = layout(type);

@@ -1,36 +1,42 @@
 package dev.kiln.gpu;
 
+import dev.kiln.gpu.internal.Backing;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import org.jspecify.annotations.Nullable;
 
-/**
- * A kernel parameter like {@code byte[]}, but indexed by {@code long}, for more than 2^31 elements. A launch passes a
- * buffer for it. A view owns no memory, and threads may share it as they would an array.
- */
-public final class ByteView {
-    private final MemorySegment memory;
-
-    private ByteView(MemorySegment memory) {
-        this.memory = memory;
+/** A {@link View} that is like {@code byte[]}. */
+public final class ByteView extends View {
+    ByteView(MemorySegment memory, @Nullable Backing backing) {
+        super(memory, backing);
     }
 
     /** Views host memory, so that code which takes a view can also run on the JVM. */
     public static ByteView of(MemorySegment memory) {
-        return new ByteView(memory);
+        return new ByteView(memory, null);
     }
 
-    /** Returns the number of elements. */
+    @Override
     public long length() {
-        return memory.byteSize();
+        return length(Byte.BYTES);
     }
 
     /** Returns an element. */
     public byte get(long index) {
-        return memory.getAtIndex(ValueLayout.JAVA_BYTE, index);
+        return backing == null ? memory.getAtIndex(ValueLayout.JAVA_BYTE, index) : (Byte) backing.get(index);
     }
 
     /** Replaces an element. */
     public void set(long index, byte value) {
-        memory.setAtIndex(ValueLayout.JAVA_BYTE, index, value);
+        if (backing == null) {
+            memory.setAtIndex(ValueLayout.JAVA_BYTE, index, value);
+        } else {
+            backing.set(index, value);
+        }
+    }
+
+    @Override
+    ByteView slice(long from, long length) {
+        return new ByteView(sliceMemory(from, length, Byte.BYTES), sliceBacking(from, length));
     }
 }

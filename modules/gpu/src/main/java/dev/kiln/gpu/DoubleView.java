@@ -1,36 +1,42 @@
 package dev.kiln.gpu;
 
+import dev.kiln.gpu.internal.Backing;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import org.jspecify.annotations.Nullable;
 
-/**
- * A kernel parameter like {@code double[]}, but indexed by {@code long}, for more than 2^31 elements. A launch passes a
- * buffer for it. A view owns no memory, and threads may share it as they would an array.
- */
-public final class DoubleView {
-    private final MemorySegment memory;
-
-    private DoubleView(MemorySegment memory) {
-        this.memory = memory;
+/** A {@link View} that is like {@code double[]}. */
+public final class DoubleView extends View {
+    DoubleView(MemorySegment memory, @Nullable Backing backing) {
+        super(memory, backing);
     }
 
     /** Views host memory, so that code which takes a view can also run on the JVM. */
     public static DoubleView of(MemorySegment memory) {
-        return new DoubleView(memory);
+        return new DoubleView(memory, null);
     }
 
-    /** Returns the number of elements. */
+    @Override
     public long length() {
-        return memory.byteSize() / Double.BYTES;
+        return length(Double.BYTES);
     }
 
     /** Returns an element. */
     public double get(long index) {
-        return memory.getAtIndex(ValueLayout.JAVA_DOUBLE, index);
+        return backing == null ? memory.getAtIndex(ValueLayout.JAVA_DOUBLE, index) : (Double) backing.get(index);
     }
 
     /** Replaces an element. */
     public void set(long index, double value) {
-        memory.setAtIndex(ValueLayout.JAVA_DOUBLE, index, value);
+        if (backing == null) {
+            memory.setAtIndex(ValueLayout.JAVA_DOUBLE, index, value);
+        } else {
+            backing.set(index, value);
+        }
+    }
+
+    @Override
+    DoubleView slice(long from, long length) {
+        return new DoubleView(sliceMemory(from, length, Double.BYTES), sliceBacking(from, length));
     }
 }

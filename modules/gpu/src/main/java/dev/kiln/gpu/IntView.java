@@ -1,36 +1,42 @@
 package dev.kiln.gpu;
 
+import dev.kiln.gpu.internal.Backing;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import org.jspecify.annotations.Nullable;
 
-/**
- * A kernel parameter like {@code int[]}, but indexed by {@code long}, for more than 2^31 elements. A launch passes a
- * buffer for it. A view owns no memory, and threads may share it as they would an array.
- */
-public final class IntView {
-    private final MemorySegment memory;
-
-    private IntView(MemorySegment memory) {
-        this.memory = memory;
+/** A {@link View} that is like {@code int[]}. */
+public final class IntView extends View {
+    IntView(MemorySegment memory, @Nullable Backing backing) {
+        super(memory, backing);
     }
 
     /** Views host memory, so that code which takes a view can also run on the JVM. */
     public static IntView of(MemorySegment memory) {
-        return new IntView(memory);
+        return new IntView(memory, null);
     }
 
-    /** Returns the number of elements. */
+    @Override
     public long length() {
-        return memory.byteSize() / Integer.BYTES;
+        return length(Integer.BYTES);
     }
 
     /** Returns an element. */
     public int get(long index) {
-        return memory.getAtIndex(ValueLayout.JAVA_INT, index);
+        return backing == null ? memory.getAtIndex(ValueLayout.JAVA_INT, index) : (Integer) backing.get(index);
     }
 
     /** Replaces an element. */
     public void set(long index, int value) {
-        memory.setAtIndex(ValueLayout.JAVA_INT, index, value);
+        if (backing == null) {
+            memory.setAtIndex(ValueLayout.JAVA_INT, index, value);
+        } else {
+            backing.set(index, value);
+        }
+    }
+
+    @Override
+    IntView slice(long from, long length) {
+        return new IntView(sliceMemory(from, length, Integer.BYTES), sliceBacking(from, length));
     }
 }

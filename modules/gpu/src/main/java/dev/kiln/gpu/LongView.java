@@ -1,36 +1,42 @@
 package dev.kiln.gpu;
 
+import dev.kiln.gpu.internal.Backing;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import org.jspecify.annotations.Nullable;
 
-/**
- * A kernel parameter like {@code long[]}, but indexed by {@code long}, for more than 2^31 elements. A launch passes a
- * buffer for it. A view owns no memory, and threads may share it as they would an array.
- */
-public final class LongView {
-    private final MemorySegment memory;
-
-    private LongView(MemorySegment memory) {
-        this.memory = memory;
+/** A {@link View} that is like {@code long[]}. */
+public final class LongView extends View {
+    LongView(MemorySegment memory, @Nullable Backing backing) {
+        super(memory, backing);
     }
 
     /** Views host memory, so that code which takes a view can also run on the JVM. */
     public static LongView of(MemorySegment memory) {
-        return new LongView(memory);
+        return new LongView(memory, null);
     }
 
-    /** Returns the number of elements. */
+    @Override
     public long length() {
-        return memory.byteSize() / Long.BYTES;
+        return length(Long.BYTES);
     }
 
     /** Returns an element. */
     public long get(long index) {
-        return memory.getAtIndex(ValueLayout.JAVA_LONG, index);
+        return backing == null ? memory.getAtIndex(ValueLayout.JAVA_LONG, index) : (Long) backing.get(index);
     }
 
     /** Replaces an element. */
     public void set(long index, long value) {
-        memory.setAtIndex(ValueLayout.JAVA_LONG, index, value);
+        if (backing == null) {
+            memory.setAtIndex(ValueLayout.JAVA_LONG, index, value);
+        } else {
+            backing.set(index, value);
+        }
+    }
+
+    @Override
+    LongView slice(long from, long length) {
+        return new LongView(sliceMemory(from, length, Long.BYTES), sliceBacking(from, length));
     }
 }

@@ -1,36 +1,42 @@
 package dev.kiln.gpu;
 
+import dev.kiln.gpu.internal.Backing;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import org.jspecify.annotations.Nullable;
 
-/**
- * A kernel parameter like {@code short[]}, but indexed by {@code long}, for more than 2^31 elements. A launch passes a
- * buffer for it. A view owns no memory, and threads may share it as they would an array.
- */
-public final class ShortView {
-    private final MemorySegment memory;
-
-    private ShortView(MemorySegment memory) {
-        this.memory = memory;
+/** A {@link View} that is like {@code short[]}. */
+public final class ShortView extends View {
+    ShortView(MemorySegment memory, @Nullable Backing backing) {
+        super(memory, backing);
     }
 
     /** Views host memory, so that code which takes a view can also run on the JVM. */
     public static ShortView of(MemorySegment memory) {
-        return new ShortView(memory);
+        return new ShortView(memory, null);
     }
 
-    /** Returns the number of elements. */
+    @Override
     public long length() {
-        return memory.byteSize() / Short.BYTES;
+        return length(Short.BYTES);
     }
 
     /** Returns an element. */
     public short get(long index) {
-        return memory.getAtIndex(ValueLayout.JAVA_SHORT, index);
+        return backing == null ? memory.getAtIndex(ValueLayout.JAVA_SHORT, index) : (Short) backing.get(index);
     }
 
     /** Replaces an element. */
     public void set(long index, short value) {
-        memory.setAtIndex(ValueLayout.JAVA_SHORT, index, value);
+        if (backing == null) {
+            memory.setAtIndex(ValueLayout.JAVA_SHORT, index, value);
+        } else {
+            backing.set(index, value);
+        }
+    }
+
+    @Override
+    ShortView slice(long from, long length) {
+        return new ShortView(sliceMemory(from, length, Short.BYTES), sliceBacking(from, length));
     }
 }

@@ -7,9 +7,31 @@ import static dev.kiln.target.ElementType.I32;
 import static dev.kiln.target.ElementType.I64;
 import static dev.kiln.target.ElementType.I8;
 
+import dev.kiln.gpu.ByteView;
+import dev.kiln.gpu.ByteView2D;
+import dev.kiln.gpu.ByteView3D;
+import dev.kiln.gpu.DoubleView;
+import dev.kiln.gpu.DoubleView2D;
+import dev.kiln.gpu.DoubleView3D;
+import dev.kiln.gpu.FloatView;
+import dev.kiln.gpu.FloatView2D;
+import dev.kiln.gpu.FloatView3D;
+import dev.kiln.gpu.IntView;
+import dev.kiln.gpu.IntView2D;
+import dev.kiln.gpu.IntView3D;
+import dev.kiln.gpu.LongView;
+import dev.kiln.gpu.LongView2D;
+import dev.kiln.gpu.LongView3D;
+import dev.kiln.gpu.RecordView;
+import dev.kiln.gpu.RecordView2D;
+import dev.kiln.gpu.RecordView3D;
+import dev.kiln.gpu.ShortView;
+import dev.kiln.gpu.ShortView2D;
+import dev.kiln.gpu.ShortView3D;
 import dev.kiln.runtime.lifetime.DeviceCleaner;
 import dev.kiln.runtime.memory.BufferView;
 import dev.kiln.runtime.memory.MemoryPool;
+import dev.kiln.runtime.memory.RecordLayout;
 import dev.kiln.runtime.memory.Scalars;
 import dev.kiln.runtime.memory.Shape;
 import dev.kiln.runtime.memory.Transfers;
@@ -17,6 +39,7 @@ import dev.kiln.runtime.order.Resource;
 import dev.kiln.target.ElementType;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
+import java.lang.reflect.Array;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -98,6 +121,119 @@ public final class Buffer implements AutoCloseable {
     /** Returns a one-dimensional view of the same bytes as another type. */
     public Buffer as(ElementType other) {
         return new Buffer(device, view.as(other));
+    }
+
+    /** Returns a one-dimensional view of the same bytes as records. */
+    public Buffer as(Class<? extends Record> other) {
+        return as(RecordLayout.of(other).type);
+    }
+
+    /** Returns a view of all elements, which a kernel can capture. It needs no closing. */
+    public ByteView bytes() {
+        return (ByteView) BufferBacking.view(this, byte.class, 1);
+    }
+
+    /** Returns a view of a buffer of two dimensions. */
+    public ByteView2D bytes2D() {
+        return (ByteView2D) BufferBacking.view(this, byte.class, 2);
+    }
+
+    /** Returns a view of a buffer of three dimensions. */
+    public ByteView3D bytes3D() {
+        return (ByteView3D) BufferBacking.view(this, byte.class, 3);
+    }
+
+    /** Returns a view of all elements, which a kernel can capture. It needs no closing. */
+    public ShortView shorts() {
+        return (ShortView) BufferBacking.view(this, short.class, 1);
+    }
+
+    /** Returns a view of a buffer of two dimensions. */
+    public ShortView2D shorts2D() {
+        return (ShortView2D) BufferBacking.view(this, short.class, 2);
+    }
+
+    /** Returns a view of a buffer of three dimensions. */
+    public ShortView3D shorts3D() {
+        return (ShortView3D) BufferBacking.view(this, short.class, 3);
+    }
+
+    /** Returns a view of all elements, which a kernel can capture. It needs no closing. */
+    public IntView ints() {
+        return (IntView) BufferBacking.view(this, int.class, 1);
+    }
+
+    /** Returns a view of a buffer of two dimensions. */
+    public IntView2D ints2D() {
+        return (IntView2D) BufferBacking.view(this, int.class, 2);
+    }
+
+    /** Returns a view of a buffer of three dimensions. */
+    public IntView3D ints3D() {
+        return (IntView3D) BufferBacking.view(this, int.class, 3);
+    }
+
+    /** Returns a view of all elements, which a kernel can capture. It needs no closing. */
+    public LongView longs() {
+        return (LongView) BufferBacking.view(this, long.class, 1);
+    }
+
+    /** Returns a view of a buffer of two dimensions. */
+    public LongView2D longs2D() {
+        return (LongView2D) BufferBacking.view(this, long.class, 2);
+    }
+
+    /** Returns a view of a buffer of three dimensions. */
+    public LongView3D longs3D() {
+        return (LongView3D) BufferBacking.view(this, long.class, 3);
+    }
+
+    /** Returns a view of all elements, which a kernel can capture. It needs no closing. */
+    public FloatView floats() {
+        return (FloatView) BufferBacking.view(this, float.class, 1);
+    }
+
+    /** Returns a view of a buffer of two dimensions. */
+    public FloatView2D floats2D() {
+        return (FloatView2D) BufferBacking.view(this, float.class, 2);
+    }
+
+    /** Returns a view of a buffer of three dimensions. */
+    public FloatView3D floats3D() {
+        return (FloatView3D) BufferBacking.view(this, float.class, 3);
+    }
+
+    /** Returns a view of all elements, which a kernel can capture. It needs no closing. */
+    public DoubleView doubles() {
+        return (DoubleView) BufferBacking.view(this, double.class, 1);
+    }
+
+    /** Returns a view of a buffer of two dimensions. */
+    public DoubleView2D doubles2D() {
+        return (DoubleView2D) BufferBacking.view(this, double.class, 2);
+    }
+
+    /** Returns a view of a buffer of three dimensions. */
+    public DoubleView3D doubles3D() {
+        return (DoubleView3D) BufferBacking.view(this, double.class, 3);
+    }
+
+    /** Returns a view of all elements, which a kernel can capture. It needs no closing. */
+    @SuppressWarnings("unchecked") // The buffer's type is checked against the class.
+    public <T extends Record> RecordView<T> records(Class<T> type) {
+        return (RecordView<T>) BufferBacking.view(this, type, 1);
+    }
+
+    /** Returns a view of a buffer of two dimensions. */
+    @SuppressWarnings("unchecked") // The buffer's type is checked against the class.
+    public <T extends Record> RecordView2D<T> records2D(Class<T> type) {
+        return (RecordView2D<T>) BufferBacking.view(this, type, 2);
+    }
+
+    /** Returns a view of a buffer of three dimensions. */
+    @SuppressWarnings("unchecked") // The buffer's type is checked against the class.
+    public <T extends Record> RecordView3D<T> records3D(Class<T> type) {
+        return (RecordView3D<T>) BufferBacking.view(this, type, 3);
     }
 
     /** Queues a fill on the default stream. An integer type takes its signed or unsigned range. */
@@ -185,14 +321,14 @@ public final class Buffer implements AutoCloseable {
         return copyFrom(typed(I64, MemorySegment.ofArray(values)), stream);
     }
 
-    /** Copies an array of the same length in, and waits. */
+    /** Copies an array of the same length in, and waits. For {@code f16} and {@code bf16} it rounds to the nearest. */
     public Buffer copyFrom(float[] values) {
-        return copyFrom(typed(F32, MemorySegment.ofArray(values)));
+        return copyFrom(converted(values));
     }
 
     /** Queues a copy of an array of the same length. The array is free again on return. */
     public Buffer copyFrom(float[] values, Stream stream) {
-        return copyFrom(typed(F32, MemorySegment.ofArray(values)), stream);
+        return copyFrom(converted(values), stream);
     }
 
     /** Copies an array of the same length in, and waits. */
@@ -203,6 +339,16 @@ public final class Buffer implements AutoCloseable {
     /** Queues a copy of an array of the same length. The array is free again on return. */
     public Buffer copyFrom(double[] values, Stream stream) {
         return copyFrom(typed(F64, MemorySegment.ofArray(values)), stream);
+    }
+
+    /** Copies an array of the same length, which holds no null, in, and waits. */
+    public Buffer copyFrom(Record[] values) {
+        return copyFrom(layoutOf(values.getClass().componentType()).pack(values));
+    }
+
+    /** Queues a copy of an array of the same length, which holds no null. The array is free again on return. */
+    public Buffer copyFrom(Record[] values, Stream stream) {
+        return copyFrom(layoutOf(values.getClass().componentType()).pack(values), stream);
     }
 
     /** Waits for pending writes, and copies to host memory of the same size. */
@@ -235,14 +381,41 @@ public final class Buffer implements AutoCloseable {
         copyTo(typed(I64, MemorySegment.ofArray(values)));
     }
 
-    /** Waits for pending writes, and copies to an array of the same length. */
+    /** Waits for pending writes, and copies to an array of the same length. It widens {@code f16} and {@code bf16}. */
     public void copyTo(float[] values) {
-        copyTo(typed(F32, MemorySegment.ofArray(values)));
+        if (Scalars.isNarrowFloat(view.type)) {
+            short[] bits = new short[values.length];
+            copyTo(bits);
+            Scalars.widen(bits, view.type, values);
+        } else {
+            copyTo(typed(F32, MemorySegment.ofArray(values)));
+        }
     }
 
     /** Waits for pending writes, and copies to an array of the same length. */
     public void copyTo(double[] values) {
         copyTo(typed(F64, MemorySegment.ofArray(values)));
+    }
+
+    /**
+     * Waits for pending writes, and fills an array of the same length with new records.
+     *
+     * @throws IllegalStateException if the record's constructor refuses or changes an element's values, or an enum has no
+     *     such ordinal
+     */
+    public void copyTo(Record[] values) {
+        RecordLayout layout = layoutOf(values.getClass().componentType());
+        MemorySegment packed = layout.roomFor(values.length);
+        copyTo(packed);
+        layout.unpack(packed, values);
+    }
+
+    /** Waits for pending writes, and returns the elements, as {@link #copyTo(Record[])} makes them. */
+    @SuppressWarnings("unchecked") // The array is made of that class.
+    public <T extends Record> T[] toArray(Class<T> type) {
+        T[] values = (T[]) Array.newInstance(type, arrayLength(layoutOf(type).type));
+        copyTo(values);
+        return values;
     }
 
     /** Waits for pending writes, and returns the elements. */
@@ -275,7 +448,7 @@ public final class Buffer implements AutoCloseable {
 
     /** Waits for pending writes, and returns the elements. */
     public float[] toFloatArray() {
-        float[] values = new float[arrayLength(F32)];
+        float[] values = new float[arrayLength(Scalars.isNarrowFloat(view.type) ? I16 : F32)];
         copyTo(values);
         return values;
     }
@@ -357,11 +530,29 @@ public final class Buffer implements AutoCloseable {
         return array;
     }
 
-    private void checkType(ElementType java) {
-        if (!Scalars.fills(java, view.type)) {
-            throw new IllegalArgumentException(
-                    this + " does not go with an array of " + java + ". Use as() to reinterpret it");
+    private MemorySegment converted(float[] values) {
+        return Scalars.isNarrowFloat(view.type)
+                ? MemorySegment.ofArray(Scalars.narrow(values, view.type))
+                : typed(F32, MemorySegment.ofArray(values));
+    }
+
+    RecordLayout layoutOf(Class<?> record) {
+        RecordLayout layout = RecordLayout.of(record);
+        if (layout.type != view.type) {
+            throw mismatch(layout.type);
         }
+        return layout;
+    }
+
+    void checkType(ElementType java) {
+        if (!Scalars.fills(java, view.type)) {
+            throw mismatch(java);
+        }
+    }
+
+    private IllegalArgumentException mismatch(ElementType java) {
+        return new IllegalArgumentException(
+                this + " does not go with an array of " + java + ". Use as() to reinterpret it");
     }
 
     private int arrayLength(ElementType java) {

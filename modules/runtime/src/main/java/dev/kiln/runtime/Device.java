@@ -11,6 +11,7 @@ import dev.kiln.runtime.code.CodeFinder;
 import dev.kiln.runtime.device.OpenDevice;
 import dev.kiln.runtime.lifetime.DeviceState;
 import dev.kiln.runtime.memory.MemoryPool;
+import dev.kiln.runtime.memory.RecordLayout;
 import dev.kiln.runtime.memory.Scalars;
 import dev.kiln.runtime.memory.Shape;
 import dev.kiln.runtime.order.Resource;
@@ -67,6 +68,16 @@ public final class Device extends KernelLoader implements AutoCloseable {
         }
     }
 
+    /**
+     * Allocates a buffer of records, each laid out as C would lay out a struct of its fields. {@link dev.kiln.gpu.Half}
+     * and {@link dev.kiln.gpu.BFloat16} give {@code f16} and {@code bf16}.
+     *
+     * @throws IllegalArgumentException if the record holds anything but primitives, enums and such records
+     */
+    public Buffer allocate(Class<? extends Record> type, long... shape) {
+        return allocate(RecordLayout.of(type).type, shape);
+    }
+
     /** Copies an array to a new {@code i8} buffer. */
     public Buffer upload(byte[] values) {
         return upload(I8, MemorySegment.ofArray(values));
@@ -111,6 +122,20 @@ public final class Device extends KernelLoader implements AutoCloseable {
         return upload(bytes);
     }
 
+    /** Copies an array, which holds no null, to a new {@linkplain #allocate(Class, long...) buffer of records}. */
+    public Buffer upload(Record[] values) {
+        RecordLayout layout = RecordLayout.of(values.getClass().componentType());
+        return upload(layout.type, layout.pack(values));
+    }
+
+    /** Copies an array to a new {@code f32} buffer, or rounds it to the nearest {@code f16} or {@code bf16}. */
+    public Buffer upload(ElementType type, float[] values) {
+        if (type != F32 && !Scalars.isNarrowFloat(type)) {
+            throw new IllegalArgumentException("floats can be uploaded as f32, f16 or bf16, not as " + type);
+        }
+        return type == F32 ? upload(values) : upload(type, MemorySegment.ofArray(Scalars.narrow(values, type)));
+    }
+
     /** Copies host memory, which holds whole elements, to a new buffer. The caller closes it. */
     public Buffer upload(ElementType type, MemorySegment values) {
         Buffer buffer = allocate(type, Scalars.elementsIn(values.byteSize(), type));
@@ -128,7 +153,7 @@ public final class Device extends KernelLoader implements AutoCloseable {
      */
     public Buffer wrap(long address, ElementType type, long length) {
         state.lifetime.check();
-        if ((address == 0 && length != 0) || address % type.size() != 0) {
+        if ((address == 0 && length != 0) || address % type.alignment() != 0) {
             throw new IllegalArgumentException("0x" + Long.toHexString(address) + " is not the address of an " + type);
         }
         return new Buffer(this, new Resource(open.queues, "buffer", 0), type, address, Shape.rowMajor(length));

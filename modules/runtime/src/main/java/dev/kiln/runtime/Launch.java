@@ -8,6 +8,9 @@ import static dev.kiln.target.ElementType.I32;
 import static dev.kiln.target.ElementType.I64;
 import static dev.kiln.target.ElementType.I8;
 
+import dev.kiln.gpu.View;
+import dev.kiln.gpu.View2D;
+import dev.kiln.gpu.View3D;
 import dev.kiln.runtime.launch.PackedLaunch;
 import dev.kiln.runtime.order.WorkQueue;
 import dev.kiln.target.ElementType;
@@ -41,10 +44,19 @@ public final class Launch {
 
     /** Changes an argument to a buffer, or to anything else that {@link Kernel#launch} takes. */
     public Launch set(int index, Object value) {
-        packed.set(
-                index,
-                value instanceof Buffer buffer ? buffer.view : value instanceof TensorMap map ? map.view : value);
+        packed.set(index, unwrapped(value));
         return this;
+    }
+
+    private static Object unwrapped(Object value) {
+        if (value instanceof Buffer buffer) {
+            return buffer.view;
+        } else if (value == null || value instanceof Number) {
+            return value;
+        } else if (value instanceof View || value instanceof View2D || value instanceof View3D) {
+            return BufferBacking.behind(value).view;
+        }
+        return value instanceof TensorMap map ? map.view : value;
     }
 
     /** Changes an {@code i1} or {@code i8}. */

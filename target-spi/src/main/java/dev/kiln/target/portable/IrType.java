@@ -73,6 +73,14 @@ public sealed interface IrType {
         }
     }
 
+    /** A vector, which is aligned to its size. */
+    record Vector(int length, Scalar element) implements IrType {
+        @Override
+        public String toString() {
+            return "<" + length + " x " + element + ">";
+        }
+    }
+
     /** An array of a fixed length. */
     record Array(int length, IrType element) implements IrType {
         @Override

@@ -51,10 +51,20 @@ public final class BufferView {
     }
 
     public BufferView as(ElementType other) {
-        if (firstAddress() % other.size() != 0) {
+        if (firstAddress() % other.alignment() != 0) {
             throw new IllegalArgumentException(this + " does not start at an address that " + other + " can have");
         }
         return view(other, 0, Shape.rowMajor(Scalars.elementsIn(byteSize(), other)));
+    }
+
+    /** Returns the elements from the first to the last, with whatever lies between its rows. No stride is negative. */
+    public BufferView span() {
+        checkOpen();
+        long last = 0;
+        for (int d = 0; d < shape.sizes.length; d++) {
+            last += (shape.sizes[d] - 1) * shape.strides[d];
+        }
+        return new BufferView(resource, owner, type, firstAddress(), Shape.rowMajor(shape.length == 0 ? 0 : last + 1));
     }
 
     private BufferView view(ElementType viewType, long from, Shape viewShape) {

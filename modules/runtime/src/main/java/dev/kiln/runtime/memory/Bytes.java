@@ -1,5 +1,10 @@
 package dev.kiln.runtime.memory;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT;
+
 import java.lang.foreign.MemorySegment;
 import java.util.stream.IntStream;
 
@@ -20,6 +25,35 @@ public final class Bytes {
         for (int i = 0; i < size; i++) {
             out[offset + i] = (byte) (value >>> (8 * i));
         }
+    }
+
+    /** Stores the low bytes of a value: 1, 2, 4 or 8. */
+    public static void put(MemorySegment out, long offset, int size, long value) {
+        switch (size) {
+            case 1 -> out.set(JAVA_BYTE, offset, (byte) value);
+            case 2 -> out.set(JAVA_SHORT, offset, (short) value);
+            case 4 -> out.set(JAVA_INT, offset, (int) value);
+            default -> out.set(JAVA_LONG, offset, value);
+        }
+    }
+
+    /** Loads a signed value of 1, 2, 4 or 8 bytes. */
+    public static long get(MemorySegment in, long offset, int size) {
+        return switch (size) {
+            case 1 -> in.get(JAVA_BYTE, offset);
+            case 2 -> in.get(JAVA_SHORT, offset);
+            case 4 -> in.get(JAVA_INT, offset);
+            default -> in.get(JAVA_LONG, offset);
+        };
+    }
+
+    /** Returns zeroed memory on the Java heap, aligned for any scalar. */
+    public static MemorySegment onHeap(long size) {
+        if (size / Long.BYTES > Integer.MAX_VALUE - 16) {
+            throw new IllegalArgumentException(size + " bytes are too many for one copy of an array. Copy slices");
+        }
+        return MemorySegment.ofArray(new long[(int) Math.ceilDiv(size, Long.BYTES)])
+                .asSlice(0, size);
     }
 
     /** Copies between a user's memory and Kiln's. One core cannot keep up with the bus, so arrays get several. */

@@ -10,7 +10,9 @@ import static dev.kiln.target.ElementType.I32;
 import static dev.kiln.target.ElementType.I64;
 import static dev.kiln.target.ElementType.I8;
 
+import dev.kiln.gpu.BFloat16;
 import dev.kiln.target.ElementType;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Java's values as the bits of an element type. */
@@ -55,12 +57,58 @@ public final class Scalars {
 
     /** Returns whether a Java value of one type can stand for another type. Java holds 16-bit floats as shorts. */
     public static boolean fills(ElementType java, ElementType wanted) {
-        return java == wanted || (java.size() == wanted.size() && java.size() <= 2);
+        return java == wanted
+                || (java.size() == wanted.size()
+                        && java.size() <= 2
+                        && java.layout().isEmpty()
+                        && wanted.layout().isEmpty());
     }
 
     /** Returns whether a kernel that expects one type of element can use a buffer of another. */
     public static boolean holds(ElementType buffer, ElementType wanted) {
         return buffer == wanted || (fills(buffer, wanted) && !wanted.isFloat());
+    }
+
+    /** Returns the boxed primitive that has these bits. */
+    public static Object box(Class<?> primitive, long bits) {
+        return switch (primitive.getName()) {
+            case "boolean" -> Boolean.valueOf((byte) bits != 0);
+            case "byte" -> Byte.valueOf((byte) bits);
+            case "short" -> Short.valueOf((short) bits);
+            case "char" -> Character.valueOf((char) bits);
+            case "int" -> Integer.valueOf((int) bits);
+            case "float" -> Float.valueOf(Float.intBitsToFloat((int) bits));
+            case "double" -> Double.valueOf(Double.longBitsToDouble(bits));
+            default -> Long.valueOf(bits);
+        };
+    }
+
+    /** Returns the type that holds a primitive in a struct. */
+    public static ElementType typeHolding(Class<?> primitive) {
+        return Objects.requireNonNull(typeOf(box(primitive, 0)));
+    }
+
+    public static boolean isNarrowFloat(ElementType type) {
+        return type == F16 || type == BF16;
+    }
+
+    /** Rounds floats to {@code f16} or {@code bf16}. */
+    public static short[] narrow(float[] values, ElementType type) {
+        short[] bits = new short[values.length];
+        for (int i = 0; i < bits.length; i++) {
+            bits[i] = narrow(values[i], type);
+        }
+        return bits;
+    }
+
+    private static short narrow(float value, ElementType type) {
+        return type == F16 ? Float.floatToFloat16(value) : BFloat16.of(value).bits();
+    }
+
+    public static void widen(short[] bits, ElementType type, float[] values) {
+        for (int i = 0; i < bits.length; i++) {
+            values[i] = type == F16 ? Float.float16ToFloat(bits[i]) : new BFloat16(bits[i]).toFloat();
+        }
     }
 
     public static long elementsIn(long bytes, ElementType type) {
@@ -72,6 +120,9 @@ public final class Scalars {
 
     /** Converts a whole number, which may be the signed or the unsigned reading of an integer type. */
     public static long convert(long value, ElementType type) {
+        if (type.layout().isPresent() && value != 0) {
+            throw new IllegalArgumentException("records can be filled only with 0, not " + value + ". Use copyFrom");
+        }
         if (type.isFloat()) {
             return type == F32 ? Float.floatToRawIntBits((float) value) : convert((double) value, type);
         }
@@ -83,15 +134,14 @@ public final class Scalars {
     }
 
     public static long convert(double value, ElementType type) {
-        int single = Float.floatToRawIntBits((float) value);
         if (type == F64) {
             return Double.doubleToRawLongBits(value);
         } else if (type == F32) {
-            return single;
+            return Float.floatToRawIntBits((float) value);
         } else if (type == F16) {
             return Float.floatToFloat16((float) value);
         } else if (type == BF16) {
-            return Double.isNaN(value) ? 0x7fc0 : (single + 0x7fff + ((single >>> 16) & 1)) >>> 16;
+            return Double.isNaN(value) ? 0x7fc0 : narrow((float) value, type) & 0xffff;
         }
         if (value != Math.rint(value) || Math.abs(value) >= 0x1p63) {
             throw new IllegalArgumentException(value + " does not fit in " + type);

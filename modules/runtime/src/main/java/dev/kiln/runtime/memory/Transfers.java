@@ -176,7 +176,7 @@ public final class Transfers {
         accesses.begin(queue, queue.isOrdered());
         try {
             if (buffer.shape.length > 0) {
-                fill(queue, buffer.firstAddress(), bits, buffer.type.size(), buffer.byteSize());
+                fill(queue, buffer.firstAddress(), bits, buffer.type.alignment(), buffer.byteSize());
             }
         } finally {
             accesses.end(queue);

@@ -31,6 +31,15 @@ class CudaJavaKernelsTest {
     class FaultsOnCuda extends FaultsTest {}
 
     @Nested
+    class ViewsOnCuda extends ViewsTest {}
+
+    @Nested
+    class RecordBuffersOnCuda extends RecordBuffersTest {}
+
+    @Nested
+    class NarrowFloatsOnCuda extends NarrowFloatsTest {}
+
+    @Nested
     class CacheOnCuda extends CacheTest {}
 
     @Nested

@@ -104,6 +104,15 @@ public final class Builder {
         return compute(Form.INSERT, null, struct.type(), withPath(path, struct, value));
     }
 
+    public Register extractLane(Operand vector, int lane) {
+        return compute(Form.EXTRACT_LANE, null, ((IrType.Vector) vector.type()).element(), vector, Constant.i32(lane));
+    }
+
+    public Register insertLane(Operand vector, int lane, Operand value) {
+        require(((IrType.Vector) vector.type()).element() == value.type());
+        return compute(Form.INSERT_LANE, null, vector.type(), vector, value, Constant.i32(lane));
+    }
+
     /** Defines a register as the address of memory on the stack. */
     public void allocate(Register address, IrType type) {
         add(new Instruction(Form.ALLOCATE, address, List.of(), List.of(), null, type, null));

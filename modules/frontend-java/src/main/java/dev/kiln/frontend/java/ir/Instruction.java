@@ -27,6 +27,8 @@ record Instruction(
         SELECT,
         EXTRACT,
         INSERT,
+        EXTRACT_LANE,
+        INSERT_LANE,
         ALLOCATE,
         ADDRESS,
         LOAD,

@@ -36,7 +36,7 @@ final class Printer {
                 out.append(" = internal addrspace(3) global ")
                         .append(contents.type())
                         .append(" undef, align 16\n");
-            case TABLE -> text(" = private constant ").typed(contents).text(", align 8\n");
+            case TABLE -> text(" = private constant ").typed(contents).text(", align 16\n");
             case LITERAL ->
                 text(" = private unnamed_addr constant ").typed(contents).text(", align 8\n");
         }
@@ -101,7 +101,9 @@ final class Printer {
             case SELECT -> text("select ").typed(operands);
             case EXTRACT -> text("extractvalue ").withPath(operands, 1);
             case INSERT -> text("insertvalue ").withPath(operands, 2);
-            case ALLOCATE -> text("alloca ").type(requireNonNull(one.type())).text(", align 8");
+            case EXTRACT_LANE -> text("extractelement ").typed(operands);
+            case INSERT_LANE -> text("insertelement ").typed(operands);
+            case ALLOCATE -> text("alloca ").type(requireNonNull(one.type())).text(", align 16");
             case ADDRESS ->
                 text("getelementptr inbounds ")
                         .type(requireNonNull(one.type()))

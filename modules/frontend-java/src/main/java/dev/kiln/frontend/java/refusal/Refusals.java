@@ -13,7 +13,8 @@ public final class Refusals {
     public static final String STRING =
             "a kernel cannot use strings. Work with numbers or an enum, and print with Gpu.printf and a literal format";
     public static final String TRY = "a kernel cannot use try, catch or finally. Test the condition with if instead";
-    public static final String THROW = "a kernel cannot throw an exception. Use assert, or write an error code to an array";
+    public static final String THROW =
+            "a kernel cannot throw an exception. Use assert, or write an error code to an array";
     public static final String SYNCHRONIZED =
             "a kernel cannot use synchronized. Use Gpu.atomicAdd and its family, or Gpu.barrier";
     public static final String NULL = "a kernel cannot use null. Give the variable a value on every path";
@@ -24,19 +25,24 @@ public final class Refusals {
     public static final String MIXED_TYPES =
             "this value has different classes on different paths, which needs virtual dispatch."
                     + " Use one record type, or switch on an enum";
-    public static final String IDENTITY = "a kernel cannot compare records or boxed numbers with ==, as they have no identity"
-            + " there. Use equals, or compare the numbers";
-    public static final String TABLE_WRITE = "a kernel cannot write to a static final array: it is a constant table, and"
-            + " mutable static state is not on the device. Pass the array as a parameter";
+    public static final String IDENTITY =
+            "a kernel cannot compare records or boxed numbers with ==, as they have no identity"
+                    + " there. Use equals, or compare the numbers";
+    public static final String TABLE_WRITE =
+            "a kernel cannot write to a static final array: it is a constant table, and"
+                    + " mutable static state is not on the device. Pass the array as a parameter";
     public static final String ARRAY_OF_OBJECTS =
             "a kernel cannot allocate an array of objects with null elements, or replace a row."
                     + " List the elements as in {a, b}, or use arrays of primitives or a static final table";
-    public static final String ESCAPING_ARRAY = "a method cannot return an array that it allocates, which lives on its stack."
-            + " Create the array in the caller and pass it in, or return a record";
-    public static final String STALE_ARRAY = "this array was allocated in an earlier round of a loop, and its memory is reused"
-            + " by the next. Create both arrays before the loop and swap them";
-    public static final String LOCAL_ATOMIC = "a kernel cannot use an atomic operation on a local array, which no other thread"
-            + " sees. Update it plainly, or use a shared array";
+    public static final String ESCAPING_ARRAY =
+            "a method cannot return an array that it allocates, which lives on its stack."
+                    + " Create the array in the caller and pass it in, or return a record";
+    public static final String STALE_ARRAY =
+            "this array was allocated in an earlier round of a loop, and its memory is reused"
+                    + " by the next. Create both arrays before the loop and swap them";
+    public static final String LOCAL_ATOMIC =
+            "a kernel cannot use an atomic operation on a local array, which no other thread"
+                    + " sees. Update it plainly, or use a shared array";
     public static final String MISSING_ENUM =
             "cannot find the enum that this switch is on. Add its jar or folder to the class path";
     public static final String SUBROUTINE =

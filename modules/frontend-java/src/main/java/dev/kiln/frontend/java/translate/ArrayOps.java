@@ -87,14 +87,14 @@ final class ArrayOps {
 
     Value get(ArrayValue array, Scalar index) {
         Storage storage = code.program.storage(array.type().element());
-        return storage.unpack(ir, ir.load(storage.form(), address(array, index)), array.origins());
+        return storage.load(ir, address(array, index), array.origins());
     }
 
     void set(ArrayValue array, Scalar index, Value value) {
         Type element = array.type().element();
         noteWrite(array);
         Operand address = address(array, index);
-        ir.store(code.program.storage(element).pack(ir, BlockTranslator.expect(value, element)), address);
+        code.program.storage(element).store(ir, address, BlockTranslator.expect(value, element));
     }
 
     void noteWrite(Value array) {

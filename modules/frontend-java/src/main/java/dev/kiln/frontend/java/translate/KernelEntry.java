@@ -74,8 +74,7 @@ final class KernelEntry {
 
     private Type accepted(ClassDesc declared, int index) {
         Type type = program.types.of(declared);
-        if (!type.parts.isEmpty()
-                && (!type.is(Type.Kind.ARRAY) || type.element().isPrimitive())) {
+        if (!type.parts.isEmpty() && (!type.is(Type.Kind.ARRAY) || Storage.fitsBuffer(type.element()))) {
             return type;
         }
         program.report(
@@ -168,7 +167,7 @@ final class KernelEntry {
         boolean array = type.is(Type.Kind.ARRAY);
         kernel.addParameter(parameter(type, index), readOnly ? Function.Promise.READ_ONLY : Function.Promise.NONE);
         kernel.addParameter(length(index), array ? Function.Promise.INT_LENGTH : Function.Promise.LONG_LENGTH);
-        ElementType element = Storage.elementType(type.element().primitive);
+        ElementType element = Storage.elementType(type.element());
         Parameter buffer = array ? Parameter.array(element) : Parameter.view(element);
         return readOnly ? buffer.asReadOnly() : buffer;
     }

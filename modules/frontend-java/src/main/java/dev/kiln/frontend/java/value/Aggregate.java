@@ -25,7 +25,8 @@ public record Aggregate(Type type, List<Value> fields) implements Value {
 
     /** Returns the array that javac builds for variable arguments, with the elements stored so far. */
     public static Aggregate arguments(List<Value> elements) {
-        return create(Type.Kind.ARGUMENTS, java.lang.constant.ConstantDescs.CD_Object.arrayType(), Type.PLAIN, elements);
+        return create(
+                Type.Kind.ARGUMENTS, java.lang.constant.ConstantDescs.CD_Object.arrayType(), Type.PLAIN, elements);
     }
 
     private static Aggregate create(Type.Kind kind, ClassDesc symbol, Object detail, List<Value> fields) {
@@ -77,7 +78,8 @@ public record Aggregate(Type type, List<Value> fields) implements Value {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return this == other || (other instanceof Aggregate that && type.equals(that.type) && fields.equals(that.fields));
+        return this == other
+                || (other instanceof Aggregate that && type.equals(that.type) && fields.equals(that.fields));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.kiln.frontend.java.value;
 
+import dev.kiln.frontend.java.bytecode.Library;
+import dev.kiln.frontend.java.bytecode.Names;
 import dev.kiln.frontend.java.bytecode.Primitives;
 import dev.kiln.frontend.java.ir.Builder;
 import dev.kiln.frontend.java.ir.Constant;
@@ -15,6 +17,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The form that values of one type have outside registers: in an array, or among a kernel's arguments. There narrow
@@ -31,9 +34,13 @@ public final class Storage {
 
     private final List<TypeKind> kinds = new ArrayList<>();
 
-    private Storage(Type type, IrType form) {
+    /** Null unless it is a record that can be moved in accesses wider than some field. */
+    private final @Nullable WideAccess wide;
+
+    private Storage(Type type, IrType form, @Nullable WideAccess wide) {
         this.type = type;
         this.form = form;
+        this.wide = wide;
         addPaths(form, List.of());
         addKinds(type);
     }
@@ -41,13 +48,17 @@ public final class Storage {
     /** Returns the form of an array's elements. A row of an array of arrays is its address and its length. */
     public static Storage inArray(Type element) {
         boolean plain = element.isNumber() || element.is(Type.Kind.RECORD);
+        if (!plain) {
+            return new Storage(element, new IrType.Struct(element.parts), null);
+        }
+        DataLayout layout = layout(element);
         return new Storage(
-                element, plain ? formOf(layout(element), IrType.Scalar.I8) : new IrType.Struct(element.parts));
+                element, formOf(layout, IrType.Scalar.I8), element.isNumber() ? null : WideAccess.of(layout));
     }
 
     /** Returns the form of a kernel's argument that is a number or a record. */
     public static Storage asArgument(Type type) {
-        return new Storage(type, formOf(argumentLayout(type), IrType.Scalar.I1));
+        return new Storage(type, formOf(argumentLayout(type), IrType.Scalar.I1), null);
     }
 
     /** Kernel ABI 1 passes nested records as one flat struct. */
@@ -75,18 +86,49 @@ public final class Storage {
         };
     }
 
+    /** Returns whether a buffer can hold a declared type: a primitive, or a record with a number in it. */
+    public static boolean fitsBuffer(Type element) {
+        return element.isPrimitive() || (element.is(Type.Kind.RECORD) && !element.parts.isEmpty());
+    }
+
+    /** Returns the type of the buffer behind an array of primitives or of records. The runtime names records alike. */
+    public static ElementType elementType(Type element) {
+        if (element.isNumber()) {
+            return elementType(element.primitive);
+        }
+        ElementType narrow = narrowFloat(element);
+        return narrow != null
+                ? narrow
+                : ElementType.record(Names.internal(element.symbol).replace('/', '.'), layout(element, true));
+    }
+
+    private static @Nullable ElementType narrowFloat(Type record) {
+        return record.symbol.equals(Library.gpu("Half"))
+                ? ElementType.F16
+                : record.symbol.equals(Library.gpu("BFloat16")) ? ElementType.BF16 : null;
+    }
+
     /** Returns the IR type that is exactly as wide as a primitive. */
     public static IrType.Scalar scalarType(TypeKind primitive) {
         return primitive == TypeKind.BOOLEAN ? IrType.Scalar.I1 : IrType.Scalar.of(elementType(primitive));
     }
 
     private static DataLayout layout(Type type) {
+        return layout(type, false);
+    }
+
+    /** @param namesFloats whether a 16-bit float is given as one, and not as the record of its bits that it is in code */
+    private static DataLayout layout(Type type, boolean namesFloats) {
         if (type.isNumber()) {
             return DataLayout.scalar(type.primitive == TypeKind.BOOLEAN ? ElementType.I1 : elementType(type.primitive));
         }
+        ElementType narrow = namesFloats ? narrowFloat(type) : null;
+        if (narrow != null) {
+            return DataLayout.scalar(narrow);
+        }
         List<DataLayout> members = new ArrayList<>();
         for (Type member : type.members) {
-            members.add(layout(member));
+            members.add(layout(member, namesFloats));
         }
         return DataLayout.struct(members);
     }
@@ -127,6 +169,30 @@ public final class Storage {
 
     public IrType form() {
         return form;
+    }
+
+    /** Loads an array's element. Every array is aligned to 16 bytes, or to the largest power of two in its element's size. */
+    public Value load(Builder ir, Operand address, Set<Origin> origins) {
+        if (wide == null) {
+            return unpack(ir, ir.load(form, address), origins);
+        }
+        List<Operand> parts = new ArrayList<>();
+        for (Operand scalar : wide.load(ir, address)) {
+            parts.add(widen(ir, kinds.get(parts.size()), scalar));
+        }
+        return Value.of(type, parts, origins);
+    }
+
+    public void store(Builder ir, Operand address, Value value) {
+        if (wide == null) {
+            ir.store(pack(ir, value), address);
+            return;
+        }
+        List<Operand> scalars = new ArrayList<>();
+        for (Operand part : value.parts()) {
+            scalars.add(narrow(ir, kinds.get(scalars.size()), part));
+        }
+        wide.store(ir, address, scalars);
     }
 
     /** Returns the value that an operand of this form stands for. */

@@ -91,7 +91,12 @@ public final class Type {
     private final int hash;
 
     private Type(
-            Kind kind, ClassDesc symbol, TypeKind primitive, Object detail, List<Type> members, List<IrType.Scalar> parts) {
+            Kind kind,
+            ClassDesc symbol,
+            TypeKind primitive,
+            Object detail,
+            List<Type> members,
+            List<IrType.Scalar> parts) {
         this.kind = kind;
         this.symbol = symbol;
         this.primitive = primitive;

@@ -1,0 +1,2 @@
+/** What the runtime needs of the views, and users do not. */
+package dev.kiln.gpu.internal;

@@ -1,0 +1,111 @@
+package dev.kiln.runtime;
+
+import dev.kiln.gpu.View2D;
+import dev.kiln.gpu.View3D;
+import dev.kiln.gpu.internal.Backing;
+import dev.kiln.gpu.internal.ViewAccess;
+import dev.kiln.runtime.memory.Bytes;
+import dev.kiln.runtime.memory.RecordLayout;
+import dev.kiln.runtime.memory.Scalars;
+import dev.kiln.runtime.memory.Shape;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+
+/** A contiguous buffer, as what stands behind one of the views that kernels use. */
+final class BufferBacking implements Backing {
+    private final Buffer buffer;
+
+    /** A primitive's class or a record's. */
+    private final Class<?> element;
+
+    private BufferBacking(Buffer buffer, Class<?> element) {
+        this.buffer = buffer;
+        this.element = element;
+    }
+
+    /** Returns a view of a buffer. One of rank 1 takes contiguous elements of any shape. */
+    static Object view(Buffer buffer, Class<?> element, int rank) {
+        if (element.isPrimitive()) {
+            buffer.checkType(Scalars.typeHolding(element));
+        } else {
+            buffer.layoutOf(element);
+        }
+        Buffer flat = rank == 1 ? buffer.slice(0, buffer.length()) : spanOfRows(buffer, rank);
+        Shape shape = (rank == 1 ? flat : buffer).view.shape;
+        long[] strides = shape.length == 0 ? new long[rank] : shape.strides;
+        return ViewAccess.get().create(element, new BufferBacking(flat, element), shape.sizes, strides);
+    }
+
+    private static Buffer spanOfRows(Buffer buffer, int rank) {
+        Shape shape = buffer.view.shape;
+        if (shape.sizes.length != rank) {
+            throw new IllegalArgumentException(buffer + " does not have " + rank + " dimensions. Use reshape");
+        }
+        for (int d = 0; d < rank && shape.length > 0; d++) {
+            if (shape.sizes[d] > 1 && (d == rank - 1 ? shape.strides[d] != 1 : shape.strides[d] < 0)) {
+                throw new IllegalArgumentException(
+                        "there is no view of " + buffer
+                                + ": the last stride must be 1, and no other negative. Swap or mirror the indices in the kernel");
+            }
+        }
+        return new Buffer(buffer.device(), buffer.view.span());
+    }
+
+    /**
+     * Returns the buffer behind a view of any rank, in the view's shape. For a flat view it allocates nothing.
+     *
+     * @throws IllegalArgumentException if the view is of host memory
+     */
+    static Buffer behind(Object view) {
+        ViewAccess access = ViewAccess.get();
+        if (!(access.backing(view) instanceof BufferBacking backing)) {
+            throw new IllegalArgumentException(
+                    "a kernel cannot use a " + view.getClass().getSimpleName()
+                            + " of host memory. Upload the elements, and pass the buffer or a view that the buffer gives");
+        }
+        if (view instanceof View2D<?> two) {
+            return backing.buffer.strided(0, new long[] {two.rows(), two.columns()}, access.strides(view));
+        }
+        if (view instanceof View3D<?> three) {
+            long[] sizes = {three.planes(), three.rows(), three.columns()};
+            return backing.buffer.strided(0, sizes, access.strides(view));
+        }
+        return backing.buffer;
+    }
+
+    @Override
+    public long length() {
+        return buffer.length();
+    }
+
+    @Override
+    public Object get(long index) {
+        int size = buffer.type().size();
+        MemorySegment bytes = Bytes.onHeap(size);
+        one(index).copyTo(bytes);
+        return element.isPrimitive()
+                ? Scalars.box(element, Bytes.get(bytes, 0, size))
+                : RecordLayout.of(element).read(bytes, 0);
+    }
+
+    @Override
+    public void set(long index, Object value) {
+        int size = buffer.type().size();
+        MemorySegment bytes = Bytes.onHeap(size);
+        if (element.isPrimitive()) {
+            Bytes.put(bytes, 0, size, Scalars.bitsOf(value));
+        } else {
+            RecordLayout.of(element).write(element.cast(value), bytes, 0);
+        }
+        one(index).copyFrom(bytes);
+    }
+
+    private Buffer one(long index) {
+        return buffer.slice(Objects.checkIndex(index, length()), 1);
+    }
+
+    @Override
+    public Backing slice(long from, long length) {
+        return new BufferBacking(buffer.slice(from, length), element);
+    }
+}
