@@ -11,6 +11,8 @@ import static dev.kiln.target.internal.ModuleKeys.STANDARD;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kiln.target.codec.WholeFiles;
+import dev.kiln.target.internal.Dissection;
+import dev.kiln.target.internal.ValueShape;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
@@ -79,14 +81,14 @@ public final class KernelModule {
                 .withOption(FOLDER, List.of(String.valueOf(file.toAbsolutePath().getParent())));
     }
 
-    /** Names a static Java method as the kernel. Its class file is read through its class loader. */
+    /** Names a Java method as the kernel. Its class file is read through its class loader. */
     public static KernelModule ofMethod(Method method) {
         String descriptor = MethodType.methodType(method.getReturnType(), method.getParameterTypes())
                 .toMethodDescriptorString();
         return ofMethod(method.getDeclaringClass(), method.getName(), descriptor);
     }
 
-    /** Names a static Java method by its name and JVM descriptor, such as {@code (F[F[F)V}. */
+    /** Names a Java method by its name and JVM descriptor, such as {@code (F[F[F)V}. */
     public static KernelModule ofMethod(Class<?> owner, String name, String descriptor) {
         return new KernelModule("class", owner.getName(), new byte[0], new TreeMap<>(), owner.getClassLoader())
                 .withKernel(owner.getName() + "#" + name + descriptor);
@@ -209,6 +211,40 @@ public final class KernelModule {
     /** Reads the classes that a Java kernel calls through this loader, after the class path. */
     public KernelModule withClassLoader(ClassLoader loader) {
         return new KernelModule(language, name, bytes, options, Objects.requireNonNull(loader));
+    }
+
+    /**
+     * Fixes a parameter of a Java kernel at compile time, so that a launch leaves it out. Parameters count from 0, and
+     * the object of an instance method is the first.
+     *
+     * @param value a boxed primitive of exactly the parameter's type, an enum constant, or a record, lambda or other
+     *     object with final fields, all of whose numbers become constants
+     * @throws IllegalArgumentException if the module is not Java, or a kernel cannot take the value
+     */
+    public KernelModule withConstant(int parameter, Object value) {
+        return specialised(parameter, value, true);
+    }
+
+    /**
+     * Compiles a Java kernel for arguments that have the classes and the lambdas of an example, whatever their numbers. A
+     * launch does this by itself, so it is for compiling ahead of time. Parameters count as in {@link #withConstant}.
+     *
+     * @throws IllegalArgumentException if the module is not Java, or a kernel cannot take the example
+     */
+    public KernelModule withShapeOf(int parameter, Object example) {
+        return specialised(parameter, example, false);
+    }
+
+    private KernelModule specialised(int parameter, Object value, boolean fixed) {
+        if (!List.of("class", "jar", "java").contains(language)) {
+            throw new IllegalArgumentException(name + " is not Java, so no parameter of it can be fixed");
+        }
+        if (parameter < 0 || parameter >= 255) {
+            throw new IllegalArgumentException("a Java method has no parameter " + parameter);
+        }
+        var dissection = new Dissection("parameter " + parameter + " of " + name + " is given", fixed);
+        List<String> shapes = ValueShape.with(option(ValueShape.KEY), parameter, dissection.shapeOf(value));
+        return Dissection.seeing(withOption(ValueShape.KEY, shapes), dissection.classes);
     }
 
     /** Returns every option, those of the typed methods too, sorted by key. */

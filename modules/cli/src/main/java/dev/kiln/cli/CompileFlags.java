@@ -20,6 +20,7 @@ import picocli.CommandLine.Option;
 /** The options that {@code compile} and {@code run} share. */
 final class CompileFlags {
     private static final List<String> ASSEMBLERS = List.of("auto", "ptxas", "nvjitlink", "driver");
+    private static final List<String> JAVA = List.of("java", "class", "jar");
     private static final List<String> ROUTES = List.of("auto", "builtin", "toolkit", "nvcc");
 
     @Option(
@@ -67,6 +68,12 @@ final class CompileFlags {
             paramLabel = "PATH",
             description = "Jars and folders that a Java kernel calls into.")
     List<String> classPath = new ArrayList<>();
+
+    @Option(
+            names = "--const",
+            paramLabel = "NAME=VALUE",
+            description = "Fix a parameter of a Java kernel, or a record's field, such as n=64 or model.width=8.")
+    List<String> constants = new ArrayList<>();
 
     @Option(names = "-I", paramLabel = "DIR", description = "Search this folder for C++ headers.")
     List<Path> includes = new ArrayList<>();
@@ -189,6 +196,10 @@ final class CompileFlags {
         module = signature == null ? module : module.withSignature(signature);
         module = standard == null ? module : module.withStandard(standard);
         module = route == null ? module : module.withRoute(route);
+        if (!constants.isEmpty() && !JAVA.contains(module.language())) {
+            throw new UsageException("--const fixes a parameter of a Java kernel, and " + file + " is not Java");
+        }
+        module = module.withOption("constant", constants);
         for (Path folder : includes) {
             module = module.withIncludeFolder(folder);
         }

@@ -13,10 +13,10 @@ import java.util.Objects;
 
 /** A contiguous buffer, as what stands behind one of the views that kernels use. */
 final class BufferBacking implements Backing {
-    private final Buffer buffer;
+    final Buffer buffer;
 
     /** A primitive's class or a record's. */
-    private final Class<?> element;
+    final Class<?> element;
 
     private BufferBacking(Buffer buffer, Class<?> element) {
         this.buffer = buffer;

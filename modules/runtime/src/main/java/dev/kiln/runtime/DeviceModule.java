@@ -42,7 +42,7 @@ public final class DeviceModule implements AutoCloseable {
      */
     public Kernel kernel(String name) {
         module.checkOpen();
-        return new Kernel(device, module.entrypoint(name), new Object[0], null, this);
+        return new Kernel(device, module.entrypoint(name), new Object[0], null, this).takingObjects();
     }
 
     /**

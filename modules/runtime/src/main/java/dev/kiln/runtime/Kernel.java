@@ -7,20 +7,31 @@ import dev.kiln.target.KernelSignature;
 import dev.kiln.target.Parameter;
 import java.lang.ref.Reference;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A kernel that a device has loaded. Any thread may launch it, and several at once.
  *
  * <p>There is nothing to close: its code stays loaded while this object is reachable or a launch is queued.
+ *
+ * <p>A Java method with a parameter whose type leaves its shape open, such as an interface, is compiled when a launch first
+ * passes each shape. Until then it has no code, and the methods that describe code throw {@link IllegalStateException}: ask
+ * {@link Launch#kernel} instead.
  */
 public final class Kernel {
-    final Entrypoint entry;
     final Object[] captures;
     final @Nullable DeviceModule owner;
+
+    /** Null unless it is a Java kernel whose launches may pass objects. */
+    final @Nullable Specializer specializer;
+
+    /** Null if only a launch's objects say which code to run. */
+    private final @Nullable Entrypoint entry;
+
     private final Device device;
 
-    @SuppressWarnings("unused") // Holding it keeps the module loaded.
+    /** Holding it keeps the module loaded. */
     private final ModuleCache.@Nullable Lease lease;
 
     Kernel(
@@ -29,11 +40,43 @@ public final class Kernel {
             Object[] captures,
             ModuleCache.@Nullable Lease lease,
             @Nullable DeviceModule owner) {
+        this(device, entry, captures, lease, owner, null);
+    }
+
+    Kernel(Device device, Specializer specializer) {
+        this(device, null, new Object[0], null, null, specializer);
+    }
+
+    private Kernel(
+            Device device,
+            @Nullable Entrypoint entry,
+            Object[] captures,
+            ModuleCache.@Nullable Lease lease,
+            @Nullable DeviceModule owner,
+            @Nullable Specializer specializer) {
         this.device = device;
         this.entry = entry;
         this.captures = captures;
         this.lease = lease;
         this.owner = owner;
+        this.specializer = specializer;
+    }
+
+    Kernel with(Specializer other) {
+        return new Kernel(device, entry, captures, lease, owner, other);
+    }
+
+    /** Returns this kernel from a file or a binary, able to take the objects that it was compiled for. */
+    Kernel takingObjects() {
+        return entry().shapes.isEmpty() ? this : Specializer.OfCode.kernel(this);
+    }
+
+    Entrypoint entry() {
+        if (entry == null) {
+            throw new IllegalStateException(this + " is compiled for the objects of each launch, so it has no code of"
+                    + " its own. Ask the kernel that prepare(...).kernel() gives");
+        }
+        return entry;
     }
 
     /** Returns the device. */
@@ -43,26 +86,27 @@ public final class Kernel {
 
     /** Returns the row of the kernel table, with the parameters that Kiln fills itself. */
     public KernelSignature signature() {
-        return entry.signature;
+        return entry().signature;
     }
 
-    /** Returns the parameters that a launch must fill. */
+    /** Returns the parameters that a launch must fill. An object that was taken apart has one for each leaf. */
     public List<Parameter> parameters() {
-        return List.of(entry.parameters).subList(captures.length, entry.parameters.length);
+        return List.of(entry().parameters).subList(captures.length, entry().parameters.length);
     }
 
     /** Returns the object that was selected for the device. */
     public GpuObject object() {
-        return entry.module.object;
+        return entry().module.object;
     }
 
     /** Returns the most threads that a block can have. */
     public int maxThreadsPerBlock() {
-        return entry.maxThreads;
+        return entry().maxThreads;
     }
 
     /** Returns the block size that keeps the device busiest, given this much dynamic shared memory. */
     public int suggestBlockSize(int sharedBytes) {
+        Entrypoint entry = entry();
         entry.checkSharedBytes(sharedBytes);
         int[] required = entry.requiredBlock;
         device.state.lifetime.enter();
@@ -79,7 +123,8 @@ public final class Kernel {
     /**
      * Queues the kernel on the device's default stream, and returns without waiting. An array, pointer or memref
      * parameter takes a {@link Buffer}; a scalar takes exactly its Java type; a struct takes a record or its bytes.
-     * A {@link TensorMap} fills a pointer, or a struct of its size.
+     * A {@link TensorMap} fills a pointer, or a struct of its size. A Java kernel also takes lambdas, and objects whose
+     * fields are final.
      *
      * @throws IllegalArgumentException if the grid or an argument does not suit the kernel
      * @throws IllegalStateException if a buffer, a tensor map, the module or the device is closed
@@ -100,6 +145,7 @@ public final class Kernel {
 
     @Override
     public String toString() {
-        return entry.signature + " on " + device.info().id();
+        return (entry == null ? Objects.requireNonNull(specializer).name : entry.signature) + " on "
+                + device.info().id();
     }
 }

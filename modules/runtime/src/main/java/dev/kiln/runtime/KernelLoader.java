@@ -3,7 +3,7 @@ package dev.kiln.runtime;
 import dev.kiln.gpu.KernelRef;
 import dev.kiln.runtime.code.CodeFinder;
 import dev.kiln.runtime.code.CodeRequest;
-import dev.kiln.runtime.code.MethodRef;
+import dev.kiln.runtime.code.JavaMethod;
 import dev.kiln.runtime.code.ModuleCache;
 import dev.kiln.runtime.lifetime.Lifetime;
 import dev.kiln.target.CompileOptions;
@@ -12,13 +12,17 @@ import dev.kiln.target.KernelModule;
 import dev.kiln.target.KilnException;
 import dev.kiln.target.TargetAttribute;
 import java.lang.reflect.Method;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
 
 /**
  * Compiles and loads kernels for one device, with one set of compile options and target flags. A {@link Device} is the
  * loader with the defaults. Immutable, and safe for many threads at once.
  *
  * <p>Loaded code is cached, so asking again is cheap, and threads that ask together share one compile. Source that can
- * include other files is checked against them each time. The values that a lambda captures become its first arguments.
+ * include other files is checked against them each time. A lambda is compiled for the classes and the
+ * lambdas among what it captures, while the numbers and views among it become its first arguments.
  */
 public abstract sealed class KernelLoader permits Device, KernelLoader.Configured {
     private static final Object[] NO_CAPTURES = {};
@@ -27,12 +31,14 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
     private final TargetAttribute target;
     private final CompileOptions options;
     private final int settingsHash;
+    private final Map<Integer, Object> constants;
 
     static final class Configured extends KernelLoader {
         private final Device device;
 
-        private Configured(KernelLoader from, TargetAttribute target, CompileOptions options) {
-            super(from.finder, target, options);
+        private Configured(
+                KernelLoader from, TargetAttribute target, CompileOptions options, Map<Integer, Object> constants) {
+            super(from.finder, target, options, constants);
             device = from.device();
         }
 
@@ -43,6 +49,12 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
     }
 
     KernelLoader(CodeFinder finder, TargetAttribute target, CompileOptions options) {
+        this(finder, target, options, Map.of());
+    }
+
+    private KernelLoader(
+            CodeFinder finder, TargetAttribute target, CompileOptions options, Map<Integer, Object> constants) {
+        this.constants = constants;
         this.finder = finder;
         this.target = target;
         this.options = options;
@@ -58,22 +70,42 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
 
     /** Returns a loader for the same device that compiles with these options. */
     public final KernelLoader withOptions(CompileOptions options) {
-        return new Configured(this, target, options);
+        return new Configured(this, target, options, constants);
     }
 
     /** Returns a loader for the same device whose target has a flag on, such as {@code fast}. */
     public final KernelLoader withTargetFlag(String flag) {
-        return new Configured(this, target.withFlag(flag, true), options);
+        return new Configured(this, target.withFlag(flag, true), options, constants);
     }
 
     /** Returns a loader for the same device whose target has a key set. */
     public final KernelLoader withTargetKey(String key, String value) {
-        return new Configured(this, target.with(key, value), options);
+        return new Configured(this, target.with(key, value), options, constants);
     }
 
-    /** Returns the kernel of a static method, which may be overloaded or have any number of parameters. */
+    /**
+     * Returns a loader for the same device whose Java kernels have a parameter fixed at compile time, with one cached copy
+     * for each value. It can then size an array, and a launch leaves it out.
+     *
+     * @param parameter its index among those that a launch would pass if none were fixed
+     * @param value a boxed primitive of exactly the parameter's type, an enum constant, or a record, lambda or other
+     *     object with final fields. All of its numbers become constants, and the kernel keeps its views
+     */
+    public final KernelLoader withConstant(int parameter, Object value) {
+        if (parameter < 0) {
+            throw new IllegalArgumentException("parameters count from 0, so " + parameter + " is none");
+        }
+        Map<Integer, Object> more = new HashMap<>(constants);
+        more.put(parameter, Objects.requireNonNull(value));
+        return new Configured(this, target, options, more);
+    }
+
+    /**
+     * Returns the kernel of a method, which may be overloaded or have any number of parameters. If it is not static, a
+     * launch passes its object first.
+     */
     public final Kernel kernel(Method method) {
-        return kernel(KernelModule.ofMethod(method));
+        return kernelOf(JavaMethod.of(method));
     }
 
     /**
@@ -82,7 +114,7 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
      * @throws KilnException if it does not compile, or there is not exactly one such kernel
      */
     public final Kernel kernel(KernelModule module) {
-        return kernelOf(module, NO_CAPTURES);
+        return compile(withConstants(module), NO_CAPTURES).takingObjects();
     }
 
     /** Returns one kernel of a module, by symbol or source name. */
@@ -101,18 +133,24 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
 
     /** Returns one kernel of the object that suits the device best, by symbol or source name. */
     public final Kernel kernel(GpuBinary binary, String name) {
+        requireNoConstants(binary);
         ModuleCache.Lease lease = device().open.modules.get(finder.select(binary));
-        return new Kernel(device(), lease.module.entrypoint(name), NO_CAPTURES, lease, null);
+        return new Kernel(device(), lease.module.entrypoint(name), NO_CAPTURES, lease, null).takingObjects();
     }
 
     /** Compiles a module and loads it afresh, with globals of its own. The caller closes it. */
     public final DeviceModule load(KernelModule module) {
         device().state.lifetime.check();
-        return load(finder.resolve(module, target, options));
+        return loadAfresh(finder.resolve(withConstants(module), target, options));
     }
 
     /** Loads the object that suits the device best afresh, with globals of its own. The caller closes it. */
     public final DeviceModule load(GpuBinary binary) {
+        requireNoConstants(binary);
+        return loadAfresh(binary);
+    }
+
+    private DeviceModule loadAfresh(GpuBinary binary) {
         Lifetime lifetime = device().state.lifetime;
         lifetime.enter();
         try {
@@ -122,107 +160,133 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
         }
     }
 
-    /** Returns the kernel of a static method or lambda with no parameters. */
+    /** Returns the kernel of a method or lambda with no parameters. */
     public final Kernel kernel(KernelRef.Of0 method) {
         return kernelOf(method);
     }
 
-    /** Returns the kernel of a static method or lambda with 1 parameter. */
+    /** Returns the kernel of a method or lambda with 1 parameter. */
     public final <A> Kernel kernel(KernelRef.Of1<A> method) {
         return kernelOf(method);
     }
 
-    /** Returns the kernel of a static method or lambda with 2 parameters. */
+    /** Returns the kernel of a method or lambda with 2 parameters. */
     public final <A, B> Kernel kernel(KernelRef.Of2<A, B> method) {
         return kernelOf(method);
     }
 
-    /** Returns the kernel of a static method or lambda with 3 parameters. */
+    /** Returns the kernel of a method or lambda with 3 parameters. */
     public final <A, B, C> Kernel kernel(KernelRef.Of3<A, B, C> method) {
         return kernelOf(method);
     }
 
-    /** Returns the kernel of a static method or lambda with 4 parameters. */
+    /** Returns the kernel of a method or lambda with 4 parameters. */
     public final <A, B, C, D> Kernel kernel(KernelRef.Of4<A, B, C, D> method) {
         return kernelOf(method);
     }
 
-    /** Returns the kernel of a static method or lambda with 5 parameters. */
+    /** Returns the kernel of a method or lambda with 5 parameters. */
     public final <A, B, C, D, E> Kernel kernel(KernelRef.Of5<A, B, C, D, E> method) {
         return kernelOf(method);
     }
 
-    /** Returns the kernel of a static method or lambda with 6 parameters. */
+    /** Returns the kernel of a method or lambda with 6 parameters. */
     public final <A, B, C, D, E, F> Kernel kernel(KernelRef.Of6<A, B, C, D, E, F> method) {
         return kernelOf(method);
     }
 
-    /** Returns the kernel of a static method or lambda with 7 parameters. */
+    /** Returns the kernel of a method or lambda with 7 parameters. */
     public final <A, B, C, D, E, F, G> Kernel kernel(KernelRef.Of7<A, B, C, D, E, F, G> method) {
         return kernelOf(method);
     }
 
-    /** Returns the kernel of a static method or lambda with 8 parameters. */
+    /** Returns the kernel of a method or lambda with 8 parameters. */
     public final <A, B, C, D, E, F, G, H> Kernel kernel(KernelRef.Of8<A, B, C, D, E, F, G, H> method) {
         return kernelOf(method);
     }
 
-    /** Returns the kernel of a static method or lambda with 9 parameters. */
+    /** Returns the kernel of a method or lambda with 9 parameters. */
     public final <A, B, C, D, E, F, G, H, I> Kernel kernel(KernelRef.Of9<A, B, C, D, E, F, G, H, I> method) {
         return kernelOf(method);
     }
 
-    /** Returns the kernel of a static method or lambda with 10 parameters. */
+    /** Returns the kernel of a method or lambda with 10 parameters. */
     public final <A, B, C, D, E, F, G, H, I, J> Kernel kernel(KernelRef.Of10<A, B, C, D, E, F, G, H, I, J> method) {
         return kernelOf(method);
     }
 
-    /** Returns the kernel of a static method or lambda with 11 parameters. */
+    /** Returns the kernel of a method or lambda with 11 parameters. */
     public final <A, B, C, D, E, F, G, H, I, J, K> Kernel kernel(
             KernelRef.Of11<A, B, C, D, E, F, G, H, I, J, K> method) {
         return kernelOf(method);
     }
 
-    /** Returns the kernel of a static method or lambda with 12 parameters. */
+    /** Returns the kernel of a method or lambda with 12 parameters. */
     public final <A, B, C, D, E, F, G, H, I, J, K, L> Kernel kernel(
             KernelRef.Of12<A, B, C, D, E, F, G, H, I, J, K, L> method) {
         return kernelOf(method);
     }
 
-    /** Returns the kernel of a static method or lambda with 13 parameters. */
+    /** Returns the kernel of a method or lambda with 13 parameters. */
     public final <A, B, C, D, E, F, G, H, I, J, K, L, M> Kernel kernel(
             KernelRef.Of13<A, B, C, D, E, F, G, H, I, J, K, L, M> method) {
         return kernelOf(method);
     }
 
-    /** Returns the kernel of a static method or lambda with 14 parameters. */
+    /** Returns the kernel of a method or lambda with 14 parameters. */
     public final <A, B, C, D, E, F, G, H, I, J, K, L, M, N> Kernel kernel(
             KernelRef.Of14<A, B, C, D, E, F, G, H, I, J, K, L, M, N> method) {
         return kernelOf(method);
     }
 
-    /** Returns the kernel of a static method or lambda with 15 parameters. */
+    /** Returns the kernel of a method or lambda with 15 parameters. */
     public final <A, B, C, D, E, F, G, H, I, J, K, L, M, N, O> Kernel kernel(
             KernelRef.Of15<A, B, C, D, E, F, G, H, I, J, K, L, M, N, O> method) {
         return kernelOf(method);
     }
 
-    /** Returns the kernel of a static method or lambda with 16 parameters. */
+    /** Returns the kernel of a method or lambda with 16 parameters. */
     public final <A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P> Kernel kernel(
             KernelRef.Of16<A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P> method) {
         return kernelOf(method);
     }
 
     private Kernel kernelOf(KernelRef ref) {
-        MethodRef method = MethodRef.of(ref);
-        return kernelOf(method.module, method.captures);
+        return kernelOf(JavaMethod.of(ref));
     }
 
-    private Kernel kernelOf(KernelModule module, Object[] captures) {
+    @SuppressWarnings("NullAway") // A plain method has captured no null.
+    private Kernel kernelOf(JavaMethod method) {
+        if (constants.isEmpty() && method.isPlain()) {
+            return compile(method.module, method.captures);
+        }
+        device().state.lifetime.check();
+        return Specializer.OfMethod.kernel(this, method, constants);
+    }
+
+    private KernelModule withConstants(KernelModule module) {
+        KernelModule fixed = module;
+        if (!constants.isEmpty()) {
+            for (Map.Entry<Integer, Object> constant : constants.entrySet()) {
+                fixed = fixed.withConstant(constant.getKey(), constant.getValue());
+            }
+        }
+        return fixed;
+    }
+
+    private void requireNoConstants(GpuBinary binary) {
+        if (!constants.isEmpty()) {
+            throw new IllegalArgumentException("'" + binary.name() + "' is compiled already, so no parameter of it can"
+                    + " be fixed. Compile it from KernelModule.withConstant, and load it with no constants");
+        }
+    }
+
+    /** Returns a kernel that holds some arguments, which go before those of a launch. */
+    Kernel compile(KernelModule module, Object[] leading) {
         device().state.lifetime.check();
         ModuleCache.Lease lease =
                 device().open.modules.get(new CodeRequest(finder, module, target, options, settingsHash));
         String name = finder.kernelName(module, lease.module.object);
-        return new Kernel(device(), lease.module.entrypoint(name), captures, lease, null);
+        return new Kernel(device(), lease.module.entrypoint(name), leading, lease, null);
     }
 }

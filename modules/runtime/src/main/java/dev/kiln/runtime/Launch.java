@@ -14,7 +14,9 @@ import dev.kiln.gpu.View3D;
 import dev.kiln.runtime.launch.PackedLaunch;
 import dev.kiln.runtime.order.WorkQueue;
 import dev.kiln.target.ElementType;
+import dev.kiln.target.internal.Boxes;
 import java.lang.ref.Reference;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A kernel with its grid and arguments, made by {@link Kernel#prepare}. Launching it allocates nothing, and neither does
@@ -24,31 +26,63 @@ import java.lang.ref.Reference;
  * {@link IllegalArgumentException}, changing nothing, if the value does not suit the parameter.
  */
 public final class Launch {
-    private final Kernel kernel;
-    private final PackedLaunch packed;
+    private Kernel kernel;
+    private PackedLaunch packed;
+    private Grid grid;
+
+    /** Null unless the kernel may take objects apart. */
+    private @Nullable ShapedLaunch shaped;
 
     Launch(Kernel kernel, Grid grid, Object[] values) {
-        this.kernel = kernel;
-        packed = new PackedLaunch(kernel.entry, kernel.captures, values.length);
-        for (int i = 0; i < values.length; i++) {
-            set(i, values[i]);
+        Specializer specializer = kernel.specializer;
+        if (specializer == null || specializer.areLeaves(values)) {
+            this.kernel = kernel;
+            packed = new PackedLaunch(kernel.entry(), kernel.captures, values.length);
+            for (int i = 0; i < values.length; i++) {
+                packed.set(i, unwrapped(values[i]));
+            }
+        } else {
+            shaped = ShapedLaunch.of(specializer, values);
+            this.kernel = shaped.copy;
+            packed = shaped.packed;
         }
-        setGrid(grid);
+        packed.setGrid(grid.request);
+        this.grid = grid;
+    }
+
+    /** Returns the kernel that runs. For a Java kernel that takes objects, it describes the copy for this launch's. */
+    public Kernel kernel() {
+        return shaped == null ? kernel : kernel.with(shaped.specializer);
     }
 
     /** Changes the grid. */
     public Launch setGrid(Grid grid) {
         packed.setGrid(grid.request);
+        this.grid = grid;
         return this;
     }
 
-    /** Changes an argument to a buffer, or to anything else that {@link Kernel#launch} takes. */
+    /**
+     * Changes an argument to a buffer, or to anything else that {@link Kernel#launch} takes. An object of a new shape
+     * compiles another copy of a Java kernel.
+     */
     public Launch set(int index, Object value) {
-        packed.set(index, unwrapped(value));
+        if (shaped == null) {
+            packed.set(index, unwrapped(value));
+            return this;
+        }
+        ShapedLaunch next = shaped.set(index, value, grid);
+        shaped = next;
+        kernel = next.copy;
+        packed = next.packed;
         return this;
     }
 
-    private static Object unwrapped(Object value) {
+    static boolean isLeaf(@Nullable Object value) {
+        return value instanceof Buffer || value instanceof View || (value != null && Boxes.isBox(value.getClass()));
+    }
+
+    static @Nullable Object unwrapped(@Nullable Object value) {
         if (value instanceof Buffer buffer) {
             return buffer.view;
         } else if (value == null || value instanceof Number) {
@@ -95,7 +129,7 @@ public final class Launch {
     }
 
     private Launch scalar(int index, ElementType type, long bits) {
-        packed.setScalar(index, type, bits);
+        packed.setScalar(shaped == null ? index : shaped.scalar(index), type, bits);
         return this;
     }
 

@@ -11,5 +11,8 @@ public final class ModuleKeys {
     public static final String CLASS_PATH = "class-path";
     public static final String FOLDER = "folder";
 
+    /** Has no typed method: each value is {@code NAME=LITERAL}, which fixes a parameter of a Java kernel. */
+    public static final String CONSTANT = "constant";
+
     private ModuleKeys() {}
 }

@@ -8,8 +8,10 @@ import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
 import dev.kiln.frontend.java.bytecode.MethodRef;
 import dev.kiln.frontend.java.bytecode.Names;
+import dev.kiln.frontend.java.entry.FixedLiterals;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.KernelModule;
+import dev.kiln.target.internal.ModuleKeys;
 import dev.kiln.target.tool.Suggestions;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.Instruction;
@@ -40,7 +42,12 @@ final class KernelFinder {
     }
 
     List<MethodInfo> find() {
-        return module.kernel().isPresent() ? List.of(named(module.kernel().get())) : all();
+        List<MethodInfo> kernels =
+                module.kernel().isPresent() ? List.of(named(module.kernel().get())) : all();
+        if (!module.option(ModuleKeys.CONSTANT).isEmpty()) {
+            FixedLiterals.requireUsed(module.option(ModuleKeys.CONSTANT), kernels);
+        }
+        return kernels;
     }
 
     /** Finds {@code [CLASS#]METHOD[DESCRIPTOR]}. */

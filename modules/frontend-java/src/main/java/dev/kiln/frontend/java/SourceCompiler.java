@@ -40,7 +40,8 @@ import org.jspecify.annotations.Nullable;
 /** Compiles a Java source file in memory, with the sources beside it that it uses. No annotation processor runs. */
 final class SourceCompiler extends ForwardingJavaFileManager<StandardJavaFileManager> {
     private static final Pattern PACKAGE = Pattern.compile("(?m)^[ \\t]*package\\s+([^\\s;]+)\\s*;");
-    private static final List<String> OPTIONS = List.of("-proc:none", "-g:source,lines", "-Xprefer:source", "-nowarn");
+    private static final List<String> OPTIONS =
+            List.of("-proc:none", "-g:source,lines", "-parameters", "-Xprefer:source", "-nowarn");
 
     /** A class from each of Kiln's jars: the file of a kernel often has a main that launches it. */
     private static final List<String> KILN_API = List.of(

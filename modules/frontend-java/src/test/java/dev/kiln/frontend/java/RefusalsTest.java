@@ -120,12 +120,12 @@ class RefusalsTest {
     }
 
     @Test
-    void aKernelIsStaticAndVoidAndTakesPlainValues() {
+    void aKernelIsVoidAndItsTypesSayWhatItTakes() {
         var module = Sources.members("""
                 int sum(int[] a) { return 0; }
                 static void odd(String s, int[][] rows, List<Integer> list) { Gpu.barrier(); }
                 """);
-        assertThat(Sources.failure(module.withKernel("sum"))).hasMessageContaining("static void");
+        assertThat(Sources.failure(module.withKernel("sum"))).hasMessageContaining("a void method");
         assertThat(Sources.failure(module))
                 .hasMessageContainingAll(
                         "parameter 1 has the type String", "parameter 2 has the type int[][]", "parameter 3");

@@ -8,6 +8,7 @@ import dev.kiln.target.KilnException;
 import dev.kiln.target.MemRefType;
 import dev.kiln.target.Parameter;
 import dev.kiln.target.internal.DeclaredClass;
+import dev.kiln.target.internal.ValueShape;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,9 @@ public final class Entrypoint {
 
     /** Null unless it is a Java kernel that takes enums or records. */
     public final @Nullable JavaTypes javaTypes;
+
+    /** What a Java kernel was specialised on: the text of a {@link ValueShape} for each of its method's arguments. */
+    public final List<String> shapes;
 
     private volatile int allowedSharedBytes;
 
@@ -74,6 +78,8 @@ public final class Entrypoint {
         faultOffset = fault;
         String classes = signature.properties().get(DeclaredClass.PROPERTY);
         javaTypes = classes == null ? null : new JavaTypes(signature, classes);
+        String specialised = signature.properties().get(ValueShape.KEY);
+        shapes = specialised == null ? List.of() : ValueShape.split(specialised);
     }
 
     /** Returns whether the kernel was a Java method. In a C++ name a '#' occurs only within template arguments. */

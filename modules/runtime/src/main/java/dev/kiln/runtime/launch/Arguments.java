@@ -28,6 +28,9 @@ final class Arguments {
     @Nullable
     TensorMapView @Nullable [] maps;
 
+    /** Null unless objects were taken apart. Then it has the index at which each of the user's arguments starts. */
+    int @Nullable [] starts;
+
     private final Entrypoint entry;
     private final int captured;
 
@@ -176,6 +179,13 @@ final class Arguments {
         maps[slot] = map;
     }
 
+    /** Takes an argument from a launch of another copy of the kernel, where it was checked. */
+    void copy(int slot, Arguments from, int fromSlot) {
+        int size = entry.parameters[slot].size();
+        System.arraycopy(from.bytes, from.entry.offsets[fromSlot], bytes, entry.offsets[slot], size);
+        hold(slot, from.buffers[fromSlot]);
+    }
+
     private void hold(int slot, @Nullable BufferView buffer) {
         buffers[slot] = buffer;
         if (maps != null) {
@@ -218,7 +228,15 @@ final class Arguments {
     }
 
     private String name(int slot) {
-        return slot < captured ? "captured value " + slot : "argument " + (slot - captured);
+        int index = slot - captured;
+        if (index < 0) {
+            return "captured value " + slot;
+        }
+        int argument = 0;
+        while (starts != null && starts[argument + 1] <= index) {
+            argument++;
+        }
+        return "argument " + (starts == null ? index : argument);
     }
 
     private static String remedy(Parameter parameter) {

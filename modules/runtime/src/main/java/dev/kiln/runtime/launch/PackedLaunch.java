@@ -46,6 +46,17 @@ public final class PackedLaunch {
         }
     }
 
+    /** Says at which index each of the user's arguments starts, for messages, where objects were taken apart. */
+    public void groupArguments(int[] starts) {
+        arguments.starts = starts;
+    }
+
+    /** Sets an argument to one of a launch of another copy of the same Java kernel. */
+    public void copyArgument(int index, PackedLaunch from, int fromIndex) {
+        accessesAreCurrent = false;
+        arguments.copy(arguments.slot(index), from.arguments, from.arguments.slot(fromIndex));
+    }
+
     public void setScalar(int index, ElementType type, long bits) {
         int slot = arguments.slot(index);
         accessesAreCurrent &= arguments.buffers[slot] == null;

@@ -12,6 +12,7 @@ import static dev.kiln.target.ElementType.I8;
 
 import dev.kiln.gpu.BFloat16;
 import dev.kiln.target.ElementType;
+import dev.kiln.target.internal.Boxes;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -39,20 +40,8 @@ public final class Scalars {
     }
 
     /** Returns the bits of a value that {@link #typeOf} knows. */
-    @SuppressWarnings("EnumOrdinal") // Kernels see an enum as its ordinal.
     public static long bitsOf(Object value) {
-        if (value instanceof Float number) {
-            return Float.floatToRawIntBits(number);
-        } else if (value instanceof Double number) {
-            return Double.doubleToRawLongBits(number);
-        } else if (value instanceof Number number) {
-            return number.longValue();
-        } else if (value instanceof Character character) {
-            return character;
-        } else if (value instanceof Enum<?> constant) {
-            return constant.ordinal();
-        }
-        return (Boolean) value ? 1 : 0;
+        return Boxes.bitsOf(value);
     }
 
     /** Returns whether a Java value of one type can stand for another type. Java holds 16-bit floats as shorts. */

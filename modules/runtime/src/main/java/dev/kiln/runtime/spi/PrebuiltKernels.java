@@ -1,13 +1,18 @@
 package dev.kiln.runtime.spi;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.Format;
 import dev.kiln.target.GpuBinary;
 import dev.kiln.target.GpuObject;
 import dev.kiln.target.InvalidBinaryException;
 import dev.kiln.target.KernelModule;
+import dev.kiln.target.KernelSignature;
 import dev.kiln.target.KilnException;
 import dev.kiln.target.TargetAttribute;
+import dev.kiln.target.internal.ModuleKeys;
+import dev.kiln.target.internal.ValueShape;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -17,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.zip.CRC32C;
 import org.slf4j.LoggerFactory;
 
@@ -24,7 +30,7 @@ import org.slf4j.LoggerFactory;
  * Finds Java kernels that were compiled at build time, among the resources of the method's class loader. A build tool
  * writes each one, {@linkplain #stamp stamped}, under its {@link #resourceName}. Safe for many threads at once.
  *
- * <p>A binary is passed over if a class that went into it has changed, or if the caller asks for options or target
+ * <p>A binary is passed over if a class that went into it has changed, if it is for other objects or constants, or if the caller asks for options or target
  * flags that it was not built with. Default options take whatever was built.
  */
 public final class PrebuiltKernels implements KernelResolver {
@@ -36,7 +42,8 @@ public final class PrebuiltKernels implements KernelResolver {
 
     /**
      * Returns the resource for a module from {@link KernelModule#ofMethod}, such as
-     * {@code META-INF/kiln/methods/com.example.Saxpy/saxpy-1a2b3c4d.kiln}. The digits tell overloads apart.
+     * {@code META-INF/kiln/methods/com.example.Saxpy/saxpy-1a2b3c4d.kiln}. The digits tell overloads apart, and
+     * more of them the objects and constants that it is compiled for.
      *
      * @throws IllegalArgumentException if the module does not name a class, a method and a descriptor
      */
@@ -46,8 +53,14 @@ public final class PrebuiltKernels implements KernelResolver {
             throw new IllegalArgumentException("'" + kernel + "' is not of the form CLASS#METHOD(DESCRIPTOR)");
         }
         int descriptor = kernel.indexOf('(');
+        List<String> shapes = method.option(ValueShape.KEY);
         return "META-INF/kiln/methods/" + kernel.substring(0, descriptor).replace('#', '/') + "-"
-                + Integer.toHexString(kernel.substring(descriptor).hashCode()) + ".kiln";
+                + Integer.toHexString(kernel.substring(descriptor).hashCode())
+                + (shapes.isEmpty() ? "" : "-" + digest(ValueShape.join(shapes))) + ".kiln";
+    }
+
+    private static String digest(String text) {
+        return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString();
     }
 
     /**
@@ -75,7 +88,19 @@ public final class PrebuiltKernels implements KernelResolver {
         if (loader == null || !isMethod(module.kernel().orElse("")) || module.bytes().length > 0) {
             return Optional.empty();
         }
-        String resource = resourceName(module);
+        if (!module.option(ModuleKeys.CONSTANT).isEmpty()) {
+            return Optional.empty();
+        }
+        Optional<GpuBinary> own = find(loader, resourceName(module), module, target, options);
+        if (own.isPresent() || module.option(ValueShape.KEY).isEmpty()) {
+            return own;
+        }
+        // The shapes that the method's declared types imply may be the very ones.
+        return find(loader, resourceName(module.withOption(ValueShape.KEY, List.of())), module, target, options);
+    }
+
+    private static Optional<GpuBinary> find(
+            ClassLoader loader, String resource, KernelModule module, TargetAttribute target, CompileOptions options) {
         byte[] bytes = read(loader, resource).orElse(null);
         if (bytes == null) {
             return Optional.empty();
@@ -86,7 +111,9 @@ public final class PrebuiltKernels implements KernelResolver {
         } catch (InvalidBinaryException e) {
             throw new InvalidBinaryException(resource + ": " + e.getMessage());
         }
-        if (!isCurrent(binary, loader, resource) || !suits(binary, options)) {
+        if (!hasShapes(binary, module.option(ValueShape.KEY))
+                || !isCurrent(binary, loader, resource)
+                || !suits(binary, options)) {
             return Optional.empty();
         }
         List<GpuObject> objects = new ArrayList<>();
@@ -103,6 +130,18 @@ public final class PrebuiltKernels implements KernelResolver {
 
     private static boolean isMethod(String kernel) {
         return kernel.indexOf('#') > 0 && kernel.indexOf('(') > kernel.indexOf('#');
+    }
+
+    private static boolean hasShapes(GpuBinary binary, List<String> wanted) {
+        for (GpuObject object : binary.objects()) {
+            for (KernelSignature kernel : object.kernels()) {
+                if (!wanted.isEmpty()
+                        && !ValueShape.join(wanted).equals(kernel.properties().get(ValueShape.KEY))) {
+                    return false;
+                }
+            }
+        }
+        return true;
     }
 
     private static boolean suits(GpuBinary binary, CompileOptions options) {

@@ -28,6 +28,9 @@ class CudaJavaKernelsTest {
     class DeclaredTypesOnCuda extends DeclaredTypesTest {}
 
     @Nested
+    class FixedParametersOnCuda extends FixedParametersTest {}
+
+    @Nested
     class FaultsOnCuda extends FaultsTest {}
 
     @Nested

@@ -26,6 +26,7 @@ public final class ClassInfo {
     public final ClassDesc superclass;
     public final String sourceFile;
     final boolean isInterface;
+    private final boolean isAbstract;
     final List<ClassDesc> interfaces;
     public final List<ClassDesc> nestMembers;
     public final Map<String, FieldInfo> fields = new LinkedHashMap<>();
@@ -37,6 +38,7 @@ public final class ClassInfo {
         type = model.thisClass().asSymbol();
         superclass = model.superclass().isPresent() ? model.superclass().get().asSymbol() : ConstantDescs.CD_Object;
         isInterface = (model.flags().flagsMask() & ClassFile.ACC_INTERFACE) != 0;
+        isAbstract = (model.flags().flagsMask() & ClassFile.ACC_ABSTRACT) != 0;
         interfaces = symbols(model.interfaces());
         var source = model.findAttribute(Attributes.sourceFile());
         sourceFile = source.isPresent() ? source.get().sourceFile().stringValue() : type.displayName() + ".class";
@@ -88,6 +90,10 @@ public final class ClassInfo {
 
     public @Nullable MethodInfo initializer() {
         return method(ConstantDescs.CLASS_INIT_NAME, ConstantDescs.MTD_void);
+    }
+
+    public boolean isAbstract() {
+        return isAbstract;
     }
 
     public boolean isRecord() {

@@ -60,6 +60,11 @@ public final class Classes implements AutoCloseable {
         return names;
     }
 
+    /** Returns one of the module's options. */
+    public List<String> option(String key) {
+        return module.option(key);
+    }
+
     public void add(String name, byte[] bytes) {
         own.put(name, bytes);
     }

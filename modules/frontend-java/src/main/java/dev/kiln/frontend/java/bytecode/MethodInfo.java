@@ -1,8 +1,16 @@
 package dev.kiln.frontend.java.bytecode;
 
+import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.MethodModel;
+import java.lang.classfile.TypeKind;
+import java.lang.classfile.attribute.LocalVariableInfo;
+import java.lang.classfile.attribute.LocalVariableTableAttribute;
+import java.lang.classfile.constantpool.Utf8Entry;
+import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A method of a class file, whose code is decoded when it is first needed. Safe for many threads. */
@@ -33,6 +41,42 @@ public final class MethodInfo {
         } catch (RuntimeException e) {
             throw ClassInfo.damaged("the descriptor of " + this, e);
         }
+    }
+
+    /** Returns the types of the receiver, if it has one, and of the parameters. */
+    public List<ClassDesc> argumentTypes() {
+        return (isStatic() ? type() : type().insertParameterTypes(0, owner.type)).parameterList();
+    }
+
+    /** Returns their names, or their indices where the class was compiled without -g and -parameters. */
+    public List<String> argumentNames() {
+        List<String> names = new ArrayList<>();
+        var declared = model.findAttribute(Attributes.methodParameters());
+        var locals = model.code().flatMap(body -> body.findAttribute(Attributes.localVariableTable()));
+        int slot = 0;
+        for (ClassDesc argument : argumentTypes()) {
+            int parameter = names.size() - (isStatic() ? 0 : 1);
+            String found = parameter < 0 ? "this" : Integer.toString(names.size());
+            if (parameter >= 0
+                    && declared.isPresent()
+                    && parameter < declared.get().parameters().size()) {
+                found = declared.get()
+                        .parameters()
+                        .get(parameter)
+                        .name()
+                        .map(Utf8Entry::stringValue)
+                        .orElse(found);
+            }
+            for (LocalVariableInfo local :
+                    locals.map(LocalVariableTableAttribute::localVariables).orElse(List.of())) {
+                found = local.slot() == slot && local.startPc() == 0
+                        ? local.name().stringValue()
+                        : found;
+            }
+            names.add(found);
+            slot += TypeKind.from(argument).slotSize();
+        }
+        return names;
     }
 
     public MethodRef ref() {

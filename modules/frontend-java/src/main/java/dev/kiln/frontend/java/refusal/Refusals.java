@@ -52,7 +52,7 @@ public final class Refusals {
     public static final String ARRAY_COPY =
             "a kernel cannot allocate a copy of an array. Create a local array of constant size and fill it";
     public static final String NOT_A_KERNEL =
-            "a kernel must be a static void method, or a lambda that does not use 'this'. Return results in an array parameter";
+            "a kernel must be a void method that has a body, or a lambda. Return results in an array parameter";
 
     private Refusals() {}
 
@@ -164,11 +164,5 @@ public final class Refusals {
         }
         return "a kernel cannot call " + method + ". Of the JDK it can use Math, StrictMath and the arithmetic of"
                 + " Integer, Long, Float and Double; compute anything else on the host and pass it in";
-    }
-
-    public static String parameter(int index, ClassDesc type) {
-        return "parameter " + (index + 1) + " has the type " + type.displayName()
-                + ", which a kernel cannot take. Use a primitive,"
-                + " a one-dimensional array of primitives, a view, an enum, or a record of at least one primitive";
     }
 }

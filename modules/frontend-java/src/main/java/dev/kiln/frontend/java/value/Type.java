@@ -201,7 +201,7 @@ public final class Type {
 
     /** Returns whether values of the two types merge into one value, where others would become a choice. */
     public boolean mergesWith(Type other) {
-        return kind == Kind.ARRAY || kind == Kind.VIEW ? equals(other) : isLike(other);
+        return (kind == Kind.ARRAY || kind == Kind.VIEW) ? equals(other) : isLike(other);
     }
 
     private boolean isLike(Type other) {

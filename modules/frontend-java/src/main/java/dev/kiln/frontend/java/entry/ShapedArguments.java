@@ -1,0 +1,153 @@
+package dev.kiln.frontend.java.entry;
+
+import dev.kiln.frontend.java.bytecode.Classes;
+import dev.kiln.frontend.java.bytecode.Lambda;
+import dev.kiln.frontend.java.bytecode.MethodInfo;
+import dev.kiln.frontend.java.bytecode.MethodRef;
+import dev.kiln.frontend.java.ir.Constant;
+import dev.kiln.frontend.java.refusal.Refusals;
+import dev.kiln.frontend.java.value.Aggregate;
+import dev.kiln.frontend.java.value.Placeholder;
+import dev.kiln.frontend.java.value.Scalar;
+import dev.kiln.frontend.java.value.Type;
+import dev.kiln.frontend.java.value.Types;
+import dev.kiln.frontend.java.value.Value;
+import dev.kiln.target.internal.ValueShape;
+import dev.kiln.target.internal.ValueShape.Kind;
+import java.lang.classfile.ClassFile;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** Puts a kernel's arguments together from their shapes, with a parameter for each leaf. */
+public final class ShapedArguments {
+    /** One for each argument, and a placeholder for one that has a problem. */
+    public final List<Value> values;
+
+    public final List<String> problems = new ArrayList<>();
+
+    private final Classes classes;
+    private final Types types;
+    private final MethodInfo method;
+    private final KernelParameters parameters;
+    private final List<String> texts = new ArrayList<>();
+
+    public ShapedArguments(Classes classes, Types types, MethodInfo method, KernelParameters parameters) {
+        this.classes = classes;
+        this.types = types;
+        this.method = method;
+        this.parameters = parameters;
+        int count = method.argumentTypes().size();
+        values = new ArrayList<>(Collections.nCopies(count, Placeholder.REFUSED));
+        var finder = new ArgumentShapes(classes, types, method);
+        ValueShape[] shapes = new ValueShape[count];
+        List<Integer> order = new ArrayList<>();
+        for (int i = 0, fixed = 0; i < count; i++) {
+            try {
+                shapes[i] = finder.of(i);
+                texts.add(shapes[i].toString());
+                order.add(shapes[i].kind() == Kind.FIXED ? fixed++ : order.size(), i);
+            } catch (UnfitArgument e) {
+                problems.add(String.valueOf(e.getMessage()));
+            }
+        }
+        for (int index : order) {
+            try {
+                values.set(index, argument(shapes[index], index));
+            } catch (UnfitArgument e) {
+                problems.add(String.valueOf(e.getMessage()));
+            }
+        }
+    }
+
+    /** Returns the kernel's property that tells a launch the shapes. It is empty if all are as declared. */
+    public String property() {
+        return ValueShape.join(ValueShape.trimmed(texts));
+    }
+
+    /** Returns the method that runs: that of the receiver's own class. */
+    public MethodInfo dispatch() {
+        if (method.isStatic()
+                || method.is(ClassFile.ACC_PRIVATE)
+                || !values.getFirst().is(Type.Kind.RECORD)) {
+            return method;
+        }
+        MethodInfo own = classes.method(new MethodRef(values.getFirst().type().symbol, method.name, method.type()));
+        return own == null ? method : own;
+    }
+
+    private Value argument(ValueShape shape, int index) throws UnfitArgument {
+        ClassDesc declared = method.argumentTypes().get(index);
+        Type wanted = types.of(declared);
+        if (shape.kind() == Kind.DECLARED) {
+            return parameters.add(wanted);
+        }
+        Value value = build(shape);
+        if (wanted.isPrimitive() && value.is(Type.Kind.BOX) && value.type().primitive == wanted.primitive) {
+            return ((Scalar) value).unboxed();
+        }
+        boolean fits = wanted.is(Type.Kind.NONE) || value.type().symbol.equals(declared);
+        if (value.is(Type.Kind.NULL) ? declared.isPrimitive() || (index == 0 && !method.isStatic()) : !fits) {
+            throw new UnfitArgument(ArgumentShapes.name(method, index) + " has the type " + declared.displayName()
+                    + ", but is given "
+                    + (value.is(Type.Kind.NULL)
+                            ? "null"
+                            : "a " + value.type().symbol.displayName())
+                    + ". Give it exactly that type");
+        }
+        return value;
+    }
+
+    private Value build(ValueShape shape) throws UnfitArgument {
+        List<String> words = shape.words();
+        List<Value> parts = new ArrayList<>();
+        for (ValueShape part : shape.parts()) {
+            parts.add(build(part));
+        }
+        return switch (shape.kind()) {
+            case DECLARED -> throw new UnfitArgument("the option " + ValueShape.KEY + " is damaged");
+            case FIXED -> parts.getFirst();
+            case LEAF -> parameters.add(leaf(words));
+            case CONSTANT -> {
+                Type type = leaf(words.subList(0, 1)).computed();
+                yield new Scalar(type, new Constant(type.parts.getFirst(), Long.parseLong(words.get(1))));
+            }
+            case NULL -> Value.NULL;
+            case TEXT -> Value.text(words.getFirst());
+            case OBJECT -> object(ClassDesc.ofDescriptor(words.getFirst()), parts);
+            case LAMBDA -> Aggregate.lambda(lambda(words), parts);
+            case LIST -> Aggregate.list(ClassDesc.ofDescriptor(words.getFirst()), parts);
+        };
+    }
+
+    private Type leaf(List<String> words) throws UnfitArgument {
+        ClassDesc symbol = ClassDesc.ofDescriptor(words.getFirst());
+        Type type = types.of(symbol);
+        if (!KernelParameters.carries(type)) {
+            throw new UnfitArgument(Refusals.missingClass(symbol));
+        }
+        return type;
+    }
+
+    private Value object(ClassDesc type, List<Value> fields) throws UnfitArgument {
+        if (classes.find(type) == null) {
+            throw new UnfitArgument(Refusals.missingClass(type));
+        }
+        if (types.fields(type).size() != fields.size()) {
+            throw new UnfitArgument(
+                    "the class file of " + type.displayName() + " does not have the fields of the object"
+                            + " that was passed. If it was rebuilt, start the program again; if it extends a class of the JDK"
+                            + " that has fields, use a record");
+        }
+        return Aggregate.of(type, fields);
+    }
+
+    private static Lambda lambda(List<String> words) {
+        var implementation = new MethodRef(
+                ClassDesc.ofInternalName(words.get(3)), words.get(4), MethodTypeDesc.ofDescriptor(words.get(5)));
+        return new Lambda(
+                ClassDesc.ofInternalName(words.get(0)), words.get(1), Integer.parseInt(words.get(2)), implementation);
+    }
+}
