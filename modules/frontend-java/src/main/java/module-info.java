@@ -7,6 +7,7 @@ module dev.kiln.frontend.java {
     requires dev.kiln.gpu;
     requires dev.kiln.target;
     requires static java.compiler;
+    requires static jdk.compiler;
 
     provides dev.kiln.target.spi.Frontend with
             dev.kiln.frontend.java.JavaFrontend;

@@ -8,6 +8,7 @@ import dev.kiln.target.CompileOptions;
 import dev.kiln.target.Finding;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.TargetAttribute;
+import dev.kiln.target.internal.ObjectKeys;
 import dev.kiln.target.spi.Frontend;
 import dev.kiln.target.spi.Target;
 import dev.kiln.target.spi.Translation;
@@ -77,9 +78,10 @@ public final class JavaFrontend implements Frontend {
             KernelModule module, Target target, TargetAttribute attribute, CompileOptions options) {
         Set<Path> files = new LinkedHashSet<>();
         Program.Result result = Snapshot.is(module) ? Snapshot.read(module) : toIr(module, options, files);
-        return Translation.of(KernelModule.of("ll", module.name(), result.ir()))
+        Translation translation = Translation.of(KernelModule.of("ll", module.name(), result.ir()))
                 .withWarnings(result.warnings())
                 .withDependencies(List.copyOf(files));
+        return result.mayChange() ? translation.withProperty(ObjectKeys.SOURCE_MAY_CHANGE, "true") : translation;
     }
 
     @Override

@@ -16,6 +16,8 @@ final class Snapshot {
     /** Holds the file, the line and the message of each warning. */
     private static final String WARNINGS = "java-warnings";
 
+    private static final String MAY_CHANGE = "java-may-change";
+
     private Snapshot() {}
 
     static boolean is(KernelModule module) {
@@ -29,16 +31,21 @@ final class Snapshot {
         }
         return KernelModule.of(source.language(), source.name(), result.ir())
                 .withOption(TRANSLATED, List.of("true"))
-                .withOption(WARNINGS, warnings);
+                .withOption(WARNINGS, warnings)
+                .withOption(MAY_CHANGE, result.mayChange() ? List.of("true") : List.of());
     }
 
     static Program.Result read(KernelModule snapshot) {
         List<String> fields = snapshot.option(WARNINGS);
         List<Diagnostic> warnings = new ArrayList<>();
         for (int i = 0; i < fields.size(); i += 3) {
-            warnings.add(
-                    Diagnostic.warning(fields.get(i + 2)).at(fields.get(i), Integer.parseInt(fields.get(i + 1)), 0));
+            String file = fields.get(i);
+            Diagnostic warning = Diagnostic.warning(fields.get(i + 2));
+            warnings.add(file.isEmpty() ? warning : warning.at(file, Integer.parseInt(fields.get(i + 1)), 0));
         }
-        return new Program.Result(new String(snapshot.bytes(), UTF_8), warnings);
+        return new Program.Result(
+                new String(snapshot.bytes(), UTF_8),
+                warnings,
+                !snapshot.option(MAY_CHANGE).isEmpty());
     }
 }

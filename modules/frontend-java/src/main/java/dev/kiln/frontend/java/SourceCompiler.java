@@ -2,6 +2,7 @@ package dev.kiln.frontend.java;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.sun.source.util.JavacTask;
 import dev.kiln.frontend.java.bytecode.ClassPath;
 import dev.kiln.frontend.java.bytecode.Classes;
 import dev.kiln.gpu.Gpu;
@@ -74,10 +75,13 @@ final class SourceCompiler extends ForwardingJavaFileManager<StandardJavaFileMan
             standard.setLocationFromPaths(StandardLocation.CLASS_PATH, files.classPath());
             standard.setLocationFromPaths(StandardLocation.SOURCE_PATH, files.sourcePath());
             var log = new StringWriter();
-            if (!javac.getTask(log, files, problems, OPTIONS, null, List.of(files.source))
-                    .call()) {
+            var task = (JavacTask) javac.getTask(log, files, problems, OPTIONS, null, List.of(files.source));
+            var shadows = new Shadows(task);
+            if (!task.call()) {
                 throw files.failure(problems, log.toString());
             }
+            shadows.addAbsent(files.sourcePath(), ".java", filesRead);
+            shadows.addAbsent(module.classPath(), ".class", filesRead);
             return files.declared;
         } catch (IOException | IllegalStateException | StackOverflowError e) {
             throw gaveUp(module, e.toString());
@@ -136,12 +140,9 @@ final class SourceCompiler extends ForwardingJavaFileManager<StandardJavaFileMan
     }
 
     private static void addFile(List<Path> path, @Nullable URL url) {
-        if (url != null && url.getProtocol().equals("file")) {
-            try {
-                path.add(Path.of(url.toURI()));
-            } catch (URISyntaxException unescaped) {
-                path.add(Path.of(url.getPath()));
-            }
+        Path file = ClassPath.fileOf(url);
+        if (file != null) {
+            path.add(file);
         }
     }
 

@@ -66,6 +66,107 @@ class ConstantsTest {
                 .hasMessageContainingAll("mutable static array K.T", ".later(K.java:1) writes");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "static { later(1); } static void later(int n) { T[0] = n; } static void reload() { later(2); }",
+                "static { later(1); } public static void later(int n) { T[0] = n; }",
+                "static void later() { int[] alias = T; int[] other = alias; other[1] = 2; }",
+                "static void later() { set(1L, T, 2); } static void set(long at, int[] a, int v) { a[(int) at] = v; }",
+                "static int[] table() { return T; } static void later() { table()[0] = 1; }",
+                "static int[] same(int[] a) { return a; } static void later() { Arrays.fill(same(T), 1); }",
+                "static final Runnable later = () -> T[0] = 1;",
+            })
+    void aTableThatMayBeWrittenLaterGetsAWarning(String writer, @TempDir Path folder) throws Exception {
+        Sources.javac(
+                folder,
+                "K",
+                "import java.util.*; import dev.kiln.gpu.*; class K { static final int[] T = {3, 9};\n" + writer + "\n"
+                        + USE + "}");
+        try (var loader = Sources.loader(folder)) {
+            var module = KernelModule.ofMethod(loader.loadClass("K"), "kernel", "([I)V");
+            assertThat(Sources.translate(module).warnings())
+                    .singleElement()
+                    .asString()
+                    .startsWith("K.java:3: K.")
+                    .contains("(K.java:2) may write to the table in K.T");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "static { fill(); } static void fill() { int[] t = T; t[0] = 3; }",
+                "static void other(int[] a) { int[] t = T; a[0] = t[0]; t = a; t[0] = 1; }",
+                "static void other(int[] a) { copy(T, a); } static void copy(int[] from, int[] to) { to[0] = from[0]; }",
+                "static void other() { T.clone()[0] = 1; }",
+                "static class Other { static final int[] T = {1}; static void set() { T[0] = 2; } }",
+            })
+    void aTableThatIsOnlyReadGetsNone(String other) {
+        var module = Sources.members("static final int[] T = {3, 9};" + other + USE);
+        assertThat(Sources.translate(module.withKernel("kernel")).warnings()).isEmpty();
+    }
+
+    @Test
+    void anEnumsTableGetsTheWarningOnlyIfItIsWrittenAfterItsConstructor() {
+        String source = """
+                enum E { A; final int[] t = new int[2]; E() { t[1] = 4; } int[] t() { return t; } }
+                static void kernel(int[] out) { out[0] = E.A.t[Gpu.globalIdX()]; }
+                """;
+        assertThat(Sources.translate(Sources.members(source)).warnings()).isEmpty();
+        for (String table : List.of("E.A.t", "E.values()[0].t()")) {
+            assertThat(Sources.translate(Sources.members(source + "static void later() { " + table + "[0] = 1; }"))
+                            .warnings())
+                    .singleElement()
+                    .asString()
+                    .startsWith("K.java:2: K.later(K.java:3) may write to the table in K$E.t");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "static class Base { static { S.n = 5; } } static class C extends Base { static final int N = S.n; }",
+                "static class A { static { S.n = 2; } } static class B extends A { static { S.n += 3; } }"
+                        + " static class C extends B { static final int N = S.n; }",
+                "interface I { int X = S.n = 5; default void m() {} } interface J { int X = S.n = 6; }"
+                        + " static class C implements I, J { static final int N = S.n; }",
+                "static class A { static { S.n = 5; } } static class C { static final Object O = new A(); static final int N = S.n; }",
+                "static class A { static { S.n = 5; } static int one() { return 1; } }"
+                        + " static class C { static final int N = A.one() * S.n; }",
+                "static { S.n = 5; } static class C { static final int N = S.n; }",
+            })
+    void classesAreInitialisedAsTheJvmDoes(String classes, @TempDir Path folder) throws Exception {
+        Sources.javac(
+                folder,
+                "K",
+                "public class K { static class S { static int n = 1; }" + classes
+                        + " public static void kernel(int[] out) { out[0] = 1000 * C.N; } }");
+        int[] out = new int[1];
+        try (var loader = Sources.loader(folder)) {
+            loader.loadClass("K").getMethod("kernel", int[].class).invoke(null, (Object) out);
+        }
+        var translation =
+                Sources.translate(KernelModule.read(folder.resolve("K.class")).withKernel("kernel"));
+        assertThat(out).containsExactly(5000);
+        assertThat(translation.module().text()).contains("store i32 5000");
+        assertThat(translation.warnings()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "static class Base { static { if (System.nanoTime() == 0) S.n = 5; } }",
+                "static class A { static { S.n = 5; } } static class Base { static { if (System.nanoTime() == 0) new A(); } }",
+            })
+    void aValueThatAnotherInitialiserMayChangeGetsAWarning(String base) {
+        var translation = Sources.translate(Sources.members("static class S { static int n = 1; }" + base
+                + " static class C extends Base { static final int N = S.n; }"
+                + " static void kernel(int[] out) { out[0] = 1000 * C.N; }"));
+        assertThat(translation.module().text()).contains("store i32 1000");
+        assertThat(translation.warnings()).singleElement().asString().contains("may change what K$C.N holds");
+    }
+
     static void readsTheTable(int[] out) {
         out[0] = FILLED_LATER[out[1]];
     }

@@ -54,9 +54,8 @@ class SnapshotTest {
     @Test
     void itCarriesTheWarnings() {
         var warnings = List.of(
-                Diagnostic.warning("first\n    in K.k(K.java:3)").at("K.java", 3, 0),
-                Diagnostic.warning("second").at("a:b.java", 0, 0));
-        KernelModule snapshot = Snapshot.of(Sources.members(""), new Program.Result("", warnings));
+                Diagnostic.warning("first\n    in K.k(K.java:3)").at("K.java", 3, 0), Diagnostic.warning("second"));
+        KernelModule snapshot = Snapshot.of(Sources.members(""), new Program.Result("", warnings, false));
         assertThat(Sources.translate(snapshot).warnings()).isEqualTo(warnings);
     }
 

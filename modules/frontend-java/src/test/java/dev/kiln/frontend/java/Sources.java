@@ -10,6 +10,8 @@ import dev.kiln.target.TargetAttribute;
 import dev.kiln.target.spi.Translation;
 import java.io.File;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import javax.tools.ToolProvider;
@@ -37,6 +39,10 @@ final class Sources {
     /** Returns class {@code K} with these members, which start on line 1. */
     static KernelModule members(String text) {
         return KernelModule.of("java", "K.java", "import dev.kiln.gpu.*; import java.util.*; class K { " + text + " }");
+    }
+
+    static URLClassLoader loader(Path folder) throws IOException {
+        return new URLClassLoader(new URL[] {folder.toUri().toURL()}, Sources.class.getClassLoader());
     }
 
     /** Compiles a source file into a folder of classes, against those already there. */

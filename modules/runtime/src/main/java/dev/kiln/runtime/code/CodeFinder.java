@@ -62,7 +62,7 @@ public final class CodeFinder {
     }
 
     boolean isSelfContained(KernelModule module) {
-        return plugins.languages.isSelfContained(module.language());
+        return plugins.languages.isSelfContained(module);
     }
 
     /** Returns the name of the module's kernel in the table of the object that was made from it; "" for the only one. */

@@ -5,6 +5,7 @@ import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.TargetAttribute;
 import dev.kiln.target.internal.ModuleKeys;
+import dev.kiln.target.internal.ObjectKeys;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -33,9 +34,10 @@ public final class CodeRequest {
         return options.cache() && options.stageListeners().isEmpty();
     }
 
-    /** Returns whether the answer can be kept. It cannot if files that may change play a part in it. */
-    boolean isRepeatable() {
+    /** Returns whether the answer can be kept. It cannot if files or data that may change play a part in it. */
+    boolean isRepeatable(GpuObject answer) {
         return allowsCache()
+                && !answer.properties().containsKey(ObjectKeys.SOURCE_MAY_CHANGE)
                 && finder.isSelfContained(module)
                 && options.toolOptions().isEmpty()
                 && module.option(ModuleKeys.CLASS_PATH).isEmpty()

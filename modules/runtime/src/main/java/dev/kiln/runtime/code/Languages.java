@@ -1,6 +1,7 @@
 package dev.kiln.runtime.code;
 
 import dev.kiln.target.KernelModule;
+import dev.kiln.target.internal.ModuleKeys;
 import dev.kiln.target.internal.Providers;
 import dev.kiln.target.spi.Frontend;
 import dev.kiln.target.spi.ObjectReader;
@@ -31,8 +32,13 @@ final class Languages {
         this.loader = loader;
     }
 
-    /** Returns whether a module in this language depends on no file that it does not name in an option. */
-    boolean isSelfContained(String language) {
+    /** Returns whether a module depends on no file that it does not name in an option. */
+    boolean isSelfContained(KernelModule module) {
+        String language = module.language();
+        // A class file uses the classes around it.
+        if (language.equals(METHOD) && !module.option(ModuleKeys.FOLDER).isEmpty()) {
+            return false;
+        }
         return BUILT_IN.contains(language) || pluginsList(selfContained, language);
     }
 

@@ -119,7 +119,7 @@ public class ModuleCache {
 
     private Lease insert(GpuObject object, @Nullable CodeRequest request) {
         // Asked outside the lock, since the answer may load plug-ins.
-        boolean repeatable = request != null && request.isRepeatable();
+        boolean repeatable = request != null && request.isRepeatable(object);
         List<LoadedModule> evicted = new ArrayList<>();
         Lease lease;
         device.lifetime.enter();

@@ -25,9 +25,10 @@ public final class ClassInfo {
     public final ClassDesc type;
     public final ClassDesc superclass;
     public final String sourceFile;
-    final boolean isInterface;
+    public final boolean isInterface;
     private final boolean isAbstract;
     final List<ClassDesc> interfaces;
+    public final ClassDesc nestHost;
     public final List<ClassDesc> nestMembers;
     public final Map<String, FieldInfo> fields = new LinkedHashMap<>();
 
@@ -42,6 +43,8 @@ public final class ClassInfo {
         interfaces = symbols(model.interfaces());
         var source = model.findAttribute(Attributes.sourceFile());
         sourceFile = source.isPresent() ? source.get().sourceFile().stringValue() : type.displayName() + ".class";
+        var host = model.findAttribute(Attributes.nestHost());
+        nestHost = host.isPresent() ? host.get().nestHost().asSymbol() : type;
         var nest = model.findAttribute(Attributes.nestMembers());
         nestMembers = nest.isPresent() ? symbols(nest.get().nestMembers()) : List.of();
         for (FieldModel field : model.fields()) {

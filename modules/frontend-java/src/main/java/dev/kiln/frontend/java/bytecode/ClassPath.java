@@ -6,6 +6,8 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.URISyntaxException;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -57,6 +59,18 @@ public final class ClassPath implements AutoCloseable {
             }
         }
         return root;
+    }
+
+    /** Returns the file or folder of a {@code file:} URL, and null for any other. */
+    public static @Nullable Path fileOf(@Nullable URL url) {
+        if (url == null || !url.getProtocol().equals("file")) {
+            return null;
+        }
+        try {
+            return Path.of(url.toURI());
+        } catch (URISyntaxException | IllegalArgumentException unescapedOrRelative) {
+            return Path.of(url.getPath());
+        }
     }
 
     public byte @Nullable [] read(String file) throws IOException {

@@ -2,6 +2,7 @@ package dev.kiln.frontend.java.bytecode;
 
 import dev.kiln.gpu.Gpu;
 import dev.kiln.target.CompileException;
+import dev.kiln.target.Diagnostic;
 import dev.kiln.target.KernelModule;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,6 +27,7 @@ public final class Classes implements AutoCloseable {
     private final ClassPath classPath;
     private final Map<String, byte[]> own = new HashMap<>();
     private final Map<ClassDesc, @Nullable ClassInfo> parsed = new HashMap<>();
+    private final List<Diagnostic> warnings = new ArrayList<>();
     private boolean live;
 
     public Classes(KernelModule module, Set<Path> filesRead) {
@@ -149,10 +151,24 @@ public final class Classes implements AutoCloseable {
 
     private byte @Nullable [] read(String name) throws IOException {
         byte[] bytes = own.containsKey(name) ? own.get(name) : classPath.read(name + ".class");
-        if (bytes == null && module.classLoader().isPresent()) {
-            return ClassPath.readAll(module.classLoader().get().getResourceAsStream(name + ".class"));
+        ClassLoader loader = module.classLoader().orElse(null);
+        if (bytes != null || loader == null) {
+            return bytes;
         }
-        return bytes;
+        if (!live) {
+            return ClassPath.readAll(loader.getResourceAsStream(name + ".class"));
+        }
+        RunningClass.Contents contents = RunningClass.read(loader, name);
+        if (contents.doubt() != null) {
+            warnings.add(Diagnostic.warning("the class file of " + Names.display(name) + " was rebuilt "
+                    + contents.doubt().consequence + ". Restart the program"));
+        }
+        return contents.bytes();
+    }
+
+    /** Returns a warning for each class that was read and may not be what the JVM runs. */
+    public List<Diagnostic> warnings() {
+        return warnings;
     }
 
     private static @Nullable ClassInfo findInLibrary(ClassDesc type) throws IOException {

@@ -8,6 +8,7 @@ import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
 import dev.kiln.frontend.java.bytecode.MethodRef;
 import dev.kiln.frontend.java.bytecode.Operands;
+import dev.kiln.frontend.java.bytecode.Place;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.Instruction;
 import java.lang.classfile.Opcode;
@@ -15,6 +16,7 @@ import java.lang.classfile.instruction.FieldInstruction;
 import java.lang.classfile.instruction.NewObjectInstruction;
 import java.lang.constant.ClassDesc;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -32,29 +34,90 @@ public final class Initializers {
     final Classes classes;
     private final Set<ClassInfo> started = new HashSet<>();
     private final Map<FieldInfo, Object> statics = new HashMap<>();
+    private final Set<FieldInfo> touchedEarly = new HashSet<>();
+    private final boolean asTheJvm;
     private long steps;
     private int depth;
 
-    public Initializers(Classes classes) {
+    /**
+     * @param asTheJvm whether every class that the JVM would initialise is followed, or only those whose fields are
+     *     used. The first is right, but loses more values to code that cannot be followed
+     */
+    public Initializers(Classes classes, boolean asTheJvm) {
         this.classes = classes;
+        this.asTheJvm = asTheJvm;
     }
 
     public Object get(FieldInfo field) {
         if (field.constant != null) {
             return field.constant;
         }
-        if (started.add(field.owner)) {
-            for (FieldInfo other : field.owner.fields.values()) {
-                if (!other.is(ClassFile.ACC_FINAL)) {
-                    put(other, Datum.initial(other.type));
-                }
-            }
-            MethodInfo initializer = field.owner.initializer();
-            if (initializer != null) {
-                call(initializer, List.of());
+        initialise(field.owner);
+        return statics.getOrDefault(field, Datum.UNKNOWN);
+    }
+
+    /** Initialises the classes of the methods that lead to a place, as calling them would have. */
+    public void enter(Place place) {
+        if (place.caller() != null) {
+            enter(place.caller());
+        }
+        use(place.method().owner.type);
+    }
+
+    /** Notes that a class is instantiated, or one of its static methods called. */
+    void use(ClassDesc type) {
+        ClassInfo info = asTheJvm && !Library.contains(type) ? classes.find(type) : null;
+        if (info != null) {
+            initialise(info);
+        }
+    }
+
+    private void initialise(ClassInfo type) {
+        if (!started.add(type)) {
+            return;
+        }
+        for (FieldInfo field : type.fields.values()) {
+            if (!field.is(ClassFile.ACC_FINAL)) {
+                put(field, Datum.initial(field.type));
             }
         }
-        return statics.getOrDefault(field, Datum.UNKNOWN);
+        for (ClassInfo ancestor : initialisedBefore(type)) {
+            initialise(ancestor);
+        }
+        MethodInfo initializer = type.initializer();
+        if (initializer != null) {
+            call(initializer, List.of());
+        }
+        for (FieldInfo field : type.fields.values()) {
+            if (touchedEarly.remove(field)) {
+                forget(field, true);
+                forget(field, false);
+            }
+        }
+    }
+
+    /** Returns a class's superclasses from the top, and then its interfaces that have default methods (JVMS 5.5). */
+    private List<ClassInfo> initialisedBefore(ClassInfo type) {
+        List<ClassInfo> ancestors = new ArrayList<>();
+        if (asTheJvm && !type.isInterface) {
+            for (ClassInfo ancestor : classes.lineage(type.type)) {
+                if (!ancestor.isInterface && !ancestor.equals(type)) {
+                    ancestors.addFirst(ancestor);
+                } else if (ancestor.isInterface && hasDefaultMethod(ancestor)) {
+                    ancestors.add(ancestor);
+                }
+            }
+        }
+        return ancestors;
+    }
+
+    private static boolean hasDefaultMethod(ClassInfo type) {
+        for (MethodInfo method : type.methods()) {
+            if (method.hasCode() && !method.isStatic()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     void put(FieldInfo field, Object value) {
@@ -116,13 +179,14 @@ public final class Initializers {
                 continue;
             }
             steps += method.code().size();
+            work.addAll(pendingInitializers(method.owner));
             for (Instruction instruction : method.code().instructions) {
                 MethodRef called = Operands.reachedMethod(instruction);
                 MethodInfo callee = called == null || Library.contains(called.owner()) ? null : classes.method(called);
                 if (callee != null) {
                     work.add(callee);
                 } else if (instruction instanceof FieldInstruction access) {
-                    forget(access);
+                    forget(access, method);
                 } else if (instruction instanceof NewObjectInstruction creation
                         && !Library.contains(creation.className().asSymbol())) {
                     work.addAll(methodsOf(creation.className().asSymbol()));
@@ -131,15 +195,39 @@ public final class Initializers {
         }
     }
 
-    private void forget(FieldInstruction access) {
+    private List<MethodInfo> pendingInitializers(ClassInfo type) {
+        List<MethodInfo> pending = new ArrayList<>();
+        if (asTheJvm && !started.contains(type)) {
+            for (ClassInfo ancestor : classes.lineage(type.type)) {
+                MethodInfo initializer = ancestor.initializer();
+                if (initializer != null && !started.contains(ancestor)) {
+                    pending.add(initializer);
+                }
+            }
+        }
+        return pending;
+    }
+
+    private void forget(FieldInstruction access, MethodInfo method) {
         boolean reads = access.opcode() == Opcode.GETSTATIC;
         FieldRef named = FieldRef.of(access);
         FieldInfo field = (reads || access.opcode() == Opcode.PUTSTATIC) && !Library.contains(named.owner())
                 ? classes.field(named)
                 : null;
-        if (field != null && reads) {
+        if (field == null) {
+            return;
+        }
+        if (started.contains(field.owner)) {
+            forget(field, reads);
+        } else if (asTheJvm && !method.equals(field.owner.initializer())) {
+            touchedEarly.add(field);
+        }
+    }
+
+    private void forget(FieldInfo field, boolean reads) {
+        if (reads) {
             Datum.spoil(statics.getOrDefault(field, Datum.UNKNOWN));
-        } else if (field != null && !field.is(ClassFile.ACC_FINAL)) {
+        } else if (!field.is(ClassFile.ACC_FINAL)) {
             put(field, Datum.UNKNOWN);
         }
     }

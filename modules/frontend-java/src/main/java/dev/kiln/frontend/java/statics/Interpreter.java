@@ -93,6 +93,7 @@ final class Interpreter {
             case NEW_OBJECT -> {
                 ClassDesc type =
                         ((NewObjectInstruction) instruction).className().asSymbol();
+                world.use(type);
                 push(Library.isJdk(type) ? Datum.UNKNOWN : new Datum(type, 0));
             }
             case FIELD_ACCESS -> field(opcode, FieldRef.of((FieldInstruction) instruction));
@@ -220,6 +221,9 @@ final class Interpreter {
                     ? dispatch(called, arguments.getFirst())
                     : resolve(called);
             if (target != null && target.hasCode()) {
+                if (opcode == Opcode.INVOKESTATIC) {
+                    world.use(target.owner.type);
+                }
                 result = world.call(target, arguments);
             } else {
                 result = Datum.UNKNOWN;

@@ -2,21 +2,18 @@ package dev.kiln.frontend.java.statics;
 
 import dev.kiln.frontend.java.bytecode.ClassInfo;
 import dev.kiln.frontend.java.bytecode.Classes;
-import dev.kiln.frontend.java.bytecode.Code;
 import dev.kiln.frontend.java.bytecode.FieldInfo;
 import dev.kiln.frontend.java.bytecode.FieldRef;
 import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
 import dev.kiln.frontend.java.bytecode.MethodRef;
 import dev.kiln.frontend.java.bytecode.Operands;
-import dev.kiln.frontend.java.bytecode.Operator;
 import dev.kiln.frontend.java.bytecode.Place;
-import dev.kiln.frontend.java.bytecode.Relation;
+import dev.kiln.frontend.java.statics.TableFlow.Fate;
+import java.lang.classfile.ClassFile;
 import java.lang.classfile.Instruction;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.instruction.FieldInstruction;
-import java.lang.classfile.instruction.InvokeDynamicInstruction;
-import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.constant.ClassDesc;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -28,126 +25,171 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the {@code static final} arrays that are not constant: the host stores to them after their class is initialised,
- * and the kernel's copy would miss that. It sees stores through the field's own name, not through an alias.
+ * Finds the tables that are not constant: the host stores to them after their class is initialised, and the kernel's
+ * copy would miss that. It searches the nests of the table's class and of the methods that lead to its use.
  */
 public final class TableWrites {
-    /** The methods of {@code Arrays} that write their first argument. */
-    private static final Set<String> WRITERS = Set.of("fill", "setAll", "parallelSetAll", "sort", "parallelSort");
+    /**
+     * A store to a table.
+     *
+     * @param plain whether it names the static array, in a method that the initialiser does not reach
+     */
+    public record Write(Place place, boolean plain) {}
+
+    /** An instruction that reads a field, or calls a method or makes a lambda of it. */
+    private record Use(MethodInfo method, int index) {
+        Instruction instruction() {
+            return method.code().at(index);
+        }
+    }
 
     private final Classes classes;
-    private final Set<ClassDesc> scanned = new HashSet<>();
-    private final Map<FieldInfo, Place> writes = new HashMap<>();
+    private final TableFlow flow;
+    private final Set<ClassDesc> searched = new HashSet<>();
+    private final Map<String, List<Use>> usesByName = new HashMap<>();
+    private final Map<FieldInfo, List<Write>> writes = new HashMap<>();
+    private final Map<ClassInfo, Set<MethodInfo>> initialisation = new HashMap<>();
 
     public TableWrites(Classes classes) {
         this.classes = classes;
+        flow = new TableFlow(classes);
     }
 
-    /** Returns a store to a table in its own class, the classes nested there, or the class that uses it. */
-    public @Nullable Place find(FieldInfo table, ClassInfo user) {
-        List<ClassDesc> types = new ArrayList<>(List.of(table.owner.type, user.type));
-        types.addAll(table.owner.nestMembers);
-        for (ClassDesc type : types) {
-            ClassInfo info = scanned.add(type) ? classes.find(type) : null;
-            if (info != null) {
-                for (MethodInfo method : info.methods()) {
-                    scan(method);
-                }
+    /** Returns a store to the tables in a static field or in an enum's instance field, which is read at a place. */
+    public @Nullable Write find(FieldInfo field, Place use) {
+        searchNestOf(field.owner);
+        for (Place call = use; call != null; call = call.caller()) {
+            searchNestOf(call.method().owner);
+        }
+        List<Write> all = writes.get(field);
+        if (all == null) {
+            all = writesTo(field);
+            writes.put(field, all);
+        }
+        for (Write write : all) {
+            ClassInfo writer = write.place().method().owner;
+            boolean near = writer.equals(field.owner)
+                    || writer.equals(use.method().owner)
+                    || field.owner.nestMembers.contains(writer.type);
+            if (write.plain() && near) {
+                return write;
             }
         }
-        return writes.get(table);
+        return all.isEmpty() ? null : new Write(all.getFirst().place(), false);
     }
 
-    private void scan(MethodInfo method) {
+    private void searchNestOf(ClassInfo member) {
+        if (Library.contains(member.type) || searched.contains(member.type)) {
+            return;
+        }
+        ClassInfo host = classes.find(member.nestHost);
+        List<ClassDesc> nest = new ArrayList<>(List.of(member.type, member.nestHost));
+        nest.addAll(host == null ? List.of() : host.nestMembers);
+        for (ClassDesc type : nest) {
+            ClassInfo info = searched.add(type) ? classes.find(type) : null;
+            for (MethodInfo method : info == null ? List.<MethodInfo>of() : info.methods()) {
+                index(method);
+            }
+        }
+        writes.clear();
+    }
+
+    private void index(MethodInfo method) {
         for (int i = 0; method.hasCode() && i < method.code().size(); i++) {
-            Code code = method.code();
-            if (code.at(i) instanceof FieldInstruction load
-                    && load.opcode() == Opcode.GETSTATIC
-                    && load.typeSymbol().isArray()
-                    && isStoredTo(code, i)) {
-                FieldInfo field = classes.field(FieldRef.of(load));
-                if (field != null && !initialises(method, field.owner)) {
-                    writes.putIfAbsent(field, new Place(method, code.line(i), null));
+            Instruction instruction = method.code().at(i);
+            MethodRef called = Operands.reachedMethod(instruction);
+            String name = called == null ? null : called.name();
+            if (instruction.opcode() == Opcode.GETSTATIC || instruction.opcode() == Opcode.GETFIELD) {
+                name = ((FieldInstruction) instruction).name().stringValue();
+            }
+            if (name != null) {
+                List<Use> uses = usesByName.getOrDefault(name, new ArrayList<>());
+                uses.add(new Use(method, i));
+                usesByName.put(name, uses);
+            }
+        }
+    }
+
+    private List<Write> writesTo(FieldInfo field) {
+        var work = new ArrayDeque<Use>();
+        for (Use use : usesByName.getOrDefault(field.name, List.of())) {
+            if (use.instruction() instanceof FieldInstruction load && field.equals(classes.field(FieldRef.of(load)))) {
+                work.add(use);
+            }
+        }
+        List<Write> found = new ArrayList<>();
+        Set<MethodInfo> getters = new HashSet<>();
+        while (!work.isEmpty()) {
+            Use use = work.remove();
+            MethodInfo method = use.method();
+            Fate fate = flow.after(method, use.index());
+            if (fate == Fate.RETURNED && getters.add(method)) {
+                work.addAll(callsOf(method));
+            } else if (fate.compareTo(Fate.RETURNED) > 0 && mayRunLater(method, field.owner)) {
+                boolean plain = fate == Fate.WRITTEN
+                        && use.instruction().opcode() == Opcode.GETSTATIC
+                        && field.type.isArray()
+                        && !initialisationOf(field.owner).contains(method);
+                found.add(new Write(new Place(method, method.code().line(use.index()), null), plain));
+            }
+        }
+        return found;
+    }
+
+    private List<Use> callsOf(MethodInfo method) {
+        List<Use> calls = new ArrayList<>();
+        for (Use use : usesByName.getOrDefault(method.name, List.of())) {
+            if (method.equals(callee(use.instruction()))) {
+                calls.add(use);
+            }
+        }
+        return calls;
+    }
+
+    /** Returns whether anything but a class's initialiser leads to a method, or could. */
+    private boolean mayRunLater(MethodInfo first, ClassInfo type) {
+        Set<MethodInfo> seen = new HashSet<>(Set.of(first));
+        for (var work = new ArrayDeque<>(seen); !work.isEmpty(); ) {
+            MethodInfo method = work.remove();
+            if (!initialisationOf(type).contains(method) || method.is(ClassFile.ACC_PUBLIC)) {
+                return true;
+            }
+            for (Use call : callsOf(method)) {
+                boolean keptLambda = call.instruction().opcode() == Opcode.INVOKEDYNAMIC
+                        && call.method().code().at(call.index() + 1) instanceof FieldInstruction store
+                        && (store.opcode() == Opcode.PUTSTATIC || store.opcode() == Opcode.PUTFIELD);
+                if (keptLambda) {
+                    return true;
+                }
+                if (seen.add(call.method())) {
+                    work.add(call.method());
                 }
             }
         }
+        return false;
     }
 
-    /** Returns whether a class's initialiser reaches a method. */
-    private boolean initialises(MethodInfo method, ClassInfo type) {
-        MethodInfo initializer = type.initializer();
-        if (initializer == null) {
-            return false;
-        }
-        Set<MethodInfo> seen = new HashSet<>(Set.of(initializer));
-        for (var work = new ArrayDeque<>(seen); !work.isEmpty() && !seen.contains(method); ) {
-            for (Instruction instruction : work.remove().code().instructions) {
-                MethodRef called = Operands.reachedMethod(instruction);
-                MethodInfo callee = called == null || Library.contains(called.owner()) ? null : classes.method(called);
-                if (callee != null && callee.hasCode() && seen.add(callee)) {
-                    work.add(callee);
+    /** Returns the methods that a class's initialiser reaches. */
+    private Set<MethodInfo> initialisationOf(ClassInfo type) {
+        Set<MethodInfo> reached = initialisation.get(type);
+        if (reached == null) {
+            MethodInfo initializer = type.initializer();
+            reached = new HashSet<>(initializer == null ? Set.of() : Set.of(initializer));
+            for (var work = new ArrayDeque<>(reached); !work.isEmpty(); ) {
+                for (Instruction instruction : work.remove().code().instructions) {
+                    MethodInfo callee = callee(instruction);
+                    if (callee != null && callee.hasCode() && reached.add(callee)) {
+                        work.add(callee);
+                    }
                 }
             }
+            initialisation.put(type, reached);
         }
-        return seen.contains(method);
+        return reached;
     }
 
-    /** Follows the array that an instruction loads, along one path, to the instruction that takes it off the stack. */
-    private static boolean isStoredTo(Code code, int load) {
-        int above = 0;
-        for (int i = load + 1; ; i++) {
-            Opcode opcode = code.opcode(i);
-            int taken = taken(code.at(i));
-            MethodRef called = code.at(i) instanceof InvokeInstruction call ? MethodRef.of(call) : null;
-            if (opcode == Opcode.GOTO && code.jump(i).target() > i) {
-                i = code.jump(i).target() - 1;
-            } else if (opcode == Opcode.AALOAD && above == 1) {
-                above = 0; // A row is part of its table.
-            } else if (taken < 0) {
-                // A compound assignment copies the array and the index, to load before it stores.
-                return opcode == Opcode.DUP2
-                        ? above == 1 && code.opcode(i + 1).kind() == Opcode.Kind.ARRAY_LOAD
-                        : opcode.kind() == Opcode.Kind.ARRAY_STORE && above == 2;
-            } else if (taken > above) {
-                return called != null && writesArgument(called, taken - 1 - above);
-            } else {
-                boolean gives = opcode.kind() != Opcode.Kind.BRANCH
-                        && opcode.kind() != Opcode.Kind.INCREMENT
-                        && (called == null || !called.isVoid());
-                above += (gives ? 1 : 0) - taken;
-            }
-        }
-    }
-
-    private static boolean writesArgument(MethodRef called, int argument) {
-        return called.is(Library.SYSTEM, "arraycopy")
-                ? argument == 2
-                : argument == 0 && called.owner().equals(Library.ARRAYS) && WRITERS.contains(called.name());
-    }
-
-    /** Returns how many values a part of an expression takes off the stack, or -1 for any other instruction. */
-    private static int taken(Instruction instruction) {
-        Opcode opcode = instruction.opcode();
-        return switch (opcode.kind()) {
-            case LOAD, CONSTANT, INCREMENT, NEW_OBJECT -> 0;
-            case CONVERT, TYPE_CHECK -> 1;
-            case ARRAY_LOAD -> 2;
-            case OPERATOR -> opcode == Opcode.ARRAYLENGTH || Operator.of(opcode) == Operator.NEGATE ? 1 : 2;
-            case FIELD_ACCESS -> opcode == Opcode.GETSTATIC ? 0 : opcode == Opcode.GETFIELD ? 1 : -1;
-            case STACK -> opcode == Opcode.DUP ? 0 : -1;
-            case BRANCH ->
-                switch (opcode) {
-                    case GOTO, GOTO_W -> -1;
-                    case IFNULL, IFNONNULL -> 1;
-                    default -> Relation.isWithZero(opcode) ? 1 : 2;
-                };
-            case NEW_PRIMITIVE_ARRAY, NEW_REF_ARRAY, NEW_MULTI_ARRAY -> Operands.dimensions(instruction);
-            case INVOKE ->
-                ((InvokeInstruction) instruction).typeSymbol().parameterCount()
-                        + (opcode == Opcode.INVOKESTATIC ? 0 : 1);
-            case INVOKE_DYNAMIC ->
-                ((InvokeDynamicInstruction) instruction).typeSymbol().parameterCount();
-            default -> -1;
-        };
+    private @Nullable MethodInfo callee(Instruction instruction) {
+        MethodRef called = Operands.reachedMethod(instruction);
+        return called == null || Library.contains(called.owner()) ? null : classes.method(called);
     }
 }

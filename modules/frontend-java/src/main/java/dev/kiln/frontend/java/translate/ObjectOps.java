@@ -10,7 +10,6 @@ import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodRef;
 import dev.kiln.frontend.java.bytecode.Operands;
 import dev.kiln.frontend.java.bytecode.Operator;
-import dev.kiln.frontend.java.bytecode.Place;
 import dev.kiln.frontend.java.bytecode.Relation;
 import dev.kiln.frontend.java.ir.Constant;
 import dev.kiln.frontend.java.ir.Operand;
@@ -124,11 +123,8 @@ final class ObjectOps {
         if (!field.is(ClassFile.ACC_FINAL)) {
             return refuse(named, Refusals.mutableStatic(named));
         }
-        Value value = program.constants.of(field);
+        Value value = program.constants.of(field, code.place());
         if (value != null) {
-            if (value.is(Type.Kind.ARRAY) && !inLibrary) {
-                refuseIfWritten(named, field);
-            }
             return value;
         }
         if (named.name().startsWith("$SwitchMap$")) {
@@ -137,14 +133,6 @@ final class ObjectOps {
         boolean fitType = Refusals.holdsText(named.type())
                 || !program.types.of(named.type()).is(Type.Kind.NONE);
         return refuse(named, fitType ? Refusals.unknownConstant(named) : Refusals.object("the object in " + named));
-    }
-
-    private void refuseIfWritten(FieldRef named, FieldInfo table) {
-        Place write = program.tableWrites.find(table, code.method.method.owner);
-        // A store in the kernel's own code is refused where it is.
-        if (write != null && !write.method().equals(code.method.method)) {
-            code.refuse(Refusals.writtenTable(named, write));
-        }
     }
 
     private Value instanceField(FieldRef named, Value object) {
@@ -157,7 +145,7 @@ final class ObjectOps {
         if (field == null || !field.is(ClassFile.ACC_FINAL)) {
             return refuse(named, Refusals.object("the field " + named));
         }
-        ArrayValue table = program.constants.ofEachConstant(field);
+        ArrayValue table = program.constants.ofEachConstant(field, code.place());
         return table == null
                 ? refuse(named, Refusals.unknownConstant(named))
                 : code.arrays.get(table, ((Scalar) object).unboxed());

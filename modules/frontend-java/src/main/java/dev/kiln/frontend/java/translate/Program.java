@@ -8,7 +8,6 @@ import dev.kiln.frontend.java.ir.Function;
 import dev.kiln.frontend.java.ir.IrModule;
 import dev.kiln.frontend.java.refusal.Refusals;
 import dev.kiln.frontend.java.specialize.Plan;
-import dev.kiln.frontend.java.statics.TableWrites;
 import dev.kiln.frontend.java.value.Scalar;
 import dev.kiln.frontend.java.value.Storage;
 import dev.kiln.frontend.java.value.Type;
@@ -25,8 +24,12 @@ import java.util.Map;
 
 /** The IR module of one compile, what its kernels have in common, and the errors found so far. */
 public final class Program {
-    /** The text of the module, and the warnings in the order of their lines. */
-    public record Result(String ir, List<Diagnostic> warnings) {}
+    /**
+     * The text of the module, and the warnings in the order of their lines.
+     *
+     * @param mayChange whether it holds a table that the running program may write to
+     */
+    public record Result(String ir, List<Diagnostic> warnings, boolean mayChange) {}
 
     private static final int MAX_IR_CHARS = 128 << 20;
     private static final long MAX_STEPS = 100_000_000;
@@ -34,7 +37,6 @@ public final class Program {
     final Classes classes;
     final Types types;
     final Constants constants;
-    final TableWrites tableWrites;
     final boolean checks;
     final IrModule module = new IrModule();
 
@@ -48,7 +50,6 @@ public final class Program {
         this.checks = checks;
         types = new Types(classes);
         constants = new Constants(this);
-        tableWrites = new TableWrites(classes);
     }
 
     /** Returns the IR of some kernels. They are translated again for as long as any turns out to need another plan. */
@@ -135,7 +136,9 @@ public final class Program {
         if (hasErrors()) {
             throw new CompileException(byLine(errors));
         }
-        return new Result(module.text(), warnings.isEmpty() ? List.of() : byLine(warnings));
+        List<Diagnostic> all = new ArrayList<>(classes.warnings());
+        all.addAll(warnings.isEmpty() ? List.of() : byLine(warnings));
+        return new Result(module.text(), all, constants.mayChange);
     }
 
     private static List<Diagnostic> byLine(Map<String, Diagnostic> found) {

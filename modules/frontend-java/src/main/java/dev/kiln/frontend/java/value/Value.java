@@ -17,6 +17,7 @@ import java.util.Set;
  * first called, which adds milliseconds to a cold start.
  */
 public sealed interface Value permits Scalar, ArrayValue, Aggregate, Choice, Token, Placeholder {
+    @SuppressWarnings("ClassInitializationDeadlock") // Nothing uses a token before it has used this.
     Value NULL = new Token(Type.token(Type.Kind.NULL, ConstantDescs.CD_void, Type.PLAIN));
 
     static Value text(String literal) {
