@@ -15,6 +15,11 @@ public final class KernelAbi {
      *       thread indices at 24 and its three block indices at 36. The kernel property {@code fault-sites} has a line
      *       for each site: {@code kind|class|method|file|line}, where the kind is {@code index}, {@code divide},
      *       {@code overflow}, {@code argument} or {@code assert}. The last three may add {@code |message}.
+     *   <li>The role shared offset, which a runtime that lacks it refuses to read. The kernel property
+     *       {@code shared-arrays} begins with a line of integer steps over the arguments and the grid, separated by commas.
+     *       A line follows for each such parameter: {@code site elementBytes rows columns place}, where the lengths are
+     *       numbers of steps. The launch puts the arrays in dynamic shared memory in that order, each in a multiple of 16
+     *       bytes and at least 16. Those of one site and equal lengths get one offset.
      * </ul>
      */
     public static final int VERSION = Integer.parseInt("1"); // Not a constant, so that no caller inlines it.

@@ -29,6 +29,8 @@ public final class Parameter {
         public static final Role VIEW = new Role("view");
         /** The address of the fault record that {@link KernelAbi} describes. The runtime passes it, not the user. */
         public static final Role FAULT = new Role("fault");
+        /** Where a shared array starts in dynamic shared memory, in 8 bytes. The runtime passes it, not the user. */
+        public static final Role SHARED_OFFSET = new Role("shared_offset");
 
         private final String name;
 
@@ -145,6 +147,11 @@ public final class Parameter {
     /** Creates the hidden pointer to the fault record: {@code fault}. */
     public static Parameter fault() {
         return new Parameter(Role.FAULT, WORD, WORD, null);
+    }
+
+    /** Creates the hidden offset of a shared array that {@link KernelAbi} describes: {@code shared_offset}. */
+    public static Parameter sharedOffset() {
+        return new Parameter(Role.SHARED_OFFSET, WORD, WORD, null);
     }
 
     /**

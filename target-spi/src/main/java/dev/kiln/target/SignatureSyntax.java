@@ -42,6 +42,7 @@ final class SignatureSyntax extends Cursor {
             case "array" -> Parameter.array(element());
             case "view" -> Parameter.view(element());
             case "fault" -> Parameter.fault();
+            case "shared_offset" -> Parameter.sharedOffset();
             case "bytes" -> bytes();
             case "memref" -> Parameter.memRef(memRef());
             case "bare" -> {

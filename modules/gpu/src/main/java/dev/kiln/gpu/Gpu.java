@@ -7,7 +7,8 @@ package dev.kiln.gpu;
  * <p>The math and the random numbers also run on the JVM. Every other method throws {@link IllegalStateException} there.
  *
  * <p>Each call of a {@code shared...} method in the source stands for one array for each block, however often it runs.
- * Its length is a constant, and its elements are undefined until they are written.
+ * Its elements are undefined until they are written. Its length may come from constants, scalar parameters, array lengths
+ * and block sizes, and the launch then works out the bytes.
  *
  * <p>A ballot or a shuffle spans the lanes that reach it by the same path, in the same round of every loop. A shuffle
  * whose source lane is not among them, or is out of range, gives the caller's own value.
@@ -131,8 +132,18 @@ public final class Gpu extends GpuAtomics {
         throw deviceOnly();
     }
 
+    /** Returns an array of two dimensions that the threads of a block share. */
+    public static boolean[][] sharedBooleans(int rows, int columns) {
+        throw deviceOnly();
+    }
+
     /** Returns an array that the threads of a block share. */
     public static byte[] sharedBytes(int length) {
+        throw deviceOnly();
+    }
+
+    /** Returns an array of two dimensions that the threads of a block share. */
+    public static byte[][] sharedBytes(int rows, int columns) {
         throw deviceOnly();
     }
 
@@ -141,8 +152,18 @@ public final class Gpu extends GpuAtomics {
         throw deviceOnly();
     }
 
+    /** Returns an array of two dimensions that the threads of a block share. */
+    public static short[][] sharedShorts(int rows, int columns) {
+        throw deviceOnly();
+    }
+
     /** Returns an array that the threads of a block share. */
     public static char[] sharedChars(int length) {
+        throw deviceOnly();
+    }
+
+    /** Returns an array of two dimensions that the threads of a block share. */
+    public static char[][] sharedChars(int rows, int columns) {
         throw deviceOnly();
     }
 
@@ -151,8 +172,18 @@ public final class Gpu extends GpuAtomics {
         throw deviceOnly();
     }
 
+    /** Returns an array of two dimensions that the threads of a block share. */
+    public static int[][] sharedInts(int rows, int columns) {
+        throw deviceOnly();
+    }
+
     /** Returns an array that the threads of a block share. */
     public static long[] sharedLongs(int length) {
+        throw deviceOnly();
+    }
+
+    /** Returns an array of two dimensions that the threads of a block share. */
+    public static long[][] sharedLongs(int rows, int columns) {
         throw deviceOnly();
     }
 
@@ -161,8 +192,28 @@ public final class Gpu extends GpuAtomics {
         throw deviceOnly();
     }
 
+    /** Returns an array of two dimensions that the threads of a block share. */
+    public static float[][] sharedFloats(int rows, int columns) {
+        throw deviceOnly();
+    }
+
     /** Returns an array that the threads of a block share. */
     public static double[] sharedDoubles(int length) {
+        throw deviceOnly();
+    }
+
+    /** Returns an array of two dimensions that the threads of a block share. */
+    public static double[][] sharedDoubles(int rows, int columns) {
+        throw deviceOnly();
+    }
+
+    /** Returns an array of records, or of {@link Half} or {@link BFloat16}, that the threads of a block share. */
+    public static <T extends Record> T[] sharedRecords(Class<T> type, int length) {
+        throw deviceOnly();
+    }
+
+    /** Returns an array of two dimensions that the threads of a block share. */
+    public static <T extends Record> T[][] sharedRecords(Class<T> type, int rows, int columns) {
         throw deviceOnly();
     }
 

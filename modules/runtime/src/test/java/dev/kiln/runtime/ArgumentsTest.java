@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kiln.target.GpuBinary;
 import dev.kiln.target.KernelSignature;
+import dev.kiln.target.Parameter;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
 import java.util.List;
@@ -213,7 +214,11 @@ final class ArgumentsTest extends OnFakeDevice {
     void aPreparedLaunchAllocatesNothingAndRecordsNoEvent() {
         Buffer[] buffers = {device.allocate(F32, 8), device.allocate(F32, 8)};
         Grid grid = Grid.cover(8);
-        Launch launch = kernel("i32, f64, memref<?xf32>, readonly array<f32>, fault")
+        KernelSignature signature = KernelSignature.of(
+                        "k", Parameter.parseList("i32, f64, memref<?xf32>, readonly array<f32>, fault, shared_offset"))
+                .withProperties(Map.of(
+                        "shared-arrays", "argument 32 0,block 32 0,add 32 0 0 1,constant 32 1\n0 4 2 3 K.java:1"));
+        Launch launch = device.kernel(GpuBinary.of("b", List.of(FakeDriver.object("v2", signature))))
                 .prepare(grid, 0, 0.0, buffers[0], buffers[1]);
         context.discardLaunches = true;
         var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
@@ -231,6 +236,7 @@ final class ArgumentsTest extends OnFakeDevice {
         }
         assertThat(least).isZero();
         assertThat(context.records).isZero();
+        assertThat(context.allowedShared).isEqualTo(4 * (1000 + 256));
     }
 
     static void scale(int n, float a, float[] x) {}

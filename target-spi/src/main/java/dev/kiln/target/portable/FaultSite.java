@@ -49,7 +49,7 @@ public record FaultSite(Kind kind, String owner, String method, String file, int
         return oneLine(text).replace('|', '_');
     }
 
-    private static String oneLine(String text) {
+    static String oneLine(String text) {
         return text.replace('\n', ' ').replace('\r', ' ').replace('\0', ' ');
     }
 }

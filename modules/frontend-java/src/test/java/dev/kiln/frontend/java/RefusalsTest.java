@@ -38,7 +38,7 @@ class RefusalsTest {
                 out[0] = object.hashCode(); // virtual dispatch
                 out[0] = new int[n].length; // not a constant
                 out[0] = new int[1 << 20].length; // 32768 bytes
-                out[0] = Gpu.sharedInts(n)[0]; // shared array whose length is not a constant
+                out[0] = Gpu.sharedInts(out[n])[0]; // shared array whose length the launch cannot work out
                 out[0] = new Square[2].length; // array of objects
                 new Holder(out); // allocate an object of class K$Holder
                 out[0] = ("n" + n).length(); // strings

@@ -86,7 +86,9 @@ public final class KernelParameters {
     private static List<Parameter> expand(List<Parameter> parameters) {
         List<Parameter> parts = new ArrayList<>();
         for (Parameter parameter : parameters) {
-            int pointers = parameter.role() == Parameter.Role.MEMREF ? 2 : 1;
+            int pointers = parameter.role() == Parameter.Role.MEMREF
+                    ? 2
+                    : parameter.role() == Parameter.Role.SHARED_OFFSET ? 0 : 1;
             for (int i = 0; i < parameter.nativeCount(); i++) {
                 if (parameter.role() == Parameter.Role.VALUE) {
                     parts.add(parameter);

@@ -9,7 +9,9 @@ import dev.kiln.target.MemRefType;
 import dev.kiln.target.Parameter;
 import dev.kiln.target.internal.DeclaredClass;
 import dev.kiln.target.internal.ValueShape;
+import dev.kiln.target.portable.SharedLayout;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +24,7 @@ public final class Entrypoint {
     public final int staticSharedBytes;
     public final int @Nullable [] requiredBlock;
 
-    // These describe the parameters that the caller fills, so not the fault record.
+    // These describe the parameters that the caller fills, so not the hidden ones.
     public final Parameter[] parameters;
     public final int[] offsets;
     public final @Nullable ElementType[] types;
@@ -39,6 +41,11 @@ public final class Entrypoint {
 
     /** What a Java kernel was specialised on: the text of a {@link ValueShape} for each of its method's arguments. */
     public final List<String> shapes;
+
+    /** Null unless the launch sizes shared arrays. Each has a place in the arguments for its offset. */
+    public final @Nullable SharedLayout sharedLayout;
+
+    public final int[] sharedOffsets;
 
     private volatile int allowedSharedBytes;
 
@@ -58,11 +65,15 @@ public final class Entrypoint {
         memRefs = new MemRefType[all.size()];
         List<Parameter> visible = new ArrayList<>();
         int fault = -1;
+        int[] shared = new int[all.size()];
+        int sharedArrays = 0;
         int scalars = 0;
         for (int i = 0; i < all.size(); i++) {
             Parameter parameter = all.get(i);
             if (parameter.role() == Parameter.Role.FAULT) {
                 fault = signature.offset(i);
+            } else if (parameter.role() == Parameter.Role.SHARED_OFFSET) {
+                shared[sharedArrays++] = signature.offset(i);
             } else {
                 offsets[visible.size()] = signature.offset(i);
                 types[visible.size()] = parameter.type().orElse(null);
@@ -76,6 +87,8 @@ public final class Entrypoint {
         parameters = visible.toArray(new Parameter[0]);
         mostBuffers = parameters.length - scalars;
         faultOffset = fault;
+        sharedOffsets = Arrays.copyOf(shared, sharedArrays);
+        sharedLayout = sharedArrays == 0 ? null : SharedLayout.of(signature, sharedArrays);
         String classes = signature.properties().get(DeclaredClass.PROPERTY);
         javaTypes = classes == null ? null : new JavaTypes(signature, classes);
         String specialised = signature.properties().get(ValueShape.KEY);

@@ -17,6 +17,7 @@ public final class PackedLaunch {
     private final Entrypoint entry;
     private final Arguments arguments;
     private final Geometry geometry = new Geometry();
+    private final @Nullable SharedArrays sharedArrays;
     private AccessSet accesses;
     private boolean accessesAreCurrent;
 
@@ -24,6 +25,7 @@ public final class PackedLaunch {
     public PackedLaunch(Entrypoint entry, Object[] captures, int given) {
         this.entry = entry;
         arguments = new Arguments(entry, captures, given);
+        sharedArrays = entry.sharedLayout == null ? null : new SharedArrays(entry, entry.sharedLayout);
         accesses = newAccessSet();
     }
 
@@ -70,6 +72,9 @@ public final class PackedLaunch {
      * @param writesModule whether that use is a write, because the user can see the module's globals
      */
     public void submit(WorkQueue queue, boolean tracksModule, boolean writesModule) {
+        int sharedBytes = sharedArrays == null || geometry.isEmpty()
+                ? geometry.sharedBytes
+                : sharedArrays.place(arguments.bytes, geometry);
         if (!accessesAreCurrent) {
             accesses.clear();
         }
@@ -98,21 +103,21 @@ public final class PackedLaunch {
         accesses.begin(queue, queue.isOrdered());
         try {
             if (!geometry.isEmpty()) {
-                call(queue);
+                call(queue, sharedBytes);
             }
         } finally {
             accesses.end(queue);
         }
     }
 
-    private void call(WorkQueue queue) {
+    private void call(WorkQueue queue, int sharedBytes) {
         byte[] bytes = arguments.bytes;
         MemorySegment packed = queue.memory.arguments(bytes.length);
         MemorySegment.copy(bytes, 0, packed, JAVA_BYTE, 0, bytes.length);
         if (entry.faultOffset >= 0) {
             packed.set(JAVA_LONG, entry.faultOffset, queue.faultRecordFor(entry.signature));
         }
-        entry.allowSharedBytes(queue.context, geometry.sharedBytes);
+        entry.allowSharedBytes(queue.context, sharedBytes);
         queue.context.launch(
                 entry.handle,
                 queue.handle,
@@ -122,7 +127,7 @@ public final class PackedLaunch {
                 geometry.blockX,
                 geometry.blockY,
                 geometry.blockZ,
-                geometry.sharedBytes,
+                sharedBytes,
                 packed,
                 bytes.length,
                 queue.memory.scratch);

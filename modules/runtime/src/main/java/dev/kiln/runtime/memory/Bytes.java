@@ -27,6 +27,15 @@ public final class Bytes {
         }
     }
 
+    /** Loads what {@link #put(byte[], int, int, long)} stored, with zeros above it. */
+    public static long get(byte[] in, int offset, int size) {
+        long value = 0;
+        for (int i = 0; i < size; i++) {
+            value |= (in[offset + i] & 0xffL) << (8 * i);
+        }
+        return value;
+    }
+
     /** Stores the low bytes of a value: 1, 2, 4 or 8. */
     public static void put(MemorySegment out, long offset, int size, long value) {
         switch (size) {

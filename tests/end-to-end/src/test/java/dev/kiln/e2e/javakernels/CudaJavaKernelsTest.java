@@ -43,6 +43,9 @@ class CudaJavaKernelsTest {
     class NarrowFloatsOnCuda extends NarrowFloatsTest {}
 
     @Nested
+    class SharedArraysOnCuda extends SharedArraysTest {}
+
+    @Nested
     class CacheOnCuda extends CacheTest {}
 
     @Nested

@@ -5,9 +5,10 @@ import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.frontend.java.value.Arithmetic;
 import dev.kiln.frontend.java.value.ArrayValue;
 import dev.kiln.frontend.java.value.Scalar;
+import dev.kiln.frontend.java.value.Type;
 import dev.kiln.frontend.java.value.Value;
 import dev.kiln.target.portable.IrType;
-import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
 import java.util.List;
 
 /** One call of an intrinsic, and what its handler may ask of the translator. */
@@ -37,7 +38,9 @@ public interface CallSite {
     void checkDivisor(Scalar divisor);
 
     /** Returns the block's array that this call in the source stands for. */
-    Value sharedArray(TypeKind element, Scalar length);
+    Value sharedArray(Type element, List<Operand> lengths);
+
+    Type typeOf(ClassDesc declared);
 
     /** Returns the address of this call's own memory on the stack. */
     Operand stackSlot(IrType type);

@@ -51,14 +51,7 @@ final class GpuIntrinsics {
         TABLE.add(MethodRef.of(GPU, "fence", CD_void), GpuIntrinsics::fence, ORDERS_MEMORY);
         TABLE.add(Printf.METHOD, Printf::write);
         TABLE.add(MethodRef.of(GPU_MATH, "sqrt", CD_float, CD_float), Table.llvm(LlvmIntrinsic.SQRT));
-        shared("sharedBooleans", TypeKind.BOOLEAN);
-        shared("sharedBytes", TypeKind.BYTE);
-        shared("sharedShorts", TypeKind.SHORT);
-        shared("sharedChars", TypeKind.CHAR);
-        shared("sharedInts", TypeKind.INT);
-        shared("sharedLongs", TypeKind.LONG);
-        shared("sharedFloats", TypeKind.FLOAT);
-        shared("sharedDoubles", TypeKind.DOUBLE);
+        SharedArrays.addTo(TABLE);
         for (var view : Types.VIEWS.entrySet()) {
             view(view.getKey(), view.getValue().upperBound());
         }
@@ -124,12 +117,6 @@ final class GpuIntrinsics {
         return result == null
                 ? Placeholder.UNSET
                 : new Scalar(Type.computed(kind), Storage.widen(call.ir(), kind, result));
-    }
-
-    private static void shared(String name, TypeKind element) {
-        TABLE.add(
-                MethodRef.of(GPU, name, element.upperBound().arrayType(), CD_int),
-                call -> call.sharedArray(element, call.scalar(0)));
     }
 
     private static void view(ClassDesc view, ClassDesc element) {

@@ -42,6 +42,9 @@ public final class Function {
     final List<Register> parameters = new ArrayList<>();
     final List<Promise> promises = new ArrayList<>();
 
+    /** The addresses that {@link SharedMemory} adds after the parameters, here and in each call. */
+    final List<Register> sharedArrays = new ArrayList<>();
+
     public Function(String name, IrType result, Builder body) {
         this.name = name;
         this.result = result;

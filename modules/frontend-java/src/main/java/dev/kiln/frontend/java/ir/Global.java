@@ -11,7 +11,9 @@ public final class Global implements Operand {
         /** A constant that may be merged with an equal one. */
         LITERAL,
         /** A block's shared memory, which starts undefined. */
-        SHARED
+        SHARED,
+        /** The start of the shared memory that a launch sizes. */
+        DYNAMIC_SHARED
     }
 
     final String name;
@@ -26,7 +28,7 @@ public final class Global implements Operand {
 
     @Override
     public IrType type() {
-        return kind == Kind.SHARED ? IrType.Scalar.SHARED_PTR : IrType.Scalar.PTR;
+        return kind == Kind.SHARED || kind == Kind.DYNAMIC_SHARED ? IrType.Scalar.SHARED_PTR : IrType.Scalar.PTR;
     }
 
     /** Returns the string that it holds, if it holds one. */

@@ -6,15 +6,29 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** A module's names and variables. What is added is printed at once, so only one chain of calls is ever held as objects. */
+/** A module's names and variables. What is added is printed at once, so a large module is not held as objects. */
 public final class IrModule {
+    private static final int MAX_KEPT_CHARS = 16 << 20;
+
     private final Printer printer = new Printer();
     private final Map<String, Global> literals = new HashMap<>();
     private final Set<String> exported = new HashSet<>();
     private int names;
 
+    /** The functions that return something, any of which may turn out to compute the length of a shared array. */
+    private final Map<String, Function> kept = new HashMap<>();
+
+    private @Nullable SharedMemory sharedMemory;
+
     public void add(Function function) {
+        if (sharedMemory != null) {
+            sharedMemory.serve(function);
+        }
+        if (function.result != IrType.Scalar.VOID && length() < MAX_KEPT_CHARS) {
+            kept.put(function.name, function);
+        }
         printer.define(function);
     }
 
@@ -35,8 +49,22 @@ public final class IrModule {
         return literal;
     }
 
+    /** Returns the function that gives the address of a site's array. It takes the rows and the columns. */
+    public Callee sharedArray(SharedSite site) {
+        if (sharedMemory == null) {
+            sharedMemory = new SharedMemory(this, kept);
+        }
+        return sharedMemory.add(site);
+    }
+
+    Global dynamicSharedMemory() {
+        var start = new Global(privateName("shared"), Global.Kind.DYNAMIC_SHARED, null);
+        printer.define(start, new Operand.Poison(new IrType.Array(0, IrType.Scalar.I8)));
+        return start;
+    }
+
     /** Returns a new array in shared memory. One of no elements would be taken for the dynamic one, so it gets one. */
-    public Global sharedArray(IrType element, int length) {
+    Global sharedVariable(IrType element, int length) {
         var array = new Global(privateName("shared"), Global.Kind.SHARED, null);
         printer.define(array, new Operand.Poison(new IrType.Array(Math.max(1, length), element)));
         return array;

@@ -36,6 +36,8 @@ final class Printer {
                 out.append(" = internal addrspace(3) global ")
                         .append(contents.type())
                         .append(" undef, align 16\n");
+            case DYNAMIC_SHARED ->
+                text(" = external addrspace(3) global ").type(contents.type()).text(", align 16\n");
             case TABLE -> text(" = private constant ").typed(contents).text(", align 16\n");
             case LITERAL ->
                 text(" = private unnamed_addr constant ").typed(contents).text(", align 8\n");
@@ -61,6 +63,8 @@ final class Printer {
                     });
             operand(parameter);
         }
+        text(function.parameters.isEmpty() || function.sharedArrays.isEmpty() ? "" : ", ")
+                .typed(function.sharedArrays);
         text(") nounwind");
         for (Function.Attribute attribute : function.attributes) {
             text(" ").keyword(attribute);

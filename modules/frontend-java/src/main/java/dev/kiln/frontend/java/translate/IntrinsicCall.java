@@ -12,7 +12,7 @@ import dev.kiln.frontend.java.value.Type;
 import dev.kiln.frontend.java.value.Value;
 import dev.kiln.target.portable.IrType;
 import java.lang.classfile.Opcode;
-import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
 import java.util.List;
 
 /** Applies an intrinsic's effects to the method and the kernel being translated, and serves its handler. */
@@ -83,8 +83,13 @@ final class IntrinsicCall implements CallSite {
     }
 
     @Override
-    public Value sharedArray(TypeKind element, Scalar length) {
-        return new NewArrays(code).shared(Type.declared(element), length);
+    public Value sharedArray(Type element, List<Operand> lengths) {
+        return code.method.unit.sharedCall(code.place(), code.index, element).write(code.ir, lengths);
+    }
+
+    @Override
+    public Type typeOf(ClassDesc declared) {
+        return code.program.types.of(declared);
     }
 
     @Override

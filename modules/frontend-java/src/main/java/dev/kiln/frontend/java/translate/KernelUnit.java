@@ -3,15 +3,14 @@ package dev.kiln.frontend.java.translate;
 import dev.kiln.frontend.java.bytecode.ClassInfo;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
 import dev.kiln.frontend.java.bytecode.Place;
-import dev.kiln.frontend.java.ir.Global;
 import dev.kiln.frontend.java.refusal.Refusals;
 import dev.kiln.frontend.java.specialize.Copies;
 import dev.kiln.frontend.java.specialize.Copy;
 import dev.kiln.frontend.java.specialize.Key;
 import dev.kiln.frontend.java.specialize.Plan;
+import dev.kiln.frontend.java.value.Type;
 import dev.kiln.frontend.java.value.Value;
 import dev.kiln.target.KilnException;
-import dev.kiln.target.portable.IrType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +24,7 @@ final class KernelUnit {
     final Plan plan;
     final FaultSites sites = new FaultSites();
     private final Copies copies;
-    private final Map<List<Object>, Global> sharedArrays = new HashMap<>();
+    private final Map<List<Object>, SharedCall> sharedCalls = new HashMap<>();
 
     /** Whether a thread can learn anything from another. */
     boolean cooperates;
@@ -85,9 +84,14 @@ final class KernelUnit {
         }
     }
 
-    /** Returns the block's array that a call in the source stands for, whenever it asks for this length. */
-    Global sharedArray(MethodInfo method, int instruction, IrType element, int length) {
-        return sharedArrays.computeIfAbsent(
-                List.of(method, instruction, length), _ -> program.module.sharedArray(element, length));
+    /** Every copy of a method has the same calls for shared arrays. */
+    SharedCall sharedCall(Place place, int instruction, Type element) {
+        List<Object> site = List.of(place.method(), instruction, element);
+        SharedCall call = sharedCalls.get(site);
+        if (call == null) {
+            call = new SharedCall(this, place, element, sharedCalls.size());
+            sharedCalls.put(site, call);
+        }
+        return call;
     }
 }

@@ -7,10 +7,8 @@ import dev.kiln.frontend.java.bytecode.Operands;
 import dev.kiln.frontend.java.intrinsic.Printf;
 import dev.kiln.frontend.java.ir.Builder;
 import dev.kiln.frontend.java.ir.Constant;
-import dev.kiln.frontend.java.ir.Global;
 import dev.kiln.frontend.java.ir.LlvmIntrinsic;
 import dev.kiln.frontend.java.ir.Operand;
-import dev.kiln.frontend.java.ir.Operations.Cast;
 import dev.kiln.frontend.java.ir.Register;
 import dev.kiln.frontend.java.refusal.Refusals;
 import dev.kiln.frontend.java.value.Aggregate;
@@ -30,11 +28,10 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The local and shared arrays that a kernel creates. Each {@code new} in the source has one piece of memory. */
+/** The local arrays that a kernel creates. Each {@code new} in the source has one piece of memory. */
 final class NewArrays {
     private static final int MAX_LOCAL_BYTES = 32 << 10;
     private static final int MAX_LOCAL_ROWS = 64;
-    private static final int MAX_SHARED_BYTES = 256 << 10;
 
     private final BlockTranslator code;
     private final Builder ir;
@@ -106,17 +103,6 @@ final class NewArrays {
             }
         }
         return new ArrayValue(Type.array(element), address, Constant.i32(length), origins);
-    }
-
-    Value shared(Type element, Scalar length) {
-        List<Integer> known = knownLengths("a shared array", element, List.of(length), MAX_SHARED_BYTES);
-        if (known == null) {
-            return Placeholder.REFUSED;
-        }
-        IrType form = code.program.storage(element).form();
-        Global array = code.method.unit.sharedArray(code.method.method, code.index, form, known.getFirst());
-        Operand address = ir.cast(Cast.ADDRSPACECAST, array, IrType.Scalar.PTR);
-        return new ArrayValue(Type.array(element), address, length.operand(), Set.of());
     }
 
     /** Returns the lengths, or null after refusing them. */

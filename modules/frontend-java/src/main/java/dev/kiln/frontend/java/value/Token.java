@@ -27,6 +27,11 @@ public record Token(Type type) implements Value {
         return (Integer) type.detail;
     }
 
+    /** Returns the class that a class literal names. */
+    public ClassDesc named() {
+        return (ClassDesc) type.detail;
+    }
+
     /** Returns a string's text, or an exception's message. */
     public String text() {
         return (String) type.detail;
