@@ -35,6 +35,13 @@ public final class CompileMojo extends AbstractMojo {
     @Parameter
     List<String> methods = List.of();
 
+    /**
+     * Static methods that take a Device, as CLASS#METHOD. They run on the host device, and each kernel is then compiled for
+     * the objects and constants that they gave it.
+     */
+    @Parameter
+    List<String> warmUps = List.of();
+
     /** The folder of kernel files. */
     @Parameter(defaultValue = "${project.basedir}/src/main/kernels")
     File sourceDirectory;
@@ -92,7 +99,7 @@ public final class CompileMojo extends AbstractMojo {
             var resources = new Resources(output, work.resolve("resources.txt"));
             var build = new KernelBuild(compiler, attributes, options, resources, getLog());
             build.files(sourceDirectory.toPath());
-            build.methods(KernelMethods.find(output, methods), classPath);
+            build.methods(KernelMethods.find(output, methods), WarmUp.run(warmUps, classPath, compiler), classPath);
             resources.removeStale();
             build.finish();
         } catch (KilnException e) {

@@ -12,13 +12,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.maven.plugin.MojoFailureException;
@@ -71,23 +71,50 @@ final class KernelBuild {
                     compile(
                             KernelModule.read(file).withIncludeFolder(folder),
                             resource,
-                            binary -> GpuBinary.of(name, binary.objects()));
+                            binary -> GpuBinary.of(name, binary.objects()),
+                            failures::add);
                 }
             }
         }
     }
 
-    void methods(Collection<String> methods, List<String> classPath) throws IOException {
-        for (String method : methods) {
-            try (var loader = RecordingLoader.of(classPath)) {
-                var module = KernelModule.of("class", method.substring(0, method.indexOf('#')), new byte[0])
-                        .withKernel(method)
-                        .withClassLoader(loader);
-                compile(
-                        module,
-                        PrebuiltKernels.resourceName(module),
-                        binary -> PrebuiltKernels.stamp(binary, options, loader, loader.read()));
+    /** Compiles each copy that a warm-up asked for, and each other method as its declared types say. */
+    void methods(KernelMethods methods, List<KernelModule> copies, List<String> classPath) throws IOException {
+        Set<String> done = new HashSet<>();
+        Set<String> warmedUp = new HashSet<>();
+        for (KernelModule copy : copies) {
+            warmedUp.add(copy.kernel().orElseThrow());
+            if (done.add(PrebuiltKernels.resourceName(copy))) {
+                method(copy, classPath, failures::add);
             }
+        }
+        try (var project = WarmUp.loader(classPath)) {
+            for (String method : methods.all) {
+                var module = KernelModule.of("class", method.substring(0, method.indexOf('#')), new byte[0])
+                        .withKernel(method);
+                boolean warm = warmedUp.contains(method);
+                Consumer<String> skip = why -> {
+                    if (!warm) {
+                        log.warn(method + " is left to be compiled at run time. To compile it now, prepare a launch of"
+                                + " it in a <warmUp>. " + why);
+                    }
+                };
+                if (KernelMethods.dependsOnLaunch(method, project)) {
+                    skip.accept("Its code depends on the objects that it is given");
+                } else if (done.add(PrebuiltKernels.resourceName(module))) {
+                    method(module, classPath, warm || methods.mayNeedConstants.contains(method) ? skip : failures::add);
+                }
+            }
+        }
+    }
+
+    private void method(KernelModule module, List<String> classPath, Consumer<String> onFailure) throws IOException {
+        try (var loader = RecordingLoader.of(classPath)) {
+            compile(
+                    module.withClassLoader(loader),
+                    PrebuiltKernels.resourceName(module),
+                    binary -> PrebuiltKernels.stamp(binary, options, loader, loader.read()),
+                    onFailure);
         }
     }
 
@@ -98,12 +125,14 @@ final class KernelBuild {
         log.info("Kernels for " + targets + ": " + written + " written, " + unchanged + " up to date");
     }
 
-    private void compile(KernelModule module, String resource, UnaryOperator<GpuBinary> finish) throws IOException {
+    private void compile(
+            KernelModule module, String resource, UnaryOperator<GpuBinary> finish, Consumer<String> onFailure)
+            throws IOException {
         GpuBinary binary;
         try {
             binary = finish.apply(compiler.compile(module, targets, options));
         } catch (KilnException e) {
-            failures.add(String.valueOf(e.getMessage()));
+            onFailure.accept(String.valueOf(e.getMessage()));
             return;
         }
         binary.objects().stream()

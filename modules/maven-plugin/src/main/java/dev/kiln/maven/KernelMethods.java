@@ -10,9 +10,16 @@ import java.lang.classfile.constantpool.InvokeDynamicEntry;
 import java.lang.classfile.constantpool.MemberRefEntry;
 import java.lang.classfile.constantpool.MethodHandleEntry;
 import java.lang.classfile.constantpool.PoolEntry;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -21,27 +28,81 @@ import java.util.stream.Stream;
 final class KernelMethods {
     private static final String KERNEL_REF = ")L" + KernelRef.class.getName().replace('.', '/') + "$";
 
+    final SortedSet<String> all = new TreeSet<>();
+
+    /** Those that a class names which also fixes parameters, so that they may not compile as they stand. */
+    final Set<String> mayNeedConstants = new HashSet<>();
+
     private KernelMethods() {}
 
     /** Returns what the classes in a folder turn into a {@link KernelRef}, and the methods that were listed. */
-    static SortedSet<String> find(Path classes, List<String> listed) throws IOException {
-        SortedSet<String> found = new TreeSet<>();
+    static KernelMethods find(Path classes, List<String> listed) throws IOException {
+        var found = new KernelMethods();
         if (Files.isDirectory(classes)) {
             try (Stream<Path> files = Files.walk(classes)) {
                 for (Path file :
                         files.filter(path -> path.toString().endsWith(".class")).toList()) {
-                    addReferences(parse(file), found);
+                    found.addReferences(parse(file));
                 }
             }
         }
         for (String method : listed) {
-            addOverloads(classes, method.strip(), found);
+            addOverloads(classes, method.strip(), found.all);
         }
         return found;
     }
 
-    private static void addReferences(ClassModel type, SortedSet<String> found) {
+    /** Returns whether a method has an argument of which only a launch knows the class, such as an interface. */
+    static boolean dependsOnLaunch(String method, ClassLoader loader) {
+        int descriptor = method.indexOf('(');
+        try {
+            Class<?> owner = Class.forName(method.substring(0, method.indexOf('#')), false, loader);
+            MethodType type = MethodType.fromMethodDescriptorString(method.substring(descriptor), loader);
+            Method declared = owner.getDeclaredMethod(
+                    method.substring(method.indexOf('#') + 1, descriptor), type.parameterArray());
+            return (!Modifier.isStatic(declared.getModifiers()) && isOpen(owner, Set.of()))
+                    || Stream.of(declared.getGenericParameterTypes()).anyMatch(given -> isOpen(given, Set.of()));
+        } catch (ReflectiveOperationException | TypeNotPresentException | LinkageError _) {
+            return false; // The compiler says what is missing.
+        }
+    }
+
+    private static boolean isOpen(Type generic, Set<Class<?>> around) {
+        if (generic instanceof ParameterizedType applied) {
+            Class<?> raw = (Class<?>) applied.getRawType();
+            return isView(raw) ? isOpen(applied.getActualTypeArguments()[0], around) : isOpen(raw, around);
+        }
+        if (!(generic instanceof Class<?> type) || around.contains(type)) {
+            return true;
+        }
+        if (type.isArray()) {
+            return isOpen(type.getComponentType(), around);
+        }
+        if (type.isPrimitive() || type.isEnum() || MethodType.methodType(type).hasWrappers()) {
+            return false;
+        }
+        if (isView(type)) {
+            // A lambda's code does not say which records a view has.
+            return type.getTypeParameters().length > 0;
+        }
+        Set<Class<?>> within = new HashSet<>(around);
+        within.add(type);
+        return Modifier.isAbstract(type.getModifiers())
+                || type.getClassLoader() == null
+                || Stream.of(type.getDeclaredFields())
+                        .anyMatch(field ->
+                                !Modifier.isStatic(field.getModifiers()) && isOpen(field.getGenericType(), within));
+    }
+
+    private static boolean isView(Class<?> type) {
+        return type.getPackageName().equals(KernelRef.class.getPackageName()) && !type.isRecord();
+    }
+
+    private void addReferences(ClassModel type) {
+        Set<String> found = new HashSet<>();
+        boolean fixes = false;
         for (PoolEntry entry : type.constantPool()) {
+            fixes |= entry instanceof MemberRefEntry member && member.name().equalsString("withConstant");
             // A lambda's second bootstrap argument is the method that implements it.
             if (entry instanceof InvokeDynamicEntry site
                     && site.type().stringValue().contains(KERNEL_REF)
@@ -51,6 +112,8 @@ final class KernelMethods {
                 found.add(method.owner().asInternalName().replace('/', '.') + "#" + method.name() + method.type());
             }
         }
+        all.addAll(found);
+        mayNeedConstants.addAll(fixes ? found : Set.of());
     }
 
     private static void addOverloads(Path classes, String listed, SortedSet<String> found) throws IOException {

@@ -19,11 +19,15 @@ final class RecordingLoader extends URLClassLoader {
     }
 
     static RecordingLoader of(List<String> classPath) throws IOException {
+        return new RecordingLoader(urls(classPath));
+    }
+
+    static URL[] urls(List<String> classPath) throws IOException {
         URL[] urls = new URL[classPath.size()];
         for (int i = 0; i < urls.length; i++) {
             urls[i] = Path.of(classPath.get(i)).toUri().toURL();
         }
-        return new RecordingLoader(urls);
+        return urls;
     }
 
     Set<String> read() {

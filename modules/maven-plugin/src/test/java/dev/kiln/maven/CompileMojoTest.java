@@ -3,11 +3,14 @@ package dev.kiln.maven;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import dev.kiln.runtime.Device;
+import dev.kiln.runtime.Devices;
 import dev.kiln.runtime.spi.PrebuiltKernels;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.GpuBinary;
 import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelModule;
+import dev.kiln.target.KilnException;
 import dev.kiln.target.TargetAttribute;
 import dev.kiln.testing.Inputs;
 import dev.kiln.testing.Needs;
@@ -17,6 +20,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.apache.maven.plugin.AbstractMojoExecutionException;
@@ -34,6 +38,36 @@ class CompileMojoTest {
                 static void use(dev.kiln.runtime.Device device, int n) {
                     device.kernel(App::scale);
                     device.kernel((int[] x) -> x[Gpu.globalIdX()] = n);
+                }
+            }
+            """;
+    private static final String MODELS = """
+            import dev.kiln.runtime.*;
+            public class Models implements java.util.function.BiFunction<Device, String, Integer> {
+                interface Op { int of(int x); }
+                record Add(int k) implements Op { public int of(int x) { return x + k; } }
+                record Negate() implements Op { public int of(int x) { return -x; } }
+                record Layer(int bias) { void forward(int[] x) { x[0] += bias; } }
+                static void sized(int n, int[] x) { x[0] = new int[n].length; }
+                static void map(Op op, int[] x) { x[0] = op.of(x[0]); }
+                static void warmUp(Device device) {
+                    device.withConstant(0, 2).kernel(Models::sized);
+                    device.withConstant(0, 5).kernel(Models::sized);
+                    try (var x = device.upload(new int[1])) {
+                        device.kernel(Models::map).prepare(Grid.blocks(1), new Add(0), x);
+                    }
+                }
+                public Integer apply(Device device, String what) {
+                    Grid one = Grid.blocks(1);
+                    try (var x = device.upload(new int[] {3})) {
+                        switch (what) {
+                            case "layer" -> device.kernel(new Layer(10)::forward).launch(one, x);
+                            case "add" -> device.kernel(Models::map).launch(one, new Add(7), x);
+                            case "negate" -> device.kernel(Models::map).launch(one, new Negate(), x);
+                            default -> device.withConstant(0, Integer.valueOf(what)).kernel(Models::sized).launch(one, x);
+                        }
+                        return x.toIntArray()[0];
+                    }
                 }
             }
             """;
@@ -135,13 +169,56 @@ class CompileMojoTest {
                 .withMessageContaining("sm_91");
     }
 
-    private void javac(String factor) throws IOException {
-        Path app = Files.writeString(project.resolve("App.java"), APP);
-        Path helper = Files.writeString(
-                project.resolve("Helper.java"), "class Helper { static float factor() { " + factor + " } }");
-        String[] arguments = {"-proc:none", "-d", classes.toString(), app.toString(), helper.toString()};
+    @Test
+    void objectsAndConstantsRunWithNoCompiler() throws Exception {
+        compile("Models", MODELS);
+        mojo.targets = List.of("host");
+        mojo.warmUps = List.of("Models#warmUp");
+        mojo.execute();
+
+        try (var loader = WarmUp.loader(mojo.classPath);
+                Device device = Devices.load()
+                        .withResolvers(List.of(new PrebuiltKernels()))
+                        .open("host")) {
+            @SuppressWarnings("unchecked")
+            var run = (BiFunction<Device, String, Integer>)
+                    loader.loadClass("Models").getConstructor().newInstance();
+            assertThat(run.apply(device, "layer")).isEqualTo(3 + 10);
+            assertThat(run.apply(device, "2")).isEqualTo(2);
+            assertThat(run.apply(device, "5")).isEqualTo(5);
+            assertThat(run.apply(device, "add")).isEqualTo(3 + 7);
+            for (String other : List.of("3", "negate")) {
+                assertThatExceptionOfType(KilnException.class)
+                        .isThrownBy(() -> assertThat(run.apply(device, other)).isNull())
+                        .withMessageContaining("no compiler is installed");
+            }
+        }
+    }
+
+    @Test
+    void whatOnlyALaunchKnowsIsLeftForRunTime() throws IOException, AbstractMojoExecutionException {
+        compile("Models", MODELS);
+        mojo.execute();
+        assertThat(resources()).singleElement().asString().contains("Models$Layer");
+
+        mojo.warmUps = List.of("Models#absent");
+        assertThatExceptionOfType(MojoFailureException.class)
+                .isThrownBy(mojo::execute)
+                .withMessageContaining("Models#absent");
+    }
+
+    private void compile(String name, String text) throws IOException {
+        Path source = Files.writeString(project.resolve(name + ".java"), text);
+        String[] arguments = {
+            "-proc:none", "-d", classes.toString(), "-sourcepath", project.toString(), source.toString()
+        };
         assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments))
                 .isZero();
+    }
+
+    private void javac(String factor) throws IOException {
+        compile("Helper", "class Helper { static float factor() { " + factor + " } }");
+        compile("App", APP);
     }
 
     private Optional<GpuBinary> prebuilt(TargetAttribute target, CompileOptions options) throws IOException {

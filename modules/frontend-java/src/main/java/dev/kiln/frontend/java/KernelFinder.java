@@ -4,27 +4,22 @@ import static java.lang.constant.ConstantDescs.*;
 
 import dev.kiln.frontend.java.bytecode.ClassInfo;
 import dev.kiln.frontend.java.bytecode.Classes;
-import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
-import dev.kiln.frontend.java.bytecode.MethodRef;
 import dev.kiln.frontend.java.bytecode.Names;
+import dev.kiln.frontend.java.entry.ArgumentShapes;
 import dev.kiln.frontend.java.entry.FixedLiterals;
+import dev.kiln.frontend.java.value.Types;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.internal.ModuleKeys;
 import dev.kiln.target.tool.Suggestions;
 import java.lang.classfile.ClassFile;
-import java.lang.classfile.Instruction;
-import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.constant.MethodTypeDesc;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** Picks the methods to compile: the one that the user named, or else every kernel. */
@@ -70,7 +65,7 @@ final class KernelFinder {
         if (matches.isEmpty()) {
             Set<String> names = names(methods);
             throw new CompileException(module.name() + " has no kernel named '" + wanted + "'."
-                    + Suggestions.didYouMean(method, names) + " Its static void methods are: " + list(names));
+                    + Suggestions.didYouMean(method, names) + " Its void methods are: " + list(names));
         }
         List<String> choices = new ArrayList<>();
         for (MethodInfo match : matches) {
@@ -107,80 +102,112 @@ final class KernelFinder {
         if (kernels.isEmpty()) {
             // A lone candidate, with its helpers, is the kernel, though it never asks which thread it is.
             for (MethodInfo method : methods) {
-                if (mayBeKernel(method) && !method.is(ClassFile.ACC_SYNTHETIC)) {
+                if (mayBeKernel(method) && method.isStatic() && !method.is(ClassFile.ACC_SYNTHETIC)) {
                     kernels.add(method);
                 }
             }
-            kernels = withoutHelpers(kernels, new CallGraph(kernels));
+            kernels = withoutHelpers(kernels, graphFrom(kernels));
             if (kernels.size() != 1) {
-                throw new CompileException(module.name() + " has no kernel: no static void method uses Gpu's indices,"
-                        + " barriers or atomics. Write one, or name the method to compile. Its static void methods are: "
+                throw new CompileException(module.name() + " has no kernel: no void method uses Gpu's indices,"
+                        + " barriers or atomics. Write one, or name the method to compile. Its void methods are: "
                         + list(names(methods)));
             }
         }
         return kernels;
     }
 
-    /** Returns the candidates that reach a device operation, less those that another of them reaches. */
+    /** Returns the best kind of candidates that reach a device operation, less those that another of them reaches. */
     private List<MethodInfo> kernelsAmong(List<MethodInfo> methods) {
-        List<MethodInfo> candidates = new ArrayList<>(methods);
-        candidates.removeIf(method -> !mayBeKernel(method));
-        var graph = new CallGraph(candidates);
-        candidates.retainAll(reach(graph.onDevice, graph.callers));
-        if (!candidates.stream().allMatch(method -> method.is(ClassFile.ACC_SYNTHETIC))) {
-            candidates.removeIf(method -> method.is(ClassFile.ACC_SYNTHETIC));
+        List<MethodInfo> candidates = new ArrayList<>();
+        for (MethodInfo method : methods) {
+            if (mayBeKernel(method)) {
+                candidates.add(method);
+            }
         }
-        return withoutHelpers(candidates, graph);
+        CallGraph graph = graphFrom(candidates);
+        candidates.retainAll(graph.usingDevice());
+        if (candidates.size() <= 1) {
+            return candidates;
+        }
+        var types = new Types(classes);
+        var ranks = new TreeMap<Rank, List<MethodInfo>>();
+        for (MethodInfo method : candidates) {
+            Rank rank = rank(method, types);
+            ranks.putIfAbsent(rank, new ArrayList<>());
+            ranks.get(rank).add(method);
+        }
+        List<MethodInfo> best = withoutHelpers(ranks.firstEntry().getValue(), graph);
+        // A static method that only a record's kernel calls is that kernel's helper.
+        List<MethodInfo> onObjects = ranks.getOrDefault(Rank.INSTANCE, new ArrayList<>());
+        if (ranks.firstKey() == Rank.STATIC && !onObjects.isEmpty()) {
+            onObjects.removeAll(graph.helpersOf(best));
+            onObjects.removeIf(method -> !method.owner.isRecord());
+            if (graph.helpersOf(onObjects).containsAll(best)) {
+                return withoutHelpers(onObjects, graph);
+            }
+        }
+        return best;
+    }
+
+    /** The kinds of candidate, the likeliest to be meant first. */
+    private enum Rank {
+        STATIC,
+        INSTANCE,
+        LAMBDA,
+        /** It takes an interface or a mutable object, so it is most likely a helper. */
+        OPEN
+    }
+
+    private Rank rank(MethodInfo method, Types types) {
+        if (!ArgumentShapes.arePlain(classes, types, method)
+                && !new ArgumentShapes(classes, types, method).areKnown()) {
+            return Rank.OPEN;
+        }
+        if (method.is(ClassFile.ACC_SYNTHETIC) || method.name.contains("$lambda$")) {
+            return Rank.LAMBDA;
+        }
+        return method.isStatic() ? Rank.STATIC : Rank.INSTANCE;
     }
 
     private static List<MethodInfo> withoutHelpers(List<MethodInfo> candidates, CallGraph graph) {
-        List<MethodInfo> called = new ArrayList<>();
-        for (MethodInfo candidate : candidates) {
-            called.addAll(graph.callees.getOrDefault(candidate, List.of()));
-        }
-        Set<MethodInfo> helpers = reach(called, graph.callees);
+        Set<MethodInfo> helpers = graph.helpersOf(candidates);
         List<MethodInfo> kernels = new ArrayList<>(candidates);
         kernels.removeAll(helpers);
         // Recursive kernels are their own helpers. They are kept, so that the user hears what is wrong with them.
-        Set<MethodInfo> covered = reach(kernels, graph.callees);
-        candidates.removeIf(method -> helpers.contains(method) && covered.contains(method));
+        candidates.removeAll(graph.helpersOf(kernels));
         return candidates;
     }
 
-    private static Set<MethodInfo> reach(Collection<MethodInfo> start, Map<MethodInfo, List<MethodInfo>> edges) {
-        Set<MethodInfo> reached = new HashSet<>();
-        for (var work = new ArrayDeque<>(start); !work.isEmpty(); ) {
-            MethodInfo method = work.remove();
-            if (reached.add(method)) {
-                work.addAll(edges.getOrDefault(method, List.of()));
-            }
-        }
-        return reached;
-    }
-
-    /** Returns whether a method works only on a device, so that its caller must be part of a kernel. */
-    private static boolean needsDevice(MethodInfo method) {
-        return method.owner.type.equals(Library.GPU) || method.owner.type.equals(Library.GPU_ATOMICS);
+    private CallGraph graphFrom(List<MethodInfo> roots) {
+        return new CallGraph(classes, find(ownClasses), roots);
     }
 
     private static boolean mayBeKernel(MethodInfo method) {
         boolean launcher = method.name.equals("main")
                 && (method.type().equals(MAIN) || method.type().equals(MTD_void));
-        return method.isStatic()
-                && method.hasCode()
+        return method.hasCode()
                 && method.ref().isVoid()
                 && !launcher
-                && !method.name.equals(CLASS_INIT_NAME)
+                && !method.name.startsWith("<")
+                && !method.is(ClassFile.ACC_BRIDGE)
                 && !method.isInLibrary();
+    }
+
+    private List<ClassInfo> find(List<String> classNames) {
+        List<ClassInfo> found = new ArrayList<>();
+        for (String name : classNames) {
+            ClassInfo type = classes.find(name);
+            if (type != null) {
+                found.add(type);
+            }
+        }
+        return found;
     }
 
     private List<MethodInfo> methodsOf(List<String> classNames) {
         List<MethodInfo> methods = new ArrayList<>();
-        for (String name : classNames) {
-            ClassInfo type = classes.find(name);
-            if (type != null) {
-                methods.addAll(type.methods());
-            }
+        for (ClassInfo type : find(classNames)) {
+            methods.addAll(type.methods());
         }
         return methods;
     }
@@ -199,40 +226,5 @@ final class KernelFinder {
         return names.isEmpty()
                 ? "none"
                 : String.join(", ", names.stream().limit(50).toList());
-    }
-
-    /** Who calls whom, from some methods on, and which of them use the device themselves. */
-    private final class CallGraph {
-        final Map<MethodInfo, List<MethodInfo>> callees = new HashMap<>();
-        final Map<MethodInfo, List<MethodInfo>> callers = new HashMap<>();
-        final Set<MethodInfo> onDevice = new HashSet<>();
-
-        CallGraph(List<MethodInfo> roots) {
-            for (var work = new ArrayDeque<>(roots); !work.isEmpty(); ) {
-                MethodInfo method = work.remove();
-                if (method.hasCode() && !callees.containsKey(method)) {
-                    List<MethodInfo> called = scan(method);
-                    callees.put(method, called);
-                    work.addAll(called);
-                }
-            }
-        }
-
-        private List<MethodInfo> scan(MethodInfo method) {
-            List<MethodInfo> called = new ArrayList<>();
-            for (Instruction instruction : method.code().instructions) {
-                if (instruction instanceof InvokeInstruction call
-                        && !Library.isJdk(call.owner().asSymbol())) {
-                    MethodInfo callee = classes.method(MethodRef.of(call));
-                    if (callee != null && needsDevice(callee)) {
-                        onDevice.add(method);
-                    } else if (callee != null && !Library.contains(call.owner().asSymbol())) {
-                        called.add(callee);
-                        callers.computeIfAbsent(callee, _ -> new ArrayList<>()).add(method);
-                    }
-                }
-            }
-            return called;
-        }
     }
 }
