@@ -14,16 +14,24 @@ public record FaultSite(Kind kind, String owner, String method, String file, int
 
     /** What has failed. */
     public enum Kind {
+        /** Its message, if it has one, is the class of the exception. */
         INDEX,
         DIVIDE,
         OVERFLOW,
         ARGUMENT,
-        ASSERT;
+        ASSERT,
+        /** Its message is the class of a JDK exception, and then perhaps a space and that exception's message. */
+        THROW;
 
         @Override
         public String toString() {
             return name().toLowerCase(Locale.ROOT);
         }
+    }
+
+    /** Returns the message of a site that throws. */
+    public static String thrown(String className, String message) {
+        return message.isEmpty() ? className : className + " " + message;
     }
 
     /** Reads a line of the table, and returns null if it is not one. */

@@ -20,35 +20,32 @@ class RefusalsTest {
             static final int[] TABLE = {1, 2};
             static final long STARTED = System.nanoTime();
             static final List<Integer> LIST = new ArrayList<>();
-            interface Shape { int area(); }
-            record Square(int side) implements Shape { public int area() { return side * side; } }
-            record Line() implements Shape { public int area() { return 0; } }
-            record Holder(int[] values) {}
-            enum Op { ADD { int apply(int x) { return x + 1; } }; abstract int apply(int x); }
+            record Square(Object side) { int area() { return 4; } }
+            static final class Node { Node next; }
+            static final class Oops extends RuntimeException {}
             static native int outside();
             static int factorial(int n) { return n < 2 ? 1 : n * factorial(n - 1); } // recursion
             static synchronized void locked() {} // synchronized
-            static int[] make() { return new int[2]; } // cannot return an array
             static void clear(int[] values) { values[0] = 0; }
             static void kernel(int[] out, int n) {
                 out[Gpu.globalIdX()] = factorial(n);
                 locked();
-                make();
-                Object object = new Object(); // allocate an object of class java.lang.Object
-                out[0] = object.hashCode(); // virtual dispatch
+                Object object = new ArrayList<Integer>(); // cannot create a java.util.ArrayList
+                out[0] = object.hashCode() + new Square(object).area();
+                out[0] = new Object().hashCode(); // cannot call Object.hashCode
                 out[0] = new int[n].length; // not a constant
                 out[0] = new int[1 << 20].length; // 32768 bytes
                 out[0] = Gpu.sharedInts(out[n])[0]; // shared array whose length the launch cannot work out
-                out[0] = new Square[2].length; // array of objects
-                new Holder(out); // allocate an object of class K$Holder
+                out[0] = new Node[4096].length; // at most 2048 elements
+                out[0] = new Square(n).hashCode(); // hashCode is not specified
                 out[0] = ("n" + n).length(); // strings
                 System.out.println(n); // Gpu.printf
                 Gpu.printf("%d", 1.5f); // no fitting value for '%d'
                 Gpu.printf("%s %s", n); // no fitting value for '%s'
                 counter++; // mutable static field K.counter
                 TABLE[0] = 1; // constant table
-                int[][] rows = new int[2][2];
-                rows[1] = out; // replace a row
+                int[][] rows = Gpu.sharedInts(2, 2);
+                rows[1] = out; // cannot hold a row
                 int[][] listed = {out, TABLE};
                 listed[n][0] = 1; // constant table
                 clear(TABLE); // constant table
@@ -57,18 +54,14 @@ class RefusalsTest {
                 out[0] = (int) Math.random(); // Gpu.randomFloat
                 Arrays.sort(out); // cannot call Arrays.sort
                 out[0] = outside(); // native method
-                out[0] = Op.ADD.apply(n); // virtual dispatch
-                Shape shape = n > 0 ? new Square(n) : new Line();
-                out[0] = shape.area(); // different classes on different paths
-                Runnable task = () -> {}; // lambda
-                int[] maybe = null;
-                out[0] = maybe.length; // null
+                out[0] = Integer.valueOf(n) == Integer.valueOf(1) ? 1 : 0; // no identity
+                out[0] = new Exception("unthrown").hashCode(); // but throw it
                 Gpu.atomicAdd(new int[1], 0, 1); // atomic operation on a local array
-                int[] previous = new int[1];
-                for (int i = 0; i < n; i++) {
-                    int[] fresh = new int[1];
-                    fresh[0] = previous[0] + 1; // earlier round of a loop
-                    previous = fresh;
+                Node list = null;
+                for (int i = 0; i < n; i++) { // needs a heap
+                    Node node = new Node();
+                    node.next = list;
+                    list = node;
                 }
                 synchronized (K.class) { // synchronized
                     out[0]++;
@@ -77,7 +70,7 @@ class RefusalsTest {
                 } catch (ArithmeticException e) {
                     counter = 0; // mutable static
                 }
-                if (n == 3) throw new IllegalStateException(); // throw an exception
+                if (n == 3) throw new Oops(); // only the JDK's exceptions
             }
             """;
 
@@ -98,7 +91,8 @@ class RefusalsTest {
             } else {
                 assertThat(here)
                         .as(parts[0])
-                        .anySatisfy(text -> assertThat(text)
+                        .singleElement()
+                        .satisfies(text -> assertThat(text)
                                 .startsWith("K.java:" + line + ": ")
                                 .contains(parts[1], ". "));
             }

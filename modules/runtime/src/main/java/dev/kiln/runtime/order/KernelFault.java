@@ -38,12 +38,18 @@ final class KernelFault {
         String message = site.message();
         Throwable fault = switch (site.kind()) {
             case INDEX ->
-                new ArrayIndexOutOfBoundsException("Index " + record.get(JAVA_LONG, FaultRecord.INDEX_OFFSET)
-                        + " out of bounds for length " + record.get(JAVA_LONG, FaultRecord.LENGTH_OFFSET) + where);
+                create(
+                        message.isEmpty() ? ArrayIndexOutOfBoundsException.class.getName() : message,
+                        "Index " + record.get(JAVA_LONG, FaultRecord.INDEX_OFFSET) + " out of bounds for length "
+                                + record.get(JAVA_LONG, FaultRecord.LENGTH_OFFSET) + where);
             case DIVIDE -> new ArithmeticException("/ by zero" + where);
             case OVERFLOW -> new ArithmeticException((message.isEmpty() ? "integer overflow" : message) + where);
             case ARGUMENT -> new IllegalArgumentException((message.isEmpty() ? "illegal argument" : message) + where);
             case ASSERT -> new AssertionError("assertion failed" + (message.isEmpty() ? "" : ": " + message) + where);
+            case THROW -> {
+                String[] parts = message.split(" ", 2);
+                yield create(parts[0], (parts.length > 1 ? parts[1] : "thrown") + where);
+            }
         };
         List<StackTraceElement> stack = new ArrayList<>();
         stack.add(new StackTraceElement(
@@ -54,6 +60,20 @@ final class KernelFault {
         Collections.addAll(stack, fault.getStackTrace());
         fault.setStackTrace(stack.toArray(new StackTraceElement[0]));
         return fault;
+    }
+
+    /** The name comes from a file, so only the JDK's own classes are created. A checked exception becomes a cause. */
+    private static Throwable create(String className, String message) {
+        try {
+            Throwable thrown = Class.forName(className, false, null)
+                    .asSubclass(Throwable.class)
+                    .getConstructor(String.class)
+                    .newInstance(message);
+            boolean unchecked = thrown instanceof RuntimeException || thrown instanceof Error;
+            return unchecked ? thrown : new KilnException(thrown.toString(), thrown);
+        } catch (ReflectiveOperationException | ClassCastException unfit) {
+            return new KilnException(className + ": " + message, unfit);
+        }
     }
 
     private static String triple(MemorySegment record, int at) {

@@ -19,6 +19,7 @@ import java.lang.classfile.instruction.TypeCheckInstruction;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A method's instructions, numbered from 0, with their lines and with labels turned into those numbers. */
 public final class Code {
@@ -32,6 +33,8 @@ public final class Code {
     private final int[] indexAtOffset;
     private final int[] lines;
     private final List<Jump> jumps = new ArrayList<>();
+    private @Nullable ControlFlow flow;
+    private @Nullable Liveness liveness;
 
     Code(CodeModel model) {
         attribute = (CodeAttribute) model;
@@ -63,6 +66,32 @@ public final class Code {
         }
     }
 
+    public synchronized ControlFlow flow() {
+        if (flow == null) {
+            flow = new ControlFlow(this);
+        }
+        return flow;
+    }
+
+    public synchronized Liveness liveness() {
+        if (liveness == null) {
+            liveness = new Liveness(this, flow().hasLoops());
+        }
+        return liveness;
+    }
+
+    /** Returns whether javac made a guard: for a record pattern's accessors, or for {@code synchronized}. */
+    boolean isImplicit(Guard guard) {
+        for (int i = guard.handler(); i < Math.min(guard.handler() + 3, size()); i++) {
+            if (opcode(i) == Opcode.MONITOREXIT
+                    || (at(i) instanceof NewObjectInstruction creation
+                            && creation.className().asSymbol().equals(Library.MATCH_EXCEPTION))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     public int size() {
         return instructions.size();
     }
@@ -85,7 +114,7 @@ public final class Code {
     }
 
     /** Returns whether the next instruction can run straight after this one. */
-    boolean fallsThrough(int index) {
+    public boolean fallsThrough(int index) {
         Opcode opcode = opcode(index);
         return switch (opcode.kind()) {
             case RETURN, THROW_EXCEPTION, TABLE_SWITCH, LOOKUP_SWITCH, DISCONTINUED_RET -> false;

@@ -19,7 +19,7 @@ public final class ControlFlow {
     /** The index of each loop's last backward jump, by that of its first instruction. */
     private final Map<Integer, Integer> loopEnds = new HashMap<>();
 
-    public ControlFlow(Code code) {
+    ControlFlow(Code code) {
         this.code = code;
         for (int i = 0; i < code.size(); i++) {
             for (int target : code.jump(i).targets()) {
@@ -32,12 +32,15 @@ public final class ControlFlow {
         }
         for (Code.Guard guard : code.guards) {
             starts.set(guard.start());
-            starts.set(guard.handler());
         }
     }
 
     public boolean startsBlock(int index) {
         return starts.get(index);
+    }
+
+    boolean hasLoops() {
+        return !loopEnds.isEmpty();
     }
 
     public boolean startsLoop(int index) {

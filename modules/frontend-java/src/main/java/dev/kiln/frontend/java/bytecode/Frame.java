@@ -26,8 +26,8 @@ public final class Frame<T> {
         return new Frame<>(new ArrayList<>(slots), locals, filler);
     }
 
-    public Frame<T> withEmptyStack() {
-        return new Frame<>(new ArrayList<>(slots.subList(0, locals)), locals, filler);
+    public Frame<T> withSlots(List<T> others) {
+        return new Frame<>(new ArrayList<>(others), locals, filler);
     }
 
     public T local(int slot) {

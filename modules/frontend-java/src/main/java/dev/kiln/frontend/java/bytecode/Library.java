@@ -9,6 +9,8 @@ public final class Library {
     public static final ClassDesc GPU_ATOMICS = gpu("GpuAtomics");
     public static final ClassDesc GPU_MATH = gpu("GpuMath");
     public static final ClassDesc REMAINDER = Names.of(Remainder.class);
+    public static final ClassDesc SUBSTITUTES = ClassDesc.of(Library.class.getPackageName(), "Substitutes");
+    public static final ClassDesc KOTLIN = ClassDesc.of("kotlin.jvm.internal.Intrinsics");
     public static final ClassDesc MATH = ClassDesc.of("java.lang.Math");
     public static final ClassDesc STRICT_MATH = ClassDesc.of("java.lang.StrictMath");
     public static final ClassDesc RECORD = ClassDesc.of("java.lang.Record");
@@ -31,7 +33,12 @@ public final class Library {
     }
 
     public static boolean contains(ClassDesc type) {
-        return isJdk(type) || type.descriptorString().startsWith(GPU_PACKAGE) || type.equals(REMAINDER);
+        return isJdk(type) || type.descriptorString().startsWith(GPU_PACKAGE) || isOwn(type);
+    }
+
+    /** Returns whether a class is the front end's own kernel code. */
+    static boolean isOwn(ClassDesc type) {
+        return type.descriptorString().startsWith("Ldev/kiln/frontend/java/bytecode/");
     }
 
     /** Returns whether a class, or the one that it is nested in, holds the algorithms behind the math functions. */

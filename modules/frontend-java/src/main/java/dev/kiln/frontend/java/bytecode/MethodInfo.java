@@ -8,6 +8,7 @@ import java.lang.classfile.attribute.LocalVariableInfo;
 import java.lang.classfile.attribute.LocalVariableTableAttribute;
 import java.lang.classfile.constantpool.Utf8Entry;
 import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
 import java.lang.constant.MethodTypeDesc;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +20,7 @@ public final class MethodInfo {
     public final String name;
     private final String signature;
     private final int flags;
-    private final MethodModel model;
+    final MethodModel model;
     private @Nullable Code code;
 
     MethodInfo(ClassInfo owner, MethodModel model) {
@@ -87,12 +88,20 @@ public final class MethodInfo {
         return Library.contains(owner.type);
     }
 
+    public boolean isSubstitute() {
+        return owner.type.equals(Library.SUBSTITUTES);
+    }
+
     public boolean is(int flag) {
         return (flags & flag) != 0;
     }
 
     public boolean isStatic() {
         return is(ClassFile.ACC_STATIC);
+    }
+
+    public boolean isConstructor() {
+        return name.equals(ConstantDescs.INIT_NAME);
     }
 
     public boolean hasCode() {

@@ -5,6 +5,7 @@ import java.lang.classfile.constantpool.ConstantDynamicEntry;
 import java.lang.classfile.constantpool.FieldRefEntry;
 import java.lang.classfile.constantpool.LoadableConstantEntry;
 import java.lang.classfile.constantpool.MethodHandleEntry;
+import java.lang.classfile.constantpool.StringEntry;
 import java.lang.classfile.instruction.ConstantInstruction;
 import java.lang.classfile.instruction.InvokeDynamicInstruction;
 import java.lang.classfile.instruction.InvokeInstruction;
@@ -65,6 +66,25 @@ public final class Operands {
 
     public static List<LoadableConstantEntry> bootstrapArguments(InvokeDynamicInstruction call) {
         return call.invokedynamic().bootstrap().arguments();
+    }
+
+    /** Returns whether a constant is the class of a primitive type. */
+    public static boolean isClassOf(LoadableConstantEntry constant, ClassDesc primitive) {
+        return constant instanceof ConstantDynamicEntry dynamic
+                && dynamic.name().equalsString(primitive.descriptorString());
+    }
+
+    /** Returns the enum constant that a case's label describes, as {@code EnumDesc.of(ClassDesc.of(type), name)}. */
+    public static @Nullable FieldRef enumConstant(LoadableConstantEntry label) {
+        if (label instanceof ConstantDynamicEntry constant
+                && constant.bootstrap().arguments().size() == 3
+                && constant.bootstrap().arguments().get(1) instanceof ConstantDynamicEntry type
+                && type.bootstrap().arguments().getLast() instanceof StringEntry typeName
+                && constant.bootstrap().arguments().get(2) instanceof StringEntry name) {
+            ClassDesc owner = ClassDesc.of(typeName.stringValue());
+            return new FieldRef(owner, name.stringValue(), owner);
+        }
+        return null;
     }
 
     /** Returns the method that an instruction calls, or that the lambda which it creates calls. */

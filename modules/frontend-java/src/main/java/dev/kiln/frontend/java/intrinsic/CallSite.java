@@ -45,7 +45,25 @@ public interface CallSite {
     /** Returns the address of this call's own memory on the stack. */
     Operand stackSlot(IrType type);
 
-    Scalar text(String literal);
+    /** Returns the address of a string as C has it. */
+    Operand text(String literal);
+
+    /** Returns a table of a string's {@code char}s. */
+    ArrayValue characters(String literal);
+
+    /** Returns the fields or the elements of a mutable object, and any other value as it is. */
+    Value contents(Value reference);
+
+    /** Checks that a reference is not null, and returns what else it may be. */
+    Value nonNull(Value reference);
+
+    /** Returns the flag for {@code ==}. */
+    Operand same(Value left, Value right);
+
+    /** The length may be negative. */
+    void checkIndex(Scalar index, Scalar length, Class<? extends IndexOutOfBoundsException> failure);
+
+    Value localArray(ClassDesc type, Scalar length);
 
     /** Reports an error at this call. */
     void refuse(String problem);

@@ -122,12 +122,6 @@ final class JdkIntrinsics {
         add(CD_Enum, "ordinal", call -> call.scalar(0).unboxed(), CD_int);
         add(
                 CD_Enum,
-                "equals",
-                call -> call.arithmetic().equal(call.scalar(0), call.arguments().get(1)),
-                CD_boolean,
-                CD_Object);
-        add(
-                CD_Enum,
                 "compareTo",
                 call -> call.arithmetic()
                         .binary(
@@ -136,11 +130,19 @@ final class JdkIntrinsics {
                                 call.scalar(1).unboxed()),
                 CD_int,
                 CD_Enum);
-        // Nothing in a kernel is null.
         var objects = ClassDesc.of("java.util.Objects");
-        Handler first = call -> call.arguments().getFirst();
-        add(objects, "requireNonNull", first, CD_Object, CD_Object);
-        add(objects, "requireNonNull", first, CD_Object, CD_Object, CD_String);
+        add(objects, "requireNonNull", JdkIntrinsics::nonNull, CD_Object, CD_Object);
+        add(objects, "checkIndex", JdkIntrinsics::checkIndex, CD_int, CD_int, CD_int);
+        add(objects, "checkIndex", JdkIntrinsics::checkIndex, CD_long, CD_long, CD_long);
+    }
+
+    private static Value nonNull(CallSite call) {
+        return call.nonNull(call.arguments().getFirst());
+    }
+
+    private static Value checkIndex(CallSite call) {
+        call.checkIndex(call.scalar(0), call.scalar(1), IndexOutOfBoundsException.class);
+        return call.scalar(0);
     }
 
     /** Known operands give a known result, which can then be the length of an array. */

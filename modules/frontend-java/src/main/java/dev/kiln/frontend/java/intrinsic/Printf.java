@@ -7,7 +7,6 @@ import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_String;
 import static java.lang.constant.ConstantDescs.CD_void;
 
-import dev.kiln.frontend.java.bytecode.Code;
 import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodRef;
 import dev.kiln.frontend.java.bytecode.Operator;
@@ -16,19 +15,17 @@ import dev.kiln.frontend.java.bytecode.Relation;
 import dev.kiln.frontend.java.ir.Builder;
 import dev.kiln.frontend.java.ir.Callee;
 import dev.kiln.frontend.java.ir.Constant;
-import dev.kiln.frontend.java.ir.Global;
 import dev.kiln.frontend.java.ir.Operand;
-import dev.kiln.frontend.java.value.Aggregate;
 import dev.kiln.frontend.java.value.Arithmetic;
+import dev.kiln.frontend.java.value.Choice;
 import dev.kiln.frontend.java.value.Placeholder;
 import dev.kiln.frontend.java.value.Scalar;
 import dev.kiln.frontend.java.value.Storage;
+import dev.kiln.frontend.java.value.Token;
 import dev.kiln.frontend.java.value.Type;
 import dev.kiln.frontend.java.value.Value;
 import dev.kiln.target.portable.IrType;
-import java.lang.classfile.Instruction;
 import java.lang.classfile.TypeKind;
-import java.lang.classfile.instruction.InvokeInstruction;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -50,29 +47,15 @@ public final class Printf {
         this.call = call;
     }
 
-    /** Returns whether a method prints, so that an {@code Object[]} in it may be the variable arguments. */
-    public static boolean isCalledFrom(Code code) {
-        for (Instruction instruction : code.instructions) {
-            if (instruction instanceof InvokeInstruction invoke
-                    && MethodRef.of(invoke).equals(METHOD)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
     static Value write(CallSite call) {
-        String format = call.arguments().get(0) instanceof Scalar text && text.operand() instanceof Global global
-                ? global.literal()
-                : null;
-        if (format != null
-                && call.arguments().get(1) instanceof Aggregate values
-                && values.is(Type.Kind.ARGUMENTS)
-                && values.fields().size() <= MAX_VALUES) {
-            new Printf(call).print(format, values.fields().iterator());
+        Value values = call.contents(call.arguments().get(1));
+        if (values.is(Type.Kind.LIST) && values.children().size() <= MAX_VALUES) {
+            new Printf(call)
+                    .print(
+                            ((Token) call.arguments().getFirst()).text(),
+                            values.children().iterator());
         } else {
-            call.refuse(
-                    "Gpu.printf needs a literal format and at most " + MAX_VALUES + " values. Write them in the call");
+            call.refuse("Gpu.printf takes at most " + MAX_VALUES + " values. Write them in the call");
         }
         return Placeholder.UNSET;
     }
@@ -83,7 +66,11 @@ public final class Printf {
         while (matcher.find()) {
             String letter = matcher.group(2);
             String replacement = letter.equals("%") ? "%%" : letter.equals("n") ? "\n" : null;
-            if (replacement == null && values.hasNext() && values.next() instanceof Scalar value) {
+            if (replacement == null && values.hasNext()) {
+                Value value = values.next();
+                if (value.isRefused()) {
+                    return;
+                }
                 replacement = convert("%" + matcher.group(1), letter, value);
             }
             if (replacement == null) {
@@ -97,9 +84,10 @@ public final class Printf {
     }
 
     /** Adds a value to those passed and returns C's conversion for it, or null if it does not fit the letter. */
-    private @Nullable String convert(String flags, String letter, Scalar value) {
-        if (value.is(Type.Kind.TEXT)) {
-            return letter.equals("s") ? pass(value, flags + "s") : null;
+    private @Nullable String convert(String flags, String letter, Value given) {
+        if (!(given instanceof Scalar value)) {
+            Operand text = textOf(Choice.from(given));
+            return text != null && letter.equals("s") ? pass(text, flags + "s") : null;
         }
         if (!value.is(Type.Kind.BOX) || letter.isEmpty()) {
             return null;
@@ -119,10 +107,10 @@ public final class Printf {
         Scalar number = value.unboxed();
         if (kind == TypeKind.BOOLEAN) {
             Operand set = numbers.compare(Relation.NE, number, 0);
-            return pass(numbers.select(set, call.text("true"), call.text("false")), flags + "s");
+            return pass(call.ir().select(set, call.text("true"), call.text("false")), flags + "s");
         }
         if (Primitives.isFloating(kind)) {
-            return pass(numbers.convert(number, TypeKind.DOUBLE), flags + chosen);
+            return pass(numbers.convert(number, TypeKind.DOUBLE).operand(), flags + chosen);
         }
         if (kind == TypeKind.CHAR) {
             // C prints one byte, which above ASCII would be a broken character.
@@ -131,11 +119,24 @@ public final class Printf {
             number = numbers.binary(
                     Operator.AND, number, (1 << Storage.scalarType(kind).bits()) - 1);
         }
-        return pass(number, flags + (kind == TypeKind.LONG ? "ll" : "") + chosen);
+        return pass(number.operand(), flags + (kind == TypeKind.LONG ? "ll" : "") + chosen);
     }
 
-    private String pass(Scalar value, String conversion) {
-        passed.add(value.operand());
+    /** Returns the address of whichever literal a reference is, or null if it may be anything else. */
+    private @Nullable Operand textOf(Choice choice) {
+        Operand text = choice.isNullable() ? call.text("null") : null;
+        for (int i = 0; i < choice.options().size(); i++) {
+            if (!(choice.options().get(i) instanceof Token literal) || !literal.is(Type.Kind.TEXT)) {
+                return null;
+            }
+            Operand address = call.text(literal.text());
+            text = text == null ? address : call.ir().select(choice.flags().get(i), address, text);
+        }
+        return text;
+    }
+
+    private String pass(Operand value, String conversion) {
+        passed.add(value);
         return conversion;
     }
 
@@ -146,8 +147,6 @@ public final class Printf {
         for (int i = 0; i < passed.size(); i++) {
             ir.store(passed.get(i), ir.address(struct, buffer, Constant.i32(0), Constant.i32(i)));
         }
-        ir.call(
-                Callee.external("vprintf", I32, List.of(PTR, PTR)),
-                List.of(call.text(format).operand(), buffer));
+        ir.call(Callee.external("vprintf", I32, List.of(PTR, PTR)), List.of(call.text(format), buffer));
     }
 }

@@ -60,6 +60,20 @@ public final class Builder {
         blocks.addAll(rest.blocks.subList(1, rest.blocks.size()));
     }
 
+    /** Puts what another builder wrote, which is one block with no end, before the last instruction of a block. */
+    public void insertBeforeEnd(Label label, Builder inserted) {
+        for (BasicBlock block : blocks) {
+            if (block.label.equals(label)) {
+                block.instructions.addAll(block.instructions.size() - 1, inserted.blocks.getFirst().instructions);
+            }
+        }
+    }
+
+    /** Returns a value that may be poison as one that is not. */
+    public Register freeze(Operand value) {
+        return compute(Form.FREEZE, null, value.type(), value);
+    }
+
     public Register binary(Binary operation, Operand left, Operand right) {
         IrType.Scalar type = scalar(left, right);
         require(operation.isFloating() ? type.isFloating() : type.isInteger());

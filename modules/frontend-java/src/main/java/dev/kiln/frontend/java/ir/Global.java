@@ -1,7 +1,6 @@
 package dev.kiln.frontend.java.ir;
 
 import dev.kiln.target.portable.IrType;
-import org.jspecify.annotations.Nullable;
 
 /** The address of a module's variable. Each instance is a variable of its own. */
 public final class Global implements Operand {
@@ -18,21 +17,14 @@ public final class Global implements Operand {
 
     final String name;
     final Kind kind;
-    private final @Nullable String literal;
 
-    Global(String name, Kind kind, @Nullable String literal) {
+    Global(String name, Kind kind) {
         this.name = name;
         this.kind = kind;
-        this.literal = literal;
     }
 
     @Override
     public IrType type() {
         return kind == Kind.SHARED || kind == Kind.DYNAMIC_SHARED ? IrType.Scalar.SHARED_PTR : IrType.Scalar.PTR;
-    }
-
-    /** Returns the string that it holds, if it holds one. */
-    public @Nullable String literal() {
-        return literal;
     }
 }

@@ -21,6 +21,7 @@ record Instruction(
     enum Form {
         BINARY,
         NEGATE,
+        FREEZE,
         COMPARE_INTEGERS,
         COMPARE_FLOATS,
         CAST,

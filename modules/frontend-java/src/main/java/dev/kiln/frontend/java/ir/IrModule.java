@@ -34,7 +34,7 @@ public final class IrModule {
 
     /** Returns a new constant array. */
     public Global table(IrType element, List<Operand> elements) {
-        var table = new Global(privateName("table"), Global.Kind.TABLE, null);
+        var table = new Global(privateName("table"), Global.Kind.TABLE);
         printer.define(table, new Operand.Composite(new IrType.Array(elements.size(), element), elements));
         return table;
     }
@@ -42,7 +42,7 @@ public final class IrModule {
     public Global literal(String text) {
         Global literal = literals.get(text);
         if (literal == null) {
-            literal = new Global(privateName("constant"), Global.Kind.LITERAL, text);
+            literal = new Global(privateName("constant"), Global.Kind.LITERAL);
             literals.put(text, literal);
             printer.define(literal, new Operand.Text(text));
         }
@@ -58,14 +58,14 @@ public final class IrModule {
     }
 
     Global dynamicSharedMemory() {
-        var start = new Global(privateName("shared"), Global.Kind.DYNAMIC_SHARED, null);
+        var start = new Global(privateName("shared"), Global.Kind.DYNAMIC_SHARED);
         printer.define(start, new Operand.Poison(new IrType.Array(0, IrType.Scalar.I8)));
         return start;
     }
 
     /** Returns a new array in shared memory. One of no elements would be taken for the dynamic one, so it gets one. */
     Global sharedVariable(IrType element, int length) {
-        var array = new Global(privateName("shared"), Global.Kind.SHARED, null);
+        var array = new Global(privateName("shared"), Global.Kind.SHARED);
         printer.define(array, new Operand.Poison(new IrType.Array(Math.max(1, length), element)));
         return array;
     }

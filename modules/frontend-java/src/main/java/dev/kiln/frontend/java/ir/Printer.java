@@ -99,6 +99,7 @@ final class Printer {
         return switch (one.form()) {
             case BINARY -> variant(one).pair(operands);
             case NEGATE -> text("fneg ").typed(operands);
+            case FREEZE -> text("freeze ").typed(operands);
             case COMPARE_INTEGERS -> text("icmp ").variant(one).pair(operands);
             case COMPARE_FLOATS -> text("fcmp ").variant(one).pair(operands);
             case CAST -> variant(one).typed(operands).text(" to ").resultType(one);

@@ -1,10 +1,13 @@
 package dev.kiln.frontend.java.refusal;
 
 import dev.kiln.frontend.java.bytecode.FieldRef;
+import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
+import dev.kiln.frontend.java.bytecode.MethodRef;
 import dev.kiln.frontend.java.bytecode.Names;
 import dev.kiln.frontend.java.bytecode.Place;
 import dev.kiln.frontend.java.statics.Datum;
+import java.lang.classfile.ClassFile;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
 
@@ -13,33 +16,11 @@ public final class Refusals {
     public static final String STRING =
             "a kernel cannot use strings. Work with numbers or an enum, and print with Gpu.printf and a literal format";
     public static final String TRY = "a kernel cannot use try, catch or finally. Test the condition with if instead";
-    public static final String THROW =
-            "a kernel cannot throw an exception. Use assert, or write an error code to an array";
     public static final String SYNCHRONIZED =
             "a kernel cannot use synchronized. Use Gpu.atomicAdd and its family, or Gpu.barrier";
-    public static final String NULL = "a kernel cannot use null. Give the variable a value on every path";
-    public static final String LAMBDA =
-            "a kernel cannot create a lambda or a method reference, which is an allocation. Call a static method";
-    public static final String DYNAMIC = "a kernel cannot link code or constants at run time, as this switch or class"
-            + " literal does. Use if, or switch on an int, an enum or a record";
-    public static final String MIXED_TYPES =
-            "this value has different classes on different paths, which needs virtual dispatch."
-                    + " Use one record type, or switch on an enum";
-    public static final String IDENTITY =
-            "a kernel cannot compare records or boxed numbers with ==, as they have no identity"
-                    + " there. Use equals, or compare the numbers";
     public static final String TABLE_WRITE =
             "a kernel cannot write to a static final array: it is a constant table, and"
                     + " mutable static state is not on the device. Pass the array as a parameter";
-    public static final String ARRAY_OF_OBJECTS =
-            "a kernel cannot allocate an array of objects with null elements, or replace a row."
-                    + " List the elements as in {a, b}, or use arrays of primitives or a static final table";
-    public static final String ESCAPING_ARRAY =
-            "a method cannot return an array that it allocates, which lives on its stack."
-                    + " Create the array in the caller and pass it in, or return a record";
-    public static final String STALE_ARRAY =
-            "this array was allocated in an earlier round of a loop, and its memory is reused"
-                    + " by the next. Create both arrays before the loop and swap them";
     public static final String LOCAL_ATOMIC =
             "a kernel cannot use an atomic operation on a local array, which no other thread"
                     + " sees. Update it plainly, or use a shared array";
@@ -49,10 +30,28 @@ public final class Refusals {
             "a kernel cannot use the obsolete jsr and ret instructions. Compile the class with a newer javac";
     public static final String RECORD_HASH =
             "a record's default hashCode is not specified, so a kernel cannot match it. Declare the method";
-    public static final String ARRAY_COPY =
-            "a kernel cannot allocate a copy of an array. Create a local array of constant size and fill it";
     public static final String NOT_A_KERNEL =
             "a kernel must be a void method that has a body, or a lambda. Return results in an array parameter";
+    public static final String DYNAMIC = "a kernel cannot link code or constants at run time, as this expression does."
+            + " Use if, or switch on an int, an enum or a class";
+    public static final String IDENTITY =
+            "a kernel cannot compare these with ==: boxed numbers, lambdas, and objects that"
+                    + " come from the host or from memory have no identity there. Use equals, or compare the numbers";
+    public static final String EXCEPTION =
+            "a kernel can do nothing with an exception but throw it. Create it where it is thrown";
+    public static final String ELEMENT =
+            "this array is in memory that threads share, which cannot hold a row or a choice"
+                    + " between objects. Copy the elements instead";
+    public static final String ARRAY_LENGTH =
+            "a kernel cannot allocate a local array whose length is not a constant. Use a"
+                    + " literal, a static final value or a fixed parameter, or pass the array as a parameter";
+    public static final String NOT_AN_ARRAY = "this is not an array. Pass one";
+    public static final String NEEDS_HEAP =
+            "the objects that this loop makes stay in use for any number of rounds, which needs"
+                    + " a heap. Keep their fields in arrays, and link them by index";
+    public static final String SHARED_TWICE =
+            "this call gives the shared array that it gave before, which is still in use,"
+                    + " since each call in the source is one array. For another, write another call or add a dimension";
 
     private Refusals() {}
 
@@ -70,32 +69,60 @@ public final class Refusals {
         return type.displayName().endsWith("Exception") || type.displayName().endsWith("Error");
     }
 
+    public static boolean makesText(MethodRef method) {
+        return method.type().returnType().equals(ConstantDescs.CD_String) && Library.isJdk(method.owner());
+    }
+
     public static String allocation(ClassDesc type) {
-        if (isText(type)) {
-            return STRING;
-        }
-        if (isThrown(type)) {
-            return THROW;
-        }
-        return "a kernel cannot allocate an object of class " + Names.display(type)
-                + ". Use a record of primitives, or a local array of constant size";
+        return isText(type)
+                ? STRING
+                : "a kernel cannot create a " + Names.display(type) + ", which needs a heap or the JVM. Use arrays of"
+                        + " constant length, and classes of your own";
     }
 
-    public static String arrayLength(String what) {
-        return "a kernel cannot allocate " + what + " whose length is not a constant. Use a literal or a static final"
-                + " value, or pass the array as a parameter";
+    public static String ownException(ClassDesc type) {
+        return "a kernel can throw only the JDK's exceptions, and not " + Names.display(type)
+                + ". Throw one such as IllegalStateException";
     }
 
-    public static String rows(int limit) {
-        return "a local array can have at most " + limit + " rows. Use one dimension";
+    public static String object(String member) {
+        return "a kernel cannot use " + member
+                + ", which is state of the host's that can change. Make its fields final,"
+                + " or pass the values that it needs as parameters";
     }
 
-    public static String failingCast(ClassDesc from, ClassDesc to) {
-        return "this cast from " + Names.display(from) + " to " + Names.display(to) + " would always fail. Remove it";
+    public static String objectSize(int values, int depth) {
+        return "this object would hold more than " + values + " values, or objects nested more than " + depth
+                + " deep. Keep the data in arrays";
     }
 
-    public static String arraySize(String what, int limit) {
-        return "a kernel cannot allocate " + what + " of this length: it may take from 0 to " + limit
+    public static String listSize(int limit) {
+        return "a local array can have at most " + limit + " elements that are objects or separate rows."
+                + " Use records of primitives, or arrays of primitives";
+    }
+
+    public static String recursion(MethodInfo method) {
+        return "a kernel cannot use recursion that only the data ends, and " + method + " is called while it runs."
+                + " Write it as a loop";
+    }
+
+    public static String tooManyShapes(MethodInfo method, int limit) {
+        return method + " is called with more than " + limit + " combinations of classes and lambdas, and each needs"
+                + " its own code. Use fewer, or choose between them with an enum";
+    }
+
+    public static String tooManyInlined(int limit) {
+        return "more than " + limit + " calls must be written out, since they take mutable objects or return objects or"
+                + " arrays. Use loops in place of repeated calls, or pass primitives and arrays";
+    }
+
+    public static String withoutCode(MethodInfo method) {
+        return "a kernel cannot call the " + (method.is(ClassFile.ACC_NATIVE) ? "native" : "abstract") + " method "
+                + method + ". Write it in Java";
+    }
+
+    public static String arraySize(int limit) {
+        return "a kernel cannot allocate a local array of this length: it may take from 0 to " + limit
                 + " bytes. Pass a larger array as a parameter";
     }
 
@@ -117,20 +144,6 @@ public final class Refusals {
                 + " elements, or pass it as a parameter";
     }
 
-    public static String object(String member) {
-        return "a kernel cannot use " + member + ": the only objects there are records of primitives, enums and arrays."
-                + " Pass the values that it needs as parameters";
-    }
-
-    public static String virtualCall(String method) {
-        return "a kernel cannot call " + method + ", which needs an object and virtual dispatch. Call a static method"
-                + " or a record's method, or switch on an enum";
-    }
-
-    public static String recursion(MethodInfo method) {
-        return "a kernel cannot use recursion, and " + method + " is called while it runs. Write it as a loop";
-    }
-
     public static String tooManyCopies(MethodInfo method, int limit) {
         return method + " is called with more than " + limit + " combinations of constants, so this length is not"
                 + " known in the further calls. Use fewer, or create the array in the caller and pass it in";
@@ -138,10 +151,6 @@ public final class Refusals {
 
     public static String tooDeep(int limit) {
         return "calls are nested more than " + limit + " deep. Flatten the chain of calls";
-    }
-
-    public static String nativeCall(MethodInfo method) {
-        return "a kernel cannot call the native method " + method + ". Write it in Java";
     }
 
     public static String missingClass(ClassDesc type) {
@@ -162,7 +171,8 @@ public final class Refusals {
                 || method.contains("IO.print")) {
             return "a kernel cannot print through System.out or with strings. Use Gpu.printf";
         }
-        return "a kernel cannot call " + method + ". Of the JDK it can use Math, StrictMath and the arithmetic of"
-                + " Integer, Long, Float and Double; compute anything else on the host and pass it in";
+        return "a kernel cannot call " + method
+                + ". Of the JDK it can use Math, the arithmetic of Integer and its like,"
+                + " java.util.function, Objects and the simple methods of Arrays; compute anything else on the host and pass it in";
     }
 }

@@ -1,2 +1,2 @@
-/** The errors of the Java front end. */
+/** What can go wrong: the refusals of a compile, and the checks that a kernel can fail. */
 package dev.kiln.frontend.java.refusal;

@@ -4,6 +4,7 @@ import dev.kiln.frontend.java.bytecode.MethodInfo;
 import dev.kiln.frontend.java.ir.Constant;
 import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.frontend.java.ir.Register;
+import dev.kiln.frontend.java.value.ArrayValue;
 import dev.kiln.frontend.java.value.Origin;
 import dev.kiln.frontend.java.value.Type;
 import dev.kiln.frontend.java.value.Value;
@@ -23,7 +24,6 @@ public final class Key {
 
     private boolean hasConstants;
 
-    /** A constructor's arguments do not include the new object, which is its result. */
     Key(MethodInfo method, List<Value> arguments, boolean withConstants) {
         this.method = method;
         for (Value argument : arguments) {
@@ -45,11 +45,25 @@ public final class Key {
     /** Returns the arguments as the copy sees them. */
     public List<Value> arguments() {
         List<Value> arguments = new ArrayList<>();
+        List<Value> arrays = new ArrayList<>();
         Iterator<Operand> next = parts.iterator();
         for (Type type : types) {
-            arguments.add(Value.take(type, next, Set.of(Origin.parameter(arguments.size()))));
+            arguments.add(withOrigins(Value.take(type, next, Set.of()), arrays));
         }
         return arguments;
+    }
+
+    /** Gives each array in a value the next number. */
+    private static Value withOrigins(Value value, List<Value> numbered) {
+        if (value instanceof ArrayValue array) {
+            numbered.add(array.withOrigins(Set.of(Origin.parameter(numbered.size()))));
+            return numbered.getLast();
+        }
+        List<Value> children = new ArrayList<>();
+        for (Value child : value.type().hasArrays ? value.children() : List.<Value>of()) {
+            children.add(withOrigins(child, numbered));
+        }
+        return children.isEmpty() ? value : value.withChildren(children);
     }
 
     public List<Register> parameters() {

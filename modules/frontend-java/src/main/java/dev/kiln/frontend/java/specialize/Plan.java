@@ -1,13 +1,18 @@
 package dev.kiln.frontend.java.specialize;
 
+import java.lang.constant.ClassDesc;
+import java.util.Set;
+
 /**
  * The choices for a kernel that are known only once it has been translated. Most kernels keep the first plan, and are
  * translated once.
  *
  * @param onConstants whether methods are copied for their constant arguments. Each copy costs time to compile, and LLVM
  *     propagates constants by itself, so this is only for a kernel that needs one here, as the length of an array
+ * @param compared the classes whose objects it compares with {@code ==}, which so keep their identity
+ * @param listed the types of local array into which it stores what memory cannot hold, such as a row
  */
-public record Plan(boolean onConstants, Waiting waiting) {
+public record Plan(boolean onConstants, Waiting waiting, Set<ClassDesc> compared, Set<ClassDesc> listed) {
     /** What a kernel does in each round of a loop. */
     public enum Waiting {
         /** Its threads never hear from each other, so each loop is a thread's own affair. */
@@ -18,5 +23,5 @@ public record Plan(boolean onConstants, Waiting waiting) {
         POLLED
     }
 
-    public static final Plan FIRST = new Plan(false, Waiting.NONE);
+    public static final Plan FIRST = new Plan(false, Waiting.NONE, Set.of(), Set.of());
 }

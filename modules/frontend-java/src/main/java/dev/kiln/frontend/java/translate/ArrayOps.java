@@ -2,25 +2,31 @@ package dev.kiln.frontend.java.translate;
 
 import static java.lang.constant.ConstantDescs.CD_int;
 
+import dev.kiln.frontend.java.bytecode.Operator;
+import dev.kiln.frontend.java.bytecode.Relation;
 import dev.kiln.frontend.java.ir.Builder;
+import dev.kiln.frontend.java.ir.Constant;
 import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.frontend.java.refusal.Refusals;
 import dev.kiln.frontend.java.value.Aggregate;
 import dev.kiln.frontend.java.value.ArrayValue;
+import dev.kiln.frontend.java.value.Choice;
 import dev.kiln.frontend.java.value.Origin;
 import dev.kiln.frontend.java.value.Scalar;
-import dev.kiln.frontend.java.value.Storage;
+import dev.kiln.frontend.java.value.Token;
 import dev.kiln.frontend.java.value.Type;
 import dev.kiln.frontend.java.value.Value;
 import dev.kiln.target.portable.IrType;
 import java.lang.classfile.TypeKind;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The elements and lengths of arrays and views. */
+/**
+ * The elements and lengths of arrays and views. Most are in memory. One whose elements memory cannot hold, such as
+ * lambdas or mutable objects, is a <i>list</i>: an object with a field for each element.
+ */
 final class ArrayOps {
     private final BlockTranslator code;
     private final Builder ir;
@@ -31,70 +37,163 @@ final class ArrayOps {
     }
 
     void length() {
-        ArrayValue array = asArray(code.pop());
-        code.push(array != null ? array.length() : BlockTranslator.standIn(CD_int));
+        Value array = code.pop();
+        if (array instanceof ArrayValue plain) {
+            code.push(plain.length());
+        } else {
+            code.forEachOption(array, one -> code.push(isArray(one) ? lengthOf(one) : BlockTranslator.standIn(CD_int)));
+        }
+    }
+
+    private Scalar lengthOf(Value array) {
+        return array instanceof ArrayValue plain
+                ? plain.length()
+                : Scalar.of(code.state.contents(array).children().size());
     }
 
     void load(TypeKind element) {
         Scalar index = code.pop(Type.INT);
-        ArrayValue array = asArray(code.pop());
-        code.push(array != null ? get(array, index) : BlockTranslator.standIn(element.upperBound()));
+        Value array = code.pop();
+        if (array instanceof ArrayValue plain) {
+            code.push(get(plain, index));
+            return;
+        }
+        code.forEachOption(array, one -> {
+            if (one instanceof ArrayValue plain) {
+                code.push(get(plain, index));
+            } else if (isArray(one)) {
+                List<Value> elements = code.state.contents(one).children();
+                forEachIndex(index, elements.size(), i -> code.push(elements.get(i)));
+            } else {
+                code.push(BlockTranslator.standIn(element.upperBound()));
+            }
+        });
     }
 
-    void store(TypeKind element) {
+    void store() {
         Value value = code.pop();
         Scalar index = code.pop(Type.INT);
-        Value target = code.pop();
-        if (target.is(Type.Kind.ARGUMENTS) && code.frame.peek().equals(target)) {
-            List<Value> elements = new ArrayList<>(((Aggregate) code.pop()).fields());
-            elements.add(value);
-            code.push(Aggregate.arguments(elements));
+        Value array = code.pop();
+        if (array instanceof ArrayValue plain) {
+            set(plain, index, value);
             return;
         }
-        ArrayValue array = value.isRefused() && element == TypeKind.REFERENCE ? null : asArray(target);
-        if (array != null && element == TypeKind.REFERENCE) {
-            storeObject(array, index, code.resolve(value));
-        } else if (array != null) {
-            set(array, index, value);
+        code.forEachOption(array, one -> {
+            if (one instanceof ArrayValue plain) {
+                set(plain, index, value);
+            } else if (one.is(Type.Kind.LIST)) {
+                code.refuse(Refusals.TABLE_WRITE);
+            } else if (isArray(one)) {
+                var list = (Aggregate) code.state.contents(one);
+                forEachIndex(index, list.fields().size(), i -> {
+                    Value fitting =
+                            code.types.cast(value, list.type().symbol.componentType(), ArrayStoreException.class);
+                    code.state.update((Token) one, list.withField(i, fitting));
+                });
+            }
+        });
+    }
+
+    private void forEachIndex(Scalar index, int length, IntConsumer path) {
+        code.checks.index(index, Scalar.of(length));
+        List<Operand> flags = new ArrayList<>();
+        for (int i = 0; i < length; i++) {
+            flags.add(code.arithmetic.compare(Relation.EQ, index, i));
+        }
+        if (length == 0) {
+            code.endUnreachable();
+        } else {
+            code.fork(flags, path);
         }
     }
 
-    /** A row can be stored only by an initialiser, while no other reference could miss where the rows now are. */
-    private void storeObject(ArrayValue array, Scalar index, Value value) {
-        Type element = array.type().element();
-        List<Value> slots = code.frame.slots;
-        boolean initialising =
-                code.method.writer.isStackSlot(array.address()) && slots.indexOf(array) == slots.size() - 1;
-        if (!value.type().equals(element) || (element.is(Type.Kind.ARRAY) && !initialising)) {
-            code.refuse(Refusals.ARRAY_OF_OBJECTS);
-            return;
+    private boolean isArray(Value value) {
+        boolean array = value.type().symbol.isArray();
+        if (!array) {
+            code.refuseUnlessRefused(value, Refusals.NOT_AN_ARRAY);
         }
-        if (initialising) {
-            Set<Origin> origins = new HashSet<>(array.origins());
-            origins.addAll(value.origins());
-            slots.set(slots.size() - 1, array.withOrigins(origins));
-        }
-        set(initialising ? array.withOrigins(Set.of()) : array, index, value);
-    }
-
-    private @Nullable ArrayValue asArray(Value value) {
-        if (value.is(Type.Kind.ARRAY)) {
-            return (ArrayValue) value;
-        }
-        code.refuseUnlessRefused(value, Refusals.ARRAY_OF_OBJECTS);
-        return null;
+        return array;
     }
 
     Value get(ArrayValue array, Scalar index) {
-        Storage storage = code.program.storage(array.type().element());
-        return storage.load(ir, address(array, index), array.origins());
+        Operand address = address(array, index);
+        if (!array.rowCounts().isEmpty()) {
+            return ArrayValue.dense(array.innermost(), address, array.rowCounts(), array.origins());
+        }
+        return code.program.storage(array.type().element()).load(ir, address, array.origins());
     }
 
     void set(ArrayValue array, Scalar index, Value value) {
         Type element = array.type().element();
         noteWrite(array);
         Operand address = address(array, index);
-        code.program.storage(element).store(ir, address, BlockTranslator.expect(value, element));
+        Value stored;
+        if (element.isPrimitive()) {
+            stored = BlockTranslator.expect(value, element);
+        } else {
+            Value fitting = code.types.cast(value, element.symbol, ArrayStoreException.class);
+            stored = fit(fitting, element, element.is(Type.Kind.CHOICE));
+        }
+        if (stored == null && !array.origins().contains(Origin.TABLE) && !code.method.unit.list(array.type().symbol)) {
+            code.refuse(Refusals.ELEMENT);
+        } else if (stored != null && !stored.isRefused()) {
+            code.program.storage(element).store(ir, address, stored);
+        }
+    }
+
+    /**
+     * Returns a value as an array's memory holds it, or null if that cannot.
+     *
+     * @param local whether the array could be a list instead, and so keep a null field or an identity
+     */
+    private @Nullable Value fit(Value value, Type type, boolean local) {
+        if (value.isRefused() || (value.type().equals(type.computed()) && !type.hasArrays)) {
+            return value;
+        }
+        if (type.is(Type.Kind.CHOICE)) {
+            Choice choice = Choice.from(value);
+            if (choice.options().size() != 1) {
+                return choice.options().isEmpty() ? Value.zero(type) : null;
+            }
+            Value option = fit(choice.options().getFirst(), type.members.getFirst(), true);
+            return option == null || option.isRefused() ? option : new Choice(type, choice.flags(), List.of(option));
+        }
+        Value object = local || type.hasArrays ? value : code.state.contents(code.types.nonNull(value));
+        if (object.isRefused() || object.type().isNumber()) {
+            return object;
+        }
+        if (!(object instanceof Aggregate record) || !type.is(Type.Kind.RECORD) || (local && record.hasIdentity())) {
+            return null;
+        }
+        List<Value> fields = new ArrayList<>();
+        for (Value field : record.fields()) {
+            Value fitted = fit(field, type.members.get(fields.size()), local);
+            if (fitted == null || fitted.isRefused()) {
+                return fitted;
+            }
+            fields.add(fitted);
+        }
+        return new Aggregate(type, fields);
+    }
+
+    /** Notes that a call asks for a shared array, and warns if what it gave before is still in use. */
+    void noteShared(ArrayValue shared, List<Value> arguments) {
+        code.method.effects.shared.add(shared);
+        code.state.forgetDead(code.here.code, code.index);
+        Origin site = shared.origins().iterator().next();
+        List<ArrayValue> held = new ArrayList<>(code.state.arraysIn(site));
+        for (Value argument : arguments) {
+            held.addAll(argument.arrays());
+        }
+        for (ArrayValue array : held) {
+            boolean otherLength = array.type().equals(shared.type())
+                    && array.count() instanceof Constant
+                    && shared.count() instanceof Constant
+                    && !array.count().equals(shared.count());
+            if (array.origins().contains(site) && !otherLength) {
+                code.program.warn(code.place(), Refusals.SHARED_TWICE);
+            }
+        }
     }
 
     void noteWrite(Value array) {
@@ -118,7 +217,11 @@ final class ArrayOps {
     /** Checks an index and returns the address of its element. */
     Operand address(ArrayValue array, Scalar index) {
         code.checks.index(index, array.length());
-        IrType element = code.program.storage(array.type().element()).form();
-        return ir.address(element, array.address(), code.arithmetic.toLong(index));
+        Scalar offset = index;
+        for (Operand count : array.rowCounts()) {
+            offset = code.arithmetic.binary(Operator.MULTIPLY, offset, new Scalar(Type.INT, count));
+        }
+        IrType element = code.program.storage(array.innermost()).form();
+        return ir.address(element, array.address(), code.arithmetic.toLong(offset));
     }
 }

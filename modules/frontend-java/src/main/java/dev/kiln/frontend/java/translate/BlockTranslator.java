@@ -1,7 +1,6 @@
 package dev.kiln.frontend.java.translate;
 
 import dev.kiln.frontend.java.bytecode.FieldRef;
-import dev.kiln.frontend.java.bytecode.Frame;
 import dev.kiln.frontend.java.bytecode.Jump;
 import dev.kiln.frontend.java.bytecode.MethodRef;
 import dev.kiln.frontend.java.bytecode.Operands;
@@ -13,17 +12,23 @@ import dev.kiln.frontend.java.ir.Constant;
 import dev.kiln.frontend.java.ir.Label;
 import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.frontend.java.refusal.Refusals;
+import dev.kiln.frontend.java.state.Activation;
+import dev.kiln.frontend.java.state.Block;
+import dev.kiln.frontend.java.state.Position;
+import dev.kiln.frontend.java.state.State;
 import dev.kiln.frontend.java.value.Arithmetic;
+import dev.kiln.frontend.java.value.Choice;
 import dev.kiln.frontend.java.value.Placeholder;
 import dev.kiln.frontend.java.value.Scalar;
+import dev.kiln.frontend.java.value.Token;
 import dev.kiln.frontend.java.value.Type;
 import dev.kiln.frontend.java.value.Value;
 import dev.kiln.target.portable.IrType;
 import java.lang.classfile.Instruction;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
+import java.lang.classfile.constantpool.ClassEntry;
 import java.lang.classfile.instruction.ArrayLoadInstruction;
-import java.lang.classfile.instruction.ArrayStoreInstruction;
 import java.lang.classfile.instruction.ConstantInstruction;
 import java.lang.classfile.instruction.ConvertInstruction;
 import java.lang.classfile.instruction.FieldInstruction;
@@ -39,59 +44,79 @@ import java.lang.constant.ClassDesc;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Translates one block of bytecode: it keeps the frame and ends the block, and hands each family of instructions on. */
+/** Translates one block of bytecode: it keeps the state and ends the block, and hands each family of instructions on. */
 final class BlockTranslator {
-    private static final Operand UNKNOWN_FLAG = new Operand.Poison(IrType.Scalar.I1);
+    static final Operand UNKNOWN_FLAG = new Operand.Poison(IrType.Scalar.I1);
+
+    /** How deep in other objects a loop's objects can be made one. */
+    private static final int MAX_JOINS = 8;
 
     final MethodTranslator method;
     final Program program;
     final Block block;
+    final Activation here;
     final Builder ir;
     final Arithmetic arithmetic;
-    final Frame<Value> frame;
-    final Checks checks;
     final ArrayOps arrays;
     final ObjectOps objects;
+    final TypeTests types;
     final Calls calls;
     private final NumberOps numbers;
+
+    State state;
+
+    /** Each path has its own, since it remembers what has been checked. */
+    Checks checks;
 
     /** The index of the instruction being translated. */
     int index;
 
-    /** Whether that instruction has called a method that never returns. */
+    /** Whether that instruction never ends: it is sure to fail a check, or has called a method that never returns. */
     boolean stuck;
 
     private boolean ended;
+    private int inlined;
+    private int made;
 
     BlockTranslator(MethodTranslator method, Block block) {
         this.method = method;
         this.block = block;
+        here = block.activation;
         program = method.unit.program;
         ir = block.restart();
         arithmetic = new Arithmetic(ir);
-        frame = block.entry();
+        state = block.entry();
+        index = block.start;
         checks = new Checks(this);
         numbers = new NumberOps(this);
         arrays = new ArrayOps(this);
         objects = new ObjectOps(this);
+        types = new TypeTests(this);
         calls = new Calls(this);
     }
 
     void translate() {
-        if (method.flow.startsLoop(block.start)) {
+        if (block.startsLoop()) {
             checks.beginRound();
         }
-        for (index = block.start; !ended; index++) {
-            if (index > block.start && method.flow.startsBlock(index)) {
+        if (here.flow.startsLoop(index)) {
+            joinObjects();
+        }
+        refuseGuards();
+        for (; !ended; index++) {
+            if (index > block.start && here.flow.startsBlock(index)) {
                 goTo(index);
             } else {
                 int before = ir.size();
                 block.weight++;
-                translate(method.code.at(index));
+                inlined = 0;
+                made = 0;
+                translate(here.code.at(index));
                 if (stuck && !ended) {
                     endUnreachable();
                 }
@@ -100,21 +125,48 @@ final class BlockTranslator {
         }
     }
 
+    /**
+     * A variable that keeps the best object so far would become a choice between those of every round. Parting the paths
+     * and joining them again makes one object of them.
+     */
+    private void joinObjects() {
+        Choice choice = state.needlessChoice();
+        if (choice != null && block.position.length() < here.at(index).length() + MAX_JOINS) {
+            Block joined = method.blocks.at(here, block.position.then(0), index);
+            List<Operand> flags = new ArrayList<>(choice.flags());
+            flags.addAll(choice.isNullable() ? List.of(Constant.TRUE) : List.of());
+            fork(flags, option -> {
+                state.replace(
+                        choice,
+                        option < choice.options().size() ? choice.options().get(option) : Value.NULL);
+                goTo(joined);
+            });
+        }
+    }
+
+    /** Refuses a {@code try} that starts here, and goes on into its handlers to find what else is wrong. */
+    private void refuseGuards() {
+        for (int handler : here.code.liveness().handlersFrom(index)) {
+            refuse(Refusals.TRY);
+            State caught = state.copy();
+            caught.frame
+                    .slots
+                    .subList(here.code.locals, caught.frame.slots.size())
+                    .clear();
+            caught.frame.push(Placeholder.REFUSED, false);
+            method.blocks.jump(block, block.label, 1, blockAt(handler), caught);
+        }
+    }
+
     private void translate(Instruction instruction) {
         Opcode opcode = instruction.opcode();
         switch (opcode.kind()) {
             case NOP -> {}
             case CONSTANT -> push(constant((ConstantInstruction) instruction));
-            case LOAD -> {
-                boolean unlocks = next() == Opcode.MONITOREXIT; // The lock is refused already.
-                push(unlocks ? Placeholder.REFUSED : usable(frame.local(((LoadInstruction) instruction).slot())));
-            }
-            case STORE ->
-                frame.setLocal(
-                        ((StoreInstruction) instruction).slot(),
-                        frame.pop(frame.peek().type().isWide()));
+            case LOAD -> push(usable(state.frame.local(((LoadInstruction) instruction).slot())));
+            case STORE -> state.frame.setLocal(((StoreInstruction) instruction).slot(), popAsItIs());
             case INCREMENT -> numbers.increment((IncrementInstruction) instruction);
-            case STACK -> frame.shuffle(opcode);
+            case STACK -> state.frame.shuffle(opcode);
             case OPERATOR -> {
                 if (opcode == Opcode.ARRAYLENGTH) {
                     arrays.length();
@@ -124,30 +176,26 @@ final class BlockTranslator {
             }
             case CONVERT -> numbers.convert((ConvertInstruction) instruction);
             case ARRAY_LOAD -> arrays.load(((ArrayLoadInstruction) instruction).typeKind());
-            case ARRAY_STORE -> arrays.store(((ArrayStoreInstruction) instruction).typeKind());
+            case ARRAY_STORE -> arrays.store();
             case NEW_PRIMITIVE_ARRAY, NEW_REF_ARRAY, NEW_MULTI_ARRAY -> new NewArrays(this).allocate(instruction);
             case NEW_OBJECT ->
                 objects.allocate(
                         ((NewObjectInstruction) instruction).className().asSymbol());
             case FIELD_ACCESS -> objects.field(opcode, FieldRef.of((FieldInstruction) instruction));
             case TYPE_CHECK ->
-                objects.checkType(
-                        opcode, ((TypeCheckInstruction) instruction).type().asSymbol());
+                types.check(opcode, ((TypeCheckInstruction) instruction).type().asSymbol());
             case INVOKE -> calls.invoke(opcode, MethodRef.of((InvokeInstruction) instruction));
             case INVOKE_DYNAMIC -> calls.invokeDynamic((InvokeDynamicInstruction) instruction);
             case BRANCH -> branchIf(condition(opcode));
-            case TABLE_SWITCH, LOOKUP_SWITCH -> switchOn(pop(Type.INT), method.code.jump(index));
-            case RETURN -> leave(opcode);
+            case TABLE_SWITCH, LOOKUP_SWITCH -> switchOn(pop(Type.INT), here.code.jump(index));
+            case RETURN -> calls.leave(opcode);
             case MONITOR -> {
-                frame.pop(false);
+                popAsItIs();
                 if (opcode == Opcode.MONITORENTER) {
                     refuse(Refusals.SYNCHRONIZED);
                 }
             }
-            case THROW_EXCEPTION -> {
-                refuseUnlessRefused(pop(), Refusals.THROW);
-                endUnreachable();
-            }
+            case THROW_EXCEPTION -> new Throws(this).raise(pop());
             default -> {
                 refuse(Refusals.SUBROUTINE);
                 endUnreachable();
@@ -161,21 +209,28 @@ final class BlockTranslator {
             return Scalar.of(number);
         }
         if (constant instanceof String literal) {
-            return program.text(literal);
+            return Value.text(literal);
         }
-        // Only a use is refused: synchronized loads a class, and a dead variable may be null.
-        if (instruction.typeKind() == TypeKind.REFERENCE) {
-            return Placeholder.unusable(instruction.opcode() == Opcode.ACONST_NULL ? Refusals.NULL : Refusals.DYNAMIC);
+        if (instruction.opcode() == Opcode.ACONST_NULL) {
+            return Value.NULL;
+        }
+        if (instruction instanceof ConstantInstruction.LoadConstantInstruction load
+                && load.constantEntry() instanceof ClassEntry named) {
+            return Token.ofClass(named.asSymbol());
         }
         return refuse(Refusals.DYNAMIC, instruction.typeKind().upperBound());
     }
 
     void push(Value value) {
-        frame.push(value, value.type().isWide());
+        state.frame.push(value, value.type().isWide());
     }
 
     Value pop() {
-        return usable(frame.pop(frame.peek().type().isWide()));
+        return usable(popAsItIs());
+    }
+
+    private Value popAsItIs() {
+        return state.frame.pop(state.frame.peek().type().isWide());
     }
 
     Scalar pop(Type primitive) {
@@ -193,17 +248,11 @@ final class BlockTranslator {
         return value;
     }
 
-    private Value usable(Value value) {
-        if (Placeholder.isUnusable(value)) {
-            refuse(((Placeholder) value).problem());
-            return Placeholder.REFUSED;
+    private static Value usable(Value value) {
+        if (value == Placeholder.UNSET) {
+            throw new IllegalArgumentException("it reads a value that is not set");
         }
         return value;
-    }
-
-    /** Returns what a constructor has filled in so far for {@code this}, and any other value as it is. */
-    Value resolve(Value value) {
-        return value.equals(Placeholder.THIS) ? frame.local(method.recordSlot()) : value;
     }
 
     /** Returns what takes the place of a refused operation's result, so that the rest can still be checked. */
@@ -215,11 +264,11 @@ final class BlockTranslator {
     /** Returns the opcode of the next instruction, unless a jump can reach that too. */
     @Nullable
     Opcode next() {
-        return method.flow.startsBlock(index + 1) ? null : method.code.opcode(index + 1);
+        return here.flow.startsBlock(index + 1) ? null : here.code.opcode(index + 1);
     }
 
     Place place() {
-        return method.place(index);
+        return here.place(index);
     }
 
     void refuse(String problem) {
@@ -238,6 +287,71 @@ final class BlockTranslator {
         }
     }
 
+    /**
+     * Writes a path for each flag, which is taken if no earlier flag is set. The last flag is not tested. Unless there
+     * is only one path, those that do not end by themselves join at the next instruction, and the block is ended.
+     */
+    void fork(List<Operand> flags, IntConsumer path) {
+        List<Integer> possible = new ArrayList<>();
+        for (int i = 0; i < flags.size(); i++) {
+            boolean last = i == flags.size() - 1 || flags.get(i).equals(Constant.TRUE);
+            if (last || !flags.get(i).equals(Constant.FALSE)) {
+                possible.add(i);
+            }
+            if (last) {
+                break;
+            }
+        }
+        if (possible.size() == 1) {
+            path.accept(possible.getFirst());
+            return;
+        }
+        State before = state;
+        int at = index;
+        for (int i : possible) {
+            Label otherwise = i == possible.getLast() ? null : ir.newLabel();
+            if (otherwise != null) {
+                Label taken = ir.newLabel();
+                ir.branch(flags.get(i), taken, otherwise);
+                ir.begin(taken);
+            }
+            state = before.copy();
+            ended = false;
+            stuck = false;
+            checks = new Checks(this);
+            path.accept(i);
+            if (stuck && !ended) {
+                endUnreachable();
+            } else if (!ended) {
+                goTo(index + 1);
+            }
+            index = at;
+            if (otherwise != null) {
+                ir.begin(otherwise);
+            }
+        }
+    }
+
+    /** Writes a path for each of the things that a reference may be, once it is checked that it is not null. */
+    void forEachOption(Value reference, Consumer<Value> path) {
+        Value value = types.nonNull(reference);
+        if (value instanceof Choice choice) {
+            fork(choice.flags(), i -> path.accept(choice.options().get(i)));
+        } else {
+            path.accept(value);
+        }
+    }
+
+    /** Returns a new number for an object or an array that this instruction creates. */
+    int nextMade() {
+        return made++;
+    }
+
+    /** Returns where the next call that this instruction inlines is. */
+    Position nextInlined() {
+        return here.at(index).then(++inlined);
+    }
+
     /** Notes that the IR block has its last instruction, and which blocks of bytecode that leads to. */
     void end(List<Integer> targets) {
         ended = true;
@@ -246,7 +360,7 @@ final class BlockTranslator {
             counts.put(target, counts.getOrDefault(target, 0) + 1);
         }
         for (var target : counts.entrySet()) {
-            method.jump(block.start, target.getKey(), new Block.Edge(ir.label(), frame, target.getValue()));
+            method.blocks.jump(block, ir.label(), target.getValue(), blockAt(target.getKey()), state.copy());
         }
     }
 
@@ -255,16 +369,27 @@ final class BlockTranslator {
         end(List.of());
     }
 
+    private Block blockAt(int target) {
+        return method.blocks.at(here, here.at(target), target);
+    }
+
     private void goTo(int target) {
-        ir.jump(Block.labelAt(target));
-        end(List.of(target));
+        goTo(blockAt(target));
+    }
+
+    void goTo(Block target) {
+        ir.jump(target.label);
+        ended = true;
+        method.blocks.jump(block, ir.label(), 1, target, state);
     }
 
     private Operand condition(Opcode branch) {
         return switch (branch) {
             case GOTO, GOTO_W -> Constant.TRUE;
-            case IFNULL, IFNONNULL -> pop().isRefused() ? UNKNOWN_FLAG : Constant.of(branch == Opcode.IFNONNULL);
-            case IF_ACMPEQ, IF_ACMPNE -> Objects.requireNonNullElse(objects.same(Relation.of(branch)), UNKNOWN_FLAG);
+            case IFNULL -> types.isNull(pop());
+            case IFNONNULL -> arithmetic.not(types.isNull(pop()));
+            case IF_ACMPEQ -> objects.same(pop(), pop());
+            case IF_ACMPNE -> arithmetic.not(objects.same(pop(), pop()));
             default -> {
                 Operand right = Relation.isWithZero(branch)
                         ? Constant.i32(0)
@@ -276,11 +401,11 @@ final class BlockTranslator {
 
     /** Ends the block at a branch. A known condition leaves the other side untranslated, as a disabled assertion must be. */
     void branchIf(Operand condition) {
-        int target = method.code.jump(index).target();
+        int target = here.code.jump(index).target();
         if (condition instanceof Constant known) {
             goTo(known.bits() != 0 ? target : index + 1);
         } else {
-            ir.branch(condition, Block.labelAt(target), Block.labelAt(index + 1));
+            ir.branch(condition, blockAt(target).label, blockAt(index + 1).label);
             end(List.of(target, index + 1));
         }
     }
@@ -293,26 +418,9 @@ final class BlockTranslator {
         }
         List<Label> labels = new ArrayList<>();
         for (int target : jump.targets()) {
-            labels.add(Block.labelAt(target));
+            labels.add(blockAt(target).label);
         }
         ir.switchOn(key.operand(), jump.keys(), labels);
         end(jump.targets());
-    }
-
-    private void leave(Opcode opcode) {
-        List<Operand> parts = List.of();
-        if (opcode != Opcode.RETURN || method.isConstructor()) {
-            Value result = method.isConstructor() ? frame.local(method.recordSlot()) : pop();
-            TypeKind declared = Primitives.kindOf(method.method.type().returnType());
-            if (declared != null) {
-                result = arithmetic.convert((Scalar) expect(result, Type.computed(declared)), declared);
-            }
-            method.noteResult(result, place());
-            parts = result.parts();
-        }
-        method.effects.canReturn = true;
-        block.returns.add(new Block.Exit(ir.label(), parts));
-        ir.jump(FunctionWriter.EXIT);
-        end(List.of());
     }
 }

@@ -1,39 +1,42 @@
 package dev.kiln.frontend.java.translate;
 
-import static java.lang.constant.ConstantDescs.CD_Enum;
-import static java.lang.constant.ConstantDescs.CD_Object;
-import static java.lang.constant.ConstantDescs.CD_String;
+import static java.lang.constant.ConstantDescs.CD_void;
 
-import dev.kiln.frontend.java.bytecode.ClassInfo;
-import dev.kiln.frontend.java.bytecode.Library;
+import dev.kiln.frontend.java.bytecode.Frame;
+import dev.kiln.frontend.java.bytecode.Lambda;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
 import dev.kiln.frontend.java.bytecode.MethodRef;
-import dev.kiln.frontend.java.bytecode.Names;
 import dev.kiln.frontend.java.bytecode.Operands;
+import dev.kiln.frontend.java.bytecode.Place;
 import dev.kiln.frontend.java.bytecode.Primitives;
-import dev.kiln.frontend.java.intrinsic.Intrinsic;
-import dev.kiln.frontend.java.intrinsic.Intrinsics;
 import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.frontend.java.refusal.Refusals;
+import dev.kiln.frontend.java.specialize.Call;
 import dev.kiln.frontend.java.specialize.Copy;
 import dev.kiln.frontend.java.specialize.Effects;
+import dev.kiln.frontend.java.state.Activation;
+import dev.kiln.frontend.java.state.Block;
+import dev.kiln.frontend.java.state.State;
+import dev.kiln.frontend.java.value.Aggregate;
+import dev.kiln.frontend.java.value.ArrayValue;
 import dev.kiln.frontend.java.value.Origin;
 import dev.kiln.frontend.java.value.Placeholder;
 import dev.kiln.frontend.java.value.Scalar;
 import dev.kiln.frontend.java.value.Type;
 import dev.kiln.frontend.java.value.Value;
-import java.lang.classfile.ClassFile;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
 import java.lang.classfile.instruction.InvokeDynamicInstruction;
 import java.lang.constant.ClassDesc;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 
-/** Finds what each call means. The receiver's exact class is always known, so no call is virtual. */
+/**
+ * Calls and returns. A method becomes a function of its own, which keeps the code linear in the source, unless it is
+ * given a mutable object or may return a new one, or a new array. Those exist only within a function, so it is inlined.
+ */
 final class Calls {
     private final BlockTranslator code;
     private final Program program;
@@ -44,34 +47,44 @@ final class Calls {
     }
 
     void invoke(Opcode opcode, MethodRef called) {
+        if (Refusals.makesText(called) && new Throws(code).skipMessage()) {
+            return;
+        }
         List<Value> arguments = popArguments(called);
-        if (called.isConstructor()) {
-            construct(called, code.pop(), arguments);
-        } else if (opcode == Opcode.INVOKESTATIC) {
-            pushResult(called, invokeStatic(called, arguments));
+        var dispatch = new Dispatch(code, List.of(called.type().returnType()));
+        if (opcode == Opcode.INVOKESTATIC) {
+            dispatch.callStatic(called, arguments);
         } else {
-            arguments.addFirst(code.resolve(code.pop()));
-            pushResult(called, invokeOnReceiver(opcode, called, arguments));
+            arguments.addFirst(code.pop());
+            dispatch.callOnReceiver(called, opcode == Opcode.INVOKESPECIAL, arguments);
         }
     }
 
     void invokeDynamic(InvokeDynamicInstruction instruction) {
         MethodRef called = Operands.dynamicCall(instruction);
-        List<Value> arguments = popArguments(called);
-        if (called.owner().equals(Operands.SWITCHES)
-                && PatternSwitch.translate(code, instruction, arguments.get(0), (Scalar) arguments.get(1))) {
+        if (Refusals.makesText(called) && new Throws(code).skipMessage()) {
             return;
         }
-        if (called.is(Operands.RECORD_METHODS, "equals")) {
-            pushResult(called, code.objects.recordEquals(arguments.get(0), arguments.get(1)));
-        } else if (givesString(called)) {
-            pushResult(called, refuse(called, Refusals.STRING));
+        List<Value> arguments = popArguments(called);
+        List<ClassDesc> results = List.of(called.type().returnType());
+        Lambda lambda = Lambda.of(instruction);
+        if (lambda != null) {
+            code.push(code.objects.limited(Aggregate.lambda(lambda, arguments)));
+            // These casts are to the marker interfaces that the lambda was made with.
+            while (code.next() == Opcode.CHECKCAST) {
+                code.index++;
+            }
+        } else if (called.owner().equals(Operands.SWITCHES)) {
+            code.types.switchOnPattern(instruction, arguments.get(0), (Scalar) arguments.get(1));
+        } else if (called.is(Operands.RECORD_METHODS, "equals")) {
+            code.objects.recordEquals(arguments.get(0), arguments.get(1));
         } else if (called.owner().equals(Operands.RECORD_METHODS)) {
-            pushResult(called, refuse(called, Refusals.RECORD_HASH));
+            // The user did not write this method, so the error is at its call.
+            Place call = Objects.requireNonNullElse(code.here.call.place(), code.place());
+            program.report(call, Refusals.makesText(called) ? Refusals.STRING : Refusals.RECORD_HASH);
+            skip(results);
         } else {
-            pushResult(
-                    called,
-                    refuse(called, called.owner().equals(Operands.LAMBDAS) ? Refusals.LAMBDA : Refusals.DYNAMIC));
+            refuse(Refusals.makesText(called) ? Refusals.STRING : Refusals.DYNAMIC, results);
         }
     }
 
@@ -79,126 +92,125 @@ final class Calls {
         List<Value> arguments = new ArrayList<>();
         for (ClassDesc parameter : called.type().parameterList().reversed()) {
             TypeKind primitive = Primitives.kindOf(parameter);
-            arguments.addFirst(primitive == null ? code.resolve(code.pop()) : code.pop(Type.computed(primitive)));
+            arguments.addFirst(primitive == null ? code.pop() : code.pop(Type.computed(primitive)));
         }
         return arguments;
     }
 
-    private void pushResult(MethodRef called, Value result) {
-        if (!called.isVoid()) {
-            code.push(result);
+    void refuse(String problem, List<ClassDesc> results) {
+        code.refuse(problem);
+        skip(results);
+    }
+
+    /** Goes on after a call that cannot be made, so that the rest can still be checked. */
+    void skip(List<ClassDesc> results) {
+        deliver(BlockTranslator.standIn(results.getLast()), List.of(results.getLast()));
+    }
+
+    /** Pushes a result, having converted it from the first of some types to each of the others. */
+    void deliver(Value value, List<ClassDesc> results) {
+        if (!results.getLast().equals(CD_void)) {
+            Value converted = value;
+            for (int i = 1; i < results.size(); i++) {
+                converted = code.types.adapt(converted, results.get(i - 1), results.get(i));
+            }
+            code.push(converted);
         }
     }
 
-    private void construct(MethodRef constructor, Value target, List<Value> arguments) {
-        if (constructor.owner().equals(Library.RECORD) || target.isRefused()) {
-            return;
-        }
-        Value record = compile(constructor, arguments);
-        if (target.equals(Placeholder.THIS)) {
-            code.frame.setLocal(code.method.recordSlot(), record);
+    /** Calls a method by compiling its bytecode. A constructor's result is its object. */
+    void compile(MethodInfo method, List<Value> arguments, List<ClassDesc> results) {
+        if (code.stuck) {
+            skip(results);
+        } else if (mustInline(method, arguments)) {
+            inline(method, arguments, results);
         } else {
-            Collections.replaceAll(code.frame.slots, target, record);
-        }
-    }
-
-    private Value invokeStatic(MethodRef called, List<Value> arguments) {
-        ClassDesc owner = called.owner();
-        Intrinsic intrinsic = Intrinsics.find(called);
-        if (intrinsic == null && Library.contains(owner) && !Library.isJdk(owner)) {
-            MethodInfo inherited = program.classes.method(called);
-            intrinsic = inherited == null ? null : Intrinsics.find(inherited.ref());
-        }
-        if (intrinsic != null) {
-            return new IntrinsicCall(code, arguments).write(intrinsic, called);
-        }
-        if (Library.isJdk(owner) && !called.isArithmetic() && !Library.isJdk(code.method.method.owner.type)) {
-            return refuseJdk(called);
-        }
-        boolean listsConstants =
-                !Library.isJdk(owner) && called.equals(MethodRef.of(owner, "values", owner.arrayType()));
-        Value constants = listsConstants ? program.constants.valuesOf(owner) : null;
-        return constants != null ? constants : compile(called, arguments);
-    }
-
-    private Value invokeOnReceiver(Opcode opcode, MethodRef called, List<Value> arguments) {
-        Type type = arguments.getFirst().type();
-        boolean enumeration = type.is(Type.Kind.ENUM);
-        Intrinsic intrinsic = Intrinsics.find(called.in(enumeration ? CD_Enum : type.symbol));
-        if (intrinsic != null) {
-            return new IntrinsicCall(code, arguments).write(intrinsic, called);
-        }
-        if (enumeration && opcode != Opcode.INVOKESPECIAL && isOverriddenByAConstant(type.symbol, called)) {
-            return refuse(called, Refusals.virtualCall(called.toString()));
-        }
-        if (enumeration || type.is(Type.Kind.RECORD)) {
-            MethodInfo declared = program.classes.method(called);
-            boolean exact = opcode == Opcode.INVOKESPECIAL || (declared != null && declared.is(ClassFile.ACC_PRIVATE));
-            MethodRef target = exact ? called : called.in(type.symbol);
-            if (program.classes.method(target) != null) {
-                return compile(target, arguments);
+            Copy copy = code.method.unit.copies.forCall(method, arguments, code.place(), code.here.call);
+            Value result = copy == null ? Placeholder.REFUSED : call(copy, arguments);
+            // If it never returns because of a refusal, the code after the call is still checked.
+            code.stuck = copy != null && !copy.effects().canReturn && !program.hasErrors();
+            if (result.isRefused()) {
+                skip(results);
+            } else {
+                deliver(result, results);
             }
         }
-        ClassDesc owner = called.owner();
-        if (owner.isArray()) {
-            return refuse(called, Refusals.ARRAY_COPY);
-        }
-        boolean virtual = opcode == Opcode.INVOKEINTERFACE || !Library.isJdk(owner) || owner.equals(CD_Object);
-        return virtual && !givesString(called)
-                ? refuse(called, code.objects.unlessMissing(owner, Refusals.virtualCall(called.toString())))
-                : refuseJdk(called);
     }
 
-    private boolean isOverriddenByAConstant(ClassDesc enumeration, MethodRef called) {
-        // The classes of constants with bodies are numbered like any anonymous class.
-        for (int i = 1; ; i++) {
-            ClassInfo body = program.classes.find(enumeration.nested(Integer.toString(i)));
-            if (body == null) {
-                return false;
-            }
-            if (body.superclass.equals(enumeration) && body.method(called.name(), called.type()) != null) {
+    private boolean mustInline(MethodInfo method, List<Value> arguments) {
+        for (Value argument : arguments) {
+            if (argument.type().hasReferences) {
                 return true;
             }
         }
-    }
-
-    private static boolean givesString(MethodRef called) {
-        return called.type().returnType().equals(CD_String);
-    }
-
-    private Value refuseJdk(MethodRef called) {
-        boolean text = Refusals.isText(called.owner()) || givesString(called);
-        return refuse(called, text ? Refusals.STRING : Refusals.unavailable(called.toString()));
-    }
-
-    private Value refuse(MethodRef called, String problem) {
-        return code.refuse(problem, called.type().returnType());
-    }
-
-    /** Calls a method by compiling its bytecode. */
-    Value compile(MethodRef called, List<Value> arguments) {
-        MethodInfo method = program.classes.method(called);
-        if (method == null) {
-            String member = Names.display(called.owner()) + "." + called.name();
-            return refuse(called, code.objects.unlessMissing(called.owner(), Refusals.missingMember(member)));
+        ClassDesc returned = method.type().returnType();
+        if (returned.isPrimitive()) {
+            return false;
         }
-        if (!method.hasCode()) {
-            return refuse(
-                    called, method.isStatic() ? Refusals.nativeCall(method) : Refusals.virtualCall(method.toString()));
+        Type type = program.types.of(returned);
+        return !type.isNumber()
+                && !(type.is(Type.Kind.RECORD)
+                        && code.method.unit.plan.compared().isEmpty());
+    }
+
+    private void inline(MethodInfo method, List<Value> arguments, List<ClassDesc> results) {
+        Call call = code.method.unit.copies.forInlining(method, arguments, code.place(), code.here.call);
+        if (call == null) {
+            skip(results);
+            return;
         }
-        Copy copy = code.method.unit.callee(method, arguments, code.place());
-        Value result = copy == null ? Placeholder.REFUSED : call(copy, arguments);
-        if (copy != null && !copy.effects().canReturn) {
-            // If that is for a refusal, the code after the call is still checked, and needs a result of the right type.
-            code.stuck = !program.hasErrors();
-            return Value.zero(program.types.of(
-                    called.isConstructor() ? called.owner() : called.type().returnType()));
+        State state = code.state;
+        if (method.isConstructor()) {
+            code.push(arguments.getFirst());
         }
-        return result.isRefused() ? BlockTranslator.standIn(called.type().returnType()) : result;
+        state.forgetDead(code.here.code, code.index);
+        var back = new Activation.Return(code.here, code.index, state.suspendedSlots(), results);
+        var callee = new Activation(call, code.nextInlined(), back);
+        state.enter(code.method.start(callee, arguments));
+        code.goTo(code.method.blocks.at(callee, callee.at(0), 0));
+    }
+
+    void leave(Opcode opcode) {
+        Value result = opcode == Opcode.RETURN ? Placeholder.UNSET : code.pop();
+        TypeKind declared = Primitives.kindOf(code.here.method.type().returnType());
+        if (declared != null) {
+            result =
+                    code.arithmetic.convert((Scalar) BlockTranslator.expect(result, Type.computed(declared)), declared);
+        }
+        Activation.Return back = code.here.back;
+        if (back != null) {
+            resume(back, result);
+            return;
+        }
+        code.method.effects.canReturn = true;
+        if (opcode == Opcode.RETURN) {
+            code.block.returns.add(new Block.Exit(code.ir.label(), List.of()));
+            code.ir.jump(FunctionWriter.EXIT);
+            code.end(List.of());
+        } else {
+            code.state = new State(new Frame<>(0, Placeholder.UNSET));
+            code.push(result);
+            code.goTo(code.method.exit());
+        }
+    }
+
+    private void resume(Activation.Return back, Value returned) {
+        code.state.leave(back);
+        Value result = returned;
+        if (code.here.method.isConstructor()) {
+            result = code.pop();
+            boolean delegated = back.caller().method.isConstructor() && result.equals(code.state.callersTop());
+            result = delegated ? result : code.objects.finish(result);
+        }
+        deliver(result, back.results());
+        if (!code.stuck) {
+            int next = back.index() + 1;
+            code.goTo(code.method.blocks.at(back.caller(), back.caller().at(next), next));
+        }
     }
 
     private Value call(Copy callee, List<Value> arguments) {
-        Set<Origin> origins = inherit(callee.effects(), arguments);
+        inherit(callee.effects(), arguments);
         code.block.weight += callee.weight();
         List<Operand> operands = callee.key().passed(arguments);
         boolean canFail = callee.effects().canFail;
@@ -206,35 +218,35 @@ final class Calls {
             operands.add(FunctionWriter.FAULT);
         }
         Operand returned = code.ir.call(callee.function(), operands);
-        if (returned == null) {
-            return callee.result() == null ? Placeholder.REFUSED : Value.of(callee.result(), List.of(), origins);
-        }
-        Operand failed = canFail ? code.ir.extract(returned, List.of(0)) : null;
         List<Operand> parts = new ArrayList<>();
-        for (Operand known : callee.knownParts()) {
-            parts.add(known != null ? known : code.ir.extract(returned, List.of(parts.size() + (canFail ? 1 : 0))));
+        if (returned != null) {
+            Operand failed = canFail ? code.ir.extract(returned, List.of(0)) : null;
+            for (Operand known : callee.knownParts()) {
+                parts.add(known != null ? known : code.ir.extract(returned, List.of(parts.size() + (canFail ? 1 : 0))));
+            }
+            if (failed != null) {
+                code.checks.leaveIf(failed);
+            }
         }
-        if (failed != null) {
-            code.checks.leaveIf(failed);
-        }
-        return callee.result() == null ? Placeholder.REFUSED : Value.of(callee.result(), parts, origins);
+        return callee.result() == null ? Placeholder.REFUSED : Value.of(callee.result(), parts, Set.of());
     }
 
-    /** Takes on a callee's effects, in terms of what it was given, and returns where its result may point. */
-    private Set<Origin> inherit(Effects callee, List<Value> arguments) {
+    /** Takes on a callee's effects, in terms of what it was given. */
+    private void inherit(Effects callee, List<Value> arguments) {
         code.method.effects.convergent |= callee.convergent;
-        Set<Origin> origins = new HashSet<>(callee.returns.contains(Origin.TABLE) ? Set.of(Origin.TABLE) : Set.of());
-        for (int i = 0; i < arguments.size(); i++) {
-            Origin parameter = Origin.parameter(i);
-            if (callee.atomics.contains(parameter)) {
-                code.arrays.noteAtomicWrite(arguments.get(i));
-            } else if (callee.writes.contains(parameter)) {
-                code.arrays.noteWrite(arguments.get(i));
-            }
-            if (callee.returns.contains(parameter)) {
-                origins.addAll(arguments.get(i).origins());
+        int number = 0;
+        for (Value argument : arguments) {
+            for (ArrayValue array : argument.arrays()) {
+                Origin parameter = Origin.parameter(number++);
+                if (callee.atomics.contains(parameter)) {
+                    code.arrays.noteAtomicWrite(array);
+                } else if (callee.writes.contains(parameter)) {
+                    code.arrays.noteWrite(array);
+                }
             }
         }
-        return origins;
+        for (ArrayValue shared : callee.shared) {
+            code.arrays.noteShared(shared, arguments);
+        }
     }
 }

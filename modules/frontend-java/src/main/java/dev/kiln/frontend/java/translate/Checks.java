@@ -1,13 +1,17 @@
 package dev.kiln.frontend.java.translate;
 
 import dev.kiln.frontend.java.bytecode.Library;
+import dev.kiln.frontend.java.bytecode.Relation;
 import dev.kiln.frontend.java.ir.Builder;
 import dev.kiln.frontend.java.ir.Constant;
 import dev.kiln.frontend.java.ir.Label;
 import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.frontend.java.ir.Operations.IntTest;
 import dev.kiln.frontend.java.specialize.Plan;
+import dev.kiln.frontend.java.state.Block;
+import dev.kiln.frontend.java.value.Arithmetic;
 import dev.kiln.frontend.java.value.Scalar;
+import dev.kiln.frontend.java.value.Value;
 import dev.kiln.target.portable.FaultSite;
 import dev.kiln.target.portable.Operation;
 import java.util.HashSet;
@@ -40,6 +44,29 @@ final class Checks {
             // An index that passed once is not negative. LLVM drops a signed test of it that the user's guard has made.
             IntTest outside = passedIndices.add(index.operand()) ? IntTest.UGE : IntTest.SGE;
             failIf(outside, index.operand(), length.operand(), FaultSite.Kind.INDEX, index, length);
+        }
+    }
+
+    /** Checks an index for a method of the JDK that throws its own exception. The length may be negative. */
+    void index(Scalar index, Scalar length, Class<? extends IndexOutOfBoundsException> failure) {
+        Arithmetic flags = code.arithmetic;
+        Operand below = flags.compare(
+                Relation.LT, index.operand(), Value.zero(index.type()).parts().getFirst());
+        Operand outside = flags.any(List.of(below, flags.compare(Relation.GE, index.operand(), length.operand())));
+        failIf(outside, FaultSite.Kind.INDEX, failure.getName(), index, length);
+    }
+
+    /** Checks what the JVM does before it uses a reference. If that is sure to fail, the instruction is stuck. */
+    void throwIf(Operand flag, Class<? extends RuntimeException> failure) {
+        failIf(flag, FaultSite.Kind.THROW, failure.getName(), NOTHING, NOTHING);
+        code.stuck |= flag.equals(Constant.TRUE);
+    }
+
+    private void failIf(Operand flag, FaultSite.Kind kind, String message, Scalar index, Scalar length) {
+        if (code.program.checks && !flag.equals(Constant.FALSE)) {
+            Label next = enterIf(flag);
+            claim(kind, message, index, length);
+            ir.begin(next);
         }
     }
 
@@ -106,7 +133,7 @@ final class Checks {
 
     /** The algorithms behind the math functions keep within their own tables, and need no checks. */
     boolean inMathLibrary() {
-        return Library.isMathAlgorithm(code.method.method.owner.type);
+        return Library.isMathAlgorithm(code.here.method.owner.type);
     }
 
     /** Begins a block that runs only if a flag is set, which is rare, and returns the label of the other way. */

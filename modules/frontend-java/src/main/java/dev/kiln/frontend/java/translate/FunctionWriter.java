@@ -1,5 +1,7 @@
 package dev.kiln.frontend.java.translate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kiln.frontend.java.bytecode.Place;
 import dev.kiln.frontend.java.ir.Builder;
 import dev.kiln.frontend.java.ir.Constant;
@@ -10,6 +12,9 @@ import dev.kiln.frontend.java.ir.Register;
 import dev.kiln.frontend.java.specialize.Copy;
 import dev.kiln.frontend.java.specialize.Effects;
 import dev.kiln.frontend.java.specialize.Key;
+import dev.kiln.frontend.java.state.Block;
+import dev.kiln.frontend.java.state.Blocks;
+import dev.kiln.frontend.java.state.Stack;
 import dev.kiln.frontend.java.value.Type;
 import dev.kiln.target.portable.IrAttributes;
 import dev.kiln.target.portable.IrType;
@@ -24,7 +29,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a method's blocks together as a function: its stack memory first, and last the ways out that they share. */
-final class FunctionWriter {
+final class FunctionWriter implements Stack {
     static final Label ENTRY = new Label("entry");
 
     /** Where the thread that claimed the fault record fills it. */
@@ -51,7 +56,7 @@ final class FunctionWriter {
     private final boolean kernel;
     private final String name;
     private final Map<Register, IrType> stack = new LinkedHashMap<>();
-    private final Map<Register, Place> arrays = new HashMap<>();
+    private final Map<Operand, Place> arrays = new HashMap<>();
     private final Builder out = new Builder(ENTRY);
 
     FunctionWriter(Program program, Key key, Effects effects, boolean kernel) {
@@ -76,8 +81,14 @@ final class FunctionWriter {
         return address;
     }
 
-    boolean isStackSlot(Operand address) {
-        return address instanceof Register register && stack.containsKey(register);
+    @Override
+    public IrType.@Nullable Array arrayAt(Operand address) {
+        return arrays.containsKey(address) ? (IrType.Array) stack.get((Register) address) : null;
+    }
+
+    @Override
+    public Register arrayLike(Operand model, int number) {
+        return stackSlot("array" + number, requireNonNull(arrayAt(model)), requireNonNull(arrays.get(model)));
     }
 
     /** Returns the address of a counter that all the function's loops share. */
@@ -96,18 +107,14 @@ final class FunctionWriter {
         if (stack.containsKey(ROUNDS)) {
             out.store(Constant.i32(0), ROUNDS);
         }
-        out.jump(Block.labelAt(0));
+        out.jump(Blocks.FIRST);
         List<Block.Exit> claims = new ArrayList<>();
         List<Block.Exit> returns = new ArrayList<>();
         long weight = 0;
         for (Block block : blocks) {
             block.write(out);
             claims.addAll(block.claims);
-            // Returns of different types are an error already, and their parts cannot be merged.
-            for (Block.Exit exit : block.returns) {
-                returns.add(
-                        result != null && result.is(Type.Kind.NONE) ? new Block.Exit(exit.label(), List.of()) : exit);
-            }
+            returns.addAll(block.returns);
             weight = Math.min(weight + block.weight, MAX_WEIGHT);
         }
         if (!claims.isEmpty()) {
@@ -196,11 +203,7 @@ final class FunctionWriter {
         List<@Nullable Operand> known = new ArrayList<>();
         for (int i = 0; i < count; i++) {
             Operand part = returns.getFirst().operands().get(i);
-            boolean same = part instanceof Constant number && number.type().isInteger();
-            for (Block.Exit exit : returns) {
-                same = same && part.equals(exit.operands().get(i));
-            }
-            known.add(same ? part : null);
+            known.add(part instanceof Constant number && number.type().isInteger() ? part : null);
         }
         return known;
     }

@@ -1,5 +1,7 @@
 package dev.kiln.frontend.java.translate;
 
+import static java.lang.constant.ConstantDescs.CD_Object;
+
 import dev.kiln.frontend.java.bytecode.MethodRef;
 import dev.kiln.frontend.java.intrinsic.CallSite;
 import dev.kiln.frontend.java.intrinsic.Intrinsic;
@@ -13,6 +15,7 @@ import dev.kiln.frontend.java.value.Value;
 import dev.kiln.target.portable.IrType;
 import java.lang.classfile.Opcode;
 import java.lang.constant.ClassDesc;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Applies an intrinsic's effects to the method and the kernel being translated, and serves its handler. */
@@ -20,17 +23,46 @@ final class IntrinsicCall implements CallSite {
     private final BlockTranslator code;
     private final List<Value> arguments;
 
-    IntrinsicCall(BlockTranslator code, List<Value> arguments) {
+    private IntrinsicCall(BlockTranslator code, List<Value> arguments) {
         this.code = code;
         this.arguments = arguments;
     }
 
-    Value write(Intrinsic intrinsic, MethodRef called) {
-        for (Value argument : arguments) {
-            if (argument.isRefused()) {
-                return BlockTranslator.standIn(called.type().returnType());
+    /** Gives the handler each reference as one thing that is not null, unless it is declared as any object. */
+    static void write(
+            BlockTranslator code,
+            Intrinsic intrinsic,
+            MethodRef called,
+            List<Value> arguments,
+            List<ClassDesc> results) {
+        int receivers = arguments.size() - called.type().parameterCount();
+        for (int i = 0; i < arguments.size(); i++) {
+            Value argument = arguments.get(i);
+            int at = i;
+            if (argument.isRefused() || code.stuck) {
+                code.calls.skip(results);
+                return;
+            }
+            if ((argument.is(Type.Kind.CHOICE) || argument.is(Type.Kind.NULL))
+                    && (i < receivers
+                            || !called.type().parameterType(i - receivers).equals(CD_Object))) {
+                code.forEachOption(argument, option -> {
+                    List<Value> narrowed = new ArrayList<>(arguments);
+                    narrowed.set(at, option);
+                    write(code, intrinsic, called, narrowed, results);
+                });
+                return;
             }
         }
+        Value result = new IntrinsicCall(code, arguments).write(intrinsic);
+        if (result.isRefused()) {
+            code.calls.skip(results);
+        } else {
+            code.calls.deliver(result, results);
+        }
+    }
+
+    private Value write(Intrinsic intrinsic) {
         for (Intrinsic.Effect effect : intrinsic.effects()) {
             code.method.unit.cooperates |= switch (effect) {
                 case MEETS_THREADS -> {
@@ -84,7 +116,10 @@ final class IntrinsicCall implements CallSite {
 
     @Override
     public Value sharedArray(Type element, List<Operand> lengths) {
-        return code.method.unit.sharedCall(code.place(), code.index, element).write(code.ir, lengths);
+        ArrayValue array =
+                code.method.unit.sharedCall(code.place(), code.index, element).write(code.ir, lengths);
+        code.arrays.noteShared(array, List.of());
+        return array;
     }
 
     @Override
@@ -94,12 +129,42 @@ final class IntrinsicCall implements CallSite {
 
     @Override
     public Operand stackSlot(IrType type) {
-        return code.method.writer.stackSlot("slot" + code.index, type);
+        return code.method.writer.stackSlot("slot" + code.method.blocks.numbers.of(code.here.at(code.index)), type);
     }
 
     @Override
-    public Scalar text(String literal) {
-        return code.program.text(literal);
+    public Operand text(String literal) {
+        return code.program.module.literal(literal);
+    }
+
+    @Override
+    public ArrayValue characters(String literal) {
+        return code.program.characters(literal);
+    }
+
+    @Override
+    public Value contents(Value reference) {
+        return code.state.contents(reference);
+    }
+
+    @Override
+    public Value nonNull(Value reference) {
+        return code.types.nonNull(reference);
+    }
+
+    @Override
+    public Operand same(Value left, Value right) {
+        return code.objects.same(left, right);
+    }
+
+    @Override
+    public void checkIndex(Scalar index, Scalar length, Class<? extends IndexOutOfBoundsException> failure) {
+        code.checks.index(index, length, failure);
+    }
+
+    @Override
+    public Value localArray(ClassDesc type, Scalar length) {
+        return new NewArrays(code).local(type, List.of(length));
     }
 
     @Override

@@ -1,86 +1,106 @@
 package dev.kiln.frontend.java.translate;
 
-import dev.kiln.frontend.java.bytecode.ClassInfo;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
 import dev.kiln.frontend.java.bytecode.Place;
+import dev.kiln.frontend.java.bytecode.Verifier;
+import dev.kiln.frontend.java.refusal.FaultSites;
 import dev.kiln.frontend.java.refusal.Refusals;
+import dev.kiln.frontend.java.specialize.Call;
 import dev.kiln.frontend.java.specialize.Copies;
 import dev.kiln.frontend.java.specialize.Copy;
-import dev.kiln.frontend.java.specialize.Key;
 import dev.kiln.frontend.java.specialize.Plan;
 import dev.kiln.frontend.java.value.Type;
 import dev.kiln.frontend.java.value.Value;
 import dev.kiln.target.KilnException;
+import java.lang.constant.ClassDesc;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The functions, shared arrays and check sites of one kernel. Kernels share none of them, so each stands alone. */
-final class KernelUnit {
-    private static final int MAX_CALL_DEPTH = 200;
-
+final class KernelUnit implements Copies.Translator {
     final Program program;
     final Plan plan;
     final FaultSites sites = new FaultSites();
-    private final Copies copies;
+
+    final Copies copies;
+
     private final Map<List<Object>, SharedCall> sharedCalls = new HashMap<>();
+    private final Set<ClassDesc> compared;
+    private final Set<ClassDesc> listed;
+    private final int earlierRefusals;
 
     /** Whether a thread can learn anything from another. */
     boolean cooperates;
 
     boolean hasLoops;
 
-    private boolean lacksConstant;
-
     KernelUnit(Program program, Plan plan) {
         this.program = program;
         this.plan = plan;
-        copies = new Copies(this::translate, plan.onConstants());
+        copies = new Copies(this, plan.onConstants());
+        compared = new HashSet<>(plan.compared());
+        listed = new HashSet<>(plan.listed());
+        earlierRefusals = program.refusals();
     }
 
     /** Returns the plan that the kernel, now translated, turns out to need, or null if it had that one. */
     @Nullable
     Plan betterPlan() {
-        if (lacksConstant) {
-            return plan.onConstants() ? null : new Plan(true, Plan.Waiting.NONE);
+        if (!compared.equals(plan.compared()) || !listed.equals(plan.listed())) {
+            return new Plan(plan.onConstants(), Plan.Waiting.NONE, compared, listed);
+        }
+        // With constants an array may get its length, and what was refused may prove to be out of reach.
+        if (program.refusals() > earlierRefusals) {
+            return plan.onConstants() || copies.isRunaway()
+                    ? null
+                    : new Plan(true, Plan.Waiting.NONE, compared, listed);
         }
         if (cooperates && hasLoops && plan.waiting() == Plan.Waiting.NONE) {
-            return new Plan(plan.onConstants(), sites.isEmpty() ? Plan.Waiting.MARKED : Plan.Waiting.POLLED);
+            return new Plan(
+                    plan.onConstants(), sites.isEmpty() ? Plan.Waiting.MARKED : Plan.Waiting.POLLED, compared, listed);
         }
         return null;
     }
 
-    /** Refuses what needs a constant and has none, which another plan may give it. */
-    void refuseForWantOfConstant(Place place, String problem) {
-        lacksConstant = true;
-        MethodInfo exhausted = copies.exhausted();
-        program.report(
-                place, exhausted == null ? problem : Refusals.tooManyCopies(exhausted, Copies.MAX_FOR_CONSTANTS));
+    /** Asks for a plan in which the objects of a class keep their identity. Returns false if this is one already. */
+    boolean compare(ClassDesc type) {
+        compared.add(type);
+        return !plan.compared().contains(type);
+    }
+
+    /** Asks for a plan in which the local arrays of a type are lists. Returns false if this is one already. */
+    boolean list(ClassDesc arrayType) {
+        listed.add(arrayType);
+        return !plan.listed().contains(arrayType);
+    }
+
+    /** Refuses what needs a constant and has none, or says which limit has taken it away. */
+    void refuseForWantOfConstant(Place place, Call call, String problem) {
+        MethodInfo exhausted = copies.exhausted(call);
+        refuse(place, exhausted == null ? problem : Refusals.tooManyCopies(exhausted, Copies.MAX_FOR_CONSTANTS));
+    }
+
+    @Override
+    public void refuse(Place place, String problem) {
+        program.report(place, problem);
     }
 
     Copy kernel(MethodInfo method, List<Value> arguments) {
-        return copies.forCall(method, arguments, null);
+        return copies.forKernel(method, arguments);
     }
 
-    /** Returns the copy of a method that serves a call, or null if the call is refused. */
-    @Nullable
-    Copy callee(MethodInfo method, List<Value> arguments, Place caller) {
-        if (copies.isRunning(method) || copies.depth() >= MAX_CALL_DEPTH) {
-            program.report(
-                    caller, copies.isRunning(method) ? Refusals.recursion(method) : Refusals.tooDeep(MAX_CALL_DEPTH));
-            return null;
-        }
-        return copies.forCall(method, arguments, caller);
-    }
-
-    private Copy translate(Key key, @Nullable Place caller) {
+    @Override
+    public Copy translate(Call call) {
         try {
-            return new MethodTranslator(this, key, caller).translate();
+            return new MethodTranslator(this, call).translate();
         } catch (KilnException e) {
             throw e;
         } catch (RuntimeException e) {
-            throw ClassInfo.damaged("the code of " + key.method, e);
+            throw Verifier.explain(call.key().method, program.classes, e);
         }
     }
 

@@ -1,15 +1,11 @@
 package dev.kiln.frontend.java.translate;
 
-import static java.lang.constant.ConstantDescs.CD_Object;
-import static java.lang.constant.ConstantDescs.CD_String;
-
 import dev.kiln.frontend.java.bytecode.Operands;
-import dev.kiln.frontend.java.intrinsic.Printf;
 import dev.kiln.frontend.java.ir.Builder;
 import dev.kiln.frontend.java.ir.Constant;
 import dev.kiln.frontend.java.ir.LlvmIntrinsic;
 import dev.kiln.frontend.java.ir.Operand;
-import dev.kiln.frontend.java.ir.Register;
+import dev.kiln.frontend.java.ir.Operations.IntTest;
 import dev.kiln.frontend.java.refusal.Refusals;
 import dev.kiln.frontend.java.value.Aggregate;
 import dev.kiln.frontend.java.value.ArrayValue;
@@ -17,24 +13,28 @@ import dev.kiln.frontend.java.value.Origin;
 import dev.kiln.frontend.java.value.Placeholder;
 import dev.kiln.frontend.java.value.Scalar;
 import dev.kiln.frontend.java.value.Storage;
+import dev.kiln.frontend.java.value.Token;
 import dev.kiln.frontend.java.value.Type;
 import dev.kiln.frontend.java.value.Value;
 import dev.kiln.target.portable.IrType;
 import java.lang.classfile.Instruction;
-import java.lang.classfile.Opcode;
 import java.lang.constant.ClassDesc;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The local arrays that a kernel creates. Each {@code new} in the source has one piece of memory. */
+/** The arrays that a kernel creates. Each {@code new} has its own memory in the function that it is inlined in. */
 final class NewArrays {
     private static final int MAX_LOCAL_BYTES = 32 << 10;
-    private static final int MAX_LOCAL_ROWS = 64;
+    private static final int MAX_LISTED = 2048;
 
     private final BlockTranslator code;
     private final Builder ir;
+
+    /** The elements of all the lists that the instruction has made. */
+    private int listed;
 
     NewArrays(BlockTranslator code) {
         this.code = code;
@@ -42,86 +42,117 @@ final class NewArrays {
     }
 
     void allocate(Instruction instruction) {
-        ClassDesc array = Operands.newArrayType(instruction);
-        ClassDesc innermost = array;
         List<Scalar> lengths = new ArrayList<>();
         for (int i = 0; i < Operands.dimensions(instruction); i++) {
             lengths.addFirst(code.pop(Type.INT));
+        }
+        code.push(local(Operands.newArrayType(instruction), lengths));
+    }
+
+    Value local(ClassDesc type, List<Scalar> lengths) {
+        ClassDesc innermost = type;
+        for (int i = 0; i < lengths.size(); i++) {
             innermost = innermost.componentType();
         }
         Type element = code.program.types.of(innermost);
-        if (array.equals(CD_Object.arrayType()) && Printf.isCalledFrom(code.method.code)) {
-            code.push(Aggregate.arguments(List.of()));
-        } else if (!element.isPrimitive()
-                && (element.parts.isEmpty() || element.is(Type.Kind.VIEW) || lengths.size() > 1 || !hasInitializer())) {
-            code.push(code.refuse(innermost.equals(CD_String) ? Refusals.STRING : Refusals.ARRAY_OF_OBJECTS, array));
-        } else {
-            code.push(local(element, lengths));
-        }
+        int size = isPlain(element) ? Storage.size(element) : 1;
+        List<Integer> known = knownLengths(size, lengths);
+        return known == null ? Placeholder.REFUSED : create(type, known);
     }
 
-    /** Returns whether the array being created has its elements listed. Otherwise they would be null. */
-    private boolean hasInitializer() {
-        return code.method.code.opcode(code.index + 1) == Opcode.DUP
-                && code.method.code.opcode(code.index + 2) == Opcode.ICONST_0;
+    private static boolean isPlain(Type element) {
+        return element.isNumber() || (element.is(Type.Kind.RECORD) && !element.parts.isEmpty());
     }
 
-    private Value local(Type element, List<Scalar> lengths) {
-        List<Integer> known = knownLengths("a local array", element, lengths, MAX_LOCAL_BYTES);
-        if (known == null) {
-            return Placeholder.REFUSED;
+    private Value create(ClassDesc type, List<Integer> lengths) {
+        ClassDesc innermost = type;
+        boolean dense = true;
+        for (int i = 0; i < lengths.size(); i++) {
+            // Empty rows would all have one address.
+            dense &= !code.method.unit.plan.listed().contains(innermost) && (i == 0 || lengths.get(i) > 0);
+            innermost = innermost.componentType();
         }
-        Origin origin = Origin.local(code.index);
-        List<Value> slots = code.frame.slots;
-        for (int i = 0; i < slots.size(); i++) {
-            if (slots.get(i).origins().contains(origin)) {
-                slots.set(i, Placeholder.unusable(Refusals.STALE_ARRAY));
-            }
+        Type element = code.program.types.of(innermost);
+        if (dense && isPlain(element)) {
+            return inMemory(element.isPrimitive() ? element : Type.choice(List.of(element), true), lengths);
         }
-        return zeroed(element, known, "array" + code.index, Set.of(origin));
-    }
-
-    private ArrayValue zeroed(Type innermost, List<Integer> lengths, String name, Set<Origin> origins) {
         int length = lengths.getFirst();
-        Type element = innermost;
-        for (int i = 1; i < lengths.size(); i++) {
-            element = Type.array(element);
+        listed += length;
+        if (listed > MAX_LISTED) {
+            return code.refuse(Refusals.listSize(MAX_LISTED), type);
+        }
+        // The rows wait on the stack, where they count as in use.
+        for (int i = 0; i < length; i++) {
+            code.push(
+                    lengths.size() == 1
+                            ? Value.NULL
+                            : create(type.componentType(), lengths.subList(1, lengths.size())));
+        }
+        Value list = code.objects.cell(Aggregate.list(type, List.of()));
+        List<Value> elements = new ArrayList<>();
+        for (int i = 0; i < length; i++) {
+            elements.addFirst(code.pop());
+        }
+        code.state.update((Token) list, Aggregate.list(type, elements));
+        return list;
+    }
+
+    private ArrayValue inMemory(Type element, List<Integer> lengths) {
+        int count = 1;
+        List<Operand> counts = new ArrayList<>();
+        for (int length : lengths) {
+            count *= length;
+            counts.add(Constant.i32(length));
         }
         code.program.spend(100);
-        Storage storage = code.program.storage(element);
-        var whole = new IrType.Array(length, storage.form());
-        Register address = code.method.writer.stackSlot(name, whole, code.place());
-        if (element.isPrimitive()) {
-            LlvmIntrinsic.zeroBytes(ir, address, length * Storage.size(element));
-        } else if (lengths.size() == 1) {
-            ir.store(new Operand.Zero(whole), address);
-        } else {
-            for (int i = 0; i < length; i++) {
-                ArrayValue row = zeroed(innermost, lengths.subList(1, lengths.size()), name + "." + i, origins);
-                Operand slot = ir.address(storage.form(), address, Constant.i64(i));
-                ir.store(storage.pack(ir, row), slot);
-            }
+        // Even an empty array has an address of its own.
+        var whole = new IrType.Array(
+                Math.max(count, 1), code.program.storage(element).form());
+        int number = code.method.blocks.numbers.of(List.of(code.here.at(code.index), code.nextMade()));
+        Operand address = unusedMemory(number, whole);
+        LlvmIntrinsic.zeroBytes(ir, address, count * Storage.size(element));
+        return ArrayValue.dense(element, address, counts, Set.of(Origin.local(number)));
+    }
+
+    /** Where arrays from earlier rounds of a loop are still in use, there is one piece of memory more than of them. */
+    private Operand unusedMemory(int number, IrType.Array type) {
+        code.state.forgetDead(code.here.code, code.index);
+        Set<Operand> addresses = new LinkedHashSet<>();
+        for (ArrayValue earlier : code.state.arraysIn(Origin.local(number))) {
+            addresses.add(earlier.address());
         }
-        return new ArrayValue(Type.array(element), address, Constant.i32(length), origins);
+        List<Operand> used = new ArrayList<>();
+        for (Operand address : addresses) {
+            used.add(ir.freeze(address));
+        }
+        code.program.spend(100L * used.size() * used.size());
+        Operand chosen = code.method.writer.stackSlot("array" + number, type, code.place());
+        for (int i = 0; i < used.size(); i++) {
+            Operand start = code.method.writer.stackSlot("array" + number + "." + i, type, code.place());
+            Operand end = ir.address(type, start, Constant.i64(1));
+            List<Operand> within = new ArrayList<>();
+            for (Operand address : used) {
+                Operand below = code.arithmetic.not(ir.compare(IntTest.UGE, address, end));
+                within.add(code.arithmetic.both(ir.compare(IntTest.UGE, address, start), below));
+            }
+            chosen = ir.select(code.arithmetic.any(within), chosen, start);
+        }
+        return chosen;
     }
 
     /** Returns the lengths, or null after refusing them. */
-    private @Nullable List<Integer> knownLengths(String what, Type element, List<Scalar> lengths, int limit) {
+    private @Nullable List<Integer> knownLengths(int size, List<Scalar> lengths) {
         List<Integer> all = new ArrayList<>();
         long count = 1;
         for (Scalar length : lengths) {
             Number known = length.integer();
             if (known == null) {
-                code.method.unit.refuseForWantOfConstant(code.place(), Refusals.arrayLength(what));
-                return null;
-            }
-            if (count > MAX_LOCAL_ROWS) {
-                code.refuse(Refusals.rows(MAX_LOCAL_ROWS));
+                code.method.unit.refuseForWantOfConstant(code.place(), code.here.call, Refusals.ARRAY_LENGTH);
                 return null;
             }
             count *= known.intValue();
-            if (known.intValue() < 0 || count * Storage.size(element) > limit) {
-                code.refuse(Refusals.arraySize(what, limit));
+            if (known.intValue() < 0 || count * size > MAX_LOCAL_BYTES) {
+                code.refuse(Refusals.arraySize(MAX_LOCAL_BYTES));
                 return null;
             }
             all.add(known.intValue());

@@ -24,8 +24,8 @@ final class NumberOps {
     }
 
     void increment(IncrementInstruction instruction) {
-        var old = (Scalar) BlockTranslator.expect(code.frame.local(instruction.slot()), Type.INT);
-        code.frame.setLocal(instruction.slot(), arithmetic.binary(Operator.ADD, old, instruction.constant()));
+        var old = (Scalar) BlockTranslator.expect(code.state.frame.local(instruction.slot()), Type.INT);
+        code.state.frame.setLocal(instruction.slot(), arithmetic.binary(Operator.ADD, old, instruction.constant()));
     }
 
     void convert(ConvertInstruction instruction) {
@@ -45,7 +45,7 @@ final class NumberOps {
             compare(operator, left, right);
         } else if (operator == Operator.REMAINDER && type.isFloating()) {
             var remainder = MethodRef.of(Library.REMAINDER, "of", type.symbol, type.symbol, type.symbol);
-            code.push(code.calls.compile(remainder, List.of(left, right)));
+            new Dispatch(code, List.of(type.symbol)).callStatic(remainder, List.of(left, right));
         } else {
             if (operator.divides() && !type.isFloating()) {
                 code.checks.divisor(right);

@@ -3,44 +3,42 @@ package dev.kiln.frontend.java.translate;
 import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_boolean;
 
-import dev.kiln.frontend.java.bytecode.Code;
+import dev.kiln.frontend.java.bytecode.ClassInfo;
 import dev.kiln.frontend.java.bytecode.FieldInfo;
 import dev.kiln.frontend.java.bytecode.FieldRef;
+import dev.kiln.frontend.java.bytecode.JdkMethods;
 import dev.kiln.frontend.java.bytecode.Library;
-import dev.kiln.frontend.java.bytecode.MethodRef;
-import dev.kiln.frontend.java.bytecode.Operands;
-import dev.kiln.frontend.java.bytecode.Operator;
+import dev.kiln.frontend.java.bytecode.MethodInfo;
+import dev.kiln.frontend.java.bytecode.Primitives;
 import dev.kiln.frontend.java.bytecode.Relation;
 import dev.kiln.frontend.java.ir.Constant;
 import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.frontend.java.refusal.Refusals;
+import dev.kiln.frontend.java.state.Numbering;
 import dev.kiln.frontend.java.value.Aggregate;
+import dev.kiln.frontend.java.value.Arithmetic;
 import dev.kiln.frontend.java.value.ArrayValue;
+import dev.kiln.frontend.java.value.Choice;
 import dev.kiln.frontend.java.value.Placeholder;
 import dev.kiln.frontend.java.value.Scalar;
+import dev.kiln.frontend.java.value.Token;
 import dev.kiln.frontend.java.value.Type;
 import dev.kiln.frontend.java.value.Value;
-import dev.kiln.target.portable.FaultSite;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.Opcode;
-import java.lang.classfile.instruction.InvokeInstruction;
+import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
-import java.lang.constant.ConstantDescs;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 
-/** Records, enums and static fields. */
+/**
+ * Objects and their fields. A new object is a cell of the {@link State}. If its fields are all final it becomes a plain
+ * value when its constructor ends, unless the kernel compares objects of its class with {@code ==}.
+ */
 final class ObjectOps {
-    private static final ClassDesc ASSERTION_ERROR = ClassDesc.of("java.lang.AssertionError");
-
-    /** What javac throws when an exhaustive switch meets an unknown constant, since and before Java 21. */
-    private static final List<ClassDesc> NO_MATCH =
-            List.of(Library.MATCH_EXCEPTION, ClassDesc.of("java.lang.IncompatibleClassChangeError"));
-
-    private static final Map<ClassDesc, FaultSite.Kind> FAULTS = Map.of(
-            ClassDesc.of("java.lang.ArithmeticException"), FaultSite.Kind.OVERFLOW,
-            ClassDesc.of("java.lang.IllegalArgumentException"), FaultSite.Kind.ARGUMENT);
+    private static final int MAX_VALUES = 4096;
+    private static final int MAX_NESTING = 190;
 
     private final BlockTranslator code;
     private final Program program;
@@ -51,32 +49,68 @@ final class ObjectOps {
     }
 
     void allocate(ClassDesc type) {
-        boolean noMatch = NO_MATCH.contains(type);
-        if (type.equals(ASSERTION_ERROR) || noMatch || (code.method.method.isInLibrary() && Refusals.isThrown(type))) {
-            // It is about to be thrown. Code that builds its message is left out.
-            if (code.checks.inMathLibrary() || (noMatch && !program.checks)) {
-                code.endUnreachable();
-            } else {
-                code.checks.fail(
-                        FAULTS.getOrDefault(type, FaultSite.Kind.ASSERT),
-                        noMatch ? "no case of the switch matches" : constantMessage(type));
-            }
-        } else if (program.types.of(type).is(Type.Kind.RECORD)) {
-            code.push(Placeholder.unbuilt(code.index));
-        } else {
-            code.push(code.refuse(unlessMissing(type, Refusals.allocation(type)), type));
+        if (Throws.isException(program, type)) {
+            new Throws(code).create(type);
+        } else if (!Refusals.isText(type) || !new Throws(code).skipMessage()) {
+            code.push(create(type));
         }
     }
 
-    /** Returns the literal that is the only argument of the exception being created, or an empty string. */
-    private String constantMessage(ClassDesc exception) {
-        Code method = code.method.code;
-        return code.index + 3 < method.size()
-                        && Operands.constant(method.at(code.index + 2)) instanceof String literal
-                        && method.at(code.index + 3) instanceof InvokeInstruction call
-                        && MethodRef.of(call).is(exception, ConstantDescs.INIT_NAME)
-                ? literal
-                : "";
+    /** Returns an object whose constructor has yet to run. */
+    Value create(ClassDesc type) {
+        ClassDesc base = program.hierarchy.jdkBase(type);
+        if (!base.equals(Library.RECORD) && !JdkMethods.isOpen(base)) {
+            return code.refuse(unlessMissing(missingBase(type), Refusals.allocation(base)), type);
+        }
+        List<Value> fields = new ArrayList<>();
+        for (FieldInfo field : program.types.fields(type)) {
+            TypeKind primitive = Primitives.kindOf(field.type);
+            fields.add(primitive == null ? Value.NULL : Value.zero(Type.computed(primitive)));
+        }
+        return cell(Aggregate.of(type, fields));
+    }
+
+    private ClassDesc missingBase(ClassDesc type) {
+        List<ClassInfo> lineage = program.classes.lineage(type);
+        for (ClassInfo info : lineage) {
+            if (program.isMissing(info.superclass)) {
+                return info.superclass;
+            }
+        }
+        return type;
+    }
+
+    /** Makes a cell, whose number stands for the place that creates it. */
+    Value cell(Aggregate contents) {
+        Numbering numbers = code.method.blocks.numbers;
+        code.state.forgetDead(code.here.code, code.index);
+        int cell = numbers.of(List.of(code.here.at(code.index), code.nextMade(), contents.type().symbol));
+        return code.state.create(cell, contents, numbers);
+    }
+
+    /** Returns an object as it is once it is constructed. */
+    Value finish(Value object) {
+        ClassDesc type = object.type().symbol;
+        if (!object.is(Type.Kind.REFERENCE) || code.method.unit.plan.compared().contains(type)) {
+            return object;
+        }
+        for (FieldInfo field : program.types.fields(type)) {
+            if (!field.is(ClassFile.ACC_FINAL)) {
+                return object;
+            }
+        }
+        if (limited(code.state.contents(object)).isRefused()) {
+            code.state.replace(object, Placeholder.REFUSED);
+            return Placeholder.REFUSED;
+        }
+        return code.state.freeze((Token) object);
+    }
+
+    Value limited(Value value) {
+        if (value.type().size > MAX_VALUES || value.type().depth > MAX_NESTING) {
+            return code.refuse(Refusals.objectSize(MAX_VALUES, MAX_NESTING), CD_Object);
+        }
+        return value;
     }
 
     /** Returns a problem with a class, or that the class cannot be found if that is the cause. */
@@ -86,123 +120,146 @@ final class ObjectOps {
 
     void field(Opcode opcode, FieldRef field) {
         switch (opcode) {
-            case GETSTATIC -> code.push(staticField(field));
-            case GETFIELD -> code.push(instanceField(field, code.resolve(code.pop())));
+            case GETSTATIC -> code.push(new StaticFields(code).get(field));
+            case GETFIELD -> code.forEachOption(code.pop(), object -> get(field, object));
             case PUTSTATIC -> {
                 code.pop();
                 code.refuse(Refusals.mutableStatic(field));
             }
             default -> {
-                Value value = code.pop();
-                Value target = code.pop();
-                if (target.equals(Placeholder.THIS)) {
-                    var record = (Aggregate) code.resolve(target);
-                    int index = program.types.fieldNames(record.type()).indexOf(field.name());
-                    Value checked =
-                            BlockTranslator.expect(value, record.type().members.get(index));
-                    code.frame.setLocal(code.method.recordSlot(), record.withField(index, checked));
-                } else {
-                    code.refuse(Refusals.object("the field " + field));
-                }
+                TypeKind primitive = Primitives.kindOf(field.type());
+                Value value = primitive == null ? code.pop() : code.pop(Type.computed(primitive));
+                code.forEachOption(code.pop(), object -> put(field, object, value));
             }
         }
     }
 
-    private Value staticField(FieldRef named) {
-        boolean inLibrary = Library.contains(named.owner());
-        if (named.name().equals("$assertionsDisabled")) {
-            return Scalar.of(program.checks && !inLibrary ? 0 : 1);
-        }
-        if (named.owner().equals(Library.SYSTEM)) {
-            return refuse(named, Refusals.unavailable(named.toString()));
-        }
-        FieldInfo field = program.classes.field(named);
-        if (field == null) {
-            return refuse(named, unlessMissing(named.owner(), Refusals.missingMember(named.toString())));
-        }
-        if (!field.is(ClassFile.ACC_FINAL)) {
-            return refuse(named, Refusals.mutableStatic(named));
-        }
-        Value value = program.constants.of(field, code.place());
-        if (value != null) {
-            return value;
-        }
-        if (named.name().startsWith("$SwitchMap$")) {
-            return refuse(named, Refusals.MISSING_ENUM);
-        }
-        boolean fitType = Refusals.holdsText(named.type())
-                || !program.types.of(named.type()).is(Type.Kind.NONE);
-        return refuse(named, fitType ? Refusals.unknownConstant(named) : Refusals.object("the object in " + named));
-    }
-
-    private Value instanceField(FieldRef named, Value object) {
-        if (object.is(Type.Kind.RECORD)) {
-            return ((Aggregate) object)
-                    .fields()
-                    .get(program.types.fieldNames(object.type()).indexOf(named.name()));
-        }
-        FieldInfo field = object.is(Type.Kind.ENUM) ? program.classes.field(named) : null;
-        if (field == null || !field.is(ClassFile.ACC_FINAL)) {
-            return refuse(named, Refusals.object("the field " + named));
-        }
-        ArrayValue table = program.constants.ofEachConstant(field, code.place());
-        return table == null
-                ? refuse(named, Refusals.unknownConstant(named))
-                : code.arrays.get(table, ((Scalar) object).unboxed());
-    }
-
-    private Value refuse(FieldRef field, String problem) {
-        return code.refuse(problem, field.type());
-    }
-
-    /** Every value's exact class is known, so a type test is a constant. */
-    void checkType(Opcode opcode, ClassDesc wanted) {
-        Value value = code.pop();
-        ClassDesc actual = code.resolve(value).type().symbol;
-        boolean matches = program.classes.inherits(actual, wanted);
-        if (opcode == Opcode.INSTANCEOF) {
-            code.push(value.isRefused() ? BlockTranslator.standIn(CD_boolean) : Scalar.of(matches ? 1 : 0));
-        } else if (matches) {
-            code.push(value);
+    private void get(FieldRef field, Value object) {
+        Value contents = code.state.contents(object);
+        if (object.is(Type.Kind.ENUM)) {
+            new StaticFields(code).pushOfConstant(field, (Scalar) object);
+        } else if (object.is(Type.Kind.BOX)) {
+            code.push(((Scalar) object).unboxed());
+        } else if (contents.is(Type.Kind.RECORD) && indexOf(field, object) >= 0) {
+            Value value = contents.children().get(indexOf(field, object));
+            code.push(value.isRefused() ? BlockTranslator.standIn(field.type()) : value);
         } else {
-            code.refuseUnlessRefused(value, Refusals.failingCast(actual, wanted));
-            code.push(Placeholder.REFUSED);
+            code.refuseUnlessRefused(object, Refusals.missingMember(field.toString()));
+            code.push(BlockTranslator.standIn(field.type()));
         }
     }
 
-    /** Compares the two references on the stack, for equality or its opposite. Returns null if that is refused. */
-    @Nullable
-    Operand same(Relation relation) {
-        Value right = code.resolve(code.pop());
-        Value left = code.resolve(code.pop());
+    private void put(FieldRef field, Value object, Value value) {
+        if (object.is(Type.Kind.REFERENCE) && indexOf(field, object) >= 0) {
+            var contents = (Aggregate) code.state.contents(object);
+            code.state.update((Token) object, contents.withField(indexOf(field, object), value));
+        } else {
+            code.refuseUnlessRefused(object, Refusals.object("the field " + field));
+        }
+    }
+
+    private int indexOf(FieldRef field, Value object) {
+        return program.types.fields(object.type().symbol).indexOf(program.classes.field(field));
+    }
+
+    /** Returns the flag for {@code ==} between two references. */
+    Operand same(Value left, Value right) {
         if (left.isRefused() || right.isRefused()) {
-            return null;
+            return BlockTranslator.UNKNOWN_FLAG;
         }
-        if (!left.type().equals(right.type())) {
-            return Constant.of(relation == Relation.NE);
+        Arithmetic flags = code.arithmetic;
+        List<Operand> ways = new ArrayList<>();
+        if (left.type().isNullable() && right.type().isNullable()) {
+            ways.add(flags.both(code.types.isNull(left), code.types.isNull(right)));
         }
-        if (left.is(Type.Kind.ENUM) || left instanceof ArrayValue) {
-            return code.arithmetic.compare(
-                    relation, left.parts().getFirst(), right.parts().getFirst());
+        Choice a = Choice.from(left);
+        Choice b = Choice.from(right);
+        for (int i = 0; i < a.options().size(); i++) {
+            for (int j = 0; j < b.options().size(); j++) {
+                Operand alike = sameObject(a.options().get(i), b.options().get(j));
+                ways.add(flags.both(a.flags().get(i), flags.both(b.flags().get(j), alike)));
+            }
         }
-        code.refuse(left.is(Type.Kind.TEXT) ? Refusals.STRING : Refusals.IDENTITY);
-        return null;
+        return flags.any(ways);
     }
 
-    /** Compares records field by field, through a nested record's own {@code equals}. */
-    Value recordEquals(Value left, Value right) {
-        if (!left.type().equals(right.type())) {
-            return Scalar.of(0);
+    private Operand sameObject(Value left, Value right) {
+        if (!left.type().symbol.equals(right.type().symbol)) {
+            return Constant.FALSE;
         }
-        Scalar all = Scalar.of(1);
-        for (int i = 0; i < left.type().members.size(); i++) {
-            Value a = ((Aggregate) left).fields().get(i);
-            Value b = ((Aggregate) right).fields().get(i);
-            Value equal = a.is(Type.Kind.RECORD)
-                    ? code.calls.compile(MethodRef.of(a.type().symbol, "equals", CD_boolean, CD_Object), List.of(a, b))
-                    : code.arithmetic.equal(a, b);
-            all = code.arithmetic.binary(Operator.AND, all, (Scalar) equal);
+        if (left.is(Type.Kind.ENUM) || (left instanceof ArrayValue && right instanceof ArrayValue)) {
+            // A buffer and its shorter slice start alike.
+            Operand all = Constant.TRUE;
+            for (int i = 0; i < Math.min(2, left.parts().size()); i++) {
+                all = code.arithmetic.both(
+                        all,
+                        code.arithmetic.compare(
+                                Relation.EQ, left.parts().get(i), right.parts().get(i)));
+            }
+            return all;
         }
-        return all;
+        if (hasIdentity(left) && hasIdentity(right)) {
+            return Constant.of(left.type().mergesWith(right.type()));
+        }
+        if (left.is(Type.Kind.LAMBDA) != right.is(Type.Kind.LAMBDA)
+                || left instanceof ArrayValue
+                || right instanceof ArrayValue) {
+            return Constant.FALSE;
+        }
+        boolean object = !left.is(Type.Kind.BOX) && !left.is(Type.Kind.LAMBDA);
+        if (object && code.method.unit.compare(left.type().symbol)) {
+            return BlockTranslator.UNKNOWN_FLAG;
+        }
+        // There it is a short cut, and the rest of the method gives the same answer.
+        if (object && code.here.method.name.equals("equals") && !code.here.method.isInLibrary()) {
+            return Constant.FALSE;
+        }
+        code.refuse(Refusals.IDENTITY);
+        return BlockTranslator.UNKNOWN_FLAG;
+    }
+
+    private static boolean hasIdentity(Value value) {
+        return value instanceof Token || (value instanceof Aggregate aggregate && aggregate.hasIdentity());
+    }
+
+    /** Pushes what a record's own {@code equals} gives. */
+    void recordEquals(Value record, Value other) {
+        code.forEachOption(record, left -> {
+            Choice right = Choice.from(other);
+            List<Operand> flags = new ArrayList<>(right.flags());
+            flags.addAll(right.isNullable() ? List.of(Constant.TRUE) : List.of());
+            code.fork(flags, i -> {
+                Value option = i < right.options().size() ? right.options().get(i) : Value.NULL;
+                if (left.isRefused() || option.isRefused()) {
+                    code.push(BlockTranslator.standIn(CD_boolean));
+                } else if (option.type().symbol.equals(left.type().symbol)) {
+                    fieldsEqual(
+                            code.state.contents(left).children(),
+                            code.state.contents(option).children());
+                } else {
+                    code.push(Scalar.of(0));
+                }
+            });
+        });
+    }
+
+    private void fieldsEqual(List<Value> left, List<Value> right) {
+        Operand numbers = Constant.TRUE;
+        Value pairs = Value.NULL;
+        for (int i = left.size() - 1; i >= 0; i--) {
+            if (left.get(i).type().isNumber()
+                    && left.get(i).type().equals(right.get(i).type())) {
+                numbers = code.arithmetic.both(
+                        numbers, code.arithmetic.equal((Scalar) left.get(i), (Scalar) right.get(i)));
+            } else {
+                pairs = Aggregate.of(Library.SUBSTITUTES.nested("Pairs"), List.of(left.get(i), right.get(i), pairs));
+            }
+        }
+        if (pairs.equals(Value.NULL)) {
+            code.push(code.arithmetic.fromFlag(numbers));
+        } else {
+            MethodInfo rest = Objects.requireNonNull(JdkMethods.substitute(program.classes, "allEqual", 2));
+            code.calls.compile(rest, List.of(code.arithmetic.fromFlag(numbers), pairs), List.of(CD_boolean));
+        }
     }
 }

@@ -1,19 +1,25 @@
 package dev.kiln.frontend.java.translate;
 
 import dev.kiln.frontend.java.bytecode.Classes;
+import dev.kiln.frontend.java.bytecode.Hierarchy;
 import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
 import dev.kiln.frontend.java.bytecode.Place;
+import dev.kiln.frontend.java.ir.Constant;
 import dev.kiln.frontend.java.ir.Function;
 import dev.kiln.frontend.java.ir.IrModule;
+import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.frontend.java.refusal.Refusals;
 import dev.kiln.frontend.java.specialize.Plan;
-import dev.kiln.frontend.java.value.Scalar;
+import dev.kiln.frontend.java.value.ArrayValue;
+import dev.kiln.frontend.java.value.Origin;
 import dev.kiln.frontend.java.value.Storage;
 import dev.kiln.frontend.java.value.Type;
 import dev.kiln.frontend.java.value.Types;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.Diagnostic;
+import dev.kiln.target.portable.IrType;
+import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -21,6 +27,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The IR module of one compile, what its kernels have in common, and the errors found so far. */
 public final class Program {
@@ -35,6 +42,7 @@ public final class Program {
     private static final long MAX_STEPS = 100_000_000;
 
     final Classes classes;
+    final Hierarchy hierarchy;
     final Types types;
     final Constants constants;
     final boolean checks;
@@ -43,11 +51,14 @@ public final class Program {
     private final Map<Type, Storage> storages = new HashMap<>();
     private final Map<String, Diagnostic> errors = new LinkedHashMap<>();
     private final Map<String, Diagnostic> warnings = new LinkedHashMap<>();
+    private final Map<String, ArrayValue> characters = new HashMap<>();
     private long steps;
+    private int refusals;
 
     private Program(Classes classes, boolean checks) {
         this.classes = classes;
         this.checks = checks;
+        hierarchy = new Hierarchy(classes);
         types = new Types(classes);
         constants = new Constants(this);
     }
@@ -85,7 +96,7 @@ public final class Program {
     }
 
     /** Counts work, so that no class file can keep the translation busy for long. */
-    void spend(int work) {
+    void spend(long work) {
         steps += work;
         if (steps > MAX_STEPS) {
             throw tooLarge();
@@ -97,8 +108,19 @@ public final class Program {
                 + " long methods, and pass large tables as array parameters");
     }
 
-    Scalar text(String literal) {
-        return new Scalar(Type.TEXT, module.literal(literal));
+    ArrayValue characters(String literal) {
+        return characters.computeIfAbsent(literal, _ -> {
+            List<Operand> elements = new ArrayList<>();
+            for (char c : literal.toCharArray()) {
+                elements.add(new Constant(IrType.Scalar.I16, c));
+            }
+            Operand table = module.table(IrType.Scalar.I16, elements);
+            return new ArrayValue(
+                    Type.array(Type.declared(TypeKind.CHAR)),
+                    table,
+                    Constant.i32(literal.length()),
+                    Set.of(Origin.TABLE));
+        });
     }
 
     /** Returns the form of an array's elements. */
@@ -113,8 +135,11 @@ public final class Program {
 
     /** Reports a problem once for its line, with the first chain of calls that led there. */
     void report(Place place, String problem) {
+        refusals++;
         Place own = place.inUsersCode();
-        String message = own.method().equals(place.method()) ? problem : Refusals.unavailable(place.libraryEntry());
+        String message = own.method().equals(place.method()) || place.method().isSubstitute()
+                ? problem
+                : Refusals.unavailable(place.libraryEntry());
         errors.putIfAbsent(
                 own + message,
                 Diagnostic.error(message + own.chain()).at(own.method().owner.sourceFile, own.line(), 0));
@@ -126,6 +151,11 @@ public final class Program {
         warnings.putIfAbsent(
                 own + problem,
                 Diagnostic.warning(problem + own.chain()).at(own.method().owner.sourceFile, own.line(), 0));
+    }
+
+    /** Returns how many problems have been reported, repeats included. */
+    int refusals() {
+        return refusals;
     }
 
     boolean hasErrors() {

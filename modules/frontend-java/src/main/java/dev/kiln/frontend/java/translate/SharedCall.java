@@ -66,7 +66,7 @@ final class SharedCall implements SharedSite {
     @Override
     public void refuse(Problem problem) {
         switch (problem) {
-            case UNKNOWN_LENGTH -> unit.refuseForWantOfConstant(place, UNKNOWN_LENGTH);
+            case UNKNOWN_LENGTH -> unit.program.report(place, UNKNOWN_LENGTH);
             case BAD_LENGTH -> unit.program.report(place, BAD_LENGTH);
             case TOO_MANY -> unit.program.report(place, TOO_MANY);
         }

@@ -23,12 +23,6 @@ public record Aggregate(Type type, List<Value> fields) implements Value {
         return create(Type.Kind.LIST, arrayType, Type.PLAIN, elements);
     }
 
-    /** Returns the array that javac builds for variable arguments, with the elements stored so far. */
-    public static Aggregate arguments(List<Value> elements) {
-        return create(
-                Type.Kind.ARGUMENTS, java.lang.constant.ConstantDescs.CD_Object.arrayType(), Type.PLAIN, elements);
-    }
-
     private static Aggregate create(Type.Kind kind, ClassDesc symbol, Object detail, List<Value> fields) {
         return new Aggregate(Type.aggregate(kind, symbol, detail, Value.typesOf(fields)), fields);
     }

@@ -16,6 +16,7 @@ import dev.kiln.frontend.java.ir.Operations.FloatTest;
 import dev.kiln.frontend.java.ir.Operations.IntTest;
 import dev.kiln.target.portable.IrType;
 import java.lang.classfile.TypeKind;
+import java.util.List;
 
 /**
  * Java's operators, comparisons and conversions, with its answers where LLVM leaves them undefined. Known integers give
@@ -129,13 +130,35 @@ public final class Arithmetic {
         return select(compare(Relation.LT, comparison, left, right), Scalar.of(-1), above);
     }
 
-    /** Compares two enum constants, or two primitives as their wrappers would. Values of different classes differ. */
-    public Scalar equal(Value left, Value right) {
-        if (!left.type().equals(right.type())) {
-            return Scalar.of(0);
+    /** Returns the flag for two enum constants being one, or for two primitives being equal as their wrappers would be. */
+    public Operand equal(Scalar left, Scalar right) {
+        return compare(Relation.EQ, bits(left).operand(), bits(right).operand());
+    }
+
+    public Operand not(Operand flag) {
+        return flag instanceof Constant known
+                ? Constant.of(known.bits() == 0)
+                : ir.binary(Binary.XOR, flag, Constant.TRUE);
+    }
+
+    /** The second flag may be poison where the first is clear. */
+    public Operand both(Operand first, Operand second) {
+        return second instanceof Constant known
+                ? (known.bits() != 0 ? first : second)
+                : ir.select(first, second, Constant.FALSE);
+    }
+
+    public Operand any(List<Operand> flags) {
+        Operand any = Constant.FALSE;
+        for (Operand flag : flags) {
+            if (flag.equals(Constant.TRUE)) {
+                return flag;
+            }
+            if (!flag.equals(Constant.FALSE)) {
+                any = any.equals(Constant.FALSE) ? flag : ir.binary(Binary.OR, any, flag);
+            }
         }
-        return fromFlag(compare(
-                Relation.EQ, bits((Scalar) left).operand(), bits((Scalar) right).operand()));
+        return any;
     }
 
     public Scalar convert(Scalar value, TypeKind to) {

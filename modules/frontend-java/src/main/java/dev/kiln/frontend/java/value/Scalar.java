@@ -6,7 +6,7 @@ import dev.kiln.target.portable.IrType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A value of one part: a primitive, a box, an enum constant or a string literal. */
+/** A value of one part: a primitive, a box or an enum constant. */
 public record Scalar(Type type, Operand operand) implements Value {
     /** Takes a number as the JVM computes with it: an {@code Integer}, {@code Long}, {@code Float} or {@code Double}. */
     public static Scalar of(Number number) {

@@ -24,8 +24,6 @@ import org.jspecify.annotations.Nullable;
  * numbers are narrow, and a record is the struct of its {@link DataLayout}.
  */
 public final class Storage {
-    private static final int ROW_BYTES = 16;
-
     private final Type type;
     private final IrType form;
 
@@ -68,9 +66,17 @@ public final class Storage {
 
     /** Returns the bytes of one element of an array. */
     public static int size(Type element) {
-        return element.isNumber() || element.is(Type.Kind.RECORD)
-                ? layout(element).size()
-                : ROW_BYTES;
+        if (element.isNumber() || element.is(Type.Kind.RECORD)) {
+            return layout(element).size();
+        }
+        int end = 0;
+        int alignment = 1;
+        for (IrType.Scalar part : element.parts) {
+            int bytes = Math.ceilDiv(part.bits(), Byte.SIZE);
+            end = Math.ceilDiv(end, bytes) * bytes + bytes;
+            alignment = Math.max(alignment, bytes);
+        }
+        return Math.ceilDiv(end, alignment) * alignment;
     }
 
     /** Returns the type of a buffer's elements, where a {@code boolean} is a byte. */

@@ -4,7 +4,6 @@ import static dev.kiln.target.portable.IrType.Scalar.I32;
 import static dev.kiln.target.portable.IrType.Scalar.I64;
 import static dev.kiln.target.portable.IrType.Scalar.PTR;
 import static java.lang.constant.ConstantDescs.CD_Object;
-import static java.lang.constant.ConstantDescs.CD_String;
 import static java.lang.constant.ConstantDescs.CD_void;
 
 import dev.kiln.frontend.java.bytecode.Primitives;
@@ -36,7 +35,6 @@ public final class Type {
         LAMBDA,
         /** The parts of an array's elements, which may be of unlike types. */
         LIST,
-        ARGUMENTS,
         /** A flag and the parts of each of the things that a reference may be. */
         CHOICE,
         /** Names an object whose fields can change. Those are not its parts. */
@@ -59,7 +57,6 @@ public final class Type {
     public static final Type LONG = scalar(Kind.PRIMITIVE, TypeKind.LONG.upperBound(), TypeKind.LONG);
     public static final Type FLOAT = scalar(Kind.PRIMITIVE, TypeKind.FLOAT.upperBound(), TypeKind.FLOAT);
     public static final Type DOUBLE = scalar(Kind.PRIMITIVE, TypeKind.DOUBLE.upperBound(), TypeKind.DOUBLE);
-    public static final Type TEXT = new Type(Kind.TEXT, CD_String, TypeKind.REFERENCE, PLAIN, List.of(), List.of(PTR));
     public static final Type NONE = token(Kind.NONE, CD_void, PLAIN);
 
     public final Kind kind;

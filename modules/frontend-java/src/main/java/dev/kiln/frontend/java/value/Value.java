@@ -82,8 +82,7 @@ public sealed interface Value permits Scalar, ArrayValue, Aggregate, Choice, Tok
     static Value take(Type type, Iterator<? extends Operand> parts, Set<Origin> origins) {
         return switch (type.kind) {
             case PRIMITIVE, BOX, ENUM -> new Scalar(type.computed(), parts.next());
-            case TEXT -> type.parts.isEmpty() ? new Token(type) : new Scalar(type, parts.next());
-            case REFERENCE, NULL, CLASS, EXCEPTION -> new Token(type);
+            case TEXT, REFERENCE, NULL, CLASS, EXCEPTION -> new Token(type);
             case ARRAY, VIEW -> {
                 List<Operand> own = new ArrayList<>();
                 while (own.size() < type.parts.size()) {
@@ -100,7 +99,7 @@ public sealed interface Value permits Scalar, ArrayValue, Aggregate, Choice, Tok
                 }
                 yield new Choice(type, flags, options);
             }
-            case RECORD, LAMBDA, LIST, ARGUMENTS -> {
+            case RECORD, LAMBDA, LIST -> {
                 List<Value> fields = new ArrayList<>();
                 for (Type member : type.members) {
                     fields.add(take(member, parts, origins));

@@ -1,4 +1,4 @@
-package dev.kiln.frontend.java.translate;
+package dev.kiln.frontend.java.refusal;
 
 import dev.kiln.frontend.java.bytecode.ClassInfo;
 import dev.kiln.frontend.java.bytecode.Names;
@@ -8,10 +8,10 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** The checks of one kernel, numbered from 1, as {@link dev.kiln.target.KernelAbi} lists them for the runtime. */
-final class FaultSites {
+public final class FaultSites {
     private final Map<String, Integer> numbers = new LinkedHashMap<>();
 
-    int numberOf(FaultSite.Kind kind, String message, Place place) {
+    public int numberOf(FaultSite.Kind kind, String message, Place place) {
         Place own = place.inUsersCode();
         ClassInfo owner = own.method().owner;
         String line = new FaultSite(
@@ -26,12 +26,12 @@ final class FaultSites {
         return numbers.getOrDefault(line, 0);
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return numbers.isEmpty();
     }
 
     /** Returns the value of the kernel's property. */
-    String table() {
+    public String table() {
         return String.join("\n", numbers.keySet());
     }
 }
