@@ -55,6 +55,12 @@ public final class RocdlTarget extends LlvmTarget {
     }
 
     @Override
+    public boolean isAtLeast(String chip, String oldest) {
+        return Chip.named(chip).map(Chip::isaVersion).orElse(0)
+                >= Chip.named(oldest).map(Chip::isaVersion).orElse(0);
+    }
+
+    @Override
     public boolean ownsChip(String chip) {
         return chip.startsWith("gfx");
     }

@@ -10,6 +10,7 @@ public final class ModuleKeys {
     public static final String ROUTE = "route";
     public static final String CLASS_PATH = "class-path";
     public static final String FOLDER = "folder";
+    public static final String REPLACEMENTS = "replacements";
 
     /** Has no typed method: each value is {@code NAME=LITERAL}, which fixes a parameter of a Java kernel. */
     public static final String CONSTANT = "constant";

@@ -40,6 +40,11 @@ public interface Target {
         return chips().contains(chip);
     }
 
+    /** Returns whether a chip is as new as one of the {@link #chips}. By default that list is in order of age. */
+    default boolean isAtLeast(String chip, String oldest) {
+        return chips().indexOf(chip) >= chips().indexOf(oldest);
+    }
+
     /** Returns every key and flag. The compiler refuses any other, and any value that is not among the choices. */
     List<TargetOption> options();
 

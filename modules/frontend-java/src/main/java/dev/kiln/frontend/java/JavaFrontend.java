@@ -1,10 +1,12 @@
 package dev.kiln.frontend.java;
 
 import dev.kiln.frontend.java.bytecode.Classes;
+import dev.kiln.frontend.java.targetcode.Selection;
 import dev.kiln.frontend.java.translate.Program;
 import dev.kiln.gpu.Gpu;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.CompileOptions;
+import dev.kiln.target.Diagnostic;
 import dev.kiln.target.Finding;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.TargetAttribute;
@@ -14,6 +16,7 @@ import dev.kiln.target.spi.Target;
 import dev.kiln.target.spi.Translation;
 import dev.kiln.target.tool.Fingerprints;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -78,9 +81,13 @@ public final class JavaFrontend implements Frontend {
             KernelModule module, Target target, TargetAttribute attribute, CompileOptions options) {
         Set<Path> files = new LinkedHashSet<>();
         Program.Result result = Snapshot.is(module) ? Snapshot.read(module) : toIr(module, options, files);
-        Translation translation = Translation.of(KernelModule.of("ll", module.name(), result.ir()))
-                .withWarnings(result.warnings())
-                .withDependencies(List.copyOf(files));
+        var ir = KernelModule.of("ll", module.name(), result.ir());
+        Translation translation = result.variants().isEmpty()
+                ? Translation.of(ir)
+                : new Selection(ir, target, attribute, options).translate(result.variants());
+        List<Diagnostic> warnings = new ArrayList<>(result.warnings());
+        warnings.addAll(translation.warnings());
+        translation = translation.withWarnings(warnings).withDependencies(List.copyOf(files));
         return result.mayChange() ? translation.withProperty(ObjectKeys.SOURCE_MAY_CHANGE, "true") : translation;
     }
 

@@ -2,6 +2,7 @@ package dev.kiln.frontend.java;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kiln.frontend.java.targetcode.Variant;
 import dev.kiln.frontend.java.translate.Program;
 import dev.kiln.target.Diagnostic;
 import dev.kiln.target.KernelModule;
@@ -16,6 +17,7 @@ final class Snapshot {
     /** Holds the file, the line and the message of each warning. */
     private static final String WARNINGS = "java-warnings";
 
+    private static final String VARIANTS = "java-target-code";
     private static final String MAY_CHANGE = "java-may-change";
 
     private Snapshot() {}
@@ -29,9 +31,14 @@ final class Snapshot {
         for (Diagnostic warning : result.warnings()) {
             warnings.addAll(List.of(warning.file().orElse(""), Integer.toString(warning.line()), warning.message()));
         }
+        List<String> variants = new ArrayList<>();
+        for (Variant variant : result.variants()) {
+            variants.addAll(variant.fields());
+        }
         return KernelModule.of(source.language(), source.name(), result.ir())
                 .withOption(TRANSLATED, List.of("true"))
                 .withOption(WARNINGS, warnings)
+                .withOption(VARIANTS, variants)
                 .withOption(MAY_CHANGE, result.mayChange() ? List.of("true") : List.of());
     }
 
@@ -43,9 +50,14 @@ final class Snapshot {
             Diagnostic warning = Diagnostic.warning(fields.get(i + 2));
             warnings.add(file.isEmpty() ? warning : warning.at(file, Integer.parseInt(fields.get(i + 1)), 0));
         }
+        List<Variant> variants = new ArrayList<>();
+        for (var rest = snapshot.option(VARIANTS).iterator(); rest.hasNext(); ) {
+            variants.add(Variant.take(rest));
+        }
         return new Program.Result(
                 new String(snapshot.bytes(), UTF_8),
                 warnings,
+                variants,
                 !snapshot.option(MAY_CHANGE).isEmpty());
     }
 }

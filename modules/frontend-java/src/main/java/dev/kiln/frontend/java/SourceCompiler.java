@@ -3,8 +3,8 @@ package dev.kiln.frontend.java;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.source.util.JavacTask;
-import dev.kiln.frontend.java.bytecode.ClassPath;
 import dev.kiln.frontend.java.bytecode.Classes;
+import dev.kiln.frontend.java.classpath.ClassPath;
 import dev.kiln.gpu.Gpu;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.Diagnostic;

@@ -55,7 +55,7 @@ class SnapshotTest {
     void itCarriesTheWarnings() {
         var warnings = List.of(
                 Diagnostic.warning("first\n    in K.k(K.java:3)").at("K.java", 3, 0), Diagnostic.warning("second"));
-        KernelModule snapshot = Snapshot.of(Sources.members(""), new Program.Result("", warnings, false));
+        KernelModule snapshot = Snapshot.of(Sources.members(""), new Program.Result("", warnings, List.of(), false));
         assertThat(Sources.translate(snapshot).warnings()).isEqualTo(warnings);
     }
 

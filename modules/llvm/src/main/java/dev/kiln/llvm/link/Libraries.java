@@ -1,6 +1,12 @@
 package dev.kiln.llvm.link;
 
 import static org.bytedeco.llvm.global.LLVM.*;
+import static org.bytedeco.llvm.global.LLVM.LLVMCCallConv;
+import static org.bytedeco.llvm.global.LLVM.LLVMConstInt;
+import static org.bytedeco.llvm.global.LLVM.LLVMExternalLinkage;
+import static org.bytedeco.llvm.global.LLVM.LLVMSetFunctionCallConv;
+import static org.bytedeco.llvm.global.LLVM.LLVMSetLinkage;
+import static org.bytedeco.llvm.global.LLVM.LLVMTypeOf;
 
 import dev.kiln.llvm.edit.Symbols;
 import dev.kiln.llvm.internal.Attributes;
@@ -9,6 +15,7 @@ import dev.kiln.llvm.internal.Ir;
 import dev.kiln.llvm.internal.LlvmContext;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.KernelModule;
+import dev.kiln.target.internal.Replacement;
 import dev.kiln.target.portable.IrAttributes;
 import dev.kiln.target.portable.Operation;
 import dev.kiln.target.portable.Overload;
@@ -16,6 +23,7 @@ import dev.kiln.target.tool.Fingerprints;
 import java.nio.file.Path;
 import java.util.Collection;
 import org.bytedeco.llvm.LLVM.LLVMModuleRef;
+import org.bytedeco.llvm.LLVM.LLVMTypeRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +50,43 @@ public final class Libraries {
             Attributes.removeString(function, IrAttributes.KERNEL);
         }
         link(parsed, library.name());
+    }
+
+    /** Puts a user's function in the place of a placeholder, and tells the module's callers whether there is one. */
+    public void replace(Replacement replacement) {
+        boolean used = !replacement.ir().isEmpty();
+        LLVMValueRef placeholder = LLVMGetNamedFunction(module, replacement.symbol());
+        LLVMValueRef test = LLVMGetNamedFunction(module, replacement.symbol() + Replacement.TEST);
+        for (LLVMValueRef call : Ir.calls(test)) {
+            Ir.replace(call, LLVMConstInt(LLVMTypeOf(call), used ? 1 : 0, 0));
+        }
+        if (!used) {
+            return;
+        }
+        var source = KernelModule.of("ll", Replacement.SOURCE_NAME, replacement.ir());
+        LLVMModuleRef parsed = new Parser(context, backend).parseUserModule(source);
+        LLVMValueRef function = LLVMGetNamedFunction(parsed, replacement.function());
+        LLVMTypeRef wanted = LLVMGlobalGetValueType(placeholder);
+        if (function == null || !Ir.isDefined(function) || !Ir.same(LLVMGlobalGetValueType(function), wanted)) {
+            throw context.error("it must define @" + replacement.function() + " as '" + Ir.text(wanted) + "'");
+        }
+        // Two methods may give their helpers the same names.
+        for (LLVMValueRef symbol : Ir.symbols(parsed)) {
+            if (Symbols.isExported(symbol)) {
+                Symbols.internalize(symbol);
+            }
+        }
+        for (LLVMValueRef defined : Ir.definedFunctions(parsed)) {
+            Attributes.removeString(defined, IrAttributes.KERNEL);
+        }
+        if (Attributes.get(function, Attributes.FUNCTION, "noinline") == null) {
+            Attributes.add(function, Attributes.FUNCTION, "alwaysinline");
+        }
+        LLVMSetFunctionCallConv(function, LLVMCCallConv);
+        LLVMSetLinkage(function, LLVMExternalLinkage);
+        Ir.setName(function, replacement.symbol());
+        undefine(placeholder);
+        link(parsed, source.name());
     }
 
     /** Links the wanted functions that some IR text defines. They replace the module's own of the same names. */

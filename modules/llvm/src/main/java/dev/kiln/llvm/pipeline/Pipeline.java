@@ -27,6 +27,8 @@ import dev.kiln.target.KernelSignature;
 import dev.kiln.target.PortableOperation;
 import dev.kiln.target.Stage;
 import dev.kiln.target.TargetAttribute;
+import dev.kiln.target.internal.ModuleKeys;
+import dev.kiln.target.internal.Replacement;
 import dev.kiln.target.spi.Serialized;
 import dev.kiln.target.spi.StepTimer;
 import java.nio.file.Path;
@@ -90,6 +92,9 @@ public final class Pipeline {
                         || Ir.definedFunctions(module).isEmpty())) {
             throw view.error((Ir.symbols(module).isEmpty() ? "it is empty, so " : "") + "it has no kernel."
                     + " Mark one with the function attribute \"kiln.kernel\", or with ptx_kernel or amdgpu_kernel");
+        }
+        if (!source.option(ModuleKeys.REPLACEMENTS).isEmpty()) {
+            Replacement.attachedTo(source).forEach(compilation.libraries()::replace);
         }
         for (KernelModule library : userLibraries()) {
             compilation.libraries().linkUserLibrary(library);

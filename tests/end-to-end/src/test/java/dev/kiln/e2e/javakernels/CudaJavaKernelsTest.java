@@ -46,6 +46,9 @@ class CudaJavaKernelsTest {
     class SharedArraysOnCuda extends SharedArraysTest {}
 
     @Nested
+    class TargetCodeOnCuda extends TargetCodeTest {}
+
+    @Nested
     class CacheOnCuda extends CacheTest {}
 
     @Nested

@@ -1,5 +1,7 @@
 package dev.kiln.frontend.java.bytecode;
 
+import dev.kiln.frontend.java.classpath.ClassPath;
+import dev.kiln.frontend.java.classpath.RunningClass;
 import dev.kiln.gpu.Gpu;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.Diagnostic;

@@ -1,5 +1,7 @@
 package dev.kiln.frontend.java.bytecode;
 
+import java.lang.classfile.Annotation;
+import java.lang.classfile.AnnotationValue;
 import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.MethodModel;
@@ -117,6 +119,38 @@ public final class MethodInfo {
             }
         }
         return code;
+    }
+
+    /** Returns its annotations of the type {@link dev.kiln.gpu.TargetCode}, in the order of the source. */
+    public List<Annotation> targetCode() {
+        if (Library.isJdk(owner.type)) {
+            return List.of();
+        }
+        try {
+            var annotations = model.findAttribute(Attributes.runtimeInvisibleAnnotations());
+            return annotations.isEmpty()
+                    ? List.of()
+                    : targetCodeIn(annotations.get().annotations());
+        } catch (RuntimeException e) {
+            throw ClassInfo.damaged("an annotation of " + this, e);
+        }
+    }
+
+    private static List<Annotation> targetCodeIn(List<Annotation> annotations) {
+        ClassDesc single = Library.gpu("TargetCode");
+        List<Annotation> found = new ArrayList<>();
+        for (Annotation annotation : annotations) {
+            if (annotation.classSymbol().equals(single)) {
+                found.add(annotation);
+            } else if (annotation.classSymbol().equals(single.nested("List"))) {
+                var repeated = (AnnotationValue.OfArray)
+                        annotation.elements().getFirst().value();
+                for (AnnotationValue one : repeated.values()) {
+                    found.add(((AnnotationValue.OfAnnotation) one).annotation());
+                }
+            }
+        }
+        return found;
     }
 
     /** Returns the name less the numbers in a lambda's, which move when another lambda is added. */

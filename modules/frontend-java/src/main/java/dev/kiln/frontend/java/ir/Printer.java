@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.kiln.target.portable.IrAttributes;
 import dev.kiln.target.portable.IrType;
 import dev.kiln.target.portable.Overload;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
@@ -91,6 +92,56 @@ final class Printer {
             }
         }
         text("}\n");
+    }
+
+    void define(Callee function, InlineAssembly body) {
+        List<Register> parameters = new ArrayList<>();
+        for (IrType type : function.parameters()) {
+            parameters.add(new Register(type, "p" + parameters.size()));
+        }
+        text("define ")
+                .type(function.result())
+                .text(" @" + function.name() + "(")
+                .typed(parameters)
+                .text(") {\n");
+        List<Register> operands = new ArrayList<>();
+        for (Register parameter : parameters) {
+            IrType type = InlineAssembly.inRegister(parameter.type());
+            Register operand =
+                    type.equals(parameter.type()) ? parameter : new Register(type, parameter.name() + ".wide");
+            if (!operand.equals(parameter)) {
+                String cast = parameter.type() == IrType.Scalar.I1 ? " = zext " : " = sext ";
+                operand(operand)
+                        .text(cast)
+                        .typed(parameter)
+                        .text(" to ")
+                        .type(type)
+                        .text("\n");
+            }
+            operands.add(operand);
+        }
+        var result = new Register(InlineAssembly.inRegister(function.result()), "result");
+        boolean gives = result.type() != IrType.Scalar.VOID;
+        boolean touchesMemory = body.touchesMemory();
+        String clobber = !touchesMemory ? "" : body.constraints().isEmpty() ? "~{memory}" : ",~{memory}";
+        text(gives ? "%result = call " : "call ").type(result.type());
+        text(touchesMemory ? " asm sideeffect " : " asm ").quoted(body.text());
+        text(", ")
+                .quoted(body.constraints() + clobber)
+                .text("(")
+                .typed(operands)
+                .text(") nounwind");
+        text(touchesMemory || body.convergent() ? "" : " willreturn memory(none)");
+        text(body.convergent() ? " convergent\n" : "\n");
+        if (!result.type().equals(function.result())) {
+            text("%narrow = trunc ")
+                    .typed(result)
+                    .text(" to ")
+                    .type(function.result())
+                    .text("\n");
+            result = new Register(function.result(), "narrow");
+        }
+        (gives ? text("ret ").typed(result) : text("ret void")).text("\n}\n");
     }
 
     private Printer instruction(Instruction one) {

@@ -120,6 +120,14 @@ final class Calls {
 
     /** Calls a method by compiling its bytecode. A constructor's result is its object. */
     void compile(MethodInfo method, List<Value> arguments, List<ClassDesc> results) {
+        if (code.stuck || method.targetCode().isEmpty()) {
+            compileBody(method, arguments, results);
+        } else {
+            TargetCalls.write(code, method, arguments, results);
+        }
+    }
+
+    void compileBody(MethodInfo method, List<Value> arguments, List<ClassDesc> results) {
         if (code.stuck) {
             skip(results);
         } else if (mustInline(method, arguments)) {

@@ -76,6 +76,10 @@ final class KernelEntry {
             program.report(place, Refusals.NOT_A_KERNEL);
             return;
         }
+        if (!target.targetCode().isEmpty()) {
+            program.report(
+                    place, "a kernel's own method cannot have @TargetCode. Move that to a helper which it calls");
+        }
         Copy body = unit.kernel(target, arguments);
         if (!arguments.contains(Placeholder.REFUSED)) {
             List<Operand> operands = body.key().passed(arguments);

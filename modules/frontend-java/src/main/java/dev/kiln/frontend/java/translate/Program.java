@@ -11,6 +11,8 @@ import dev.kiln.frontend.java.ir.IrModule;
 import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.frontend.java.refusal.Refusals;
 import dev.kiln.frontend.java.specialize.Plan;
+import dev.kiln.frontend.java.targetcode.TargetMethod;
+import dev.kiln.frontend.java.targetcode.Variant;
 import dev.kiln.frontend.java.value.ArrayValue;
 import dev.kiln.frontend.java.value.Origin;
 import dev.kiln.frontend.java.value.Storage;
@@ -36,7 +38,7 @@ public final class Program {
      *
      * @param mayChange whether it holds a table that the running program may write to
      */
-    public record Result(String ir, List<Diagnostic> warnings, boolean mayChange) {}
+    public record Result(String ir, List<Diagnostic> warnings, List<Variant> variants, boolean mayChange) {}
 
     private static final int MAX_IR_CHARS = 128 << 20;
     private static final long MAX_STEPS = 100_000_000;
@@ -47,6 +49,7 @@ public final class Program {
     final Constants constants;
     final boolean checks;
     final IrModule module = new IrModule();
+    final Map<MethodInfo, TargetMethod> targetMethods = new LinkedHashMap<>();
 
     private final Map<Type, Storage> storages = new HashMap<>();
     private final Map<String, Diagnostic> errors = new LinkedHashMap<>();
@@ -168,7 +171,11 @@ public final class Program {
         }
         List<Diagnostic> all = new ArrayList<>(classes.warnings());
         all.addAll(warnings.isEmpty() ? List.of() : byLine(warnings));
-        return new Result(module.text(), all, constants.mayChange);
+        List<Variant> variants = new ArrayList<>();
+        for (TargetMethod method : targetMethods.values()) {
+            variants.addAll(method.variants());
+        }
+        return new Result(module.text(), all, variants, constants.mayChange);
     }
 
     private static List<Diagnostic> byLine(Map<String, Diagnostic> found) {

@@ -1,4 +1,4 @@
-package dev.kiln.frontend.java.bytecode;
+package dev.kiln.frontend.java.classpath;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * The class file of a class that this JVM has loaded. The JVM does not give its bytecode back, and a build may replace
  * the file at any time, so the bytes that were read first are kept for as long as the class lives.
  */
-final class RunningClass {
+public final class RunningClass {
     private static final ClassValue<RunningClass> KNOWN = new ClassValue<>() {
         @Override
         protected RunningClass computeValue(Class<?> type) {
@@ -21,30 +21,32 @@ final class RunningClass {
     };
 
     /** What is known of the file, in the words of a warning. */
-    enum Doubt {
+    public enum Doubt {
         REBUILT_BEFORE_READING("after this JVM loaded the class, so the kernel has the new code and the JVM the old"),
         REBUILT_SINCE(
                 "while this JVM ran. The kernel keeps the old code, as the JVM does unless a debugger swapped it");
 
-        final String consequence;
+        public final String consequence;
 
         Doubt(String consequence) {
             this.consequence = consequence;
         }
     }
 
+    /** The bytes to use, if there is a file. */
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-    record Contents(byte @Nullable [] bytes, @Nullable Doubt doubt) {}
+    public record Contents(
+            byte @Nullable [] bytes, @Nullable Doubt doubt) {}
 
     private byte @Nullable [] first;
     private boolean firstIsNewer;
 
-    static Contents read(ClassLoader loader, String internalName) throws IOException {
+    public static Contents read(ClassLoader loader, String internalName) throws IOException {
         String file = internalName + ".class";
         Class<?> type;
         try {
             // Loading runs none of its code, and settles which version the JVM has.
-            type = Class.forName(Names.display(internalName), false, loader);
+            type = Class.forName(internalName.replace('/', '.'), false, loader);
         } catch (ClassNotFoundException | LinkageError | SecurityException notLoadable) {
             return new Contents(ClassPath.readAll(loader.getResourceAsStream(file)), null);
         }

@@ -1,4 +1,4 @@
-package dev.kiln.frontend.java.bytecode;
+package dev.kiln.frontend.java.classpath;
 
 import dev.kiln.target.CompileException;
 import dev.kiln.target.tool.SafeFiles;
@@ -34,13 +34,13 @@ public final class ClassPath implements AutoCloseable {
     private @Nullable Path packageFolder;
     private String packagePrefix = "";
 
-    ClassPath(List<Path> entries, Set<Path> filesRead) {
+    public ClassPath(List<Path> entries, Set<Path> filesRead) {
         this.entries = new ArrayList<>(entries);
         this.filesRead = filesRead;
     }
 
     /** Searches first beside a class's file, and then from the root of its package's folders. */
-    void addFolderOf(Path folder, String className) {
+    public void addFolderOf(Path folder, String className) {
         packageFolder = folder;
         packagePrefix = className.substring(0, className.lastIndexOf('/') + 1);
         entries.addFirst(rootOf(folder, packagePrefix));
@@ -117,7 +117,7 @@ public final class ClassPath implements AutoCloseable {
     }
 
     /** Reads and closes a stream, if there is one. */
-    static byte @Nullable [] readAll(@Nullable InputStream stream) throws IOException {
+    public static byte @Nullable [] readAll(@Nullable InputStream stream) throws IOException {
         try (stream) {
             return stream == null ? null : readClass(stream);
         }
@@ -132,7 +132,7 @@ public final class ClassPath implements AutoCloseable {
     }
 
     /** Returns the class files of a jar by their internal names, sorted. */
-    static Map<String, byte[]> classesOfJar(String jarName, byte[] jar) {
+    public static Map<String, byte[]> classesOfJar(String jarName, byte[] jar) {
         Map<String, byte[]> classes = new TreeMap<>();
         long total = 0;
         try (var in = new ZipInputStream(new ByteArrayInputStream(jar))) {
