@@ -27,6 +27,7 @@ public final class ClassInfo {
     public final String sourceFile;
     public final boolean isInterface;
     private final boolean isAbstract;
+    public final List<ClassDesc> permitted;
     final List<ClassDesc> interfaces;
     public final ClassDesc nestHost;
     public final List<ClassDesc> nestMembers;
@@ -40,6 +41,8 @@ public final class ClassInfo {
         superclass = model.superclass().isPresent() ? model.superclass().get().asSymbol() : ConstantDescs.CD_Object;
         isInterface = (model.flags().flagsMask() & ClassFile.ACC_INTERFACE) != 0;
         isAbstract = (model.flags().flagsMask() & ClassFile.ACC_ABSTRACT) != 0;
+        var sealed = model.findAttribute(Attributes.permittedSubclasses());
+        permitted = sealed.isPresent() ? symbols(sealed.get().permittedSubclasses()) : List.of();
         interfaces = symbols(model.interfaces());
         var source = model.findAttribute(Attributes.sourceFile());
         sourceFile = source.isPresent() ? source.get().sourceFile().stringValue() : type.displayName() + ".class";

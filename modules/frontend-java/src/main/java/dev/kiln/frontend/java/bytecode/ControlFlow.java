@@ -52,6 +52,16 @@ public final class ControlFlow {
         return loopEnds.getOrDefault(header, header);
     }
 
+    /** Returns the last instruction of the loop with this first one. */
+    public int lastOfLoop(int header) {
+        int last = longerLoops().getOrDefault(header, lastRoundJump(header));
+        // A loop within may end later, if its test is what starts the next round of this one.
+        for (int i = header + 1; i <= last; i++) {
+            last = Math.max(last, lastRoundJump(i));
+        }
+        return last;
+    }
+
     /** Returns the local variables that the loop with this first instruction assigns, or null if there is none. */
     public @Nullable BitSet assignedInLoop(int header) {
         Integer end = loopEnds.get(header);

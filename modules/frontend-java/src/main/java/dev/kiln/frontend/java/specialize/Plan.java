@@ -1,5 +1,6 @@
 package dev.kiln.frontend.java.specialize;
 
+import dev.kiln.frontend.java.bytecode.MethodInfo;
 import java.lang.constant.ClassDesc;
 import java.util.Set;
 
@@ -11,8 +12,16 @@ import java.util.Set;
  *     propagates constants by itself, so this is only for a kernel that needs one here, as the length of an array
  * @param compared the classes whose objects it compares with {@code ==}, which so keep their identity
  * @param listed the types of local array into which it stores what memory cannot hold, such as a row
+ * @param unrolled the loops that are written out, since what they make differs in size from round to round
+ * @param endless the loops that turned out to have no constant, small number of rounds
  */
-public record Plan(boolean onConstants, Waiting waiting, Set<ClassDesc> compared, Set<ClassDesc> listed) {
+public record Plan(
+        boolean onConstants,
+        Waiting waiting,
+        Set<ClassDesc> compared,
+        Set<ClassDesc> listed,
+        Set<Loop> unrolled,
+        Set<Loop> endless) {
     /** What a kernel does in each round of a loop. */
     public enum Waiting {
         /** Its threads never hear from each other, so each loop is a thread's own affair. */
@@ -23,5 +32,8 @@ public record Plan(boolean onConstants, Waiting waiting, Set<ClassDesc> compared
         POLLED
     }
 
-    public static final Plan FIRST = new Plan(false, Waiting.NONE, Set.of(), Set.of());
+    /** A loop, by its first instruction. */
+    public record Loop(MethodInfo method, int header) {}
+
+    public static final Plan FIRST = new Plan(false, Waiting.NONE, Set.of(), Set.of(), Set.of(), Set.of());
 }

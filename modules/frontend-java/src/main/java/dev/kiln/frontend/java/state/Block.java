@@ -81,7 +81,7 @@ public final class Block {
     }
 
     public boolean startsLoop() {
-        return activation.flow.startsLoop(start) && position.equals(activation.at(start));
+        return activation.startsLoop(start) && position.equals(activation.at(start));
     }
 
     Stack stack() {

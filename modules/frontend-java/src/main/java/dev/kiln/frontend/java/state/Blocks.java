@@ -1,6 +1,7 @@
 package dev.kiln.frontend.java.state;
 
 import dev.kiln.frontend.java.ir.Label;
+import dev.kiln.frontend.java.specialize.Plan;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,13 +24,15 @@ public final class Blocks {
 
     public final Numbering numbers = new Numbering();
     final Stack stack;
+    private final Set<Plan.Loop> unrolled;
     private final LongConsumer work;
     private final TreeMap<Position, Block> blocks = new TreeMap<>();
     private final Map<Position, Set<String>> varying = new HashMap<>();
     private @Nullable Block unbounded;
 
     /** @param work counts steps, and throws when there have been too many */
-    public Blocks(Stack stack, LongConsumer work) {
+    public Blocks(Stack stack, Set<Plan.Loop> unrolled, LongConsumer work) {
+        this.unrolled = unrolled;
         this.stack = stack;
         this.work = work;
     }
@@ -38,7 +41,12 @@ public final class Blocks {
         work.accept(steps);
     }
 
-    /** Returns the block at a position, for a jump that is about to be added. */
+    /** Returns the block of an instruction, for a jump that is about to be added. */
+    public Block at(Activation from, int start) {
+        Activation activation = from.towards(start, unrolled);
+        return at(activation, activation.at(start), start);
+    }
+
     public Block at(Activation activation, Position position, int start) {
         Block block = blocks.get(position);
         if (block == null) {

@@ -5,7 +5,6 @@ import dev.kiln.frontend.java.bytecode.Frame;
 import dev.kiln.frontend.java.bytecode.Liveness;
 import dev.kiln.frontend.java.value.Aggregate;
 import dev.kiln.frontend.java.value.ArrayValue;
-import dev.kiln.frontend.java.value.Choice;
 import dev.kiln.frontend.java.value.Origin;
 import dev.kiln.frontend.java.value.Placeholder;
 import dev.kiln.frontend.java.value.Token;
@@ -111,15 +110,17 @@ public final class State {
         return Token.reference(contents.type().symbol, cell);
     }
 
-    private void vacate(int cell, Numbering numbers) {
-        Aggregate contents = cells.remove(cell);
-        if (contents != null) {
-            int older = numbers.of(List.of(cell));
-            cells.put(cell, contents);
-            vacate(older, numbers);
-            cells.put(older, Objects.requireNonNull(cells.remove(cell)));
-            replace(Token.reference(contents.type().symbol, cell), Token.reference(contents.type().symbol, older));
+    void vacate(int cell, Numbering numbers) {
+        if (cells.containsKey(cell)) {
+            vacate(numbers.older(cell), numbers);
+            renumber(cell, numbers.older(cell));
         }
+    }
+
+    void renumber(int cell, int number) {
+        Aggregate contents = Objects.requireNonNull(cells.remove(cell));
+        cells.put(number, contents);
+        replace(Token.reference(contents.type().symbol, cell), Token.reference(contents.type().symbol, number));
     }
 
     /**
@@ -171,11 +172,6 @@ public final class State {
     /** Returns the arrays in use that may be in some memory. */
     public List<ArrayValue> arraysIn(Origin origin) {
         return new Census(this, List.of()).arraysIn(origin);
-    }
-
-    /** Returns a choice between objects of one class that nothing else refers to, and that so could be one object. */
-    public @Nullable Choice needlessChoice() {
-        return cells.isEmpty() ? null : new Census(this, List.of()).needlessChoice();
     }
 
     /** Returns how many values it holds. */

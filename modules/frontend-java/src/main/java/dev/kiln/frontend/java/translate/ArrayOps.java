@@ -3,7 +3,6 @@ package dev.kiln.frontend.java.translate;
 import static java.lang.constant.ConstantDescs.CD_int;
 
 import dev.kiln.frontend.java.bytecode.Operator;
-import dev.kiln.frontend.java.bytecode.Relation;
 import dev.kiln.frontend.java.ir.Builder;
 import dev.kiln.frontend.java.ir.Constant;
 import dev.kiln.frontend.java.ir.Operand;
@@ -96,15 +95,7 @@ final class ArrayOps {
 
     private void forEachIndex(Scalar index, int length, IntConsumer path) {
         code.checks.index(index, Scalar.of(length));
-        List<Operand> flags = new ArrayList<>();
-        for (int i = 0; i < length; i++) {
-            flags.add(code.arithmetic.compare(Relation.EQ, index, i));
-        }
-        if (length == 0) {
-            code.endUnreachable();
-        } else {
-            code.fork(flags, path);
-        }
+        code.forEachValue(index, length, path);
     }
 
     private boolean isArray(Value value) {
@@ -151,12 +142,7 @@ final class ArrayOps {
             return value;
         }
         if (type.is(Type.Kind.CHOICE)) {
-            Choice choice = Choice.from(value);
-            if (choice.options().size() != 1) {
-                return choice.options().isEmpty() ? Value.zero(type) : null;
-            }
-            Value option = fit(choice.options().getFirst(), type.members.getFirst(), true);
-            return option == null || option.isRefused() ? option : new Choice(type, choice.flags(), List.of(option));
+            return fitChoice(Choice.from(value), type);
         }
         Value object = local || type.hasArrays ? value : code.state.contents(code.types.nonNull(value));
         if (object.isRefused() || object.type().isNumber()) {
@@ -174,6 +160,26 @@ final class ArrayOps {
             fields.add(fitted);
         }
         return new Aggregate(type, fields);
+    }
+
+    private @Nullable Value fitChoice(Choice choice, Type type) {
+        var empty = (Choice) Value.zero(type);
+        List<Operand> flags = new ArrayList<>(empty.flags());
+        List<Value> options = new ArrayList<>(empty.options());
+        for (int i = 0; i < choice.options().size(); i++) {
+            Value option = choice.options().get(i);
+            int at = 0;
+            while (at < options.size() && !type.members.get(at).symbol.equals(option.type().symbol)) {
+                at++;
+            }
+            Value fitted = at < options.size() ? fit(option, type.members.get(at), true) : null;
+            if (fitted == null || fitted.isRefused()) {
+                return fitted;
+            }
+            flags.set(at, choice.flags().get(i));
+            options.set(at, fitted);
+        }
+        return new Choice(type, flags, options);
     }
 
     /** Notes that a call asks for a shared array, and warns if what it gave before is still in use. */

@@ -12,8 +12,10 @@ import dev.kiln.frontend.java.ir.Constant;
 import dev.kiln.frontend.java.ir.Label;
 import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.frontend.java.refusal.Refusals;
+import dev.kiln.frontend.java.specialize.Plan;
 import dev.kiln.frontend.java.state.Activation;
 import dev.kiln.frontend.java.state.Block;
+import dev.kiln.frontend.java.state.Crowd;
 import dev.kiln.frontend.java.state.Position;
 import dev.kiln.frontend.java.state.State;
 import dev.kiln.frontend.java.value.Arithmetic;
@@ -53,8 +55,8 @@ import org.jspecify.annotations.Nullable;
 final class BlockTranslator {
     static final Operand UNKNOWN_FLAG = new Operand.Poison(IrType.Scalar.I1);
 
-    /** How deep in other objects a loop's objects can be made one. */
-    private static final int MAX_JOINS = 8;
+    /** The most that are made one at the start of a round. */
+    private static final int MAX_CROWDS = 64;
 
     final MethodTranslator method;
     final Program program;
@@ -101,11 +103,14 @@ final class BlockTranslator {
     }
 
     void translate() {
-        if (block.startsLoop()) {
-            checks.beginRound();
+        if (here.startsLoop(index) && beginRound()) {
+            return;
         }
-        if (here.flow.startsLoop(index)) {
-            joinObjects();
+        Plan.Loop overrun = here.overrun();
+        if (overrun != null) {
+            method.unit.cannotUnroll(overrun);
+            endUnreachable();
+            return;
         }
         refuseGuards();
         for (; !ended; index++) {
@@ -125,23 +130,25 @@ final class BlockTranslator {
         }
     }
 
-    /**
-     * A variable that keeps the best object so far would become a choice between those of every round. Parting the paths
-     * and joining them again makes one object of them.
-     */
-    private void joinObjects() {
-        Choice choice = state.needlessChoice();
-        if (choice != null && block.position.length() < here.at(index).length() + MAX_JOINS) {
-            Block joined = method.blocks.at(here, block.position.then(0), index);
-            List<Operand> flags = new ArrayList<>(choice.flags());
-            flags.addAll(choice.isNullable() ? List.of(Constant.TRUE) : List.of());
-            fork(flags, option -> {
-                state.replace(
-                        choice,
-                        option < choice.options().size() ? choice.options().get(option) : Value.NULL);
+    /** Begins a round of a loop, and returns whether that has ended the block. */
+    private boolean beginRound() {
+        if (block.startsLoop()) {
+            checks.beginRound();
+        }
+        Position position = block.position;
+        if (position.length() >= here.at(index).length() + MAX_CROWDS) {
+            return false;
+        }
+        int number = method.blocks.numbers.of(List.of("crowd", position));
+        Crowd crowd = Crowd.find(state, number, method.blocks.numbers);
+        if (crowd != null) {
+            Block joined = method.blocks.at(here, position.then(0), index);
+            fork(crowd.choice().flagsWithNull(), option -> {
+                crowd.choose(state, option, number);
                 goTo(joined);
             });
         }
+        return crowd != null;
     }
 
     /** Refuses a {@code try} that starts here, and goes on into its handlers to find what else is wrong. */
@@ -342,6 +349,19 @@ final class BlockTranslator {
         }
     }
 
+    /** Writes a path for each value of an integer that is from 0 to below a limit. */
+    void forEachValue(Scalar number, int limit, IntConsumer path) {
+        List<Operand> flags = new ArrayList<>();
+        for (int i = 0; i < limit; i++) {
+            flags.add(arithmetic.compare(Relation.EQ, number, i));
+        }
+        if (limit == 0) {
+            endUnreachable();
+        } else {
+            fork(flags, path);
+        }
+    }
+
     /** Returns a new number for an object or an array that this instruction creates. */
     int nextMade() {
         return made++;
@@ -370,7 +390,7 @@ final class BlockTranslator {
     }
 
     private Block blockAt(int target) {
-        return method.blocks.at(here, here.at(target), target);
+        return method.blocks.at(here, target);
     }
 
     private void goTo(int target) {

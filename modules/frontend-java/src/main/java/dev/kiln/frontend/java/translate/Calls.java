@@ -175,7 +175,7 @@ final class Calls {
         var back = new Activation.Return(code.here, code.index, state.suspendedSlots(), results);
         var callee = new Activation(call, code.nextInlined(), back);
         state.enter(code.method.start(callee, arguments));
-        code.goTo(code.method.blocks.at(callee, callee.at(0), 0));
+        code.goTo(code.method.blocks.at(callee, 0));
     }
 
     void leave(Opcode opcode) {
@@ -213,7 +213,7 @@ final class Calls {
         deliver(result, back.results());
         if (!code.stuck) {
             int next = back.index() + 1;
-            code.goTo(code.method.blocks.at(back.caller(), back.caller().at(next), next));
+            code.goTo(code.method.blocks.at(back.caller(), next));
         }
     }
 

@@ -207,7 +207,7 @@ final class Constants {
         if (element.is(Type.Kind.NONE)) {
             return null;
         }
-        program.spend(values.length * Math.max(1, element.parts.size()));
+        program.spend((long) values.length * Math.max(1, element.parts.size()));
         Storage storage = program.storage(element);
         List<Operand> elements = new ArrayList<>();
         for (Object value : values) {

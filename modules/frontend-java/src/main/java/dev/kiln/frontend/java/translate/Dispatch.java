@@ -139,6 +139,12 @@ final class Dispatch {
             code.calls.deliver(Token.ofClass(actual), results);
         } else if (actual.isArray() && called.name().equals("clone")) {
             call(called, JdkMethods.substitute(program.classes, "clone", 1), arguments);
+        } else if (receiver.is(Type.Kind.ENUM)
+                && called.name().equals("name")
+                && called.type().parameterCount() == 0) {
+            List<String> names = program.classes.lineage(actual).getFirst().enumConstants();
+            code.forEachValue(
+                    (Scalar) receiver, names.size(), i -> code.calls.deliver(Value.text(names.get(i)), results));
         } else if (receiver.is(Type.Kind.ENUM)) {
             callOnConstant(called, arguments);
         } else if (receiver.is(Type.Kind.TEXT) || receiver.is(Type.Kind.EXCEPTION)) {

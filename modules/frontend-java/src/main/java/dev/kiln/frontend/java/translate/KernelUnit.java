@@ -31,6 +31,8 @@ final class KernelUnit implements Copies.Translator {
     private final Map<List<Object>, SharedCall> sharedCalls = new HashMap<>();
     private final Set<ClassDesc> compared;
     private final Set<ClassDesc> listed;
+    private final Set<Plan.Loop> unrolled;
+    private final Set<Plan.Loop> endless;
     private final int earlierRefusals;
 
     /** Whether a thread can learn anything from another. */
@@ -44,26 +46,45 @@ final class KernelUnit implements Copies.Translator {
         copies = new Copies(this, plan.onConstants());
         compared = new HashSet<>(plan.compared());
         listed = new HashSet<>(plan.listed());
+        unrolled = new HashSet<>(plan.unrolled());
+        endless = new HashSet<>(plan.endless());
         earlierRefusals = program.refusals();
     }
 
     /** Returns the plan that the kernel, now translated, turns out to need, or null if it had that one. */
     @Nullable
     Plan betterPlan() {
-        if (!compared.equals(plan.compared()) || !listed.equals(plan.listed())) {
-            return new Plan(plan.onConstants(), Plan.Waiting.NONE, compared, listed);
+        if (!compared.equals(plan.compared()) || !listed.equals(plan.listed()) || !endless.equals(plan.endless())) {
+            return plan(plan.onConstants(), Plan.Waiting.NONE);
         }
         // With constants an array may get its length, and what was refused may prove to be out of reach.
         if (program.refusals() > earlierRefusals) {
-            return plan.onConstants() || copies.isRunaway()
-                    ? null
-                    : new Plan(true, Plan.Waiting.NONE, compared, listed);
+            boolean untried = !plan.onConstants() || !unrolled.equals(plan.unrolled());
+            return untried && !copies.isRunaway() ? plan(true, Plan.Waiting.NONE) : null;
         }
         if (cooperates && hasLoops && plan.waiting() == Plan.Waiting.NONE) {
-            return new Plan(
-                    plan.onConstants(), sites.isEmpty() ? Plan.Waiting.MARKED : Plan.Waiting.POLLED, compared, listed);
+            return plan(plan.onConstants(), sites.isEmpty() ? Plan.Waiting.MARKED : Plan.Waiting.POLLED);
         }
         return null;
+    }
+
+    private Plan plan(boolean onConstants, Plan.Waiting waiting) {
+        unrolled.removeAll(endless);
+        return new Plan(onConstants, waiting, compared, listed, unrolled, endless);
+    }
+
+    /** Asks for the first loop that has not been tried to be written out, once constants alone have not helped. */
+    void unrollOneOf(List<Plan.Loop> loops) {
+        for (Plan.Loop loop : plan.onConstants() ? loops : List.<Plan.Loop>of()) {
+            if (!plan.unrolled().contains(loop) && !endless.contains(loop)) {
+                unrolled.add(loop);
+                return;
+            }
+        }
+    }
+
+    void cannotUnroll(Plan.Loop loop) {
+        endless.add(loop);
     }
 
     /** Asks for a plan in which the objects of a class keep their identity. Returns false if this is one already. */

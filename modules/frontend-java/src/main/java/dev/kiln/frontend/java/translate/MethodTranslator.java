@@ -34,11 +34,11 @@ final class MethodTranslator {
         this.unit = unit;
         root = new Activation(call, Position.ROOT, null);
         writer = new FunctionWriter(unit.program, call.key(), effects, call.caller() == null);
-        blocks = new Blocks(writer, unit.program::spend);
+        blocks = new Blocks(writer, unit.plan.unrolled(), unit.program::spend);
     }
 
     Copy translate() {
-        Block block = blocks.at(root, root.at(0), 0);
+        Block block = blocks.at(root, 0);
         blocks.jump(
                 null,
                 FunctionWriter.ENTRY,
@@ -57,6 +57,7 @@ final class MethodTranslator {
         Block unbounded = blocks.unbounded();
         if (unbounded != null) {
             unit.program.report(unbounded.activation.place(unbounded.start), Refusals.NEEDS_HEAP);
+            unit.unrollOneOf(List.of(new Plan.Loop(unbounded.activation.method, unbounded.start)));
         }
         if (effects.convergent || unit.plan.waiting() != Plan.Waiting.NONE) {
             blocks.markLoopEnds();
@@ -77,7 +78,7 @@ final class MethodTranslator {
 
     /** Returns the block in which the function's results merge. It stands after the last instruction. */
     Block exit() {
-        return blocks.at(root, root.at(Integer.MAX_VALUE), Integer.MAX_VALUE);
+        return blocks.at(root, Integer.MAX_VALUE);
     }
 
     /** Returns a method's first frame, having refused what it has that no path through it would show. */

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** The arrays that a kernel creates. Each {@code new} has its own memory in the function that it is inlined in. */
 final class NewArrays {
     private static final int MAX_LOCAL_BYTES = 32 << 10;
+    private static final int SHORT_LIST = 16;
     private static final int MAX_LISTED = 2048;
 
     private final BlockTranslator code;
@@ -67,14 +68,16 @@ final class NewArrays {
     private Value create(ClassDesc type, List<Integer> lengths) {
         ClassDesc innermost = type;
         boolean dense = true;
+        int count = 1;
         for (int i = 0; i < lengths.size(); i++) {
+            count *= lengths.get(i);
             // Empty rows would all have one address.
             dense &= !code.method.unit.plan.listed().contains(innermost) && (i == 0 || lengths.get(i) > 0);
             innermost = innermost.componentType();
         }
-        Type element = code.program.types.of(innermost);
-        if (dense && isPlain(element)) {
-            return inMemory(element.isPrimitive() ? element : Type.choice(List.of(element), true), lengths);
+        Type element = dense ? inMemory(innermost, count) : Type.NONE;
+        if (!element.is(Type.Kind.NONE)) {
+            return inMemory(element, lengths);
         }
         int length = lengths.getFirst();
         listed += length;
@@ -95,6 +98,18 @@ final class NewArrays {
         }
         code.state.update((Token) list, Aggregate.list(type, elements));
         return list;
+    }
+
+    /** A short list is better than memory, as it knows each element's class. A long one is slow to compile. */
+    private Type inMemory(ClassDesc element, int count) {
+        Type type = code.program.types.of(element);
+        if (isPlain(type)) {
+            return type.isPrimitive() ? type : Type.choice(element, List.of(type));
+        }
+        Type choice = count > SHORT_LIST && element.isClassOrInterface()
+                ? code.program.types.inLongArray(element)
+                : Type.NONE;
+        return choice.is(Type.Kind.NONE) || (long) count * Storage.size(choice) > MAX_LOCAL_BYTES ? Type.NONE : choice;
     }
 
     private ArrayValue inMemory(Type element, List<Integer> lengths) {
@@ -148,6 +163,7 @@ final class NewArrays {
             Number known = length.integer();
             if (known == null) {
                 code.method.unit.refuseForWantOfConstant(code.place(), code.here.call, Refusals.ARRAY_LENGTH);
+                code.method.unit.unrollOneOf(code.here.loopsAround(code.index));
                 return null;
             }
             count *= known.intValue();

@@ -226,10 +226,8 @@ final class ObjectOps {
     void recordEquals(Value record, Value other) {
         code.forEachOption(record, left -> {
             Choice right = Choice.from(other);
-            List<Operand> flags = new ArrayList<>(right.flags());
-            flags.addAll(right.isNullable() ? List.of(Constant.TRUE) : List.of());
-            code.fork(flags, i -> {
-                Value option = i < right.options().size() ? right.options().get(i) : Value.NULL;
+            code.fork(right.flagsWithNull(), i -> {
+                Value option = right.optionOrNull(i);
                 if (left.isRefused() || option.isRefused()) {
                     code.push(BlockTranslator.standIn(CD_boolean));
                 } else if (option.type().symbol.equals(left.type().symbol)) {

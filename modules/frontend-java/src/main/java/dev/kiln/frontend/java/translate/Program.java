@@ -114,8 +114,8 @@ public final class Program {
     ArrayValue characters(String literal) {
         return characters.computeIfAbsent(literal, _ -> {
             List<Operand> elements = new ArrayList<>();
-            for (char c : literal.toCharArray()) {
-                elements.add(new Constant(IrType.Scalar.I16, c));
+            for (int i = 0; i < literal.length(); i++) {
+                elements.add(new Constant(IrType.Scalar.I16, literal.charAt(i)));
             }
             Operand table = module.table(IrType.Scalar.I16, elements);
             return new ArrayValue(

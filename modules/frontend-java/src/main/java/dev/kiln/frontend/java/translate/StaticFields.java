@@ -10,11 +10,15 @@ import dev.kiln.frontend.java.value.Scalar;
 import dev.kiln.frontend.java.value.Type;
 import dev.kiln.frontend.java.value.Value;
 import java.lang.classfile.ClassFile;
+import java.lang.constant.ClassDesc;
 import java.util.ArrayList;
 import java.util.List;
 
 /** What a kernel reads from static fields, and from the fields of enum constants. */
 final class StaticFields {
+    /** Its one flag turns on the JDK's logging of boxing in iterators. */
+    private static final ClassDesc TRIPWIRE = ClassDesc.of("java.util.Tripwire");
+
     private final BlockTranslator code;
     private final Program program;
 
@@ -27,6 +31,9 @@ final class StaticFields {
         boolean inLibrary = Library.contains(named.owner());
         if (named.name().equals("$assertionsDisabled")) {
             return Scalar.of(program.checks && !inLibrary ? 0 : 1);
+        }
+        if (named.owner().equals(TRIPWIRE)) {
+            return Scalar.of(0);
         }
         if (named.owner().equals(Library.SYSTEM)) {
             return refuse(named, Refusals.unavailable(named.toString()));

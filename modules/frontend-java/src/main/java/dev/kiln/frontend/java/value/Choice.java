@@ -34,6 +34,17 @@ public record Choice(Type type, List<Operand> flags, List<Value> options) implem
         return type.isNullable();
     }
 
+    /** Returns the flags, and then a set one that stands for null if it may be that. */
+    public List<Operand> flagsWithNull() {
+        List<Operand> all = new ArrayList<>(flags);
+        all.addAll(isNullable() ? List.of(Constant.TRUE) : List.of());
+        return all;
+    }
+
+    public Value optionOrNull(int index) {
+        return index < options.size() ? options.get(index) : NULL;
+    }
+
     /** Returns what it is, given that it is one of the options with these indices. */
     public Value among(List<Integer> indices, boolean nullable) {
         List<Operand> keptFlags = new ArrayList<>();

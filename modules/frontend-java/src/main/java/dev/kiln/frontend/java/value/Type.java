@@ -182,7 +182,7 @@ public final class Type {
     }
 
     /** A choice of one option has that option's class. */
-    public static Type choice(List<Type> options, boolean nullable) {
+    static Type choice(List<Type> options, boolean nullable) {
         List<IrType.Scalar> parts = new ArrayList<>();
         for (Type option : options) {
             parts.add(IrType.Scalar.I1);
@@ -190,6 +190,11 @@ public final class Type {
         }
         ClassDesc symbol = options.size() == 1 ? options.getFirst().symbol : CD_Object;
         return new Type(Kind.CHOICE, symbol, TypeKind.REFERENCE, nullable ? NULLABLE : PLAIN, options, parts);
+    }
+
+    /** Returns the type of an array's element that is null or one of some types. */
+    public static Type choice(ClassDesc declared, List<Type> options) {
+        return new Type(Kind.CHOICE, declared, TypeKind.REFERENCE, NULLABLE, options, choice(options, true).parts);
     }
 
     public boolean isNullable() {

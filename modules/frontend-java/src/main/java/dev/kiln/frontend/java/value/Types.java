@@ -8,10 +8,13 @@ import dev.kiln.frontend.java.bytecode.Primitives;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Gives each class its type on the device, or {@link Type#NONE} where it has none. */
 public final class Types {
@@ -56,6 +59,28 @@ public final class Types {
         return names;
     }
 
+    /**
+     * Returns a form in which a local array can hold objects that are no plain records: those of a class whose fields are
+     * final and plain, or of a sealed type's classes. It is a choice that may be null, or else {@link Type#NONE}.
+     */
+    public Type inLongArray(ClassDesc symbol) {
+        List<Type> options = new ArrayList<>();
+        Set<ClassDesc> seen = new HashSet<>();
+        for (var work = new ArrayDeque<>(List.of(symbol)); !work.isEmpty(); ) {
+            ClassInfo info = classes.find(work.remove());
+            if (info == null || Library.isJdk(info.type) || (info.isAbstract() && info.permitted.isEmpty())) {
+                return Type.NONE;
+            }
+            if (seen.add(info.type)) {
+                work.addAll(info.isEnum() ? List.of() : info.permitted);
+                if (info.isEnum() || !info.isAbstract()) {
+                    options.add(info.isEnum() ? of(info.type) : record(info));
+                }
+            }
+        }
+        return options.isEmpty() || options.contains(Type.NONE) ? Type.NONE : Type.choice(symbol, options);
+    }
+
     private Type resolve(ClassDesc symbol) {
         TypeKind primitive = Primitives.kindOf(symbol);
         if (primitive != null) {
@@ -87,7 +112,7 @@ public final class Types {
             Type field = of(declared.type);
             parts += Math.max(1, field.parts.size());
             boolean plain = field.isPrimitive() || field.is(Type.Kind.ENUM) || field.is(Type.Kind.RECORD);
-            if (!plain || parts > MAX_RECORD_PARTS) {
+            if (!plain || !declared.is(ClassFile.ACC_FINAL) || parts > MAX_RECORD_PARTS) {
                 return Type.NONE;
             }
             members.add(field);
