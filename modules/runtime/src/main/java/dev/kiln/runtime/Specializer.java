@@ -113,17 +113,12 @@ abstract sealed class Specializer {
         }
 
         private void capture(Passing declared, @Nullable Object value, List<Object> leaves) {
-            if (value == null || declared == Passing.SHAPED || lacksStruct(value) || !isParameter(value)) {
+            if (value == null || declared == Passing.SHAPED || lacksStruct(value) || value.getClass().isArray()) {
                 hold(new ObjectArgument("a kernel in " + module.name() + " captures", value, false), leaves);
             } else {
                 heldShapes.add(ValueShape.DECLARED);
                 leaves.add(Objects.requireNonNull(Launch.unwrapped(value)));
             }
-        }
-
-        /** A lambda's code does not say which records a view has, so its shape must. */
-        private static boolean isParameter(Object value) {
-            return !value.getClass().isArray() && !value.getClass().getName().startsWith("dev.kiln.gpu.RecordView");
         }
 
         private void hold(ObjectArgument object, List<Object> leaves) {

@@ -14,6 +14,8 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
+import java.lang.reflect.ParameterizedType;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A running method that is to be a kernel, and how each of its arguments is passed. Immutable. */
@@ -62,7 +64,10 @@ public final class JavaMethod {
         types = new ArrayList<>(type.parameterList());
         passing = new ArrayList<>();
         for (Class<?> parameter : types) {
-            passing.add(passing(parameter));
+            boolean open = isView(parameter)
+                    && parameter.getTypeParameters().length > 0
+                    && !namesItsRecord(owner, method, type, passing.size());
+            passing.add(open ? Passing.SHAPED : passing(parameter));
         }
         if (hasReceiver) {
             types.addFirst(owner);
@@ -164,8 +169,25 @@ public final class JavaMethod {
         if (type.isRecord()) {
             return numbersIn(type, new ArrayList<>()) > 0 ? Passing.STRUCT : Passing.SHAPED;
         }
-        boolean view = type.getName().startsWith("dev.kiln.gpu.") && !type.isInterface();
-        return type.isPrimitive() || Boxes.isBox(type) || type.isEnum() || view ? Passing.PLAIN : Passing.SHAPED;
+        return type.isPrimitive() || Boxes.isBox(type) || type.isEnum() || isView(type) ? Passing.PLAIN : Passing.SHAPED;
+    }
+
+    private static boolean isView(Class<?> type) {
+        return type.getName().startsWith("dev.kiln.gpu.") && Modifier.isFinal(type.getModifiers());
+    }
+
+    /** Returns whether a parameter is declared as a view of one class of records. That of a lambda never is. */
+    private static boolean namesItsRecord(Class<?> owner, String name, MethodType type, int parameter) {
+        for (Class<?> within = owner; within != null; within = within.getSuperclass()) {
+            for (Method method : within.getDeclaredMethods()) {
+                if (method.getName().equals(name) && Arrays.equals(method.getParameterTypes(), type.parameterArray())) {
+                    return method.getGenericParameterTypes()[parameter] instanceof ParameterizedType view
+                            && view.getActualTypeArguments()[0] instanceof Class<?> element
+                            && element.isRecord();
+                }
+            }
+        }
+        return false;
     }
 
     /** Returns a positive number if a record has numbers, and a negative one if it has anything else. */

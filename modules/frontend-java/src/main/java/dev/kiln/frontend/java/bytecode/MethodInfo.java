@@ -14,6 +14,7 @@ import java.lang.constant.ConstantDescs;
 import java.lang.constant.MethodTypeDesc;
 import java.util.ArrayList;
 import java.util.List;
+import java.lang.classfile.Signature;
 import org.jspecify.annotations.Nullable;
 
 /** A method of a class file, whose code is decoded when it is first needed. Safe for many threads. */
@@ -80,6 +81,23 @@ public final class MethodInfo {
             slot += TypeKind.from(argument).slotSize();
         }
         return names;
+    }
+
+    /** Returns the class {@code C} of a parameter that is declared as {@code Generic<C>}. A lambda declares none. */
+    public @Nullable ClassDesc typeArgument(int parameter) {
+        List<Signature> declared = model.findAttribute(Attributes.signature())
+                .map(generic -> generic.asMethodSignature().arguments())
+                .orElse(List.of());
+        if (parameter >= 0
+                && declared.size() == type().parameterCount()
+                && declared.get(parameter) instanceof Signature.ClassTypeSig generic
+                && generic.typeArgs().size() == 1
+                && generic.typeArgs().getFirst() instanceof Signature.TypeArg.Bounded argument
+                && argument.wildcardIndicator() == Signature.TypeArg.Bounded.WildcardIndicator.NONE
+                && argument.boundType() instanceof Signature.ClassTypeSig named) {
+            return named.classDesc();
+        }
+        return null;
     }
 
     public MethodRef ref() {

@@ -35,8 +35,8 @@ public final class ArgumentShapes {
         boolean plain = method.isStatic()
                 && classes.option(ValueShape.KEY).isEmpty()
                 && classes.option(ModuleKeys.CONSTANT).isEmpty();
-        for (ClassDesc declared : method.type().parameterList()) {
-            plain &= KernelParameters.carries(types.of(declared));
+        for (int i = 0; plain && i < method.type().parameterCount(); i++) {
+            plain = KernelParameters.carries(ViewTypes.declared(types, method, i));
         }
         return plain;
     }
@@ -71,7 +71,7 @@ public final class ArgumentShapes {
         var literals = new FixedLiterals(classes, types, method, index);
         boolean receiver = index == 0 && !method.isStatic();
         if (shape.kind() == Kind.DECLARED
-                && (receiver || literals.apply() || !KernelParameters.carries(types.of(declared)))) {
+                && (receiver || literals.apply() || !KernelParameters.carries(ViewTypes.declared(types, method, index)))) {
             values = 0;
             shape = implied(declared, index, 0);
         }
@@ -90,7 +90,7 @@ public final class ArgumentShapes {
         if (declared.isArray() && !types.of(declared.componentType()).is(Type.Kind.NONE)) {
             throw unfit(index, declared, "which a kernel cannot take. Use an array of one dimension, or a FloatView2D");
         }
-        if (info == null || info.isAbstract() || Library.isJdk(declared) || depth > Dissection.MAX_DEPTH) {
+        if (info == null || info.isAbstract() || Library.isJdk(declared) || declared.equals(Types.RECORD_VIEW) || depth > Dissection.MAX_DEPTH) {
             throw unfit(
                     index,
                     declared,
@@ -106,7 +106,8 @@ public final class ArgumentShapes {
             if (++values > Dissection.MAX_VALUES) {
                 throw unfit(index, declared, "and the limit is " + Dissection.MAX_VALUES + " values. Use a buffer");
             }
-            fields.add(implied(field.type, index, depth + 1));
+            boolean flatView = fields.isEmpty() && ViewTypes.rank(declared) > 1;
+            fields.add(implied(flatView ? ViewTypes.flatClass(declared) : field.type, index, depth + 1));
         }
         return new ValueShape(Kind.OBJECT, List.of(declared.descriptorString()), fields);
     }

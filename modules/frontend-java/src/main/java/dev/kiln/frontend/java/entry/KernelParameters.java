@@ -19,6 +19,8 @@ import dev.kiln.target.portable.IrAttributes;
 import dev.kiln.target.portable.IrType;
 import java.util.ArrayList;
 import java.util.List;
+import dev.kiln.frontend.java.value.Types;
+import dev.kiln.frontend.java.bytecode.MethodInfo;
 import java.util.Set;
 
 /** The parameters of a kernel's signature, each a number, a struct or a buffer. */
@@ -32,6 +34,11 @@ public final class KernelParameters {
         this.ir = ir;
     }
 
+    /** Returns the type of a method's argument as far as it is declared. The receiver is the first. */
+    public static Type declared(Types types, MethodInfo method, int index) {
+        return ViewTypes.declared(types, method, index);
+    }
+
     /** Returns whether one parameter can carry a value of a type. */
     public static boolean carries(Type type) {
         return !type.parts.isEmpty() && (!type.is(Type.Kind.ARRAY) || Storage.fitsBuffer(type.element()));
@@ -41,6 +48,9 @@ public final class KernelParameters {
     public Value add(Type type) {
         int index = types.size();
         types.add(type);
+        if (isShaped(type)) {
+            return ViewTypes.unpack(type, parameter(type, index));
+        }
         if (!isBuffer(type)) {
             return Storage.asArgument(type).unpack(ir, parameter(type, index), Set.of());
         }
@@ -60,7 +70,7 @@ public final class KernelParameters {
         for (Type type : types) {
             int index = signature.size();
             signature.add(declare(kernel, type, index, !written.contains(parameter(type, index))));
-            if (type.is(Type.Kind.ENUM) || type.is(Type.Kind.RECORD)) {
+            if (type.is(Type.Kind.ENUM) || (type.is(Type.Kind.RECORD) && !isShaped(type))) {
                 declared.add(new DeclaredClass(index, Names.display(type.symbol), enumSizes(type)));
             }
         }
@@ -75,11 +85,24 @@ public final class KernelParameters {
             kernel.addParameter(parameter(type, index), Function.Promise.NONE);
             return Parameter.of(Storage.argumentLayout(type));
         }
-        boolean array = type.is(Type.Kind.ARRAY);
-        kernel.addParameter(parameter(type, index), readOnly ? Function.Promise.READ_ONLY : Function.Promise.NONE);
-        kernel.addParameter(length(index), array ? Function.Promise.INT_LENGTH : Function.Promise.LONG_LENGTH);
-        ElementType element = Storage.elementType(type.element());
-        Parameter buffer = array ? Parameter.array(element) : Parameter.view(element);
+        Function.Promise use = readOnly ? Function.Promise.READ_ONLY : Function.Promise.NONE;
+        Parameter buffer;
+        if (isShaped(type)) {
+            kernel.addParameter(new Register(IrType.Scalar.PTR, "p" + index + ".allocated"), use);
+            kernel.addParameter(parameter(type, index), use);
+            List<Register> words = ViewTypes.words(type, parameter(type, index));
+            for (int i = 0; i < words.size(); i++) {
+                boolean size = i >= 1 && i <= ViewTypes.rank(type.symbol);
+                kernel.addParameter(words.get(i), size ? Function.Promise.LONG_LENGTH : Function.Promise.NONE);
+            }
+            buffer = Parameter.memRef(ViewTypes.memRef(type));
+        } else {
+            boolean array = type.is(Type.Kind.ARRAY);
+            kernel.addParameter(parameter(type, index), use);
+            kernel.addParameter(length(index), array ? Function.Promise.INT_LENGTH : Function.Promise.LONG_LENGTH);
+            ElementType element = Storage.elementType(type.element());
+            buffer = array ? Parameter.array(element) : Parameter.view(element);
+        }
         return readOnly ? buffer.asReadOnly() : buffer;
     }
 
@@ -96,7 +119,11 @@ public final class KernelParameters {
     }
 
     private static boolean isBuffer(Type type) {
-        return type.is(Type.Kind.ARRAY) || type.is(Type.Kind.VIEW);
+        return type.is(Type.Kind.ARRAY) || type.is(Type.Kind.VIEW) || isShaped(type);
+    }
+
+    private static boolean isShaped(Type type) {
+        return ViewTypes.rank(type.symbol) > 1;
     }
 
     private static Register parameter(Type type, int index) {

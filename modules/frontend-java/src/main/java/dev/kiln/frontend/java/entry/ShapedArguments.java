@@ -80,7 +80,7 @@ public final class ShapedArguments {
 
     private Value argument(ValueShape shape, int index) throws UnfitArgument {
         ClassDesc declared = method.argumentTypes().get(index);
-        Type wanted = types.of(declared);
+        Type wanted = ViewTypes.declared(types, method, index);
         if (shape.kind() == Kind.DECLARED) {
             return parameters.add(wanted);
         }
@@ -123,8 +123,8 @@ public final class ShapedArguments {
     }
 
     private Type leaf(List<String> words) throws UnfitArgument {
-        ClassDesc symbol = ClassDesc.ofDescriptor(words.getFirst());
-        Type type = types.of(symbol);
+        ClassDesc symbol = ClassDesc.ofDescriptor(words.getLast());
+        Type type = words.size() > 1 ? types.viewOf(symbol) : types.of(symbol);
         if (!KernelParameters.carries(type)) {
             throw new UnfitArgument(Refusals.missingClass(symbol));
         }

@@ -35,6 +35,8 @@ public interface CallSite {
 
     void set(ArrayValue array, Scalar index, Value value);
 
+    void checkIndex(Scalar index, Scalar length);
+
     void checkDivisor(Scalar divisor);
 
     /** Returns the block's array that this call in the source stands for. */

@@ -29,7 +29,7 @@ import java.lang.constant.MethodTypeDesc;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The methods of {@code Gpu} and the views that Java cannot spell. Their other methods are compiled like the user's. */
+/** The methods of {@code Gpu} that Java cannot spell. Its other methods are compiled like the user's. */
 final class GpuIntrinsics {
     static final Table TABLE = new Table();
 
@@ -52,9 +52,7 @@ final class GpuIntrinsics {
         TABLE.add(Printf.METHOD, Printf::write);
         TABLE.add(MethodRef.of(GPU_MATH, "sqrt", CD_float, CD_float), Table.llvm(LlvmIntrinsic.SQRT));
         SharedArrays.addTo(TABLE);
-        for (var view : Types.VIEWS.entrySet()) {
-            view(view.getKey(), view.getValue().upperBound());
-        }
+        Views.addTo(TABLE);
         Atomics.addTo(TABLE);
     }
 
@@ -117,15 +115,6 @@ final class GpuIntrinsics {
         return result == null
                 ? Placeholder.UNSET
                 : new Scalar(Type.computed(kind), Storage.widen(call.ir(), kind, result));
-    }
-
-    private static void view(ClassDesc view, ClassDesc element) {
-        TABLE.add(MethodRef.of(view, "length", CD_long), call -> call.array(0).length());
-        TABLE.add(MethodRef.of(view, "get", element, CD_long), call -> call.get(call.array(0), call.scalar(1)));
-        TABLE.add(MethodRef.of(view, "set", CD_void, CD_long, element), call -> {
-            call.set(call.array(0), call.scalar(1), call.scalar(2));
-            return Placeholder.UNSET;
-        });
     }
 
     private static Value barrier(CallSite call) {

@@ -110,6 +110,11 @@ final class IntrinsicCall implements CallSite {
     }
 
     @Override
+    public void checkIndex(Scalar index, Scalar length) {
+        code.checks.index(index, length);
+    }
+
+    @Override
     public void checkDivisor(Scalar divisor) {
         code.checks.divisor(divisor);
     }

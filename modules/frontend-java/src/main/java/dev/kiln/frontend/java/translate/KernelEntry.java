@@ -58,8 +58,8 @@ final class KernelEntry {
             program.report(place, Refusals.NOT_A_KERNEL);
         } else if (ArgumentShapes.arePlain(program.classes, program.types, method)) {
             List<Value> arguments = new ArrayList<>();
-            for (ClassDesc declared : method.type().parameterList()) {
-                arguments.add(parameters.add(program.types.of(declared)));
+            for (int i = 0; i < method.type().parameterCount(); i++) {
+                arguments.add(parameters.add(KernelParameters.declared(program.types, method, i)));
             }
             enter(method, arguments, "");
         } else {

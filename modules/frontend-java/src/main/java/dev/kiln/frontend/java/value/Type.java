@@ -165,8 +165,8 @@ public final class Type {
         return new Type(Kind.ARRAY, row.symbol.arrayType(), TypeKind.REFERENCE, parts.size(), List.of(row), parts);
     }
 
-    static Type view(ClassDesc symbol, TypeKind element) {
-        return new Type(Kind.VIEW, symbol, TypeKind.REFERENCE, PLAIN, List.of(declared(element)), List.of(PTR, I64));
+    static Type view(ClassDesc symbol, Type element) {
+        return new Type(Kind.VIEW, symbol, TypeKind.REFERENCE, PLAIN, List.of(element), List.of(PTR, I64));
     }
 
     static Type record(ClassDesc symbol, List<Type> fields) {

@@ -27,6 +27,8 @@ public final class Types {
             Library.gpu("FloatView"), TypeKind.FLOAT,
             Library.gpu("DoubleView"), TypeKind.DOUBLE);
 
+    public static final ClassDesc RECORD_VIEW = Library.gpu("RecordView");
+
     private static final int MAX_RECORD_PARTS = 1024;
     private static final int MAX_NESTING = 64;
 
@@ -48,6 +50,11 @@ public final class Types {
             known.put(symbol, type);
         }
         return type;
+    }
+
+    /** Returns the type of a view of records. */
+    public Type viewOf(ClassDesc record) {
+        return Storage.fitsBuffer(of(record)) ? Type.view(RECORD_VIEW, of(record)) : Type.NONE;
     }
 
     /** Returns the names of a record's fields, in the order of its type's members. */
@@ -96,7 +103,7 @@ public final class Types {
         }
         TypeKind viewed = VIEWS.get(symbol);
         if (viewed != null) {
-            return Type.view(symbol, viewed);
+            return Type.view(symbol, Type.declared(viewed));
         }
         ClassInfo info = classes.find(symbol);
         if (info != null && info.isEnum()) {
