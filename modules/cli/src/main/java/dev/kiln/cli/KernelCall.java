@@ -68,13 +68,15 @@ final class KernelCall {
         try {
             Object[] values = new Object[arguments.size()];
             for (int i = 0; i < values.length; i++) {
+                Parameter parameter = i < kernel.parameters().size() ? kernel.parameters().get(i) : Parameter.pointer();
                 values[i] = switch (arguments.get(i)) {
                     case Argument.Scalar scalar -> box(scalar, kernel, i);
                     case Argument.Array array -> {
                         DeviceArray uploaded = array.upload(device);
                         arrays.put(i, uploaded);
-                        yield uploaded.buffer();
+                        yield uploaded.buffer(parameter.type().orElse(null));
                     }
+                    case Argument.Records records -> records(records, parameter, i, device, arrays);
                 };
             }
             kernel.launch(grid, values);
@@ -87,12 +89,32 @@ final class KernelCall {
         }
     }
 
+    private static Object records(
+            Argument.Records records, Parameter parameter, int index, Device device, Map<Integer, DeviceArray> arrays) {
+        try {
+            ElementType element = parameter.type().orElse(null);
+            if (records.shape().isEmpty() && parameter.layout().isPresent()) {
+                return records.bytes(parameter.layout().get());
+            }
+            if (records.shape().isEmpty() || element == null || element.layout().isEmpty()) {
+                throw new IllegalArgumentException("the kernel has no parameter of "
+                        + (records.shape().isEmpty() ? "one record" : "a buffer of records") + " there. See kiln inspect");
+            }
+            DeviceArray uploaded = records.upload(device, element);
+            arrays.put(index, uploaded);
+            return uploaded.buffer(element);
+        } catch (IllegalArgumentException e) {
+            throw new KilnException("argument " + index + ": " + e.getMessage(), e);
+        }
+    }
+
     /** A launch sees only Java's boxes, which do not tell f16 from i16. */
     private static Object box(Argument.Scalar scalar, Kernel kernel, int index) {
         List<Parameter> parameters = kernel.parameters();
         if (index < parameters.size() && parameters.get(index).role() == Parameter.Role.VALUE) {
             ElementType wanted = parameters.get(index).type().orElse(scalar.type());
-            if (wanted != scalar.type() && (wanted == ElementType.F16 || wanted == ElementType.I16)) {
+            boolean asBits = wanted == ElementType.BF16 && scalar.type() == ElementType.I16;
+            if (wanted != scalar.type() && wanted.size() == Short.BYTES && !asBits) {
                 throw new KilnException("argument " + index + " of " + kernel.signature() + " must be " + wanted
                         + ", not " + scalar.type());
             }
@@ -105,7 +127,8 @@ final class KernelCall {
             throw new UsageException(flag + " " + word + " names an argument, and none is given");
         }
         int index = Words.number(word, "the argument's index in " + flag, 0, arguments.size() - 1);
-        if (arguments.get(index) instanceof Argument.Scalar) {
+        if (arguments.get(index) instanceof Argument.Scalar
+                || (arguments.get(index) instanceof Argument.Records records && records.shape().isEmpty())) {
             throw new UsageException(flag + " " + index + " names a scalar. Name a buffer, counting every ARG from 0");
         }
         return index;

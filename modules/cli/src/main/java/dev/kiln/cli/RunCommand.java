@@ -38,7 +38,7 @@ final class RunCommand implements Action {
             index = "1..*",
             paramLabel = "ARG",
             description = "A scalar (i32=5, f32=1.5) or a buffer (f32[1024]=0, f32[4x8]=iota, i32[3]=7,8,9, x.npy)."
-                    + " Types: i8 i16 i32 i64 f16 f32 f64.")
+                    + " Types: i8 i16 i32 i64 f16 bf16 f32 f64, and record for the parameter's own.")
     List<String> words = new ArrayList<>();
 
     @Option(

@@ -6,6 +6,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import dev.kiln.target.DataLayout;
+import java.lang.foreign.MemorySegment;
 import java.util.function.LongUnaryOperator;
 
 /** One {@code ARG} of {@code kiln run}. */
@@ -27,6 +29,21 @@ public sealed interface Argument {
         @Override
         public DeviceArray upload(Device device) {
             return DeviceArray.generate(device, type, sizes(shape), element);
+        }
+    }
+
+    /** Such as {@code record[2]=1,2,3,4}, or with no shape one that is passed by value. Its parameter tells its layout. */
+    record Records(List<Long> shape, String values) implements Argument {
+        public DeviceArray upload(Device device, ElementType type) {
+            long[] sizes = sizes(shape);
+            return DeviceArray.generate(
+                    device, type, sizes, new Fields(type.layout().orElseThrow(), Elements.count(sizes), values));
+        }
+
+        public byte[] bytes(DataLayout layout) {
+            byte[] bytes = new byte[layout.size()];
+            new Fields(layout, 1, values).write(0, MemorySegment.ofArray(bytes));
+            return bytes;
         }
     }
 
@@ -54,7 +71,11 @@ public sealed interface Argument {
                     + " i32[3]=7,8,9) or a file (x.npy)");
         }
         String value = text.substring(equals + 1);
-        ElementType type = Elements.type(text.substring(0, bracket < 0 ? equals : bracket));
+        String name = text.substring(0, bracket < 0 ? equals : bracket);
+        if (name.equalsIgnoreCase("record")) {
+            return new Records(bracket < 0 ? List.of() : shape(text.substring(bracket + 1, equals - 1)), value);
+        }
+        ElementType type = Elements.type(name);
         if (bracket < 0) {
             return new Scalar(type, Elements.parse(type, value));
         }

@@ -9,11 +9,16 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.function.Consumer;
+import dev.kiln.target.DataLayout;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import java.util.function.LongUnaryOperator;
 
 /** A buffer argument. It is filled and printed piece by piece, so it may be larger than the Java heap. */
 public final class DeviceArray implements AutoCloseable {
-    private static final int PIECE = 1 << 16;
+    /** No record is larger. */
+    private static final int PIECE_BYTES = 1 << 20;
 
     private final Buffer flat;
     private final Dtype dtype;
@@ -30,43 +35,77 @@ public final class DeviceArray implements AutoCloseable {
     }
 
     static DeviceArray generate(Device device, ElementType type, long[] shape, LongUnaryOperator element) {
+        return fill(device, type, shape, (piece, at, index) -> Elements.set(piece, type, at, element.applyAsLong(index)));
+    }
+
+    static DeviceArray generate(Device device, ElementType type, long[] shape, Fields fields) {
+        return fill(device, type, shape, (piece, at, index) -> fields.write(index, piece.asSlice(at * type.size())));
+    }
+
+    /** Writes a buffer's element to its place in a piece. */
+    private interface Generator {
+        void write(MemorySegment piece, long at, long index);
+    }
+
+    private static DeviceArray fill(Device device, ElementType type, long[] shape, Generator generator) {
         Buffer flat = device.allocate(type, Elements.count(shape));
-        MemorySegment piece = MemorySegment.ofArray(new long[PIECE]);
-        for (long from = 0; from < flat.length(); from += PIECE) {
-            long length = Math.min(PIECE, flat.length() - from);
+        MemorySegment piece = MemorySegment.ofArray(new long[PIECE_BYTES / Long.BYTES]);
+        int most = PIECE_BYTES / type.size();
+        for (long from = 0; from < flat.length(); from += most) {
+            long length = Math.min(most, flat.length() - from);
             for (int i = 0; i < length; i++) {
-                Elements.set(piece, type, i, element.applyAsLong(from + i));
+                generator.write(piece, i, from + i);
             }
             flat.slice(from, length).copyFrom(piece.asSlice(0, length * type.size()));
         }
         return new DeviceArray(flat, Dtype.of(type), shape);
     }
 
-    /** Returns the buffer with its shape, for a launch. */
-    public Buffer buffer() {
+    /**
+     * Returns the buffer with its shape, for a launch. Where that wants records whose fields all have the buffer's type, each
+     * row is one.
+     */
+    public Buffer buffer(@Nullable ElementType wanted) {
+        List<ElementType> fields = wanted == null || wanted.layout().isEmpty() ? List.of() : wanted.layout().get().scalars();
+        if (wanted != null
+                && shape.length > 1
+                && shape[shape.length - 1] == fields.size()
+                && Set.copyOf(fields).equals(Set.of(flat.type()))) {
+            return flat.as(wanted).reshape(Arrays.copyOf(shape, shape.length - 1));
+        }
         return shape.length > 1 ? flat.reshape(shape) : flat;
     }
 
     /** Gives out the elements, one a line, as Java's {@code toString} writes them. */
     public void print(Consumer<CharSequence> out) {
         ElementType type = flat.type();
-        MemorySegment piece = MemorySegment.ofArray(new long[PIECE]);
+        DataLayout record = type.layout().orElse(null);
+        MemorySegment piece = MemorySegment.ofArray(new long[PIECE_BYTES / Long.BYTES]);
+        int most = PIECE_BYTES / type.size();
         var text = new StringBuilder();
-        for (long from = 0; from < flat.length(); from += PIECE) {
-            long length = Math.min(PIECE, flat.length() - from);
+        for (long from = 0; from < flat.length(); from += most) {
+            long length = Math.min(most, flat.length() - from);
             flat.slice(from, length).copyTo(piece.asSlice(0, length * type.size()));
             text.setLength(0);
             for (int i = 0; i < length; i++) {
-                dtype.append(text, Elements.get(piece, type, i));
+                if (record == null) {
+                    dtype.append(text, Elements.get(piece, type, i));
+                } else {
+                    Fields.append(text, record, piece.asSlice((long) i * type.size()));
+                }
                 text.append('\n');
             }
             out.accept(text);
         }
     }
 
-    /** Writes a {@code .npy} file. On failure an existing one stays as it was. */
+    /** Writes a {@code .npy} file, in which a record is a row of bytes. On failure an existing one stays as it was. */
     public void save(Path file) {
-        byte[] header = NpyFormat.header(dtype, shape);
+        long[] rows = Arrays.copyOf(shape, shape.length + 1);
+        rows[shape.length] = flat.type().size();
+        byte[] header = flat.type().layout().isPresent()
+                ? NpyFormat.header(new Dtype('u', ElementType.I8), rows)
+                : NpyFormat.header(dtype, shape);
         long size = header.length + flat.byteSize();
         if (size > Integer.MAX_VALUE - 8) {
             throw new KilnException("cannot write " + file + ": --save takes buffers below 2 GiB. Use --print");

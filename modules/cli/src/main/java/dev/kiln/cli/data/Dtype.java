@@ -15,7 +15,7 @@ record Dtype(char kind, ElementType type) {
     /** Reads a name without its byte order, such as {@code u2}. */
     static Dtype parse(String code) {
         for (ElementType type : Elements.TYPES) {
-            String kinds = type.isFloat() ? "f" : type == ElementType.I8 ? "iub" : "iu";
+            String kinds = type == ElementType.BF16 ? "" : type.isFloat() ? "f" : type == ElementType.I8 ? "iub" : "iu";
             for (int i = 0; i < kinds.length(); i++) {
                 var dtype = new Dtype(kinds.charAt(i), type);
                 if (dtype.code().equals(code)) {
@@ -28,7 +28,8 @@ record Dtype(char kind, ElementType type) {
     }
 
     String code() {
-        return kind + Integer.toString(type.size());
+        // NumPy has no bf16, so that is saved as its bits.
+        return type == ElementType.BF16 ? "u2" : kind + Integer.toString(type.size());
     }
 
     /** Writes a value that is given as its sign-extended bits. */

@@ -6,6 +6,7 @@ import java.lang.foreign.ValueLayout;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
+import dev.kiln.gpu.BFloat16;
 import java.util.Locale;
 
 /** Single values of the command line's types. A value is held as its bits, sign-extended to a {@code long}. */
@@ -16,6 +17,7 @@ final class Elements {
             ElementType.I32,
             ElementType.I64,
             ElementType.F16,
+            ElementType.BF16,
             ElementType.F32,
             ElementType.F64);
 
@@ -42,10 +44,10 @@ final class Elements {
 
     /** Converts as a Java cast does, so a small integer type wraps. */
     static long ofIndex(ElementType type, long index) {
-        return type.isFloat() ? floatBits(type, (double) index) : index;
+        return type.isFloat() ? floatBits(type, (double) index) : type == ElementType.I1 ? index & 1 : index;
     }
 
-    /** Returns the box that a launch takes. An f16 is its bits. */
+    /** Returns the box that a launch takes. A 16-bit float is its bits. */
     static Object box(ElementType type, long bits) {
         if (type == ElementType.F32) {
             return Float.intBitsToFloat((int) bits);
@@ -64,6 +66,8 @@ final class Elements {
     static void append(StringBuilder text, ElementType type, long bits) {
         if (type == ElementType.F16) {
             text.append(Float.float16ToFloat((short) bits));
+        } else if (type == ElementType.BF16) {
+            text.append(new BFloat16((short) bits));
         } else if (type == ElementType.F32) {
             text.append(Float.intBitsToFloat((int) bits));
         } else if (type == ElementType.F64) {
@@ -105,6 +109,9 @@ final class Elements {
 
     private static long parseInteger(ElementType type, String text) {
         var value = new BigInteger(text);
+        if (type == ElementType.I1 && (value.signum() < 0 || value.bitLength() > 1)) {
+            throw new IllegalArgumentException(text + " is not a boolean, which is 0 or 1");
+        }
         if (value.bitLength() >= type.size() * Byte.SIZE) {
             long most = Long.MAX_VALUE >> (Long.SIZE - type.size() * Byte.SIZE);
             throw new IllegalArgumentException(
@@ -134,7 +141,7 @@ final class Elements {
 
     private static long floatBits(ElementType type, double value) {
         return switch (type.size()) {
-            case 2 -> Float.floatToFloat16((float) value);
+            case 2 -> type == ElementType.F16 ? Float.floatToFloat16((float) value) : BFloat16.of((float) value).bits();
             case 4 -> Float.floatToRawIntBits((float) value);
             default -> Double.doubleToRawLongBits(value);
         };
