@@ -68,7 +68,8 @@ final class KernelCall {
         try {
             Object[] values = new Object[arguments.size()];
             for (int i = 0; i < values.length; i++) {
-                Parameter parameter = i < kernel.parameters().size() ? kernel.parameters().get(i) : Parameter.pointer();
+                Parameter parameter =
+                        i < kernel.parameters().size() ? kernel.parameters().get(i) : Parameter.pointer();
                 values[i] = switch (arguments.get(i)) {
                     case Argument.Scalar scalar -> box(scalar, kernel, i);
                     case Argument.Array array -> {
@@ -98,7 +99,8 @@ final class KernelCall {
             }
             if (records.shape().isEmpty() || element == null || element.layout().isEmpty()) {
                 throw new IllegalArgumentException("the kernel has no parameter of "
-                        + (records.shape().isEmpty() ? "one record" : "a buffer of records") + " there. See kiln inspect");
+                        + (records.shape().isEmpty() ? "one record" : "a buffer of records")
+                        + " there. See kiln inspect");
             }
             DeviceArray uploaded = records.upload(device, element);
             arrays.put(index, uploaded);
@@ -128,7 +130,8 @@ final class KernelCall {
         }
         int index = Words.number(word, "the argument's index in " + flag, 0, arguments.size() - 1);
         if (arguments.get(index) instanceof Argument.Scalar
-                || (arguments.get(index) instanceof Argument.Records records && records.shape().isEmpty())) {
+                || (arguments.get(index) instanceof Argument.Records records
+                        && records.shape().isEmpty())) {
             throw new UsageException(flag + " " + index + " names a scalar. Name a buffer, counting every ARG from 0");
         }
         return index;

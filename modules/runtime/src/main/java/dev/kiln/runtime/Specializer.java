@@ -113,7 +113,10 @@ abstract sealed class Specializer {
         }
 
         private void capture(Passing declared, @Nullable Object value, List<Object> leaves) {
-            if (value == null || declared == Passing.SHAPED || lacksStruct(value) || value.getClass().isArray()) {
+            if (value == null
+                    || declared == Passing.SHAPED
+                    || lacksStruct(value)
+                    || value.getClass().isArray()) {
                 hold(new ObjectArgument("a kernel in " + module.name() + " captures", value, false), leaves);
             } else {
                 heldShapes.add(ValueShape.DECLARED);

@@ -1,13 +1,13 @@
 package dev.kiln.cli.data;
 
 import dev.kiln.runtime.Device;
+import dev.kiln.target.DataLayout;
 import dev.kiln.target.ElementType;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import dev.kiln.target.DataLayout;
-import java.lang.foreign.MemorySegment;
 import java.util.function.LongUnaryOperator;
 
 /** One {@code ARG} of {@code kiln run}. */

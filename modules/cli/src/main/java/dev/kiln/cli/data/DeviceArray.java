@@ -2,18 +2,18 @@ package dev.kiln.cli.data;
 
 import dev.kiln.runtime.Buffer;
 import dev.kiln.runtime.Device;
+import dev.kiln.target.DataLayout;
 import dev.kiln.target.ElementType;
 import dev.kiln.target.KilnException;
 import dev.kiln.target.tool.SafeFiles;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.function.Consumer;
-import dev.kiln.target.DataLayout;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** A buffer argument. It is filled and printed piece by piece, so it may be larger than the Java heap. */
 public final class DeviceArray implements AutoCloseable {
@@ -35,7 +35,8 @@ public final class DeviceArray implements AutoCloseable {
     }
 
     static DeviceArray generate(Device device, ElementType type, long[] shape, LongUnaryOperator element) {
-        return fill(device, type, shape, (piece, at, index) -> Elements.set(piece, type, at, element.applyAsLong(index)));
+        return fill(
+                device, type, shape, (piece, at, index) -> Elements.set(piece, type, at, element.applyAsLong(index)));
     }
 
     static DeviceArray generate(Device device, ElementType type, long[] shape, Fields fields) {
@@ -66,7 +67,9 @@ public final class DeviceArray implements AutoCloseable {
      * row is one.
      */
     public Buffer buffer(@Nullable ElementType wanted) {
-        List<ElementType> fields = wanted == null || wanted.layout().isEmpty() ? List.of() : wanted.layout().get().scalars();
+        List<ElementType> fields = wanted == null || wanted.layout().isEmpty()
+                ? List.of()
+                : wanted.layout().get().scalars();
         if (wanted != null
                 && shape.length > 1
                 && shape[shape.length - 1] == fields.size()

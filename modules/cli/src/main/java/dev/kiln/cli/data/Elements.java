@@ -1,12 +1,12 @@
 package dev.kiln.cli.data;
 
+import dev.kiln.gpu.BFloat16;
 import dev.kiln.target.ElementType;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
-import dev.kiln.gpu.BFloat16;
 import java.util.Locale;
 
 /** Single values of the command line's types. A value is held as its bits, sign-extended to a {@code long}. */
@@ -141,7 +141,10 @@ final class Elements {
 
     private static long floatBits(ElementType type, double value) {
         return switch (type.size()) {
-            case 2 -> type == ElementType.F16 ? Float.floatToFloat16((float) value) : BFloat16.of((float) value).bits();
+            case 2 ->
+                type == ElementType.F16
+                        ? Float.floatToFloat16((float) value)
+                        : BFloat16.of((float) value).bits();
             case 4 -> Float.floatToRawIntBits((float) value);
             default -> Double.doubleToRawLongBits(value);
         };

@@ -16,7 +16,9 @@ final class Fields {
         this.layout = layout;
         int fields = layout.scalars().size();
         String[] words = text.equalsIgnoreCase("iota") ? new String[0] : text.split(",", -1);
-        if (words.length > 1 && words.length != fields && (words.length % fields != 0 || words.length / fields != count)) {
+        if (words.length > 1
+                && words.length != fields
+                && (words.length % fields != 0 || words.length / fields != count)) {
             throw new IllegalArgumentException("a record is " + layout + ", and " + words.length + " values are given"
                     + " for " + count + ". Give those of each record, those of one, one for every field, or iota");
         }
@@ -42,7 +44,9 @@ final class Fields {
         for (int field = 0; field < layout.scalars().size(); field++) {
             ElementType type = layout.scalars().get(field);
             Elements.append(
-                    text.append(field == 0 ? "" : " "), type, Elements.get(record.asSlice(layout.offset(field)), type, 0));
+                    text.append(field == 0 ? "" : " "),
+                    type,
+                    Elements.get(record.asSlice(layout.offset(field)), type, 0));
         }
     }
 }

@@ -12,10 +12,10 @@ import java.lang.invoke.SerializedLambda;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.util.ArrayList;
-import java.util.List;
 import java.lang.reflect.ParameterizedType;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A running method that is to be a kernel, and how each of its arguments is passed. Immutable. */
@@ -169,7 +169,9 @@ public final class JavaMethod {
         if (type.isRecord()) {
             return numbersIn(type, new ArrayList<>()) > 0 ? Passing.STRUCT : Passing.SHAPED;
         }
-        return type.isPrimitive() || Boxes.isBox(type) || type.isEnum() || isView(type) ? Passing.PLAIN : Passing.SHAPED;
+        return type.isPrimitive() || Boxes.isBox(type) || type.isEnum() || isView(type)
+                ? Passing.PLAIN
+                : Passing.SHAPED;
     }
 
     private static boolean isView(Class<?> type) {

@@ -23,14 +23,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What can be seen of Java kernels on the GPU targets with no GPU, and the debug print on the host. */
 class OtherTargetsTest {
-    private static KernelModule method(Class<?> owner, String name) {
+    static KernelModule method(Class<?> owner, String name) {
         return KernelModule.ofMethod(Arrays.stream(owner.getDeclaredMethods())
                 .filter(method -> method.getName().equals(name))
                 .findFirst()
                 .orElseThrow());
     }
 
-    private static GpuObject compile(KernelModule module, String target, Format format) {
+    static GpuObject compile(KernelModule module, String target, Format format) {
         return Kiln.compiler()
                 .compile(
                         module,

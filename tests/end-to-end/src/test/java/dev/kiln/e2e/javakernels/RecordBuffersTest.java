@@ -3,6 +3,7 @@ package dev.kiln.e2e.javakernels;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatRuntimeException;
 
 import dev.kiln.gpu.BFloat16;
 import dev.kiln.gpu.Gpu;
@@ -219,6 +220,13 @@ class RecordBuffersTest extends OnDevice {
         colours.slice(1, 1).fill(0);
         assertThat(colours.as(ElementType.I8).toByteArray()).containsExactly(1, 2, 3, 0, 0, 0);
         assertThatIllegalArgumentException().isThrownBy(() -> colours.fill(1));
+    }
+
+    @Test
+    void storingNullFailsACheck() {
+        device.kernel((Angle[] angles) -> angles[0] = Gpu.threadIdX() == 0 ? null : new Angle(1))
+                .launch(Grid.blocks(1), own(device.allocate(Angle.class, 1)));
+        assertThatRuntimeException().isThrownBy(device::synchronize).withMessageContaining("RecordBuffersTest.java");
     }
 
     record Named(String name) {}

@@ -4,14 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.kiln.gpu.BFloat16;
 import dev.kiln.gpu.Gpu;
+import dev.kiln.gpu.Half;
+import dev.kiln.gpu.IntView2D;
 import dev.kiln.runtime.Buffer;
 import dev.kiln.runtime.Grid;
 import dev.kiln.runtime.Kernel;
 import dev.kiln.runtime.Launch;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.ElementType;
+import java.util.Arrays;
 import java.util.Random;
+import java.util.function.IntUnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -271,6 +276,71 @@ class SharedArraysTest extends OnDevice {
         for (int n = 0; n < 50; n += 7) {
             launch.setInt(0, n).setGrid(ONE.withBlock(n + 1)).launch();
             assertThat(out.toLongArray()).containsExactly(n + 1000L * (1001 + n));
+        }
+    }
+
+    record Cell(Half heat, BFloat16 charge, byte kind, double mass) {}
+
+    static void transpose(Cell[] cells, Half[] heats, int[] numbers) {
+        int x = Gpu.threadIdX();
+        int y = Gpu.threadIdY();
+        int[][] plain = Gpu.sharedInts(Gpu.blockDimY(), Gpu.blockDimX() + 1);
+        Half[] halves = Gpu.sharedRecords(Half.class, heats.length);
+        Cell[][] tile = Gpu.sharedRecords(Cell.class, Gpu.blockDimY(), Gpu.blockDimX());
+        int at = y * tile[0].length + x;
+        tile[y][x] = cells[at];
+        plain[y][x] = at;
+        halves[at] = cells[at].heat;
+        Gpu.barrier();
+        cells[at] = tile[at % tile.length][at / tile.length];
+        numbers[at] = plain[at % tile.length][at / tile.length];
+        heats[at] = halves[numbers[at]];
+    }
+
+    @Test
+    void arraysHaveTwoDimensionsAndHoldRecords() {
+        Cell[] cells = new Cell[15];
+        Arrays.setAll(cells, i -> new Cell(Half.of(i / 3f), BFloat16.of(-i), (byte) i, i * 1e100));
+        int[] order = IntStream.range(0, 15).map(i -> i % 3 * 5 + i / 3).toArray();
+        Buffer buffer = own(device.upload(cells));
+        Buffer heats = own(device.allocate(Half.class, 15));
+        Buffer numbers = own(device.allocate(ElementType.I32, 15));
+
+        device.kernel(SharedArraysTest::transpose).launch(ONE.withBlock(5, 3), buffer, heats, numbers);
+
+        assertThat(numbers.toIntArray()).isEqualTo(order);
+        assertThat(buffer.toArray(Cell.class))
+                .isEqualTo(IntStream.of(order).mapToObj(i -> cells[i]).toArray());
+        assertThat(heats.toArray(Half.class))
+                .isEqualTo(IntStream.of(order).mapToObj(i -> cells[i].heat).toArray());
+    }
+
+    @Test
+    void eachIndexOfTwoIsChecked() {
+        Kernel kernel = device.kernel((Integer row, Integer column) -> Gpu.sharedFloats(4, 8)[row][column] = 1);
+        kernel.launch(ONE, 0, 8);
+        assertThatExceptionOfType(ArrayIndexOutOfBoundsException.class)
+                .isThrownBy(device::synchronize)
+                .withMessageContaining("Index 8 out of bounds for length 8");
+        kernel.launch(ONE, 4, 0);
+        assertThatExceptionOfType(ArrayIndexOutOfBoundsException.class)
+                .isThrownBy(device::synchronize)
+                .withMessageContaining("Index 4 out of bounds for length 4");
+    }
+
+    record Stage(IntView2D data, IntUnaryOperator size) {
+        long[] scratch() {
+            return marked(size.applyAsInt((int) data.columns()), 1);
+        }
+    }
+
+    @Test
+    void aLengthComesFromCapturedObjects() {
+        Buffer out = own(device.upload(new long[1]));
+        for (int halo : new int[] {1, 500}) {
+            var stage = new Stage(own(device.allocate(ElementType.I32, 2, 9)).ints2D(), n -> n + 2 * halo);
+            device.kernel((long[] to) -> to[0] = sum(stage.scratch())).launch(ONE, out);
+            assertThat(out.toLongArray()).containsExactly(9 + 2L * halo);
         }
     }
 }

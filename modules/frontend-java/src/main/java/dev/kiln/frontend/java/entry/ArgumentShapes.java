@@ -71,7 +71,9 @@ public final class ArgumentShapes {
         var literals = new FixedLiterals(classes, types, method, index);
         boolean receiver = index == 0 && !method.isStatic();
         if (shape.kind() == Kind.DECLARED
-                && (receiver || literals.apply() || !KernelParameters.carries(ViewTypes.declared(types, method, index)))) {
+                && (receiver
+                        || literals.apply()
+                        || !KernelParameters.carries(ViewTypes.declared(types, method, index)))) {
             values = 0;
             shape = implied(declared, index, 0);
         }
@@ -90,7 +92,11 @@ public final class ArgumentShapes {
         if (declared.isArray() && !types.of(declared.componentType()).is(Type.Kind.NONE)) {
             throw unfit(index, declared, "which a kernel cannot take. Use an array of one dimension, or a FloatView2D");
         }
-        if (info == null || info.isAbstract() || Library.isJdk(declared) || declared.equals(Types.RECORD_VIEW) || depth > Dissection.MAX_DEPTH) {
+        if (info == null
+                || info.isAbstract()
+                || Library.isJdk(declared)
+                || declared.equals(Types.RECORD_VIEW)
+                || depth > Dissection.MAX_DEPTH) {
             throw unfit(
                     index,
                     declared,

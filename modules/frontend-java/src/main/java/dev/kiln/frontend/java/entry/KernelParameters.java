@@ -2,6 +2,7 @@ package dev.kiln.frontend.java.entry;
 
 import dev.kiln.frontend.java.bytecode.ClassInfo;
 import dev.kiln.frontend.java.bytecode.Classes;
+import dev.kiln.frontend.java.bytecode.MethodInfo;
 import dev.kiln.frontend.java.bytecode.Names;
 import dev.kiln.frontend.java.ir.Builder;
 import dev.kiln.frontend.java.ir.Function;
@@ -11,6 +12,7 @@ import dev.kiln.frontend.java.ir.Register;
 import dev.kiln.frontend.java.value.ArrayValue;
 import dev.kiln.frontend.java.value.Storage;
 import dev.kiln.frontend.java.value.Type;
+import dev.kiln.frontend.java.value.Types;
 import dev.kiln.frontend.java.value.Value;
 import dev.kiln.target.ElementType;
 import dev.kiln.target.Parameter;
@@ -19,8 +21,6 @@ import dev.kiln.target.portable.IrAttributes;
 import dev.kiln.target.portable.IrType;
 import java.util.ArrayList;
 import java.util.List;
-import dev.kiln.frontend.java.value.Types;
-import dev.kiln.frontend.java.bytecode.MethodInfo;
 import java.util.Set;
 
 /** The parameters of a kernel's signature, each a number, a struct or a buffer. */

@@ -84,7 +84,8 @@ final class ViewTypes {
     static Value unpack(Type shaped, Register address) {
         List<Register> words = words(shaped, address);
         Operand unused = words.getFirst();
-        List<Value> fields = new ArrayList<>(List.of(new ArrayValue(shaped.members.getFirst(), address, unused, Set.of())));
+        List<Value> fields =
+                new ArrayList<>(List.of(new ArrayValue(shaped.members.getFirst(), address, unused, Set.of())));
         for (Register word : words.subList(1, words.size() - 1)) {
             fields.add(new Scalar(Type.LONG, word));
         }

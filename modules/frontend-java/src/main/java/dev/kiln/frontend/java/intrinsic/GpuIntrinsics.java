@@ -18,7 +18,6 @@ import dev.kiln.frontend.java.value.Placeholder;
 import dev.kiln.frontend.java.value.Scalar;
 import dev.kiln.frontend.java.value.Storage;
 import dev.kiln.frontend.java.value.Type;
-import dev.kiln.frontend.java.value.Types;
 import dev.kiln.frontend.java.value.Value;
 import dev.kiln.target.portable.IrType;
 import dev.kiln.target.portable.Operation;

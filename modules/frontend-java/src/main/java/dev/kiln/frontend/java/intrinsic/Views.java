@@ -51,7 +51,8 @@ enum Views implements Handler {
             case SLICE -> {
                 ArrayValue view = call.array(0);
                 Storage storage = Storage.inArray(view.type().element());
-                Operand start = call.ir().address(storage.form(), view.address(), call.scalar(1).operand());
+                Operand start = call.ir()
+                        .address(storage.form(), view.address(), call.scalar(1).operand());
                 yield new ArrayValue(view.type(), start, call.scalar(2).operand(), view.origins());
             }
             case CHECK_INDEX -> {

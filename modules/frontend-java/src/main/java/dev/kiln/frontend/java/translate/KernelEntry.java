@@ -22,7 +22,6 @@ import dev.kiln.target.internal.ValueShape;
 import dev.kiln.target.portable.FaultSite;
 import dev.kiln.target.portable.IrAttributes;
 import dev.kiln.target.portable.IrType;
-import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
 import java.util.ArrayList;
 import java.util.Collections;
