@@ -68,7 +68,7 @@ public final class Kernel {
 
     /** Returns this kernel from a file or a binary, able to take the objects that it was compiled for. */
     Kernel takingObjects() {
-        return entry().shapes.isEmpty() ? this : Specializer.OfCode.kernel(this);
+        return entry().shapes.isEmpty() ? this : FinishedCopy.kernel(this);
     }
 
     Entrypoint entry() {

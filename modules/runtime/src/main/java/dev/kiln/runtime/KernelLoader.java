@@ -261,7 +261,7 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
             return compile(method.module, method.captures);
         }
         device().state.lifetime.check();
-        return Specializer.OfMethod.kernel(this, method, constants);
+        return MethodSpecializer.kernel(this, method, constants);
     }
 
     private KernelModule withConstants(KernelModule module) {

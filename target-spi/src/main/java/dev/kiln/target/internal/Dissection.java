@@ -5,6 +5,7 @@ import dev.kiln.target.internal.ValueShape.Kind;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -134,16 +135,28 @@ public class Dissection {
         } else if (value instanceof String literal) {
             add(ValueShape.node(Kind.TEXT, 0, literal));
         } else if (value instanceof Object[] array) {
-            add(ValueShape.node(Kind.LIST, array.length, array.getClass().descriptorString()));
-            for (int i = 0; i < array.length; i++) {
-                descend(array, i, array[i], Object.class);
-            }
+            visitList(value, value.getClass(), Arrays.asList(array));
+        } else if (value instanceof List<?> list && value.getClass().getName().startsWith("java.util.Immutable")) {
+            visitList(value, List.class, list);
         } else if (!visitMemory(value)) {
             LiveClass type = addObject(value);
             for (int i = 0; i < type.fields.size(); i++) {
                 Field field = type.fields.get(i);
-                descend(value, field, type.read(value, i), field.getType());
+                descend(value, field, servesReflection(field) ? null : type.read(value, i), field.getType());
             }
+        }
+    }
+
+    /** Returns whether a field is one in which Kotlin's {@code ::function} describes itself, and which no call reads. */
+    private static boolean servesReflection(Field field) {
+        return field.getDeclaringClass().getName().equals("kotlin.jvm.internal.CallableReference")
+                && !field.getName().equals("receiver");
+    }
+
+    private void visitList(Object value, Class<?> type, List<?> elements) {
+        add(ValueShape.node(Kind.LIST, elements.size(), type.descriptorString()));
+        for (int i = 0; i < elements.size(); i++) {
+            descend(value, i, elements.get(i), Object.class);
         }
     }
 
@@ -200,7 +213,7 @@ public class Dissection {
         }
         for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
             for (Field field : owner.getDeclaredFields()) {
-                if ((field.getModifiers() & (Modifier.STATIC | Modifier.FINAL)) == 0) {
+                if ((field.getModifiers() & (Modifier.STATIC | Modifier.FINAL)) == 0 && !servesReflection(field)) {
                     throw refuse(
                             type,
                             "mutable: its field " + field.getName() + " is not final. Use a record or List.of, or copy"

@@ -37,7 +37,7 @@ public record ValueShape(Kind kind, List<String> words, List<ValueShape> parts) 
         OBJECT,
         /** The components of a {@link LiveLambda}. The parts are what it captured. */
         LAMBDA,
-        /** The class of an array. The parts are its elements. */
+        /** The class of an array, or {@code List}. The parts are its elements. */
         LIST;
 
         private final String word = name().toLowerCase(Locale.ROOT);

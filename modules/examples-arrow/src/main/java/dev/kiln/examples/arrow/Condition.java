@@ -1,7 +1,9 @@
 package dev.kiln.examples.arrow;
 
+import java.io.Serializable;
+
 /** A {@code WHERE} clause. As in SQL it is true, false or unknown, and a row passes only if it is true. */
-public sealed interface Condition {
+public sealed interface Condition extends Serializable {
     /** Unknown if either side is null. As in Spark and PostgreSQL, NaN is above every other number. */
     record Less(Value left, Value right) implements Condition {}
 

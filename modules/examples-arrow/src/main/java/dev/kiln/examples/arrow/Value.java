@@ -1,14 +1,20 @@
 package dev.kiln.examples.arrow;
 
 import dev.kiln.target.ElementType;
+import java.io.Serializable;
 
 /** A number in a query. It is null if an operand is. A long that meets a double becomes one, and longs wrap. */
-public sealed interface Value {
+public sealed interface Value extends Serializable {
     /** Returns {@link ElementType#I64} or {@link ElementType#F64}. */
     ElementType type();
 
     /** A column of the batch. */
-    record Column(String name, ElementType type) implements Value {}
+    record Column(String name, boolean holdsDoubles) implements Value {
+        @Override
+        public ElementType type() {
+            return holdsDoubles ? ElementType.F64 : ElementType.I64;
+        }
+    }
 
     /** A long constant. */
     record Whole(long value) implements Value {
@@ -42,11 +48,11 @@ public sealed interface Value {
     }
 
     static Value longColumn(String name) {
-        return new Column(name, ElementType.I64);
+        return new Column(name, false);
     }
 
     static Value doubleColumn(String name) {
-        return new Column(name, ElementType.F64);
+        return new Column(name, true);
     }
 
     static Value of(long constant) {

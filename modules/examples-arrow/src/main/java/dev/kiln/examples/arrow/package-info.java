@@ -1,4 +1,4 @@
-/** A filter that a query engine generates at run time and runs over Apache Arrow columns. */
+/** A filter that a query engine builds from lambdas at run time, and runs over Apache Arrow columns. */
 @NullMarked
 package dev.kiln.examples.arrow;
 

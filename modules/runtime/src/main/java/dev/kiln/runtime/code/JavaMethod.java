@@ -41,6 +41,7 @@ public final class JavaMethod {
     public final @Nullable Object[] captures;
 
     private final List<Class<?>> types;
+    private final boolean takesNoObjects;
 
     /** What a declared type leaves open. */
     public enum Passing {
@@ -73,6 +74,7 @@ public final class JavaMethod {
             types.addFirst(owner);
             passing.addFirst(Passing.SHAPED);
         }
+        takesNoObjects = !passing.contains(Passing.SHAPED) && !passing.contains(Passing.STRUCT);
     }
 
     private JavaMethod(JavaMethod from, @Nullable Object[] captures) {
@@ -80,6 +82,7 @@ public final class JavaMethod {
         name = from.name;
         types = from.types;
         passing = from.passing;
+        takesNoObjects = from.takesNoObjects;
         this.captures = captures;
     }
 
@@ -218,6 +221,6 @@ public final class JavaMethod {
                 return false;
             }
         }
-        return !passing.contains(Passing.SHAPED) && !passing.contains(Passing.STRUCT);
+        return takesNoObjects;
     }
 }

@@ -31,6 +31,9 @@ class CudaJavaKernelsTest {
     class FixedParametersOnCuda extends FixedParametersTest {}
 
     @Nested
+    class HostObjectsOnCuda extends HostObjectsTest {}
+
+    @Nested
     class FaultsOnCuda extends FaultsTest {}
 
     @Nested

@@ -1,7 +1,10 @@
 package dev.kiln.frontend.java.entry;
 
+import static java.lang.constant.ConstantDescs.CD_Object;
+
 import dev.kiln.frontend.java.bytecode.Classes;
 import dev.kiln.frontend.java.bytecode.Lambda;
+import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
 import dev.kiln.frontend.java.bytecode.MethodRef;
 import dev.kiln.frontend.java.ir.Constant;
@@ -67,15 +70,39 @@ public final class ShapedArguments {
         return ValueShape.join(ValueShape.trimmed(texts));
     }
 
-    /** Returns the method that runs: that of the receiver's own class. */
+    /** Returns the method that runs. Where the receiver is a lambda, what it captured takes its place among the values. */
     public MethodInfo dispatch() {
-        if (method.isStatic()
-                || method.is(ClassFile.ACC_PRIVATE)
-                || !values.getFirst().is(Type.Kind.RECORD)) {
-            return method;
+        MethodInfo target = method;
+        while (!target.isStatic()
+                && !target.is(ClassFile.ACC_PRIVATE)
+                && values.getFirst() instanceof Aggregate receiver) {
+            if (!receiver.is(Type.Kind.LAMBDA)) {
+                MethodInfo own = classes.method(target.ref().in(receiver.type().symbol));
+                return own == null ? target : own;
+            }
+            MethodInfo body =
+                    target.hasCode() ? null : classes.method(receiver.code().implementation());
+            if (body == null || !body.ref().isVoid() || body.isConstructor() || !takesAsTheyAre(body, target)) {
+                break;
+            }
+            values.removeFirst();
+            values.addAll(0, receiver.fields());
+            target = body;
         }
-        MethodInfo own = classes.method(new MethodRef(values.getFirst().type().symbol, method.name, method.type()));
-        return own == null ? method : own;
+        return target;
+    }
+
+    /** Returns whether a lambda's body needs no conversion of the arguments of its interface's method. */
+    private static boolean takesAsTheyAre(MethodInfo body, MethodInfo declared) {
+        List<ClassDesc> taken = body.argumentTypes().reversed();
+        List<ClassDesc> given = declared.type().parameterList().reversed();
+        for (int i = 0; i < given.size(); i++) {
+            if (!given.get(i).equals(taken.get(i))
+                    && (given.get(i).isPrimitive() || taken.get(i).isPrimitive())) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private Value argument(ValueShape shape, int index) throws UnfitArgument {
@@ -118,7 +145,7 @@ public final class ShapedArguments {
             case TEXT -> Value.text(words.getFirst());
             case OBJECT -> object(ClassDesc.ofDescriptor(words.getFirst()), parts);
             case LAMBDA -> Aggregate.lambda(lambda(words), parts);
-            case LIST -> Aggregate.list(ClassDesc.ofDescriptor(words.getFirst()), parts);
+            case LIST -> list(ClassDesc.ofDescriptor(words.getFirst()), parts);
         };
     }
 
@@ -142,6 +169,12 @@ public final class ShapedArguments {
                             + " that has fields, use a record");
         }
         return Aggregate.of(type, fields);
+    }
+
+    private static Value list(ClassDesc type, List<Value> elements) {
+        return type.isArray()
+                ? Aggregate.list(type, elements)
+                : Aggregate.of(Library.HOST_LIST, List.of(Aggregate.list(CD_Object.arrayType(), elements)));
     }
 
     private static Lambda lambda(List<String> words) {

@@ -19,8 +19,8 @@ public final class Refusals {
     public static final String SYNCHRONIZED =
             "a kernel cannot use synchronized. Use Gpu.atomicAdd and its family, or Gpu.barrier";
     public static final String TABLE_WRITE =
-            "a kernel cannot write to a static final array: it is a constant table, and"
-                    + " mutable static state is not on the device. Pass the array as a parameter";
+            "a kernel cannot write to a static final array, or to an array of objects from the host: it is a constant"
+                    + " table, and the JVM's state is not on the device. Pass the array as a parameter, in a buffer";
     public static final String LOCAL_ATOMIC =
             "a kernel cannot use an atomic operation on a local array, which no other thread"
                     + " sees. Update it plainly, or use a shared array";
@@ -31,7 +31,7 @@ public final class Refusals {
     public static final String RECORD_HASH =
             "a record's default hashCode is not specified, so a kernel cannot match it. Declare the method";
     public static final String NOT_A_KERNEL =
-            "a kernel must be a void method that has a body, or a lambda. Return results in an array parameter";
+            "a kernel must be a void method that has a body. Write one, or a lambda, and return results in an array";
     public static final String DYNAMIC = "a kernel cannot link code or constants at run time, as this expression does."
             + " Use if, or switch on an int, an enum or a class";
     public static final String IDENTITY =

@@ -22,6 +22,7 @@ import dev.kiln.target.internal.ValueShape;
 import dev.kiln.target.portable.FaultSite;
 import dev.kiln.target.portable.IrAttributes;
 import dev.kiln.target.portable.IrType;
+import java.lang.classfile.ClassFile;
 import java.lang.constant.ConstantDescs;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -49,7 +50,7 @@ final class KernelEntry {
     }
 
     void write() {
-        if (method.isInLibrary()) {
+        if (method.isInLibrary() && !method.is(ClassFile.ACC_ABSTRACT)) {
             throw new CompileException(
                     method + " is a method of a library and not a kernel. Write a static method that calls it");
         }

@@ -1,0 +1,48 @@
+package dev.kiln.frontend.java.bytecode;
+
+import java.util.Iterator;
+import java.util.List;
+
+/**
+ * What a kernel has in place of a {@code List.of} from the host. It is compiled into kernels and never runs on the JVM, so
+ * it need have only the methods that a kernel can call.
+ */
+abstract class HostList<E> implements List<E> {
+    private final E[] elements;
+
+    HostList(E[] elements) {
+        this.elements = elements;
+    }
+
+    @Override
+    public int size() {
+        return elements.length;
+    }
+
+    @Override
+    public boolean isEmpty() {
+        return elements.length == 0;
+    }
+
+    @Override
+    public E get(int index) {
+        return elements[index];
+    }
+
+    @Override
+    public Iterator<E> iterator() {
+        return new Iterator<>() {
+            private int next;
+
+            @Override
+            public boolean hasNext() {
+                return next < elements.length;
+            }
+
+            @Override
+            public E next() {
+                return elements[next++];
+            }
+        };
+    }
+}

@@ -1,0 +1,148 @@
+package dev.kiln.runtime;
+
+import dev.kiln.runtime.code.JavaMethod;
+import dev.kiln.runtime.code.JavaMethod.Passing;
+import dev.kiln.target.KernelModule;
+import dev.kiln.target.KilnException;
+import dev.kiln.target.internal.Dissection;
+import dev.kiln.target.internal.ValueShape;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles a running method for each shape that it meets. */
+final class MethodSpecializer extends Specializer {
+    private static final int MOST_COPIES = 64;
+
+    private final KernelLoader loader;
+    private final JavaMethod method;
+    private final KernelModule module;
+
+    /** For each argument of a launch, its place among the method's. */
+    private final List<Integer> places = new ArrayList<>();
+
+    // These describe what the kernel itself holds: fixed and captured values.
+    private final List<String> heldShapes = new ArrayList<>();
+    private final Set<Class<?>> heldClasses = new LinkedHashSet<>();
+    private final List<Object> heldLeaves = new ArrayList<>();
+
+    /** The device caches code too, but not under every option, and it may unload what no kernel holds. */
+    private final Map<List<Object>, Kernel> copies = new ConcurrentHashMap<>();
+
+    private MethodSpecializer(KernelLoader loader, JavaMethod method, Map<Integer, Object> constants) {
+        super(method.name);
+        this.loader = loader;
+        this.method = method;
+        module = method.module;
+        int captured = method.captures.length;
+        for (int index : constants.keySet()) {
+            if (index >= method.passing.size() - captured) {
+                throw new IllegalArgumentException("parameter " + index + " of " + name + " is fixed, but"
+                        + " it has only " + (method.passing.size() - captured) + ", which count from 0");
+            }
+        }
+        List<Object> capturedLeaves = new ArrayList<>();
+        for (int i = 0; i < method.passing.size(); i++) {
+            Object constant = constants.get(i - captured);
+            if (i < captured) {
+                capture(method.passing.get(i), method.captures[i], capturedLeaves);
+            } else if (constant != null) {
+                String subject = "parameter " + (i - captured) + " of " + name + " is fixed to";
+                method.checkType(i, constant, subject);
+                hold(new ObjectArgument(subject, constant, true), heldLeaves);
+            } else {
+                heldShapes.add(ValueShape.DECLARED);
+                passing.add(method.passing.get(i));
+                places.add(i);
+            }
+        }
+        heldLeaves.addAll(capturedLeaves);
+    }
+
+    /** Returns the kernel of a method, which is compiled at once unless that takes a launch's arguments. */
+    static Kernel kernel(KernelLoader loader, JavaMethod method, Map<Integer, Object> constants) {
+        var specializer = new MethodSpecializer(loader, method, constants);
+        if (specializer.passing.contains(Passing.SHAPED)) {
+            return new Kernel(loader.device(), specializer);
+        }
+        Kernel only = specializer.compile(specializer.moduleFor(new ObjectArgument[0]));
+        specializer.copies.put(List.of(), only);
+        return specializer.passing.contains(Passing.STRUCT) ? only.with(specializer) : only;
+    }
+
+    private void capture(Passing declared, @Nullable Object value, List<Object> leaves) {
+        if (value == null
+                || declared == Passing.SHAPED
+                || lacksStruct(value)
+                || value.getClass().isArray()) {
+            hold(new ObjectArgument("a kernel in " + module.name() + " captures", value, false), leaves);
+        } else {
+            heldShapes.add(ValueShape.DECLARED);
+            leaves.add(Objects.requireNonNull(Launch.unwrapped(value)));
+        }
+    }
+
+    private void hold(ObjectArgument object, List<Object> leaves) {
+        heldShapes.add(object.shape);
+        heldClasses.addAll(object.classes);
+        leaves.addAll(object.leaves);
+    }
+
+    private static List<Object> keyOf(@Nullable ObjectArgument[] objects) {
+        List<Object> key = new ArrayList<>();
+        for (int i = 0; i < objects.length; i++) {
+            ObjectArgument object = objects[i];
+            if (object != null) {
+                Collections.addAll(key, i, object.shape, object.classes);
+            }
+        }
+        return key;
+    }
+
+    private KernelModule moduleFor(@Nullable ObjectArgument[] objects) {
+        List<String> shapes = new ArrayList<>(heldShapes);
+        Set<Class<?>> classes = new LinkedHashSet<>(heldClasses);
+        for (int i = 0; i < objects.length; i++) {
+            ObjectArgument object = objects[i];
+            if (object != null) {
+                shapes.set(places.get(i), object.shape);
+                classes.addAll(object.classes);
+            }
+        }
+        return Dissection.seeing(module.withOption(ValueShape.KEY, ValueShape.trimmed(shapes)), classes);
+    }
+
+    private Kernel compile(KernelModule shaped) {
+        Kernel copy = loader.compile(shaped, heldLeaves.toArray());
+        if (!copy.entry().shapes.equals(shaped.option(ValueShape.KEY))) {
+            throw new KilnException("the code that was found for " + name + " was compiled for other objects"
+                    + " or constants. A KernelResolver must heed the options of the module that it is given");
+        }
+        return copy;
+    }
+
+    @Override
+    void checkType(int index, @Nullable Object value, String subject) {
+        method.checkType(places.get(index), value, subject);
+    }
+
+    @Override
+    Kernel copyFor(@Nullable ObjectArgument[] objects) {
+        List<Object> key = keyOf(objects);
+        Kernel copy = copies.get(key);
+        if (copy == null) {
+            copy = compile(moduleFor(objects));
+            if (copies.size() >= MOST_COPIES) {
+                copies.clear();
+            }
+            copies.put(key, copy);
+        }
+        return copy;
+    }
+}

@@ -1,0 +1,431 @@
+package dev.kiln.e2e.javakernels;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.kiln.Kiln;
+import dev.kiln.gpu.Gpu;
+import dev.kiln.gpu.IntView;
+import dev.kiln.gpu.IntView2D;
+import dev.kiln.gpu.KernelRef;
+import dev.kiln.gpu.RecordView;
+import dev.kiln.runtime.Buffer;
+import dev.kiln.runtime.Grid;
+import dev.kiln.runtime.Kernel;
+import dev.kiln.runtime.Launch;
+import dev.kiln.target.CompileException;
+import dev.kiln.target.CompileOptions;
+import dev.kiln.target.GpuBinary;
+import dev.kiln.target.KernelModule;
+import dev.kiln.target.Parameter;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
+import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Lambdas and objects that a kernel captures, or that a launch passes. The oracle is the same object on the JVM. */
+class HostObjectsTest extends OnDevice {
+    private static final int[] DATA = {0, 1, -1, 7, 100, -12345, Integer.MAX_VALUE, Integer.MIN_VALUE};
+    private static final Grid GRID = Grid.blocks(1).withBlock(DATA.length);
+
+    sealed interface Expr extends IntUnaryOperator {}
+
+    record Input() implements Expr {
+        @Override
+        public int applyAsInt(int x) {
+            return x;
+        }
+    }
+
+    record Literal(int value) implements Expr {
+        @Override
+        public int applyAsInt(int x) {
+            return value;
+        }
+    }
+
+    record Binary(Op op, Expr left, Expr right) implements Expr {
+        @Override
+        public int applyAsInt(int x) {
+            return op.of(left.applyAsInt(x), right.applyAsInt(x));
+        }
+    }
+
+    enum Op {
+        ADD,
+        MUL,
+        XOR;
+
+        int of(int a, int b) {
+            return this == ADD ? a + b : this == MUL ? a * b : a ^ b;
+        }
+    }
+
+    record Pair<A, B>(A first, B second) {}
+
+    record Point(byte x, long y) {}
+
+    record Maybe(Point point, Op op) {}
+
+    record Layer(IntView weights, IntView out, int bias, IntUnaryOperator activation) {
+        void forward(int[] x) {
+            int i = Gpu.globalIdX();
+            out.set(i, activation.applyAsInt(weights.get(i) * x[i] + bias));
+        }
+
+        KernelRef.Of0 clear() {
+            return () -> out.set(Gpu.globalIdX(), bias);
+        }
+    }
+
+    abstract static class Shift {
+        final short by;
+
+        Shift(int by) {
+            this.by = (short) by;
+        }
+
+        abstract void run(int[] data);
+    }
+
+    static final class Left extends Shift {
+        private final char fill;
+
+        Left(int by, char fill) {
+            super(by);
+            this.fill = fill;
+        }
+
+        @Override
+        void run(int[] data) {
+            data[Gpu.globalIdX()] = data[Gpu.globalIdX()] << by | fill;
+        }
+    }
+
+    static final class Counter implements IntUnaryOperator {
+        private int count;
+
+        @Override
+        public int applyAsInt(int x) {
+            return count++;
+        }
+    }
+
+    static void map(IntUnaryOperator f, int[] data) {
+        data[Gpu.globalIdX()] = f.applyAsInt(data[Gpu.globalIdX()]);
+    }
+
+    static <T extends Pair<Integer, Function<Integer, Long>>> void generic(int offset, T pair, int[] data) {
+        int i = Gpu.globalIdX();
+        data[i] = offset + pair.first() + pair.second().apply(data[i]).intValue();
+    }
+
+    static void maybe(Maybe value, int[] data) {
+        data[0] = (value.point() == null ? -1 : value.point().x()) + (value.op() == null ? 10 : 20);
+    }
+
+    private static int[] onJvm(IntUnaryOperator f) {
+        return IntStream.of(DATA).map(f).toArray();
+    }
+
+    /** Checks a function both captured and passed. */
+    private void assertMaps(IntUnaryOperator f) {
+        assertThat(runBlock(device.kernel((int[] data) -> map(f, data)), DATA.length, DATA))
+                .isEqualTo(onJvm(f));
+        Buffer data = own(device.upload(DATA));
+        device.kernel(HostObjectsTest::map).launch(GRID, f, data);
+        assertThat(data.toIntArray()).isEqualTo(onJvm(f));
+    }
+
+    private static IntUnaryOperator times(int factor) {
+        return x -> factor * x;
+    }
+
+    private static Expr tree(Random random, int depth) {
+        if (depth == 0 || random.nextInt(5) == 0) {
+            return random.nextBoolean() ? new Input() : new Literal(random.nextInt());
+        }
+        return new Binary(Op.values()[random.nextInt(3)], tree(random, depth - 1), tree(random, depth - 1));
+    }
+
+    @Test
+    void lambdasAndMethodReferences() {
+        assertMaps(times(3));
+        assertMaps(Integer::bitCount);
+        assertMaps(new Literal(9)::applyAsInt);
+        BiFunction<Integer, Long, Pair<Integer, Long>> make = Pair::new;
+        Function<Pair<Integer, Long>, Integer> first = Pair::first;
+        assertMaps(x -> first.apply(make.apply(x + 1, 0L)));
+    }
+
+    @Test
+    void theJdksCompositions() {
+        assertMaps(times(3).andThen(Math::abs).compose(times(-7)).andThen(IntUnaryOperator.identity()));
+        IntPredicate odd = x -> (x & 1) != 0;
+        IntPredicate test = odd.negate().or(x -> x < 0);
+        Function<Integer, Double> half = x -> x / 2.0;
+        Function<Integer, Integer> round = half.andThen(Double::intValue);
+        assertMaps(x -> test.test(x) ? round.apply(x) : x);
+    }
+
+    @Test
+    void treesThatAreBuiltAtRunTime() {
+        var random = new Random(15);
+        for (int depth = 1; depth <= 6; depth++) {
+            assertMaps(tree(random, depth));
+        }
+    }
+
+    @Test
+    void arraysAndListsOfLambdas() {
+        IntUnaryOperator[] steps = {times(3), Math::abs, new Literal(4)};
+        assertMaps(x -> steps[x & 1].applyAsInt(steps[2].applyAsInt(x) + x));
+        for (List<IntUnaryOperator> list :
+                List.of(List.of(times(5)), List.of(steps).reversed(), List.of(steps))) {
+            List<IntUnaryOperator> copy = List.copyOf(list);
+            assertMaps(x -> {
+                int sum = 0;
+                for (IntUnaryOperator step : copy) {
+                    sum = 31 * sum + step.applyAsInt(x);
+                }
+                return sum + copy.size();
+            });
+        }
+    }
+
+    @Test
+    void aKernelCannotStoreToAnArrayOnTheHost() {
+        Point[] points = {new Point((byte) 1, 2)};
+        assertThatThrownBy(() -> device.kernel(() -> points[0] = new Point((byte) 3, Gpu.globalIdX())))
+                .isInstanceOf(CompileException.class);
+    }
+
+    @Test
+    void newNumbersNeedNoNewCode() {
+        Kernel map = device.kernel(HostObjectsTest::map);
+        Buffer data = own(device.upload(DATA));
+        Launch launch = map.prepare(GRID, times(2), data);
+        Kernel first = launch.kernel();
+
+        assertThat(launch.set(0, times(5)).kernel().object()).isSameAs(first.object());
+        assertThat(device.kernel(HostObjectsTest::map)
+                        .prepare(GRID, times(9), data)
+                        .kernel()
+                        .object())
+                .isSameAs(first.object());
+        launch.launch();
+        assertThat(data.toIntArray()).isEqualTo(onJvm(times(5)));
+        assertThatIllegalStateException().isThrownBy(map::signature).withMessageContaining("prepare");
+    }
+
+    @Test
+    void aPreparedLaunchTakesAnotherShapeAndKeepsTheRest() {
+        Buffer data = own(device.upload(DATA));
+        long big = 1L << 33;
+        Function<Integer, Long> plain = Long::valueOf;
+        Function<Integer, Long> shifted = x -> (x + big) / 3;
+        Launch launch = device.<Integer, Pair<Integer, Function<Integer, Long>>, int[]>kernel(HostObjectsTest::generic)
+                .prepare(GRID, 1, new Pair<>(2, plain), data);
+
+        launch.setInt(0, 10).set(1, new Pair<>(20, shifted));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> launch.set(1, "text"))
+                .withMessageContaining("has the type Pair");
+        assertThatIllegalArgumentException().isThrownBy(() -> launch.setInt(1, 0));
+        assertThatIllegalArgumentException().isThrownBy(() -> launch.set(2, 1f)).withMessageContaining("argument 2");
+        launch.launch();
+        assertThat(data.toIntArray()).isEqualTo(onJvm(x -> 30 + shifted.apply(x).intValue()));
+    }
+
+    @Test
+    void nullWhereARecordOrALambdaCouldBe() {
+        Buffer out = own(device.upload(new int[1]));
+        Launch launch = device.kernel(HostObjectsTest::maybe).prepare(Grid.blocks(1), new Maybe(null, null), out);
+        var point = new Point((byte) -5, 0);
+        for (Maybe value : List.of(new Maybe(point, Op.ADD), new Maybe(null, Op.ADD), new Maybe(point, null))) {
+            int[] expected = new int[1];
+            maybe(value, expected);
+            launch.set(0, value).launch();
+            assertThat(out.toIntArray()).isEqualTo(expected);
+        }
+        for (IntUnaryOperator optional : new IntUnaryOperator[] {null, times(2)}) {
+            assertThat(runBlock(device.kernel((int[] a) -> a[0] = optional == null ? 1 : optional.applyAsInt(4)), 1, 0))
+                    .containsExactly(optional == null ? 1 : 8);
+        }
+    }
+
+    @Test
+    void aMethodOfARecordThatHoldsViews() throws NoSuchMethodException {
+        Buffer out = own(device.upload(new int[DATA.length]));
+        Buffer x = own(device.upload(DATA));
+        var layer = new Layer(own(device.upload(DATA)).ints(), out.ints(), 3, Math::abs);
+        int[] expected = onJvm(v -> Math.abs(v * v + 3));
+
+        Kernel bound = device.kernel(layer::forward);
+        bound.launch(GRID, x);
+        assertThat(out.toIntArray()).isEqualTo(expected);
+        assertThat(bound.signature().parameters().subList(0, 2))
+                .extracting(Parameter::isReadOnly)
+                .containsExactly(true, false);
+        for (Kernel unbound : List.of(
+                device.kernel(Layer::forward), device.kernel(Layer.class.getDeclaredMethod("forward", int[].class)))) {
+            device.kernel(layer.clear()).launch(GRID);
+            assertThat(out.toIntArray()).containsOnly(3);
+            unbound.launch(GRID, layer, x);
+            assertThat(out.toIntArray()).isEqualTo(expected);
+        }
+    }
+
+    @Test
+    void aFixedRecordKeepsItsViews() {
+        Buffer out = own(device.upload(new int[DATA.length]));
+        var layer = new Layer(own(device.upload(DATA)).ints(), out.ints(), 3, times(2));
+        int scale = DATA.length;
+        device.withConstant(1, layer)
+                .kernel((int[] x, Layer fixed) -> {
+                    x[Gpu.globalIdX()] = scale;
+                    fixed.forward(x);
+                })
+                .launch(GRID, own(device.upload(DATA)));
+        assertThat(out.toIntArray()).isEqualTo(onJvm(v -> 2 * (v * scale + 3)));
+    }
+
+    @Test
+    void theObjectsOwnClassSaysWhichMethodRuns() {
+        Shift shift = new Left(4, '\u8001');
+        assertThat(runBlock(device.kernel(shift::run), DATA.length, DATA)).isEqualTo(onJvm(x -> x << 4 | 0x8001));
+        assertThat(runBlock(device.kernel(anonymous(shift)), DATA.length, DATA)).isEqualTo(onJvm(x -> x << 4 | 0x8001));
+    }
+
+    private static KernelRef.Of1<int[]> anonymous(Shift shift) {
+        return new KernelRef.Of1<>() {
+            @Override
+            public void invoke(int[] data) {
+                shift.run(data);
+            }
+        };
+    }
+
+    @Test
+    void aReferenceToALambdasMethodRunsThatLambda() {
+        IntView out = own(device.upload(new int[1])).ints();
+        IntConsumer store = x -> out.set(0, x);
+        device.kernel(store::accept).launch(Grid.blocks(1), 7);
+        assertThat(out.get(0)).isEqualTo(7);
+
+        Runnable add = new Layer(out, out, 4, null).clear()::invoke;
+        device.kernel(add::run).launch(Grid.blocks(1));
+        assertThat(out.get(0)).isEqualTo(4);
+    }
+
+    @Test
+    void viewsOfEveryKindAreCaptured() {
+        Buffer out = own(device.upload(new int[4]));
+        IntView flat = out.ints();
+        IntView2D matrix = own(device.upload(DATA)).reshape(4, 2).ints2D();
+        Pair<IntView2D, RecordView<Point>> held = new Pair<>(
+                matrix,
+                own(device.upload(new Point[] {new Point((byte) 1, 20), new Point((byte) 3, 40)}))
+                        .records(Point.class));
+        RecordView<Point> points = held.second();
+
+        device.kernel(() -> {
+                    int i = Gpu.globalIdX();
+                    int y = (int) held.second().get(i / 2).y();
+                    flat.set(
+                            i,
+                            matrix.get(i, 0)
+                                    - held.first().get(i, 1)
+                                    + points.get(i % 2).x()
+                                    + y);
+                })
+                .launch(Grid.blocks(4));
+        for (int i = 0; i < 4; i++) {
+            assertThat(flat.get(i)).isEqualTo(DATA[2 * i] - DATA[2 * i + 1] + 1 + i % 2 * 2 + 20 + i / 2 * 20);
+        }
+    }
+
+    @Test
+    void aBinaryTakesOnlyTheShapeThatItWasCompiledFor() throws NoSuchMethodException {
+        var method = HostObjectsTest.class.getDeclaredMethod("map", IntUnaryOperator.class, int[].class);
+        KernelModule module = KernelModule.ofMethod(method).withShapeOf(0, times(0));
+        GpuBinary binary = Kiln.compiler().compile(module, device.target(), CompileOptions.defaults());
+        Kernel kernel = device.kernel(GpuBinary.fromBytes(binary.toBytes()));
+        Buffer data = own(device.upload(DATA));
+
+        kernel.launch(GRID, times(6), data);
+        assertThat(data.toIntArray()).isEqualTo(onJvm(times(6)));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> kernel.launch(GRID, new Literal(6), data))
+                .withMessageContaining("other classes or lambdas");
+    }
+
+    private void assertRefused(Object value, String... words) {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> device.kernel((int[] a) -> a[0] = value == null ? 0 : 1))
+                .withMessageContainingAll(words);
+    }
+
+    @Test
+    void whatCannotGoToADeviceIsNamed() {
+        assertRefused(new Counter(), "a Counter", "count is not final");
+        assertRefused(new Pair<>(1, new Pair<>(DATA, 2)), "at .second.first", "int[]", "Upload");
+        assertRefused(new Pair<>(new ArrayList<>(), 0), "ArrayList", "List.of");
+        assertRefused(IntView.of(MemorySegment.ofArray(DATA)), "host memory");
+        assertRefused(own(device.upload(DATA)), "a Buffer", "floats()");
+        Object[] cycle = new Object[1];
+        cycle[0] = new Pair<>(cycle, 0);
+        assertRefused(cycle, "cycle");
+    }
+
+    @Test
+    void treesAtTheLimitsCompile() {
+        Expr deep = new Input();
+        for (int i = 0; i < 63; i++) {
+            deep = new Binary(Op.values()[i % 3], deep, new Literal(i + 1));
+        }
+        assertMaps(deep);
+        Expr wide = new Literal(3);
+        for (int i = 0; i < 8; i++) {
+            wide = new Binary(Op.values()[i % 2], wide, i == 7 ? new Input() : wide);
+        }
+        assertMaps(wide);
+    }
+
+    @Test
+    void aFieldSizesASharedArrayAtEachLaunch() {
+        Buffer data = own(device.upload(DATA));
+        Launch launch = device.kernel((Pair<IntUnaryOperator, Integer> job, int[] a) -> {
+                    int[] tile = Gpu.sharedInts(job.second());
+                    tile[Gpu.threadIdX()] = job.first().applyAsInt(tile.length);
+                    Gpu.barrier();
+                    a[Gpu.threadIdX()] = tile[DATA.length - 1 - Gpu.threadIdX()];
+                })
+                .prepare(GRID, new Pair<>(times(2), 8), data);
+        launch.launch();
+        assertThat(data.toIntArray()).containsOnly(16);
+        launch.set(0, new Pair<>(times(3).andThen(times(5)), 100)).launch();
+        assertThat(data.toIntArray()).containsOnly(1500);
+    }
+
+    @Test
+    void aRunawayTreeIsRefusedAtOnce() {
+        Expr chain = new Input();
+        Expr doubled = new Input();
+        for (int i = 0; i < 100_000; i++) {
+            chain = new Binary(Op.ADD, chain, new Input());
+            doubled = i < 60 ? new Binary(Op.ADD, doubled, doubled) : doubled;
+        }
+        assertRefused(chain, "more than 64 deep");
+        assertRefused(doubled, "more than 1024 values");
+    }
+}
