@@ -18,7 +18,7 @@ public final class Copies {
     public static final int MAX_FOR_CONSTANTS = 256;
 
     private static final int MAX_OF_A_METHOD = 2048;
-    private static final int MAX_INLINED = 50_000;
+    private static final int MAX_INLINED = 20_000;
     private static final int MAX_DEPTH = 200;
 
     /** What the copies need of their kernel. */
@@ -46,7 +46,7 @@ public final class Copies {
     /** Whether a limit has been passed. No further call is then followed, so that the error comes soon. */
     private boolean runaway;
 
-    /** @param onConstants whether calls with different constant integers get different copies */
+    /** Takes whether calls with different constant integers get different copies. */
     public Copies(Translator translator, boolean onConstants) {
         this.translator = translator;
         this.onConstants = onConstants;
@@ -104,7 +104,7 @@ public final class Copies {
     public @Nullable Call forInlining(MethodInfo method, List<Value> arguments, Place place, Call caller) {
         Call call = Call.of(new Key(method, arguments, true), place, caller);
         if (++inlined > MAX_INLINED) {
-            giveUp(place, Refusals.tooManyInlined(MAX_INLINED));
+            giveUp(place, call.isRecursive() ? Refusals.recursion(method) : Refusals.tooManyInlined(MAX_INLINED));
         }
         return admits(call, place) ? call : null;
     }
@@ -113,7 +113,7 @@ public final class Copies {
     private boolean admits(Call call, Place place) {
         MethodInfo method = call.key().method;
         boolean tooDeep = call.depth() >= MAX_DEPTH;
-        if (call.isRecursive() && (tooDeep || call.repeats() || endless.contains(method))) {
+        if (!runaway && call.isRecursive() && (tooDeep || call.repeats() || endless.contains(method))) {
             endless.add(method);
             translator.refuse(place, Refusals.recursion(method));
             return false;
@@ -124,7 +124,8 @@ public final class Copies {
         return !runaway;
     }
 
-    private void giveUp(Place place, String problem) {
+    /** Reports that a limit is passed, unless one has been. */
+    public void giveUp(Place place, String problem) {
         if (!runaway) {
             translator.refuse(place, problem);
         }

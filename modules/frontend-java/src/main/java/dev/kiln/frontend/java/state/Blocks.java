@@ -20,6 +20,11 @@ public final class Blocks {
     /** A loop that makes its state larger this often is linking objects to those of earlier rounds. */
     private static final int MAX_GROWTHS = 64;
 
+    /** A tree doubles each time, so it must be found sooner. */
+    private static final int FEW_GROWTHS = 4;
+
+    private static final long MANY_STEPS = 5_000_000;
+
     public static final Label FIRST = new Label("b0");
 
     public final Numbering numbers = new Numbering();
@@ -29,8 +34,9 @@ public final class Blocks {
     private final TreeMap<Position, Block> blocks = new TreeMap<>();
     private final Map<Position, Set<String>> varying = new HashMap<>();
     private @Nullable Block unbounded;
+    private long spent;
 
-    /** @param work counts steps, and throws when there have been too many */
+    /** Takes a counter of steps, which throws when there have been too many. */
     public Blocks(Stack stack, Set<Plan.Loop> unrolled, LongConsumer work) {
         this.unrolled = unrolled;
         this.stack = stack;
@@ -38,6 +44,7 @@ public final class Blocks {
     }
 
     void spend(long steps) {
+        spent += steps;
         work.accept(steps);
     }
 
@@ -78,9 +85,8 @@ public final class Blocks {
         for (Block.Edge edge : done.out) {
             Block target = edge.target;
             if (target.position.compareTo(done.position) <= 0 && target.widen()) {
-                if (target.growths > MAX_GROWTHS && unbounded == null) {
-                    unbounded = target;
-                }
+                boolean grows = target.growths > (isCostly() ? FEW_GROWTHS : MAX_GROWTHS);
+                unbounded = unbounded == null && grows ? target : unbounded;
                 if (unbounded == null && (again == null || target.position.compareTo(again.position) < 0)) {
                     again = target;
                 }
@@ -108,6 +114,10 @@ public final class Blocks {
                 later.remove();
             }
         }
+    }
+
+    public boolean isCostly() {
+        return spent > MANY_STEPS;
     }
 
     /** Returns the start of a loop whose objects no fixed amount of memory would hold, if there is one. */

@@ -3,11 +3,13 @@ package dev.kiln.frontend.java.translate;
 import static java.lang.constant.ConstantDescs.CD_int;
 
 import dev.kiln.frontend.java.bytecode.Operator;
+import dev.kiln.frontend.java.bytecode.Relation;
 import dev.kiln.frontend.java.ir.Builder;
 import dev.kiln.frontend.java.ir.Constant;
 import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.frontend.java.refusal.Refusals;
 import dev.kiln.frontend.java.value.Aggregate;
+import dev.kiln.frontend.java.value.Arithmetic;
 import dev.kiln.frontend.java.value.ArrayValue;
 import dev.kiln.frontend.java.value.Choice;
 import dev.kiln.frontend.java.value.Origin;
@@ -18,7 +20,9 @@ import dev.kiln.frontend.java.value.Value;
 import dev.kiln.target.portable.IrType;
 import java.lang.classfile.TypeKind;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -61,12 +65,41 @@ final class ArrayOps {
             if (one instanceof ArrayValue plain) {
                 code.push(get(plain, index));
             } else if (isArray(one)) {
-                List<Value> elements = code.state.contents(one).children();
-                forEachIndex(index, elements.size(), i -> code.push(elements.get(i)));
+                loadListed(code.state.contents(one).children(), index);
             } else {
                 code.push(BlockTranslator.standIn(element.upperBound()));
             }
         });
+    }
+
+    /** Mutable objects have no parts to merge, so the element is a choice between them with no paths. */
+    private void loadListed(List<Value> elements, Scalar index) {
+        boolean tokens = index.integer() == null && !elements.isEmpty();
+        for (Value element : elements) {
+            for (Value option : Choice.from(element).options()) {
+                tokens &= option instanceof Token;
+            }
+        }
+        if (!tokens) {
+            forEachIndex(index, elements.size(), i -> code.push(elements.get(i)));
+            return;
+        }
+        code.checks.index(index, Scalar.of(elements.size()));
+        Arithmetic flags = code.arithmetic;
+        Map<Value, Operand> options = new LinkedHashMap<>();
+        boolean nullable = false;
+        for (int i = 0; i < elements.size(); i++) {
+            Choice element = Choice.from(elements.get(i));
+            Operand here = flags.compare(Relation.EQ, index, i);
+            nullable |= element.isNullable();
+            for (int j = 0; j < element.options().size(); j++) {
+                options.merge(
+                        element.options().get(j),
+                        flags.both(here, element.flags().get(j)),
+                        (a, b) -> flags.any(List.of(a, b)));
+            }
+        }
+        code.push(Choice.of(List.copyOf(options.values()), List.copyOf(options.keySet()), nullable));
     }
 
     void store() {

@@ -55,7 +55,9 @@ final class MethodTranslator {
             }
         }
         Block unbounded = blocks.unbounded();
-        if (unbounded != null) {
+        if (unbounded != null && blocks.isCostly()) {
+            unit.copies.giveUp(unbounded.activation.place(unbounded.start), Refusals.NEEDS_HEAP);
+        } else if (unbounded != null) {
             unit.program.report(unbounded.activation.place(unbounded.start), Refusals.NEEDS_HEAP);
             unit.unrollOneOf(List.of(new Plan.Loop(unbounded.activation.method, unbounded.start)));
         }

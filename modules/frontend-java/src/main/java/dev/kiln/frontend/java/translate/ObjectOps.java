@@ -1,6 +1,5 @@
 package dev.kiln.frontend.java.translate;
 
-import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_boolean;
 
 import dev.kiln.frontend.java.bytecode.ClassInfo;
@@ -9,11 +8,13 @@ import dev.kiln.frontend.java.bytecode.FieldRef;
 import dev.kiln.frontend.java.bytecode.JdkMethods;
 import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
+import dev.kiln.frontend.java.bytecode.Place;
 import dev.kiln.frontend.java.bytecode.Primitives;
 import dev.kiln.frontend.java.bytecode.Relation;
 import dev.kiln.frontend.java.ir.Constant;
 import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.frontend.java.refusal.Refusals;
+import dev.kiln.frontend.java.specialize.Call;
 import dev.kiln.frontend.java.state.Numbering;
 import dev.kiln.frontend.java.value.Aggregate;
 import dev.kiln.frontend.java.value.Arithmetic;
@@ -107,10 +108,20 @@ final class ObjectOps {
     }
 
     Value limited(Value value) {
-        if (value.type().size > MAX_VALUES || value.type().depth > MAX_NESTING) {
-            return code.refuse(Refusals.objectSize(MAX_VALUES, MAX_NESTING), CD_Object);
+        if (value.type().size <= MAX_VALUES && value.type().depth <= MAX_NESTING) {
+            return value;
         }
-        return value;
+        Call call = code.here.call;
+        Place place = code.place();
+        if (code.here.method.isConstructor()) {
+            place = Objects.requireNonNullElse(call.place(), place);
+            call = Objects.requireNonNullElse(call.caller(), call);
+        }
+        String problem = call.isRecursive()
+                ? Refusals.recursion(call.key().method)
+                : Refusals.objectSize(MAX_VALUES, MAX_NESTING);
+        code.method.unit.copies.giveUp(place, problem);
+        return Placeholder.REFUSED;
     }
 
     /** Returns a problem with a class, or that the class cannot be found if that is the cause. */
@@ -121,7 +132,14 @@ final class ObjectOps {
     void field(Opcode opcode, FieldRef field) {
         switch (opcode) {
             case GETSTATIC -> code.push(new StaticFields(code).get(field));
-            case GETFIELD -> code.forEachOption(code.pop(), object -> get(field, object));
+            case GETFIELD -> {
+                Value object = code.types.nonNull(code.pop());
+                if (isNumberInCells(field, object)) {
+                    code.push(select(field, (Choice) object));
+                } else {
+                    code.forEachOption(object, option -> get(field, option));
+                }
+            }
             case PUTSTATIC -> {
                 code.pop();
                 code.refuse(Refusals.mutableStatic(field));
@@ -129,8 +147,42 @@ final class ObjectOps {
             default -> {
                 TypeKind primitive = Primitives.kindOf(field.type());
                 Value value = primitive == null ? code.pop() : code.pop(Type.computed(primitive));
-                code.forEachOption(code.pop(), object -> put(field, object, value));
+                Value object = code.types.nonNull(code.pop());
+                if (isNumberInCells(field, object)) {
+                    putInEach(field, (Choice) object, (Scalar) value);
+                } else {
+                    code.forEachOption(object, option -> put(field, option, value));
+                }
             }
+        }
+    }
+
+    /** Returns whether an access needs no paths, whose merge would take as long as the state is large for each option. */
+    private boolean isNumberInCells(FieldRef field, Value object) {
+        boolean cells = object instanceof Choice && field.type().isPrimitive();
+        for (Value option : cells ? object.children() : List.<Value>of()) {
+            cells &= option.is(Type.Kind.REFERENCE) && indexOf(field, option) >= 0;
+        }
+        return cells;
+    }
+
+    private Scalar numberIn(FieldRef field, Value cell) {
+        return (Scalar) code.state.contents(cell).children().get(indexOf(field, cell));
+    }
+
+    private Scalar select(FieldRef field, Choice object) {
+        Scalar value = numberIn(field, object.options().getLast());
+        for (int i = object.options().size() - 2; i >= 0; i--) {
+            value = code.arithmetic.select(
+                    object.flags().get(i), numberIn(field, object.options().get(i)), value);
+        }
+        return value;
+    }
+
+    private void putInEach(FieldRef field, Choice object, Scalar value) {
+        for (int i = 0; i < object.options().size(); i++) {
+            Value cell = object.options().get(i);
+            put(field, cell, code.arithmetic.select(object.flags().get(i), value, numberIn(field, cell)));
         }
     }
 

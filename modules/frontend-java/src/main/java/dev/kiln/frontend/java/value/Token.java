@@ -12,7 +12,7 @@ public record Token(Type type) implements Value {
         return new Token(Type.token(Type.Kind.CLASS, ConstantDescs.CD_Class, named));
     }
 
-    /** @param message empty if it has none that is constant */
+    /** Takes an empty message for one that is not constant. */
     public static Token exception(ClassDesc type, String message) {
         return new Token(Type.token(Type.Kind.EXCEPTION, type, message));
     }
