@@ -14,7 +14,9 @@ public final class KernelAbi {
      *       site's number, counted from 1, and then writes the i64 index at 8, the i64 length at 16, its three i32
      *       thread indices at 24 and its three block indices at 36. The kernel property {@code fault-sites} has a line
      *       for each site: {@code kind|class|method|file|line}, where the kind is {@code index}, {@code divide},
-     *       {@code overflow}, {@code argument} or {@code assert}. The last three may add {@code |message}.
+     *       {@code overflow}, {@code argument}, {@code assert} or {@code throw}. The last four may add
+     *       {@code |message}. That of {@code throw} is the class of a JDK exception, then perhaps a space and its
+     *       message. {@code index} may add the class of its exception.
      *   <li>The role shared offset, which a runtime that lacks it refuses to read. The kernel property
      *       {@code shared-arrays} begins with a line of integer steps over the arguments and the grid, separated by commas.
      *       A line follows for each such parameter: {@code site elementBytes rows columns place}, where the lengths are

@@ -10,7 +10,7 @@ public final class Library {
     public static final ClassDesc GPU_MATH = gpu("GpuMath");
     public static final ClassDesc REMAINDER = Names.of(Remainder.class);
     public static final ClassDesc SUBSTITUTES = ClassDesc.of(Library.class.getPackageName(), "Substitutes");
-    public static final ClassDesc HOST_LIST = ClassDesc.of(Library.class.getPackageName(), "HostList");
+    public static final ClassDesc FIXED_LIST = ClassDesc.of(Library.class.getPackageName(), "FixedList");
     public static final ClassDesc KOTLIN = ClassDesc.of("kotlin.jvm.internal.Intrinsics");
     public static final ClassDesc MATH = ClassDesc.of("java.lang.Math");
     public static final ClassDesc STRICT_MATH = ClassDesc.of("java.lang.StrictMath");

@@ -1,10 +1,7 @@
 package dev.kiln.frontend.java.entry;
 
-import static java.lang.constant.ConstantDescs.CD_Object;
-
 import dev.kiln.frontend.java.bytecode.Classes;
 import dev.kiln.frontend.java.bytecode.Lambda;
-import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
 import dev.kiln.frontend.java.bytecode.MethodRef;
 import dev.kiln.frontend.java.ir.Constant;
@@ -172,9 +169,7 @@ public final class ShapedArguments {
     }
 
     private static Value list(ClassDesc type, List<Value> elements) {
-        return type.isArray()
-                ? Aggregate.list(type, elements)
-                : Aggregate.of(Library.HOST_LIST, List.of(Aggregate.list(CD_Object.arrayType(), elements)));
+        return type.isArray() ? Aggregate.list(type, elements) : Aggregate.listOf(elements);
     }
 
     private static Lambda lambda(List<String> words) {

@@ -1,5 +1,6 @@
 package dev.kiln.frontend.java.intrinsic;
 
+import static java.lang.constant.ConstantDescs.CD_List;
 import static java.lang.constant.ConstantDescs.CD_String;
 
 import dev.kiln.frontend.java.bytecode.Library;
@@ -14,7 +15,10 @@ public final class Intrinsics {
     /** Takes the method as its own class declares it. */
     public static @Nullable Intrinsic find(MethodRef method) {
         ClassDesc owner = method.owner();
-        if (owner.equals(CD_String) || owner.equals(Library.SUBSTITUTES) || owner.equals(Library.KOTLIN)) {
+        if (owner.equals(CD_String)
+                || owner.equals(CD_List)
+                || owner.equals(Library.SUBSTITUTES)
+                || owner.equals(Library.KOTLIN)) {
             return RareIntrinsics.TABLE.rows.get(method);
         }
         if (!Library.contains(owner)) {

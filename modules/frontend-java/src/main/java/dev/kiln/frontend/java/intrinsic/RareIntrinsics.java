@@ -1,5 +1,6 @@
 package dev.kiln.frontend.java.intrinsic;
 
+import static java.lang.constant.ConstantDescs.CD_List;
 import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_String;
 import static java.lang.constant.ConstantDescs.CD_boolean;
@@ -10,15 +11,24 @@ import static java.lang.constant.ConstantDescs.CD_void;
 import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodRef;
 import dev.kiln.frontend.java.intrinsic.Intrinsic.Handler;
+import dev.kiln.frontend.java.ir.Constant;
+import dev.kiln.frontend.java.value.Aggregate;
+import dev.kiln.frontend.java.value.Placeholder;
 import dev.kiln.frontend.java.value.Scalar;
 import dev.kiln.frontend.java.value.Token;
+import dev.kiln.frontend.java.value.Type;
 import dev.kiln.frontend.java.value.Value;
 import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
-/** The rows that few kernels need: for string literals, the substitutes for the JDK's array methods, and Kotlin. */
+/** The rows that few kernels need: for string literals, {@code List.of}, the substitutes for the JDK's array methods, and Kotlin. */
 final class RareIntrinsics {
     static final Table TABLE = new Table();
+
+    private static final int MAX_COPIED = 256;
 
     static {
         TABLE.add(
@@ -50,6 +60,12 @@ final class RareIntrinsics {
         TABLE.add(
                 MethodRef.of(Library.SUBSTITUTES, "canCopy", CD_boolean, anyArray, anyArray), RareIntrinsics::canCopy);
 
+        for (int count = 0; count <= 10; count++) {
+            var type = MethodTypeDesc.of(CD_List, Collections.nCopies(count, CD_Object));
+            TABLE.add(new MethodRef(CD_List, "of", type), call -> listOf(call, call.arguments()));
+        }
+        TABLE.add(MethodRef.of(CD_List, "of", CD_List, anyArray), RareIntrinsics::listOfArray);
+
         // So a Kotlin kernel needs its library on the class path only if it calls more of it.
         Handler nonNull = call -> call.nonNull(call.arguments().getFirst());
         TABLE.add(MethodRef.of(Library.KOTLIN, "checkNotNull", CD_void, CD_Object), nonNull);
@@ -72,6 +88,26 @@ final class RareIntrinsics {
         }
         call.checkIndex(call.scalar(1), Scalar.of(text.length()), StringIndexOutOfBoundsException.class);
         return call.get(call.characters(text), call.scalar(1));
+    }
+
+    private static Value listOfArray(CallSite call) {
+        Value array = call.contents(call.arguments().getFirst());
+        if (array.is(Type.Kind.LIST)) {
+            return listOf(call, array.children());
+        }
+        List<Value> elements = new ArrayList<>();
+        if (!(call.array(0).count() instanceof Constant length) || length.bits() > MAX_COPIED) {
+            call.refuse("List.of needs an array of a constant length, up to " + MAX_COPIED + ". Use the array itself");
+            return Placeholder.REFUSED;
+        }
+        while (elements.size() < length.bits()) {
+            elements.add(call.get(call.array(0), Scalar.of(elements.size())));
+        }
+        return listOf(call, elements);
+    }
+
+    private static Value listOf(CallSite call, List<Value> elements) {
+        return Aggregate.listOf(elements.stream().map(call::nonNull).toList());
     }
 
     private static Value canCopy(CallSite call) {

@@ -1,6 +1,9 @@
 package dev.kiln.frontend.java.value;
 
+import static java.lang.constant.ConstantDescs.CD_Object;
+
 import dev.kiln.frontend.java.bytecode.Lambda;
+import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.ir.Operand;
 import java.lang.constant.ClassDesc;
 import java.util.ArrayList;
@@ -21,6 +24,11 @@ public record Aggregate(Type type, List<Value> fields) implements Value {
     /** Returns an array whose elements may be of unlike types. */
     public static Aggregate list(ClassDesc arrayType, List<Value> elements) {
         return create(Type.Kind.LIST, arrayType, Type.PLAIN, elements);
+    }
+
+    /** Returns what {@code List.of} does. */
+    public static Aggregate listOf(List<Value> elements) {
+        return of(Library.FIXED_LIST, List.of(list(CD_Object.arrayType(), elements)));
     }
 
     private static Aggregate create(Type.Kind kind, ClassDesc symbol, Object detail, List<Value> fields) {

@@ -2,15 +2,17 @@ package dev.kiln.frontend.java.bytecode;
 
 import java.util.Iterator;
 import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Objects;
 
 /**
- * What a kernel has in place of a {@code List.of} from the host. It is compiled into kernels and never runs on the JVM, so
+ * What a kernel has in place of a {@code List.of}. It is compiled into kernels and never runs on the JVM, so
  * it need have only the methods that a kernel can call.
  */
-abstract class HostList<E> implements List<E> {
+abstract class FixedList<E> implements List<E> {
     private final E[] elements;
 
-    HostList(E[] elements) {
+    FixedList(E[] elements) {
         this.elements = elements;
     }
 
@@ -26,7 +28,7 @@ abstract class HostList<E> implements List<E> {
 
     @Override
     public E get(int index) {
-        return elements[index];
+        return elements[Objects.checkIndex(index, elements.length)];
     }
 
     @Override
@@ -41,6 +43,9 @@ abstract class HostList<E> implements List<E> {
 
             @Override
             public E next() {
+                if (!hasNext()) {
+                    throw new NoSuchElementException();
+                }
                 return elements[next++];
             }
         };
