@@ -99,7 +99,7 @@ final class KernelBuild {
                                 + " it in a <warmUp>. " + why);
                     }
                 };
-                if (KernelMethods.dependsOnLaunch(method, project)) {
+                if (OpenTypes.dependsOnLaunch(method, project)) {
                     skip.accept("Its code depends on the objects that it is given");
                 } else if (done.add(PrebuiltKernels.resourceName(module))) {
                     method(module, classPath, warm || methods.mayNeedConstants.contains(method) ? skip : failures::add);

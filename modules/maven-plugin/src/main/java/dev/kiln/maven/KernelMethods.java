@@ -10,11 +10,6 @@ import java.lang.classfile.constantpool.InvokeDynamicEntry;
 import java.lang.classfile.constantpool.MemberRefEntry;
 import java.lang.classfile.constantpool.MethodHandleEntry;
 import java.lang.classfile.constantpool.PoolEntry;
-import java.lang.invoke.MethodType;
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
-import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.Type;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -50,52 +45,6 @@ final class KernelMethods {
             addOverloads(classes, method.strip(), found.all);
         }
         return found;
-    }
-
-    /** Returns whether a method has an argument of which only a launch knows the class, such as an interface. */
-    static boolean dependsOnLaunch(String method, ClassLoader loader) {
-        int descriptor = method.indexOf('(');
-        try {
-            Class<?> owner = Class.forName(method.substring(0, method.indexOf('#')), false, loader);
-            MethodType type = MethodType.fromMethodDescriptorString(method.substring(descriptor), loader);
-            Method declared = owner.getDeclaredMethod(
-                    method.substring(method.indexOf('#') + 1, descriptor), type.parameterArray());
-            return (!Modifier.isStatic(declared.getModifiers()) && isOpen(owner, Set.of()))
-                    || Stream.of(declared.getGenericParameterTypes()).anyMatch(given -> isOpen(given, Set.of()));
-        } catch (ReflectiveOperationException | TypeNotPresentException | LinkageError _) {
-            return false; // The compiler says what is missing.
-        }
-    }
-
-    private static boolean isOpen(Type generic, Set<Class<?>> around) {
-        if (generic instanceof ParameterizedType applied) {
-            Class<?> raw = (Class<?>) applied.getRawType();
-            return isView(raw) ? isOpen(applied.getActualTypeArguments()[0], around) : isOpen(raw, around);
-        }
-        if (!(generic instanceof Class<?> type) || around.contains(type)) {
-            return true;
-        }
-        if (type.isArray()) {
-            return isOpen(type.getComponentType(), around);
-        }
-        if (type.isPrimitive() || type.isEnum() || MethodType.methodType(type).hasWrappers()) {
-            return false;
-        }
-        if (isView(type)) {
-            // A lambda's code does not say which records a view has.
-            return type.getTypeParameters().length > 0;
-        }
-        Set<Class<?>> within = new HashSet<>(around);
-        within.add(type);
-        return Modifier.isAbstract(type.getModifiers())
-                || type.getClassLoader() == null
-                || Stream.of(type.getDeclaredFields())
-                        .anyMatch(field ->
-                                !Modifier.isStatic(field.getModifiers()) && isOpen(field.getGenericType(), within));
-    }
-
-    private static boolean isView(Class<?> type) {
-        return type.getPackageName().equals(KernelRef.class.getPackageName()) && !type.isRecord();
     }
 
     private void addReferences(ClassModel type) {

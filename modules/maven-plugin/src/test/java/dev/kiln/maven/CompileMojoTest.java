@@ -207,6 +207,29 @@ class CompileMojoTest {
                 .withMessageContaining("Models#absent");
     }
 
+    @Test
+    void viewsNeedNoWarmUpUnlessTheirRecordsAreErased() throws IOException, AbstractMojoExecutionException {
+        compile("Views", """
+                import dev.kiln.gpu.*;
+                class Views {
+                    record Point(int x) {}
+                    record Flat(IntView a, IntView2D b) { void run() { a.set(0, b.get(0, 0)); } }
+                    record Cloud(RecordView<Point> points) { void run() { points.set(0, new Point(1)); } }
+                    static void declared(RecordView<Point> points) { new Cloud(points).run(); }
+                    static void use(dev.kiln.runtime.Device device, Flat flat, Cloud cloud, RecordView<Point> points) {
+                        device.kernel(flat::run);
+                        device.kernel(cloud::run);
+                        device.kernel(Views::declared);
+                        device.kernel(() -> declared(points));
+                    }
+                }
+                """);
+        mojo.execute();
+        assertThat(resources())
+                .map(file -> classes.relativize(file).toString().replaceAll(".*methods.|-.*", ""))
+                .containsExactlyInAnyOrder("Views$Flat/run", "Views/declared");
+    }
+
     private void compile(String name, String text) throws IOException {
         Path source = Files.writeString(project.resolve(name + ".java"), text);
         String[] arguments = {

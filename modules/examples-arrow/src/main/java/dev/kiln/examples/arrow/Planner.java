@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Planner {
     /** The rows of a batch, with its columns one after another. A double is held as its bits. */
+    @SuppressWarnings("ArrayRecordComponent") // It exists only inside the kernel, and is never compared.
     record Rows(int count, long[] values, byte[] validity) {
         boolean isNull(int column, int row) {
             return (validity[column * Math.ceilDiv(count, 8) + row / 8] >> (row % 8) & 1) == 0;
@@ -104,7 +105,7 @@ final class Planner {
                 return false;
             }
             Boolean b = right.at(rows, row);
-            return b != null && b ? a : b;
+            return (b != null && b) ? a : b;
         };
     }
 
