@@ -111,10 +111,10 @@ class SharedArraysTest extends OnDevice {
             case 2 -> Math.ceilDiv(a, Math.max(1, Math.abs(b))) + Math.floorMod(a, 7);
             case 3 -> Integer.highestOneBit(a) + Integer.bitCount(b) + Integer.numberOfTrailingZeros(b);
             case 4 -> (a << b) >>> 20;
-            case 5 -> (int) ((long) a * b >> 33) + (char) b / 64 + (byte) a;
-            case 6 -> a > 3 && b < 9 || a == b ? Math.min(a, b) : Integer.remainderUnsigned(b, 1000);
+            case 5 -> (int) (((long) a * b) >> 33) + (char) b / 64 + (byte) a;
+            case 6 -> ((a > 3 && b < 9) || a == b) ? Math.min(a, b) : Integer.remainderUnsigned(b, 1000);
             case 7 -> Integer.compareUnsigned(a, b) + Long.numberOfLeadingZeros(a) + Math.clamp(b, 1, 64);
-            default -> (a & 0xff | b & 0x300) >> 1;
+            default -> ((a & 0xff) | (b & 0x300)) >> 1;
         };
     }
 
@@ -249,6 +249,7 @@ class SharedArraysTest extends OnDevice {
     }
 
     @Test
+    @SuppressWarnings({"ReferenceEquality", "IdentityBinaryExpression"}) // Identity is the subject.
     void emptyArraysAreDistinct() {
         Kernel kernel = device.kernel((Integer n, int[] a, int[] b, int[] out) -> {
             out[0] = a == b ? 1 : 0;

@@ -217,13 +217,13 @@ final class SharedMemory {
         kernel.stringAttributes.put(IrAttributes.PROPERTY + SharedLayout.PROPERTY, layout.toString());
     }
 
-    private int lengthIfReached(Need need, int length, @Nullable Integer constantCount) {
+    private int lengthIfReached(Need need, int term, @Nullable Integer length) {
         int zero = terms.constant(I32.bits(), 0);
-        if (constantCount != null) {
-            return constantCount == 0 ? zero : length;
+        if (length != null) {
+            return length == 0 ? zero : term;
         }
-        int guarded = terms.select(need.reached, length, zero);
-        return guarded < 0 ? length : guarded;
+        int guarded = terms.select(need.reached, term, zero);
+        return guarded < 0 ? term : guarded;
     }
 
     private static Instruction cast(Cast cast, Register result, Operand value) {
