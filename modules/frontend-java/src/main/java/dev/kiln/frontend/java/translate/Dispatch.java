@@ -109,7 +109,7 @@ final class Dispatch {
             Value option = receiver.options().get(i);
             boolean object = option.is(Type.Kind.RECORD) || option.is(Type.Kind.REFERENCE);
             MethodInfo target = object ? program.hierarchy.select(called.in(option.type().symbol)) : null;
-            Object key = target != null && !target.isInLibrary() ? target : i;
+            Object key = target != null && target.hasCode() ? target : i;
             groups.computeIfAbsent(key, _ -> new ArrayList<>()).add(i);
         }
         List<Object> keys = List.copyOf(groups.keySet());

@@ -19,6 +19,7 @@ import java.lang.classfile.instruction.NewObjectInstruction;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Exceptions. None is ever caught, so throwing one is failing a check, and its message is worked out here. */
 final class Throws {
@@ -45,12 +46,12 @@ final class Throws {
 
     /** Translates {@code new} and the constructor's call together, and leaves out what builds the arguments. */
     void create(ClassDesc type) {
-        create(type, "");
+        create(type, null);
     }
 
-    private void create(ClassDesc type, String messageSoFar) {
+    private void create(ClassDesc type, @Nullable String skipped) {
         int constructor = constructorAfter(code.index);
-        String message = messageSoFar.isEmpty() ? message(code.index, constructor) : messageSoFar;
+        String message = message(constructor, skipped);
         Opcode use = useAfter(constructor);
         // Kotlin's own exceptions stand for the JDK's.
         ClassDesc thrown = Names.display(type).startsWith("kotlin.") ? program.hierarchy.jdkBase(type) : type;
@@ -84,7 +85,10 @@ final class Throws {
                 create(creation.className().asSymbol(), message);
                 return true;
             }
-            if (!method.fallsThrough(i)) {
+            boolean acts = method.at(i) instanceof InvokeInstruction call
+                    && MethodRef.of(call).isVoid()
+                    && !Library.isJdk(call.owner().asSymbol());
+            if (acts || !method.fallsThrough(i)) {
                 break;
             }
         }
@@ -142,29 +146,36 @@ final class Throws {
         return true;
     }
 
-    /** Returns the text of the first argument, or an empty string if that is not known. */
-    private String message(int creation, int constructor) {
-        MethodRef called = MethodRef.of((InvokeInstruction) method.at(constructor));
-        int last = constructor - called.type().parameterCount();
+    /**
+     * Returns the text of a constructor's first argument, or an empty string if that is not known.
+     *
+     * @param skipped the text that was being made just before, for a variable to bring here
+     */
+    private String message(int constructor, @Nullable String skipped) {
+        int last = constructor
+                - MethodRef.of((InvokeInstruction) method.at(constructor))
+                        .type()
+                        .parameterCount();
+        for (int cause = last + 1; cause < constructor; cause++) {
+            if (!(method.at(cause) instanceof LoadInstruction) && method.opcode(cause) != Opcode.ACONST_NULL) {
+                return "";
+            }
+        }
         while (method.opcode(last) == Opcode.CHECKCAST
                 || (method.at(last) instanceof InvokeInstruction call
                         && call.name().equalsString("toString"))) {
             last--;
         }
         for (int i = last + 1; i <= constructor; i++) {
-            boolean simple = method.opcode(i).kind() == Opcode.Kind.LOAD || method.opcode(i) == Opcode.ACONST_NULL;
-            if (code.here.flow.startsBlock(i)
-                    || (i > constructor - called.type().parameterCount() && i < constructor && !simple)) {
+            if (code.here.flow.startsBlock(i)) {
                 return "";
             }
         }
-        if (last > creation + 1
-                && method.at(last) instanceof LoadInstruction load
-                && code.state.frame.local(load.slot()) instanceof Token text
-                && text.is(Type.Kind.TEXT)) {
-            return text.text();
+        if (!(method.at(last) instanceof LoadInstruction load)) {
+            return textMadeBy(last);
         }
-        return last > creation + 1 && last < constructor ? textMadeBy(last) : "";
+        Value variable = code.state.frame.local(load.slot());
+        return skipped != null ? skipped : variable.is(Type.Kind.TEXT) ? ((Token) variable).text() : "";
     }
 
     /** Returns a literal, or a concatenation with a question mark for each value. */
