@@ -11,6 +11,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ConstantsTest {
@@ -165,6 +166,60 @@ class ConstantsTest {
                 + " static void kernel(int[] out) { out[0] = 1000 * C.N; }"));
         assertThat(translation.module().text()).contains("store i32 1000");
         assertThat(translation.warnings()).singleElement().asString().contains("may change what K$C.N holds");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            static class C { int n; } static final Object O = new C();                       | K$C, whose field n is not final
+            static class C { int n; } record R(C c) {} static final Object O = new R(new C()); | K$C, whose field n is not final
+            static final Object O = new ArrayList<>();                                       | java.util.ArrayList, which is a class that
+            static class C extends Random {} static final Object O = new C();                | a subclass of java.util.Random
+            static class C { final C self = this; } static final Object O = new C();         | holds itself
+            static final Object[] O = new Object[5000];                                      | more than 4096 values
+            static final Object O = deep(); static Object deep() { Object o = null; for (int i = 0; i < 50_000; i++) o = new Object[] {o}; return o; } | nested more than 190
+            record R(Object a, Object b) {} static final Object O = wide(); static Object wide() { Object o = null; for (int i = 0; i < 60; i++) o = new R(o, o); return o; } | more than 4096 values
+            """)
+    void whatCannotBeCopiedIsRefusedForItsTrueReason(String field, String reason, @TempDir Path folder)
+            throws Exception {
+        Sources.javac(
+                folder,
+                "K",
+                "import java.util.*; class K { " + field
+                        + " static void kernel(int[] out) { out[0] = O == null ? 1 : 2; } }");
+        try (var loader = Sources.loader(folder)) {
+            for (var module : List.of(
+                    KernelModule.ofMethod(loader.loadClass("K"), "kernel", "([I)V"),
+                    KernelModule.read(folder.resolve("K.class")).withKernel("kernel"))) {
+                assertThat(Sources.failure(module).diagnostics())
+                        .singleElement()
+                        .asString()
+                        .contains("a kernel cannot use the object in K.O. The field holds", reason);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "static final int[] T = {0}; static final Runnable R = () -> T[0] = 1; static { new Thread(R).start(); }",
+                "static final int[] T = {0}; static final Runnable[] R = {() -> T[0] = 1}; static { if (System.nanoTime() > 0) R[0].run(); }",
+                "enum E { A; int n; } static final int[] T; static { E a = E.A; if (a.toString() != null) a.n = 1; T = new int[] {a.n}; }",
+                "record R(long n) {} static final int[] T = {(int) new R(System.nanoTime()).n()};",
+            })
+    void whatCodeThatIsNotFollowedMayHaveChangedIsUnknown(String table) {
+        assertThat(Sources.failure(Sources.members(table + USE).withKernel("kernel")))
+                .hasMessageContaining("K.T cannot be worked out");
+    }
+
+    @Test
+    void aTableInAnObjectThatIsWrittenLaterGetsAWarning() {
+        var module = Sources.members("""
+                record R(int[] t) {} static final R HELD = new R(new int[2]); static void later() { HELD.t()[0] = 1; }
+                static void kernel(int[] out) { out[0] = HELD.t()[Gpu.globalIdX()]; }""");
+        assertThat(Sources.translate(module).warnings())
+                .singleElement()
+                .asString()
+                .contains("table in K.HELD");
     }
 
     static void readsTheTable(int[] out) {

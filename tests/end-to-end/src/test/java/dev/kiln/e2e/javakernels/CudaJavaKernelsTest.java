@@ -52,6 +52,9 @@ class CudaJavaKernelsTest {
     class TargetCodeOnCuda extends TargetCodeTest {}
 
     @Nested
+    class StaticObjectsOnCuda extends StaticObjectsTest {}
+
+    @Nested
     class CacheOnCuda extends CacheTest {}
 
     @Nested

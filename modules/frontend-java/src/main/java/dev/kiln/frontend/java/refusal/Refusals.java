@@ -7,6 +7,7 @@ import dev.kiln.frontend.java.bytecode.MethodRef;
 import dev.kiln.frontend.java.bytecode.Names;
 import dev.kiln.frontend.java.bytecode.Place;
 import dev.kiln.frontend.java.statics.Datum;
+import dev.kiln.frontend.java.statics.Unfit;
 import java.lang.classfile.ClassFile;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
@@ -61,10 +62,6 @@ public final class Refusals {
     }
 
     /** Returns whether a type is {@code String}, or an array of strings. */
-    public static boolean holdsText(ClassDesc type) {
-        return type.isArray() ? holdsText(type.componentType()) : type.equals(ConstantDescs.CD_String);
-    }
-
     public static boolean isThrown(ClassDesc type) {
         return type.displayName().endsWith("Exception") || type.displayName().endsWith("Error");
     }
@@ -135,10 +132,25 @@ public final class Refusals {
                 + " Fill it in the class's initialiser, or pass it as a parameter";
     }
 
-    public static String unknownConstant(FieldRef field) {
-        if (holdsText(field.type())) {
-            return STRING;
-        }
+    public static String maybeWrittenTable(FieldRef field, Place write) {
+        return write + " may write to the table in " + field + " after its class is initialised, and a kernel keeps the"
+                + " copy that it was compiled with. Ask the device for the kernel again after each write, or pass the"
+                + " table as a parameter";
+    }
+
+    public static String doubtfulConstant(FieldRef field) {
+        return "an initialiser that cannot be followed may change what " + field + " holds, and the kernel has the"
+                + " value without that. Keep the field in a class of its own, or pass it as a parameter";
+    }
+
+    public static String unfitConstant(FieldRef field, Unfit unfit) {
+        return unfit.holds == null
+                ? unknownConstant(field)
+                : "a kernel cannot use the object in " + field + ". The field holds " + unfit.holds
+                        + ". Pass what the kernel needs as parameters";
+    }
+
+    private static String unknownConstant(FieldRef field) {
         return "the value of " + field + " cannot be worked out without running the program. Initialise it with"
                 + " literals, arithmetic, Math and static methods, to at most " + Datum.MAX_ELEMENTS
                 + " elements, or pass it as a parameter";

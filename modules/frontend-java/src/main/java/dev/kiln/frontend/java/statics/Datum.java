@@ -1,71 +1,81 @@
 package dev.kiln.frontend.java.statics;
 
+import dev.kiln.frontend.java.bytecode.FieldInfo;
 import dev.kiln.frontend.java.bytecode.Folding;
+import dev.kiln.frontend.java.bytecode.Lambda;
 import dev.kiln.frontend.java.bytecode.Primitives;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
-import java.util.ArrayDeque;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** An array or an object that a static field holds. Its contents are numbers, other data, or {@link #UNKNOWN}. */
+/**
+ * An array or an object that a static field holds. Each of its contents is another datum, a string, {@link #NULL},
+ * {@link #UNKNOWN}, or a primitive as the {@link Number} that the JVM computes with.
+ */
 public final class Datum {
-    /** Stands for null, and for any value that cannot be worked out. */
-    public static final Object UNKNOWN = new Object();
+    /** Stands for any value that cannot be worked out. */
+    static final Object UNKNOWN = new Object();
+
+    static final Object NULL = new Object();
 
     public static final int MAX_ELEMENTS = 1 << 20;
 
-    /** The key among the fields for an enum constant's ordinal. */
-    public static final String ORDINAL = "<ordinal>";
+    final ClassDesc type;
 
-    public final ClassDesc type;
-    public final Object[] elements;
-    public final Map<String, Object> fields = new HashMap<>();
+    /** An array's elements, what a lambda captured, or the number in a box. */
+    final Object[] elements;
 
-    /** Whether it is a record or an enum constant, whose own fields no other code can change. */
-    boolean immutable;
+    final Map<FieldInfo, Object> fields = new HashMap<>();
 
-    private boolean spoiled;
+    @Nullable
+    Lambda code;
+
+    /** Negative unless it is an enum constant. */
+    int ordinal = -1;
+
+    /** Whether code that was not followed has had it, so that only its final fields are still known. */
+    boolean spoiled;
 
     Datum(ClassDesc type, int length) {
         this.type = type;
         elements = new Object[length];
     }
 
-    public boolean isSpoiled() {
-        return spoiled;
+    static Datum box(TypeKind kind, Number number) {
+        var box = new Datum(Primitives.box(kind), 1);
+        box.elements[0] = number;
+        return box;
     }
 
-    /** Notes that code which was not followed may have changed a value, or anything in it. */
-    static void spoil(Object value) {
-        var work = new ArrayDeque<>(List.of(value));
-        var seen = new HashSet<Datum>();
-        while (!work.isEmpty()) {
-            if (work.remove() instanceof Datum datum && !datum.spoiled && seen.add(datum)) {
-                datum.spoiled = !datum.immutable;
-                work.addAll(datum.fields.values());
-                Collections.addAll(work, datum.elements);
-            }
-        }
+    static Datum lambda(Lambda code, List<Object> captures) {
+        var lambda = new Datum(code.type(), captures.size());
+        captures.toArray(lambda.elements);
+        lambda.code = code;
+        return lambda;
     }
 
-    /** Returns a primitive's wrapper as the number that the JVM computes with, and any other value as it is. */
-    static Object number(Object boxed) {
+    boolean isBox() {
+        return Primitives.boxedBy(type) != null;
+    }
+
+    /** Returns a primitive's wrapper as the number that the JVM computes with. */
+    static Number number(Object boxed) {
         if (boxed instanceof Boolean flag) {
             return flag ? 1 : 0;
         }
         if (boxed instanceof Character letter) {
             return (int) letter;
         }
-        return boxed instanceof Byte || boxed instanceof Short ? (Object) ((Number) boxed).intValue() : boxed;
+        var number = (Number) boxed;
+        return boxed instanceof Byte || boxed instanceof Short ? (Number) number.intValue() : number;
     }
 
     /** Returns what a field or an element holds before it is assigned. */
-    public static Object initial(ClassDesc type) {
+    static Object initial(ClassDesc type) {
         TypeKind primitive = Primitives.kindOf(type);
-        return primitive == null ? UNKNOWN : Folding.convert(0, primitive);
+        return primitive == null ? NULL : Folding.convert(0, primitive);
     }
 }

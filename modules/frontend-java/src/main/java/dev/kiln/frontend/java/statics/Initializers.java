@@ -17,24 +17,29 @@ import java.lang.classfile.instruction.NewObjectInstruction;
 import java.lang.constant.ClassDesc;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Works out static fields by following class initialisers in an {@link Interpreter}, so that none of the user's code
  * runs. What cannot be followed, such as creating a logger, makes only the values that it could affect unknown.
  */
-public final class Initializers {
+final class Initializers {
     private static final long MAX_STEPS = 20_000_000;
     private static final int MAX_DEPTH = 100;
 
     final Classes classes;
+    final Invocations invocations;
     private final Set<ClassInfo> started = new HashSet<>();
     private final Map<FieldInfo, Object> statics = new HashMap<>();
     private final Set<FieldInfo> touchedEarly = new HashSet<>();
+    private final IdentityHashMap<FieldInstruction, @Nullable FieldInfo> resolved = new IdentityHashMap<>();
     private final boolean asTheJvm;
     private long steps;
     private int depth;
@@ -43,12 +48,13 @@ public final class Initializers {
      * @param asTheJvm whether every class that the JVM would initialise is followed, or only those whose fields are
      *     used. The first is right, but loses more values to code that cannot be followed
      */
-    public Initializers(Classes classes, boolean asTheJvm) {
+    Initializers(Classes classes, boolean asTheJvm) {
         this.classes = classes;
         this.asTheJvm = asTheJvm;
+        invocations = new Invocations(this);
     }
 
-    public Object get(FieldInfo field) {
+    Object get(FieldInfo field) {
         if (field.constant != null) {
             return field.constant;
         }
@@ -57,7 +63,7 @@ public final class Initializers {
     }
 
     /** Initialises the classes of the methods that lead to a place, as calling them would have. */
-    public void enter(Place place) {
+    void enter(Place place) {
         if (place.caller() != null) {
             enter(place.caller());
         }
@@ -124,6 +130,17 @@ public final class Initializers {
         statics.put(field, value);
     }
 
+    /** Returns the field that an instruction uses, or null if it is missing or not followed. */
+    @Nullable
+    FieldInfo fieldOf(FieldInstruction access, MethodInfo method) {
+        if (!resolved.containsKey(access)) {
+            FieldRef named = FieldRef.of(access);
+            boolean followed = named.owner().equals(method.owner.type) || Invocations.isFollowed(named.owner());
+            resolved.put(access, followed ? classes.field(named) : null);
+        }
+        return resolved.get(access);
+    }
+
     /** Counts work, and gives up on the running methods once there has been too much. */
     void spend(int work) {
         steps += work;
@@ -157,10 +174,39 @@ public final class Initializers {
 
     /** Code that is not followed has a value: it may change it, and may call any of its methods. */
     void escape(Object value) {
-        if (value instanceof Datum object && !object.type.isArray() && !object.immutable && !object.isSpoiled()) {
-            methodsOf(object.type).forEach(this::forgetWhatItTouches);
+        forgetMethodsOf(value);
+        spoil(value);
+    }
+
+    private void forgetMethodsOf(Object value) {
+        if (value instanceof Datum object && !object.spoiled && object.ordinal < 0 && !Library.isJdk(object.type)) {
+            ClassInfo type = classes.find(object.type);
+            if (type != null && !type.isRecord()) {
+                methodsOf(object.type).forEach(this::forgetWhatItTouches);
+            }
         }
-        Datum.spoil(value);
+    }
+
+    /** Notes that code which was not followed may have changed a value or anything in it, and called any lambda there. */
+    void spoil(Object value) {
+        for (var work = new ArrayDeque<>(List.of(value)); !work.isEmpty(); ) {
+            if (work.remove() instanceof Datum datum && !datum.spoiled) {
+                datum.spoiled = true;
+                work.addAll(datum.fields.values());
+                Collections.addAll(work, datum.elements);
+                if (datum.code != null) {
+                    List.of(datum.elements).forEach(this::forgetMethodsOf);
+                    forgetWhatItTouches(datum.code.implementation());
+                }
+            }
+        }
+    }
+
+    private void forgetWhatItTouches(MethodRef called) {
+        MethodInfo method = Library.isJdk(called.owner()) ? null : classes.method(called);
+        if (method != null) {
+            forgetWhatItTouches(method);
+        }
     }
 
     private List<MethodInfo> methodsOf(ClassDesc type) {
@@ -171,7 +217,7 @@ public final class Initializers {
     }
 
     /** The rest of a method that is not followed could change any static array or variable that it reaches. */
-    void forgetWhatItTouches(MethodInfo first) {
+    private void forgetWhatItTouches(MethodInfo first) {
         Set<MethodInfo> seen = new HashSet<>();
         for (var work = new ArrayDeque<>(List.of(first)); !work.isEmpty(); ) {
             MethodInfo method = work.remove();
@@ -226,7 +272,7 @@ public final class Initializers {
 
     private void forget(FieldInfo field, boolean reads) {
         if (reads) {
-            Datum.spoil(statics.getOrDefault(field, Datum.UNKNOWN));
+            spoil(statics.getOrDefault(field, Datum.UNKNOWN));
         } else if (!field.is(ClassFile.ACC_FINAL)) {
             put(field, Datum.UNKNOWN);
         }

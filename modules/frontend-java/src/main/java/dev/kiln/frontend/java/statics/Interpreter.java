@@ -2,27 +2,27 @@ package dev.kiln.frontend.java.statics;
 
 import dev.kiln.frontend.java.bytecode.Code;
 import dev.kiln.frontend.java.bytecode.FieldInfo;
-import dev.kiln.frontend.java.bytecode.FieldRef;
 import dev.kiln.frontend.java.bytecode.Folding;
 import dev.kiln.frontend.java.bytecode.Frame;
 import dev.kiln.frontend.java.bytecode.Jump;
-import dev.kiln.frontend.java.bytecode.Library;
+import dev.kiln.frontend.java.bytecode.Lambda;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
 import dev.kiln.frontend.java.bytecode.MethodRef;
 import dev.kiln.frontend.java.bytecode.Operands;
 import dev.kiln.frontend.java.bytecode.Operator;
 import dev.kiln.frontend.java.bytecode.Primitives;
 import dev.kiln.frontend.java.bytecode.Relation;
+import java.lang.classfile.ClassFile;
 import java.lang.classfile.Instruction;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
 import java.lang.classfile.instruction.*;
 import java.lang.constant.ClassDesc;
+import java.lang.invoke.MethodHandleInfo;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Follows one method of a class's initialisation, on numbers and {@link Datum}s. It throws an unchecked exception where
@@ -71,7 +71,9 @@ final class Interpreter {
             case NOP -> {}
             case CONSTANT ->
                 push(
-                        Objects.requireNonNullElse(Operands.constant(instruction), Datum.UNKNOWN),
+                        Objects.requireNonNullElse(
+                                Operands.constant(instruction),
+                                opcode == Opcode.ACONST_NULL ? Datum.NULL : Datum.UNKNOWN),
                         ((ConstantInstruction) instruction).typeKind());
             case LOAD -> push(frame.local(((LoadInstruction) instruction).slot()));
             case STORE -> frame.setLocal(((StoreInstruction) instruction).slot(), pop());
@@ -90,19 +92,16 @@ final class Interpreter {
             case ARRAY_STORE -> storeElement();
             case NEW_PRIMITIVE_ARRAY, NEW_REF_ARRAY, NEW_MULTI_ARRAY ->
                 push(newArray(Operands.newArrayType(instruction), pop(Operands.dimensions(instruction))));
-            case NEW_OBJECT -> {
-                ClassDesc type =
-                        ((NewObjectInstruction) instruction).className().asSymbol();
-                world.use(type);
-                push(Library.isJdk(type) ? Datum.UNKNOWN : new Datum(type, 0));
-            }
-            case FIELD_ACCESS -> field(opcode, FieldRef.of((FieldInstruction) instruction));
+            case NEW_OBJECT ->
+                push(world.invocations.create(
+                        ((NewObjectInstruction) instruction).className().asSymbol()));
+            case FIELD_ACCESS -> field((FieldInstruction) instruction);
             case INVOKE -> invoke(opcode, MethodRef.of((InvokeInstruction) instruction));
             case INVOKE_DYNAMIC -> invokeDynamic((InvokeDynamicInstruction) instruction);
             case TYPE_CHECK -> {
                 if (opcode == Opcode.INSTANCEOF) {
-                    pop();
-                    push(Datum.UNKNOWN);
+                    push(world.invocations.isInstance(
+                            pop(), ((TypeCheckInstruction) instruction).type().asSymbol()));
                 }
             }
             default -> throw new IllegalStateException("cannot follow " + opcode);
@@ -112,16 +111,25 @@ final class Interpreter {
     private boolean isTaken(Opcode opcode) {
         return switch (opcode) {
             case GOTO, GOTO_W -> true;
-            case IFNULL, IFNONNULL -> {
-                Datum _ = (Datum) pop();
-                yield opcode == Opcode.IFNONNULL;
-            }
-            case IF_ACMPEQ, IF_ACMPNE -> Relation.of(opcode).holds(((Datum) pop()).equals((Datum) pop()) ? 0 : 1);
+            case IFNULL, IFNONNULL -> isSame(pop(), Datum.NULL) == (opcode == Opcode.IFNULL);
+            case IF_ACMPEQ, IF_ACMPNE -> isSame(pop(), pop()) == (opcode == Opcode.IF_ACMPEQ);
             default -> {
                 int right = Relation.isWithZero(opcode) ? 0 : (Integer) pop();
                 yield Relation.of(opcode).holds(Integer.compare((Integer) pop(), right));
             }
         };
+    }
+
+    private static boolean isSame(Object left, Object right) {
+        if (left.equals(Datum.UNKNOWN) || right.equals(Datum.UNKNOWN) || (mayBeShared(left) && mayBeShared(right))) {
+            throw new IllegalStateException("cannot compare these references");
+        }
+        return left.equals(right);
+    }
+
+    /** The JVM may or may not make one object of two such values. */
+    private static boolean mayBeShared(Object value) {
+        return value instanceof String || (value instanceof Datum datum && (datum.code != null || datum.isBox()));
     }
 
     private void operator(OperatorInstruction instruction) {
@@ -143,11 +151,11 @@ final class Interpreter {
     private void loadElement(TypeKind kind) {
         Object index = pop();
         Object array = pop();
-        if (array instanceof Datum datum && !datum.isSpoiled() && index instanceof Integer i) {
+        if (array instanceof Datum datum && !datum.spoiled && index instanceof Integer i) {
             push(datum.elements[i], kind);
         } else {
             if (kind == TypeKind.REFERENCE) {
-                Datum.spoil(array);
+                world.spoil(array);
             }
             push(Datum.UNKNOWN, kind);
         }
@@ -157,13 +165,13 @@ final class Interpreter {
         Object value = pop();
         Object index = pop();
         Object array = pop();
-        if (array instanceof Datum datum && datum.type.isArray() && !datum.isSpoiled() && index instanceof Integer i) {
+        if (array instanceof Datum datum && datum.type.isArray() && !datum.spoiled && index instanceof Integer i) {
             TypeKind element = Primitives.kindOf(datum.type.componentType());
             datum.elements[i] =
                     element != null && value instanceof Number number ? Folding.convert(number, element) : value;
         } else {
-            Datum.spoil(array);
-            Datum.spoil(value);
+            world.spoil(array);
+            world.spoil(value);
         }
     }
 
@@ -183,67 +191,60 @@ final class Interpreter {
         return array;
     }
 
-    private void field(Opcode opcode, FieldRef named) {
-        if (opcode == Opcode.GETFIELD) {
-            Object value = Datum.UNKNOWN;
-            if (pop() instanceof Datum object && !object.isSpoiled()) {
-                value = object.fields.getOrDefault(
-                        named.name(), object.immutable ? value : Datum.initial(named.type()));
+    private void field(FieldInstruction access) {
+        FieldInfo field = world.fieldOf(access, method);
+        TypeKind kind = TypeKind.from(access.typeSymbol());
+        switch (access.opcode()) {
+            case GETFIELD ->
+                push(pop() instanceof Datum object && field != null ? read(object, field) : Datum.UNKNOWN, kind);
+            case PUTFIELD -> {
+                Object value = pop();
+                Datum object = pop() instanceof Datum known ? known : null;
+                if (object != null && field != null) {
+                    object.fields.put(field, value);
+                }
+                if (object == null || field == null || object.spoiled) {
+                    world.spoil(value);
+                }
             }
-            push(value, TypeKind.from(named.type()));
-        } else if (opcode == Opcode.PUTFIELD) {
-            Object value = pop();
-            if (pop() instanceof Datum object && !object.isSpoiled()) {
-                object.fields.put(named.name(), value);
-            } else {
-                Datum.spoil(value);
-            }
-        } else {
-            boolean followed = !Library.isJdk(named.owner()) || named.owner().equals(method.owner.type);
-            FieldInfo field = followed ? world.classes.field(named) : null;
-            Object old = field == null ? Datum.UNKNOWN : world.get(field);
-            if (opcode == Opcode.GETSTATIC) {
-                push(old, TypeKind.from(named.type()));
-            } else if (field != null) {
-                world.put(field, pop());
-            } else {
-                Datum.spoil(pop());
+            case GETSTATIC -> push(field == null ? Datum.UNKNOWN : world.get(field), kind);
+            default -> {
+                if (field == null) {
+                    world.spoil(pop());
+                } else {
+                    world.get(field); // Initialises its class.
+                    world.put(field, pop());
+                }
             }
         }
+    }
+
+    private static Object read(Datum object, FieldInfo field) {
+        if (field.is(ClassFile.ACC_FINAL)) {
+            return object.fields.getOrDefault(field, Datum.UNKNOWN);
+        }
+        return object.spoiled ? Datum.UNKNOWN : object.fields.getOrDefault(field, Datum.initial(field.type));
     }
 
     private void invoke(Opcode opcode, MethodRef called) {
+        int kind = switch (opcode) {
+            case INVOKESTATIC -> MethodHandleInfo.REF_invokeStatic;
+            case INVOKESPECIAL -> MethodHandleInfo.REF_invokeSpecial;
+            default -> MethodHandleInfo.REF_invokeVirtual;
+        };
         List<Object> arguments = pop(called.type().parameterCount() + (opcode == Opcode.INVOKESTATIC ? 0 : 1));
-        world.spend(10);
-        Object result = PureCalls.call(called, arguments, world);
-        if (result == null) {
-            MethodInfo target = opcode == Opcode.INVOKEVIRTUAL || opcode == Opcode.INVOKEINTERFACE
-                    ? dispatch(called, arguments.getFirst())
-                    : resolve(called);
-            if (target != null && target.hasCode()) {
-                if (opcode == Opcode.INVOKESTATIC) {
-                    world.use(target.owner.type);
-                }
-                result = world.call(target, arguments);
-            } else {
-                result = Datum.UNKNOWN;
-                arguments.forEach(world::escape);
-            }
-        }
-        pushResult(called, result);
+        pushResult(called, world.invocations.invoke(kind, called, arguments));
     }
 
-    /** A lambda is not followed, and may be called at any time. */
     private void invokeDynamic(InvokeDynamicInstruction call) {
         MethodRef called = Operands.dynamicCall(call);
         world.spend(10);
-        pop(called.type().parameterCount()).forEach(world::escape);
-        MethodRef body = Operands.reachedMethod(call);
-        MethodInfo lambda = body == null ? null : resolve(body);
-        if (lambda != null) {
-            world.forgetWhatItTouches(lambda);
+        List<Object> arguments = pop(called.type().parameterCount());
+        Lambda lambda = Lambda.of(call);
+        if (lambda == null) {
+            arguments.forEach(world::escape);
         }
-        pushResult(called, Datum.UNKNOWN);
+        pushResult(called, lambda == null ? Datum.UNKNOWN : Datum.lambda(lambda, arguments));
     }
 
     private void pushResult(MethodRef called, Object result) {
@@ -252,12 +253,8 @@ final class Interpreter {
         }
     }
 
-    private @Nullable MethodInfo dispatch(MethodRef called, Object receiver) {
-        return receiver instanceof Datum object ? resolve(called.in(object.type)) : null;
-    }
-
-    private @Nullable MethodInfo resolve(MethodRef called) {
-        return Library.isJdk(called.owner()) ? null : world.classes.method(called);
+    static Object unknown(TypeKind kind) {
+        return kind.slotSize() == 2 ? UNKNOWN_WIDE : Datum.UNKNOWN;
     }
 
     private static boolean isWide(Object value) {

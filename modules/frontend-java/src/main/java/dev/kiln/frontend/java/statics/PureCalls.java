@@ -2,9 +2,11 @@ package dev.kiln.frontend.java.statics;
 
 import static java.lang.constant.ConstantDescs.*;
 
+import dev.kiln.frontend.java.bytecode.Folding;
 import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodRef;
 import dev.kiln.frontend.java.bytecode.Names;
+import dev.kiln.frontend.java.bytecode.Primitives;
 import java.lang.classfile.TypeKind;
 import java.lang.invoke.MethodType;
 import java.util.Arrays;
@@ -32,25 +34,34 @@ final class PureCalls {
         if (first instanceof String text && method.owner().equals(CD_String)) {
             return onString(method, text, arguments);
         }
+        TypeKind boxed = method.name().equals("valueOf") ? Primitives.boxedBy(method.owner()) : null;
+        if (boxed != null && first instanceof Number number && arguments.size() == 1) {
+            return Datum.box(boxed, number);
+        }
         return method.isArithmetic() ? arithmetic(method, arguments) : null;
     }
 
     private static @Nullable Object onObject(MethodRef method, Datum object, List<Object> arguments) {
         if (method.is(CD_Enum, INIT_NAME)) {
-            object.fields.put(Datum.ORDINAL, arguments.get(2));
-            object.immutable = true;
+            object.ordinal = (Integer) arguments.get(2);
             return Datum.UNKNOWN;
         }
-        if (method.isConstructor() && arguments.size() == 1) {
-            object.immutable = method.owner().equals(Library.RECORD);
+        if (arguments.size() > 1) {
+            return null;
+        }
+        if (method.isConstructor() || method.name().equals("getClass")) {
             return Datum.UNKNOWN;
         }
-        return method.name().equals("ordinal") && arguments.size() == 1 ? object.fields.get(Datum.ORDINAL) : null;
+        if (object.isBox() && method.name().endsWith("Value")) {
+            return Folding.convert(
+                    (Number) object.elements[0], TypeKind.from(method.type().returnType()));
+        }
+        return method.name().equals("ordinal") && object.ordinal >= 0 ? object.ordinal : null;
     }
 
     private static @Nullable Object onArray(MethodRef method, Datum array, List<Object> arguments) {
         Object[] elements = array.elements;
-        if (array.isSpoiled()) {
+        if (array.spoiled) {
             return null;
         }
         if (method.owner().isArray() && method.name().equals("clone")) {
@@ -65,7 +76,11 @@ final class PureCalls {
             return Datum.UNKNOWN;
         }
         if (method.is(Library.SYSTEM, "arraycopy")) {
-            Object[] to = ((Datum) arguments.get(2)).elements;
+            var destination = (Datum) arguments.get(2);
+            if (destination.spoiled) {
+                return null;
+            }
+            Object[] to = destination.elements;
             int count = (Integer) arguments.get(4);
             System.arraycopy(elements, (Integer) arguments.get(1), to, (Integer) arguments.get(3), count);
             return Datum.UNKNOWN;

@@ -1,16 +1,21 @@
 package dev.kiln.frontend.java.translate;
 
+import dev.kiln.frontend.java.bytecode.ClassInfo;
 import dev.kiln.frontend.java.bytecode.FieldInfo;
 import dev.kiln.frontend.java.bytecode.FieldRef;
 import dev.kiln.frontend.java.bytecode.Library;
+import dev.kiln.frontend.java.bytecode.Relation;
+import dev.kiln.frontend.java.ir.Constant;
+import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.frontend.java.refusal.Refusals;
+import dev.kiln.frontend.java.statics.Unfit;
 import dev.kiln.frontend.java.value.Aggregate;
 import dev.kiln.frontend.java.value.ArrayValue;
 import dev.kiln.frontend.java.value.Scalar;
-import dev.kiln.frontend.java.value.Type;
 import dev.kiln.frontend.java.value.Value;
 import java.lang.classfile.ClassFile;
 import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -45,16 +50,12 @@ final class StaticFields {
         if (!field.is(ClassFile.ACC_FINAL)) {
             return refuse(named, Refusals.mutableStatic(named));
         }
-        Value value = program.constants.of(field, code.place());
-        if (value != null) {
-            return withoutNeedlessIdentity(value);
+        try {
+            return withoutNeedlessIdentity(program.constants.of(field, code.place()));
+        } catch (Unfit unfit) {
+            boolean switchMap = named.name().startsWith("$SwitchMap$");
+            return refuse(named, switchMap ? Refusals.MISSING_ENUM : Refusals.unfitConstant(named, unfit));
         }
-        if (named.name().startsWith("$SwitchMap$")) {
-            return refuse(named, Refusals.MISSING_ENUM);
-        }
-        boolean fitType = Refusals.holdsText(named.type())
-                || !program.types.of(named.type()).is(Type.Kind.NONE);
-        return refuse(named, fitType ? Refusals.unknownConstant(named) : Refusals.object("the object in " + named));
     }
 
     /** Pushes a field of an enum constant: from a table if one can hold it, and else by a path for each constant. */
@@ -64,11 +65,38 @@ final class StaticFields {
             code.push(refuse(named, Refusals.object("the field " + named)));
             return;
         }
-        ArrayValue table = program.constants.ofEachConstant(field, code.place());
-        code.push(
-                table == null
-                        ? refuse(named, Refusals.unknownConstant(named))
-                        : code.arrays.get(table, constant.unboxed()));
+        ClassInfo enumeration = program.classes.lineage(constant.type().symbol).getFirst();
+        List<Operand> flags = new ArrayList<>();
+        List<Value> options = new ArrayList<>();
+        try {
+            boolean inAll = field.owner.equals(enumeration);
+            ArrayValue table =
+                    inAll && constant.integer() == null ? program.constants.ofEachConstant(field, code.place()) : null;
+            if (table != null) {
+                code.push(code.arrays.get(table, constant.unboxed()));
+                return;
+            }
+            List<ClassDesc> classes = program.hierarchy.constantClasses(enumeration.type);
+            for (int ordinal = 0; ordinal < classes.size(); ordinal++) {
+                Operand is = code.arithmetic.compare(Relation.EQ, constant.unboxed(), ordinal);
+                if (!is.equals(Constant.FALSE) && (inAll || field.owner.type.equals(classes.get(ordinal)))) {
+                    flags.add(is);
+                    options.add(withoutNeedlessIdentity(
+                            program.constants.ofConstant(enumeration, ordinal, field, code.place())));
+                }
+            }
+        } catch (Unfit unfit) {
+            code.push(refuse(named, Refusals.unfitConstant(named, unfit)));
+            return;
+        }
+        if (field.owner.type.equals(ConstantDescs.CD_Enum)) {
+            code.push(refuse(named, Refusals.unavailable(named.toString())));
+        } else if (options.isEmpty()) {
+            // No constant has the field, so nothing comes here.
+            code.push(BlockTranslator.standIn(named.type()));
+        } else {
+            code.fork(flags, i -> code.push(options.get(i)));
+        }
     }
 
     /** A constant that keeps its identity merges with no other object, which is slower. */
