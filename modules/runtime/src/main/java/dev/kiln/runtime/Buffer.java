@@ -29,6 +29,7 @@ import dev.kiln.gpu.ShortView;
 import dev.kiln.gpu.ShortView2D;
 import dev.kiln.gpu.ShortView3D;
 import dev.kiln.runtime.lifetime.DeviceCleaner;
+import dev.kiln.runtime.memory.BufferBacking;
 import dev.kiln.runtime.memory.BufferView;
 import dev.kiln.runtime.memory.MemoryPool;
 import dev.kiln.runtime.memory.RecordLayout;
@@ -130,110 +131,119 @@ public final class Buffer implements AutoCloseable {
 
     /** Returns a view of all elements, which a kernel can capture. It needs no closing. */
     public ByteView bytes() {
-        return (ByteView) BufferBacking.view(this, byte.class, 1);
+        return (ByteView) viewOf(byte.class, 1);
     }
 
     /** Returns a view of a buffer of two dimensions. */
     public ByteView2D bytes2D() {
-        return (ByteView2D) BufferBacking.view(this, byte.class, 2);
+        return (ByteView2D) viewOf(byte.class, 2);
     }
 
     /** Returns a view of a buffer of three dimensions. */
     public ByteView3D bytes3D() {
-        return (ByteView3D) BufferBacking.view(this, byte.class, 3);
+        return (ByteView3D) viewOf(byte.class, 3);
     }
 
     /** Returns a view of all elements, which a kernel can capture. It needs no closing. */
     public ShortView shorts() {
-        return (ShortView) BufferBacking.view(this, short.class, 1);
+        return (ShortView) viewOf(short.class, 1);
     }
 
     /** Returns a view of a buffer of two dimensions. */
     public ShortView2D shorts2D() {
-        return (ShortView2D) BufferBacking.view(this, short.class, 2);
+        return (ShortView2D) viewOf(short.class, 2);
     }
 
     /** Returns a view of a buffer of three dimensions. */
     public ShortView3D shorts3D() {
-        return (ShortView3D) BufferBacking.view(this, short.class, 3);
+        return (ShortView3D) viewOf(short.class, 3);
     }
 
     /** Returns a view of all elements, which a kernel can capture. It needs no closing. */
     public IntView ints() {
-        return (IntView) BufferBacking.view(this, int.class, 1);
+        return (IntView) viewOf(int.class, 1);
     }
 
     /** Returns a view of a buffer of two dimensions. */
     public IntView2D ints2D() {
-        return (IntView2D) BufferBacking.view(this, int.class, 2);
+        return (IntView2D) viewOf(int.class, 2);
     }
 
     /** Returns a view of a buffer of three dimensions. */
     public IntView3D ints3D() {
-        return (IntView3D) BufferBacking.view(this, int.class, 3);
+        return (IntView3D) viewOf(int.class, 3);
     }
 
     /** Returns a view of all elements, which a kernel can capture. It needs no closing. */
     public LongView longs() {
-        return (LongView) BufferBacking.view(this, long.class, 1);
+        return (LongView) viewOf(long.class, 1);
     }
 
     /** Returns a view of a buffer of two dimensions. */
     public LongView2D longs2D() {
-        return (LongView2D) BufferBacking.view(this, long.class, 2);
+        return (LongView2D) viewOf(long.class, 2);
     }
 
     /** Returns a view of a buffer of three dimensions. */
     public LongView3D longs3D() {
-        return (LongView3D) BufferBacking.view(this, long.class, 3);
+        return (LongView3D) viewOf(long.class, 3);
     }
 
     /** Returns a view of all elements, which a kernel can capture. It needs no closing. */
     public FloatView floats() {
-        return (FloatView) BufferBacking.view(this, float.class, 1);
+        return (FloatView) viewOf(float.class, 1);
     }
 
     /** Returns a view of a buffer of two dimensions. */
     public FloatView2D floats2D() {
-        return (FloatView2D) BufferBacking.view(this, float.class, 2);
+        return (FloatView2D) viewOf(float.class, 2);
     }
 
     /** Returns a view of a buffer of three dimensions. */
     public FloatView3D floats3D() {
-        return (FloatView3D) BufferBacking.view(this, float.class, 3);
+        return (FloatView3D) viewOf(float.class, 3);
     }
 
     /** Returns a view of all elements, which a kernel can capture. It needs no closing. */
     public DoubleView doubles() {
-        return (DoubleView) BufferBacking.view(this, double.class, 1);
+        return (DoubleView) viewOf(double.class, 1);
     }
 
     /** Returns a view of a buffer of two dimensions. */
     public DoubleView2D doubles2D() {
-        return (DoubleView2D) BufferBacking.view(this, double.class, 2);
+        return (DoubleView2D) viewOf(double.class, 2);
     }
 
     /** Returns a view of a buffer of three dimensions. */
     public DoubleView3D doubles3D() {
-        return (DoubleView3D) BufferBacking.view(this, double.class, 3);
+        return (DoubleView3D) viewOf(double.class, 3);
     }
 
     /** Returns a view of all elements, which a kernel can capture. It needs no closing. */
     @SuppressWarnings("unchecked") // The buffer's type is checked against the class.
     public <T extends Record> RecordView<T> records(Class<T> type) {
-        return (RecordView<T>) BufferBacking.view(this, type, 1);
+        return (RecordView<T>) viewOf(type, 1);
     }
 
     /** Returns a view of a buffer of two dimensions. */
     @SuppressWarnings("unchecked") // The buffer's type is checked against the class.
     public <T extends Record> RecordView2D<T> records2D(Class<T> type) {
-        return (RecordView2D<T>) BufferBacking.view(this, type, 2);
+        return (RecordView2D<T>) viewOf(type, 2);
     }
 
     /** Returns a view of a buffer of three dimensions. */
     @SuppressWarnings("unchecked") // The buffer's type is checked against the class.
     public <T extends Record> RecordView3D<T> records3D(Class<T> type) {
-        return (RecordView3D<T>) BufferBacking.view(this, type, 3);
+        return (RecordView3D<T>) viewOf(type, 3);
+    }
+
+    private Object viewOf(Class<?> element, int rank) {
+        if (element.isPrimitive()) {
+            checkType(Scalars.typeHolding(element));
+        } else {
+            layoutOf(element);
+        }
+        return BufferBacking.view(view, element, rank, part -> new Buffer(device, part));
     }
 
     /** Queues a fill on the default stream. An integer type takes its signed or unsigned range. */

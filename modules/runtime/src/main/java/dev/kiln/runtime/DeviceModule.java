@@ -6,6 +6,7 @@ import dev.kiln.runtime.code.LoadedModule;
 import dev.kiln.runtime.lifetime.DeviceCleaner;
 import dev.kiln.runtime.memory.BufferView;
 import dev.kiln.runtime.memory.Shape;
+import dev.kiln.runtime.specialize.Copy;
 import dev.kiln.runtime.spi.Region;
 import dev.kiln.target.ElementType;
 import dev.kiln.target.GpuObject;
@@ -42,7 +43,7 @@ public final class DeviceModule implements AutoCloseable {
      */
     public Kernel kernel(String name) {
         module.checkOpen();
-        return new Kernel(device, module.entrypoint(name), new Object[0], null, this).takingObjects();
+        return Kernel.finished(device, new Copy(module.entrypoint(name), new Object[0], null), this);
     }
 
     /**

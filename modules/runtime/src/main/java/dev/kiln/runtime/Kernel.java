@@ -1,7 +1,9 @@
 package dev.kiln.runtime;
 
 import dev.kiln.runtime.code.Entrypoint;
-import dev.kiln.runtime.code.ModuleCache;
+import dev.kiln.runtime.specialize.Copy;
+import dev.kiln.runtime.specialize.FinishedCopy;
+import dev.kiln.runtime.specialize.Specializer;
 import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelSignature;
 import dev.kiln.target.Parameter;
@@ -20,63 +22,34 @@ import org.jspecify.annotations.Nullable;
  * {@link Launch#kernel} instead.
  */
 public final class Kernel {
-    final Object[] captures;
     final @Nullable DeviceModule owner;
 
     /** Null unless it is a Java kernel whose launches may pass objects. */
     final @Nullable Specializer specializer;
 
     /** Null if only a launch's objects say which code to run. */
-    private final @Nullable Entrypoint entry;
+    private final @Nullable Copy copy;
 
     private final Device device;
 
-    /** Holding it keeps the module loaded. */
-    private final ModuleCache.@Nullable Lease lease;
-
-    Kernel(
-            Device device,
-            Entrypoint entry,
-            Object[] captures,
-            ModuleCache.@Nullable Lease lease,
-            @Nullable DeviceModule owner) {
-        this(device, entry, captures, lease, owner, null);
-    }
-
-    Kernel(Device device, Specializer specializer) {
-        this(device, null, new Object[0], null, null, specializer);
-    }
-
-    private Kernel(
-            Device device,
-            @Nullable Entrypoint entry,
-            Object[] captures,
-            ModuleCache.@Nullable Lease lease,
-            @Nullable DeviceModule owner,
-            @Nullable Specializer specializer) {
+    Kernel(Device device, @Nullable Copy copy, @Nullable Specializer specializer, @Nullable DeviceModule owner) {
         this.device = device;
-        this.entry = entry;
-        this.captures = captures;
-        this.lease = lease;
-        this.owner = owner;
+        this.copy = copy;
         this.specializer = specializer;
+        this.owner = owner;
     }
 
-    Kernel with(Specializer other) {
-        return new Kernel(device, entry, captures, lease, owner, other);
+    /** Returns a kernel from a file or a binary, which takes only the objects that it was compiled for. */
+    static Kernel finished(Device device, Copy copy, @Nullable DeviceModule owner) {
+        return new Kernel(device, copy, copy.entry.shapes.isEmpty() ? null : FinishedCopy.of(copy), owner);
     }
 
-    /** Returns this kernel from a file or a binary, able to take the objects that it was compiled for. */
-    Kernel takingObjects() {
-        return entry().shapes.isEmpty() ? this : FinishedCopy.kernel(this);
-    }
-
-    Entrypoint entry() {
-        if (entry == null) {
+    Copy copy() {
+        if (copy == null) {
             throw new IllegalStateException(this + " is compiled for the objects of each launch, so it has no code of"
                     + " its own. Ask the kernel that prepare(...).kernel() gives");
         }
-        return entry;
+        return copy;
     }
 
     /** Returns the device. */
@@ -86,27 +59,27 @@ public final class Kernel {
 
     /** Returns the row of the kernel table, with the parameters that Kiln fills itself. */
     public KernelSignature signature() {
-        return entry().signature;
+        return copy().entry.signature;
     }
 
     /** Returns the parameters that a launch must fill. An object that was taken apart has one for each leaf. */
     public List<Parameter> parameters() {
-        return List.of(entry().parameters).subList(captures.length, entry().parameters.length);
+        return List.of(copy().entry.parameters).subList(copy().held.length, copy().entry.parameters.length);
     }
 
     /** Returns the object that was selected for the device. */
     public GpuObject object() {
-        return entry().module.object;
+        return copy().entry.module.object;
     }
 
     /** Returns the most threads that a block can have. */
     public int maxThreadsPerBlock() {
-        return entry().maxThreads;
+        return copy().entry.maxThreads;
     }
 
     /** Returns the block size that keeps the device busiest, given this much dynamic shared memory. */
     public int suggestBlockSize(int sharedBytes) {
-        Entrypoint entry = entry();
+        Entrypoint entry = copy().entry;
         entry.checkSharedBytes(sharedBytes);
         int[] required = entry.requiredBlock;
         device.state.lifetime.enter();
@@ -145,7 +118,7 @@ public final class Kernel {
 
     @Override
     public String toString() {
-        return (entry == null ? Objects.requireNonNull(specializer).name : entry.signature) + " on "
+        return (copy == null ? Objects.requireNonNull(specializer).name : copy.entry.signature) + " on "
                 + device.info().id();
     }
 }

@@ -6,6 +6,8 @@ import dev.kiln.runtime.code.CodeRequest;
 import dev.kiln.runtime.code.JavaMethod;
 import dev.kiln.runtime.code.ModuleCache;
 import dev.kiln.runtime.lifetime.Lifetime;
+import dev.kiln.runtime.specialize.Copy;
+import dev.kiln.runtime.specialize.MethodSpecializer;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.GpuBinary;
 import dev.kiln.target.KernelModule;
@@ -114,7 +116,7 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
      * @throws KilnException if it does not compile, or there is not exactly one such kernel
      */
     public final Kernel kernel(KernelModule module) {
-        return compile(withConstants(module), NO_CAPTURES).takingObjects();
+        return Kernel.finished(device(), compile(withConstants(module), NO_CAPTURES), null);
     }
 
     /** Returns one kernel of a module, by symbol or source name. */
@@ -135,7 +137,7 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
     public final Kernel kernel(GpuBinary binary, String name) {
         requireNoConstants(binary);
         ModuleCache.Lease lease = device().open.modules.get(finder.select(binary));
-        return new Kernel(device(), lease.module.entrypoint(name), NO_CAPTURES, lease, null).takingObjects();
+        return Kernel.finished(device(), new Copy(lease.module.entrypoint(name), NO_CAPTURES, lease), null);
     }
 
     /** Compiles a module and loads it afresh, with globals of its own. The caller closes it. */
@@ -258,10 +260,12 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
     @SuppressWarnings("NullAway") // A plain method has captured no null.
     private Kernel kernelOf(JavaMethod method) {
         if (constants.isEmpty() && method.isPlain()) {
-            return compile(method.module, method.captures);
+            return new Kernel(device(), compile(method.module, method.captures), null, null);
         }
         device().state.lifetime.check();
-        return MethodSpecializer.kernel(this, method, constants);
+        var specializer = new MethodSpecializer(method, constants, this::compile);
+        return new Kernel(
+                device(), specializer.compileIfKnown(), specializer.takesObjects() ? specializer : null, null);
     }
 
     private KernelModule withConstants(KernelModule module) {
@@ -281,12 +285,11 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
         }
     }
 
-    /** Returns a kernel that holds some arguments, which go before those of a launch. */
-    Kernel compile(KernelModule module, Object[] leading) {
+    private Copy compile(KernelModule module, Object[] held) {
         device().state.lifetime.check();
         ModuleCache.Lease lease =
                 device().open.modules.get(new CodeRequest(finder, module, target, options, settingsHash));
         String name = finder.kernelName(module, lease.module.object);
-        return new Kernel(device(), lease.module.entrypoint(name), leading, lease, null);
+        return new Copy(lease.module.entrypoint(name), held, lease);
     }
 }

@@ -8,13 +8,11 @@ import static dev.kiln.target.ElementType.I32;
 import static dev.kiln.target.ElementType.I64;
 import static dev.kiln.target.ElementType.I8;
 
-import dev.kiln.gpu.View;
-import dev.kiln.gpu.View2D;
-import dev.kiln.gpu.View3D;
 import dev.kiln.runtime.launch.PackedLaunch;
 import dev.kiln.runtime.order.WorkQueue;
+import dev.kiln.runtime.specialize.ShapedLaunch;
+import dev.kiln.runtime.specialize.Specializer;
 import dev.kiln.target.ElementType;
-import dev.kiln.target.internal.Boxes;
 import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * {@link IllegalArgumentException}, changing nothing, if the value does not suit the parameter.
  */
 public final class Launch {
-    private Kernel kernel;
+    private final Kernel kernel;
     private PackedLaunch packed;
     private Grid grid;
 
@@ -34,16 +32,19 @@ public final class Launch {
     private @Nullable ShapedLaunch shaped;
 
     Launch(Kernel kernel, Grid grid, Object[] values) {
+        this.kernel = kernel;
         Specializer specializer = kernel.specializer;
         if (specializer == null || specializer.areLeaves(values)) {
-            this.kernel = kernel;
-            packed = new PackedLaunch(kernel.entry(), kernel.captures, values.length);
+            packed = new PackedLaunch(kernel.copy().entry, kernel.copy().held, values.length);
             for (int i = 0; i < values.length; i++) {
                 packed.set(i, unwrapped(values[i]));
             }
         } else {
-            shaped = ShapedLaunch.of(specializer, values);
-            this.kernel = shaped.copy;
+            Object[] unwrapped = new Object[values.length];
+            for (int i = 0; i < values.length; i++) {
+                unwrapped[i] = unwrapped(values[i]);
+            }
+            shaped = ShapedLaunch.of(specializer, unwrapped);
             packed = shaped.packed;
         }
         packed.setGrid(grid.request);
@@ -52,7 +53,7 @@ public final class Launch {
 
     /** Returns the kernel that runs. For a Java kernel that takes objects, it describes the copy for this launch's. */
     public Kernel kernel() {
-        return shaped == null ? kernel : kernel.with(shaped.specializer);
+        return shaped == null ? kernel : new Kernel(kernel.device(), shaped.copy, kernel.specializer, kernel.owner);
     }
 
     /** Changes the grid. */
@@ -69,28 +70,15 @@ public final class Launch {
     public Launch set(int index, Object value) {
         if (shaped == null) {
             packed.set(index, unwrapped(value));
-            return this;
+        } else {
+            shaped = shaped.set(index, unwrapped(value), grid.request);
+            packed = shaped.packed;
         }
-        ShapedLaunch next = shaped.set(index, value, grid);
-        shaped = next;
-        kernel = next.copy;
-        packed = next.packed;
         return this;
     }
 
-    static boolean isLeaf(@Nullable Object value) {
-        return value instanceof Buffer || value instanceof View || (value != null && Boxes.isBox(value.getClass()));
-    }
-
-    static @Nullable Object unwrapped(@Nullable Object value) {
-        if (value instanceof Buffer buffer) {
-            return buffer.view;
-        } else if (value == null || value instanceof Number) {
-            return value;
-        } else if (value instanceof View || value instanceof View2D || value instanceof View3D) {
-            return BufferBacking.behind(value).view;
-        }
-        return value instanceof TensorMap map ? map.view : value;
+    private static Object unwrapped(Object value) {
+        return value instanceof Buffer buffer ? buffer.view : value instanceof TensorMap map ? map.view : value;
     }
 
     /** Changes an {@code i1} or {@code i8}. */

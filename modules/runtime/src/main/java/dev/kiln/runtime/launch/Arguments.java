@@ -5,7 +5,11 @@ import static dev.kiln.target.ElementType.I32;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
+import dev.kiln.gpu.View;
+import dev.kiln.gpu.View2D;
+import dev.kiln.gpu.View3D;
 import dev.kiln.runtime.code.Entrypoint;
+import dev.kiln.runtime.memory.BufferBacking;
 import dev.kiln.runtime.memory.BufferView;
 import dev.kiln.runtime.memory.Bytes;
 import dev.kiln.runtime.memory.Scalars;
@@ -71,6 +75,8 @@ final class Arguments {
         ElementType type = Scalars.typeOf(value);
         if (type != null) {
             setScalar(slot, type, Scalars.bitsOf(value));
+        } else if (value instanceof View || value instanceof View2D || value instanceof View3D) {
+            setBuffer(slot, BufferBacking.behind(value));
         } else {
             setAggregate(slot, value);
         }

@@ -21,6 +21,7 @@ import dev.kiln.target.GpuBinary;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.Parameter;
 import java.lang.foreign.MemorySegment;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -244,6 +245,25 @@ class HostObjectsTest extends OnDevice {
         assertThatIllegalArgumentException().isThrownBy(() -> launch.set(2, 1f)).withMessageContaining("argument 2");
         launch.launch();
         assertThat(data.toIntArray()).isEqualTo(onJvm(x -> 30 + shifted.apply(x).intValue()));
+    }
+
+    @Test
+    void aPreparedLaunchOfObjectsAllocatesNothing() {
+        Buffer data = own(device.upload(DATA));
+        IntView view = data.ints();
+        Launch launch = device.kernel((IntUnaryOperator f, Integer x, IntView out) -> out.set(0, f.applyAsInt(x)))
+                .prepare(Grid.blocks(1), times(2), 0, data);
+        var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+        long least = Long.MAX_VALUE;
+        for (int round = 0; round < 20 && least > 0; round++) {
+            long before = threads.getCurrentThreadAllocatedBytes();
+            for (int i = 0; i < 100; i++) {
+                launch.setInt(1, i).set(2, i % 2 == 0 ? data : view).launch();
+            }
+            least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
+        }
+        assertThat(least).isZero();
+        assertThat(view.get(0)).isEqualTo(2 * 99);
     }
 
     @Test

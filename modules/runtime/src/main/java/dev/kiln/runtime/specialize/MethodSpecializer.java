@@ -1,4 +1,4 @@
-package dev.kiln.runtime;
+package dev.kiln.runtime.specialize;
 
 import dev.kiln.runtime.code.JavaMethod;
 import dev.kiln.runtime.code.JavaMethod.Passing;
@@ -11,16 +11,18 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles a running method for each shape that it meets. */
-final class MethodSpecializer extends Specializer {
+public final class MethodSpecializer extends Specializer {
     private static final int MOST_COPIES = 64;
 
-    private final KernelLoader loader;
+    /** Takes a module, and the arguments that its copy holds. */
+    private final BiFunction<KernelModule, Object[], Copy> loader;
+
     private final JavaMethod method;
     private final KernelModule module;
 
@@ -33,9 +35,10 @@ final class MethodSpecializer extends Specializer {
     private final List<Object> heldLeaves = new ArrayList<>();
 
     /** The device caches code too, but not under every option, and it may unload what no kernel holds. */
-    private final Map<List<Object>, Kernel> copies = new ConcurrentHashMap<>();
+    private final Map<List<Object>, Copy> copies = new ConcurrentHashMap<>();
 
-    private MethodSpecializer(KernelLoader loader, JavaMethod method, Map<Integer, Object> constants) {
+    public MethodSpecializer(
+            JavaMethod method, Map<Integer, Object> constants, BiFunction<KernelModule, Object[], Copy> loader) {
         super(method.name);
         this.loader = loader;
         this.method = method;
@@ -65,15 +68,9 @@ final class MethodSpecializer extends Specializer {
         heldLeaves.addAll(capturedLeaves);
     }
 
-    /** Returns the kernel of a method, which is compiled at once unless that takes a launch's arguments. */
-    static Kernel kernel(KernelLoader loader, JavaMethod method, Map<Integer, Object> constants) {
-        var specializer = new MethodSpecializer(loader, method, constants);
-        if (specializer.passing.contains(Passing.SHAPED)) {
-            return new Kernel(loader.device(), specializer);
-        }
-        Kernel only = specializer.compile(specializer.moduleFor(new ObjectArgument[0]));
-        specializer.copies.put(List.of(), only);
-        return specializer.passing.contains(Passing.STRUCT) ? only.with(specializer) : only;
+    /** Returns the copy for the declared types, or null if only a launch's arguments can say what to compile. */
+    public @Nullable Copy compileIfKnown() {
+        return passing.contains(Passing.SHAPED) ? null : copyFor(new ObjectArgument[0]);
     }
 
     private void capture(Passing declared, @Nullable Object value, List<Object> leaves) {
@@ -84,7 +81,7 @@ final class MethodSpecializer extends Specializer {
             hold(new ObjectArgument("a kernel in " + module.name() + " captures", value, false), leaves);
         } else {
             heldShapes.add(ValueShape.DECLARED);
-            leaves.add(Objects.requireNonNull(Launch.unwrapped(value)));
+            leaves.add(value);
         }
     }
 
@@ -118,9 +115,9 @@ final class MethodSpecializer extends Specializer {
         return Dissection.seeing(module.withOption(ValueShape.KEY, ValueShape.trimmed(shapes)), classes);
     }
 
-    private Kernel compile(KernelModule shaped) {
-        Kernel copy = loader.compile(shaped, heldLeaves.toArray());
-        if (!copy.entry().shapes.equals(shaped.option(ValueShape.KEY))) {
+    private Copy compile(KernelModule shaped) {
+        Copy copy = loader.apply(shaped, heldLeaves.toArray());
+        if (!copy.entry.shapes.equals(shaped.option(ValueShape.KEY))) {
             throw new KilnException("the code that was found for " + name + " was compiled for other objects"
                     + " or constants. A KernelResolver must heed the options of the module that it is given");
         }
@@ -133,9 +130,9 @@ final class MethodSpecializer extends Specializer {
     }
 
     @Override
-    Kernel copyFor(@Nullable ObjectArgument[] objects) {
+    Copy copyFor(@Nullable ObjectArgument[] objects) {
         List<Object> key = keyOf(objects);
-        Kernel copy = copies.get(key);
+        Copy copy = copies.get(key);
         if (copy == null) {
             copy = compile(moduleFor(objects));
             if (copies.size() >= MOST_COPIES) {

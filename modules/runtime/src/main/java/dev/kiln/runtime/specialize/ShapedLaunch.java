@@ -1,14 +1,16 @@
-package dev.kiln.runtime;
+package dev.kiln.runtime.specialize;
 
+import dev.kiln.runtime.launch.GridRequest;
 import dev.kiln.runtime.launch.PackedLaunch;
+import dev.kiln.runtime.memory.BufferView;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A launch of the copy of a Java kernel that suits its objects, each of which fills a run of that copy's parameters. */
-final class ShapedLaunch {
-    final Kernel copy;
-    final PackedLaunch packed;
-    final Specializer specializer;
+public final class ShapedLaunch {
+    public final Copy copy;
+    public final PackedLaunch packed;
+    private final Specializer specializer;
 
     /** Null for an argument that is passed as it is. */
     private final @Nullable ObjectArgument[] objects;
@@ -25,11 +27,11 @@ final class ShapedLaunch {
             starts[i + 1] = starts[i] + (object == null ? 1 : object.leaves.size());
         }
         copy = specializer.copyFor(objects);
-        packed = new PackedLaunch(copy.entry(), copy.captures, starts[objects.length]);
+        packed = new PackedLaunch(copy.entry, copy.held, starts[objects.length]);
         packed.groupArguments(starts);
     }
 
-    static ShapedLaunch of(Specializer specializer, @Nullable Object[] values) {
+    public static ShapedLaunch of(Specializer specializer, @Nullable Object[] values) {
         int expected = specializer.passing.size();
         if (values.length != expected) {
             throw new IllegalArgumentException(specializer.name + " takes " + expected + " argument"
@@ -51,6 +53,11 @@ final class ShapedLaunch {
             return null;
         }
         String subject = "argument " + index + " of " + specializer.name + " is";
+        if (value instanceof BufferView) {
+            throw new IllegalArgumentException(
+                    subject + " a Buffer, but the parameter's type does not say that it is an"
+                            + " array or a view. Pass an object of that type, or a view of the buffer, such as floats()");
+        }
         specializer.checkType(index, value, subject);
         return new ObjectArgument(subject, value, false);
     }
@@ -58,7 +65,7 @@ final class ShapedLaunch {
     private void fill(int index, @Nullable Object value) {
         ObjectArgument object = objects[index];
         if (object == null) {
-            packed.set(starts[index], Launch.unwrapped(value));
+            packed.set(starts[index], value);
             return;
         }
         for (int i = 0; i < object.leaves.size(); i++) {
@@ -67,7 +74,7 @@ final class ShapedLaunch {
     }
 
     /** Changes an argument. A change of an object gives a new launch, and leaves this one as it was. */
-    ShapedLaunch set(int index, @Nullable Object value, Grid grid) {
+    public ShapedLaunch set(int index, @Nullable Object value, GridRequest grid) {
         Objects.checkIndex(index, objects.length);
         if (objects[index] == null && !specializer.takesApart(index, value)) {
             fill(index, value);
@@ -82,12 +89,12 @@ final class ShapedLaunch {
                 next.packed.copyArgument(next.starts[i] + leaf, packed, starts[i] + leaf);
             }
         }
-        next.packed.setGrid(grid.request);
+        next.packed.setGrid(grid);
         return next;
     }
 
     /** Returns the copy's parameter for an argument that is a number. */
-    int scalar(int index) {
+    public int scalar(int index) {
         if (objects[Objects.checkIndex(index, objects.length)] != null) {
             throw new IllegalArgumentException(
                     "argument " + index + " of " + specializer.name + " is an object. Change it with set");

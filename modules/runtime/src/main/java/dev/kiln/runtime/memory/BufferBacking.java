@@ -1,43 +1,40 @@
-package dev.kiln.runtime;
+package dev.kiln.runtime.memory;
 
 import dev.kiln.gpu.View2D;
 import dev.kiln.gpu.View3D;
 import dev.kiln.gpu.internal.Backing;
 import dev.kiln.gpu.internal.ViewAccess;
-import dev.kiln.runtime.memory.Bytes;
-import dev.kiln.runtime.memory.RecordLayout;
-import dev.kiln.runtime.memory.Scalars;
-import dev.kiln.runtime.memory.Shape;
+import dev.kiln.runtime.Buffer;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
+import java.util.function.Function;
 
 /** A contiguous buffer, as what stands behind one of the views that kernels use. */
-final class BufferBacking implements Backing {
-    final Buffer buffer;
+public final class BufferBacking implements Backing {
+    public final BufferView view;
 
     /** A primitive's class or a record's. */
-    final Class<?> element;
+    public final Class<?> element;
 
-    private BufferBacking(Buffer buffer, Class<?> element) {
-        this.buffer = buffer;
+    /** Gives the buffer of some of the elements, through which they are copied. */
+    private final Function<BufferView, Buffer> buffers;
+
+    private BufferBacking(BufferView view, Class<?> element, Function<BufferView, Buffer> buffers) {
+        this.view = view;
         this.element = element;
+        this.buffers = buffers;
     }
 
-    /** Returns a view of a buffer. One of rank 1 takes contiguous elements of any shape. */
-    static Object view(Buffer buffer, Class<?> element, int rank) {
-        if (element.isPrimitive()) {
-            buffer.checkType(Scalars.typeHolding(element));
-        } else {
-            buffer.layoutOf(element);
-        }
-        Buffer flat = rank == 1 ? buffer.slice(0, buffer.length()) : spanOfRows(buffer, rank);
-        Shape shape = (rank == 1 ? flat : buffer).view.shape;
+    /** Returns a view of a buffer of that element. One of rank 1 takes contiguous elements of any shape. */
+    public static Object view(BufferView buffer, Class<?> element, int rank, Function<BufferView, Buffer> buffers) {
+        BufferView flat = rank == 1 ? buffer.slice(0, buffer.shape.length) : spanOfRows(buffer, rank);
+        Shape shape = (rank == 1 ? flat : buffer).shape;
         long[] strides = shape.length == 0 ? new long[rank] : shape.strides;
-        return ViewAccess.get().create(element, new BufferBacking(flat, element), shape.sizes, strides);
+        return ViewAccess.get().create(element, new BufferBacking(flat, element, buffers), shape.sizes, strides);
     }
 
-    private static Buffer spanOfRows(Buffer buffer, int rank) {
-        Shape shape = buffer.view.shape;
+    private static BufferView spanOfRows(BufferView buffer, int rank) {
+        Shape shape = buffer.shape;
         if (shape.sizes.length != rank) {
             throw new IllegalArgumentException(buffer + " does not have " + rank + " dimensions. Use reshape");
         }
@@ -48,7 +45,7 @@ final class BufferBacking implements Backing {
                                 + ": the last stride must be 1, and no other negative. Swap or mirror the indices in the kernel");
             }
         }
-        return new Buffer(buffer.device(), buffer.view.span());
+        return buffer.span();
     }
 
     /**
@@ -56,7 +53,7 @@ final class BufferBacking implements Backing {
      *
      * @throws IllegalArgumentException if the view is of host memory
      */
-    static Buffer behind(Object view) {
+    public static BufferView behind(Object view) {
         ViewAccess access = ViewAccess.get();
         if (!(access.backing(view) instanceof BufferBacking backing)) {
             throw new IllegalArgumentException(
@@ -64,23 +61,23 @@ final class BufferBacking implements Backing {
                             + " of host memory. Upload the elements, and pass the buffer or a view that the buffer gives");
         }
         if (view instanceof View2D<?> two) {
-            return backing.buffer.strided(0, new long[] {two.rows(), two.columns()}, access.strides(view));
+            return backing.view.strided(0, new long[] {two.rows(), two.columns()}, access.strides(view));
         }
         if (view instanceof View3D<?> three) {
             long[] sizes = {three.planes(), three.rows(), three.columns()};
-            return backing.buffer.strided(0, sizes, access.strides(view));
+            return backing.view.strided(0, sizes, access.strides(view));
         }
-        return backing.buffer;
+        return backing.view;
     }
 
     @Override
     public long length() {
-        return buffer.length();
+        return view.shape.length;
     }
 
     @Override
     public Object get(long index) {
-        int size = buffer.type().size();
+        int size = view.type.size();
         MemorySegment bytes = Bytes.onHeap(size);
         one(index).copyTo(bytes);
         return element.isPrimitive()
@@ -90,7 +87,7 @@ final class BufferBacking implements Backing {
 
     @Override
     public void set(long index, Object value) {
-        int size = buffer.type().size();
+        int size = view.type.size();
         MemorySegment bytes = Bytes.onHeap(size);
         if (element.isPrimitive()) {
             Bytes.put(bytes, 0, size, Scalars.bitsOf(value));
@@ -101,11 +98,11 @@ final class BufferBacking implements Backing {
     }
 
     private Buffer one(long index) {
-        return buffer.slice(Objects.checkIndex(index, length()), 1);
+        return buffers.apply(view.slice(Objects.checkIndex(index, length()), 1));
     }
 
     @Override
     public Backing slice(long from, long length) {
-        return new BufferBacking(buffer.slice(from, length), element);
+        return new BufferBacking(view.slice(from, length), element, buffers);
     }
 }

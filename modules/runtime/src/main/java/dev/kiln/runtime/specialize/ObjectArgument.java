@@ -1,8 +1,13 @@
-package dev.kiln.runtime;
+package dev.kiln.runtime.specialize;
 
 import dev.kiln.gpu.RecordView;
 import dev.kiln.gpu.View;
 import dev.kiln.gpu.internal.ViewAccess;
+import dev.kiln.runtime.Buffer;
+import dev.kiln.runtime.Kernel;
+import dev.kiln.runtime.KernelLoader;
+import dev.kiln.runtime.Stream;
+import dev.kiln.runtime.memory.BufferBacking;
 import dev.kiln.target.internal.Dissection;
 import dev.kiln.target.internal.LiveClass;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +49,7 @@ final class ObjectArgument extends Dissection {
         if (!(ViewAccess.get().backing(value) instanceof BufferBacking backing)) {
             throw refuse(value.getClass(), "of host memory. Upload the elements, and use a view of the buffer");
         }
-        addView(value.getClass(), value instanceof RecordView ? backing.element : null, backing.buffer.view);
+        addView(value.getClass(), value instanceof RecordView ? backing.element : null, backing.view);
         return true;
     }
 }

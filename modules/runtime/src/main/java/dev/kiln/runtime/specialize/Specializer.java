@@ -1,4 +1,4 @@
-package dev.kiln.runtime;
+package dev.kiln.runtime.specialize;
 
 import dev.kiln.runtime.code.JavaMethod.Passing;
 import java.util.ArrayList;
@@ -9,14 +9,19 @@ import org.jspecify.annotations.Nullable;
  * Gives the copy of a Java kernel that suits the objects of a launch. A copy is an ordinary kernel, whose parameters are
  * those objects' leaves. Safe for many threads.
  */
-abstract sealed class Specializer permits MethodSpecializer, FinishedCopy {
+public abstract sealed class Specializer permits MethodSpecializer, FinishedCopy {
     /** One for each argument that a launch passes. */
     final List<Passing> passing = new ArrayList<>();
 
-    final String name;
+    public final String name;
 
     Specializer(String name) {
         this.name = name;
+    }
+
+    /** Returns whether a launch may pass something that is taken apart. */
+    public final boolean takesObjects() {
+        return passing.contains(Passing.SHAPED) || passing.contains(Passing.STRUCT);
     }
 
     /** Returns whether a launch's argument is taken apart, and not passed as it is. */
@@ -29,7 +34,7 @@ abstract sealed class Specializer permits MethodSpecializer, FinishedCopy {
     }
 
     /** Returns whether a launch's values are the kernel's parameters as they stand. */
-    boolean areLeaves(@Nullable Object[] values) {
+    public boolean areLeaves(@Nullable Object[] values) {
         return false;
     }
 
@@ -37,5 +42,5 @@ abstract sealed class Specializer permits MethodSpecializer, FinishedCopy {
     void checkType(int index, @Nullable Object value, String subject) {}
 
     /** Returns the copy for a launch's objects. An argument that is passed as it is has null. */
-    abstract Kernel copyFor(@Nullable ObjectArgument[] objects);
+    abstract Copy copyFor(@Nullable ObjectArgument[] objects);
 }

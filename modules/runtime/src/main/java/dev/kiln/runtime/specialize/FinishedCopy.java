@@ -1,8 +1,11 @@
-package dev.kiln.runtime;
+package dev.kiln.runtime.specialize;
 
+import dev.kiln.gpu.View;
+import dev.kiln.runtime.Buffer;
 import dev.kiln.runtime.code.Entrypoint;
 import dev.kiln.runtime.code.JavaMethod.Passing;
 import dev.kiln.target.KilnException;
+import dev.kiln.target.internal.Boxes;
 import dev.kiln.target.internal.ValueShape;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,14 +13,14 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Has only the copy that a file or a binary held. It takes objects of that copy's shapes, or else their leaves. */
-final class FinishedCopy extends Specializer {
-    private final Kernel only;
+public final class FinishedCopy extends Specializer {
+    private final Copy only;
     private final List<String> shapes = new ArrayList<>();
 
-    private FinishedCopy(Kernel only) {
-        super(only.entry().signature.name());
+    private FinishedCopy(Copy only) {
+        super(only.entry.signature.name());
         this.only = only;
-        Entrypoint entry = only.entry();
+        Entrypoint entry = only.entry;
         for (int argument = 0, leaves = 0; leaves < entry.parameters.length || argument < entry.shapes.size(); ) {
             String shape = ValueShape.at(entry.shapes, argument++);
             leaves += leavesOf(shape);
@@ -28,9 +31,14 @@ final class FinishedCopy extends Specializer {
         }
     }
 
-    static Kernel kernel(Kernel only) {
+    /** Returns null if the copy takes no objects, as when it has only fixed parameters. */
+    public static @Nullable Specializer of(Copy only) {
         var specializer = new FinishedCopy(only);
-        return specializer.passing.contains(Passing.SHAPED) ? only.with(specializer) : only;
+        return specializer.takesObjects() ? specializer : null;
+    }
+
+    private static boolean isLeaf(@Nullable Object value) {
+        return value instanceof Buffer || value instanceof View || (value != null && Boxes.isBox(value.getClass()));
     }
 
     private int leavesOf(String shape) {
@@ -42,17 +50,17 @@ final class FinishedCopy extends Specializer {
     }
 
     @Override
-    boolean areLeaves(@Nullable Object[] values) {
+    public boolean areLeaves(@Nullable Object[] values) {
         for (int i = 0; i < Math.min(values.length, passing.size()); i++) {
-            if (passing.get(i) == Passing.SHAPED && !Launch.isLeaf(values[i])) {
+            if (passing.get(i) == Passing.SHAPED && !isLeaf(values[i])) {
                 return false;
             }
         }
-        return values.length == only.parameters().size();
+        return values.length == only.entry.parameters.length;
     }
 
     @Override
-    Kernel copyFor(@Nullable ObjectArgument[] objects) {
+    Copy copyFor(@Nullable ObjectArgument[] objects) {
         for (int i = 0; i < objects.length; i++) {
             if (passing.get(i) == Passing.SHAPED
                     && !Objects.requireNonNull(objects[i]).shape.equals(shapes.get(i))) {
