@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kiln.frontend.java.bytecode.Classes;
 import dev.kiln.frontend.java.bytecode.MethodRef;
-import dev.kiln.frontend.java.bytecode.Verifier;
+import dev.kiln.frontend.java.linkage.Verifier;
 import dev.kiln.target.KernelModule;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeBuilder;

@@ -28,7 +28,7 @@ public final class ClassInfo {
     public final boolean isInterface;
     private final boolean isAbstract;
     public final List<ClassDesc> permitted;
-    final List<ClassDesc> interfaces;
+    public final List<ClassDesc> interfaces;
     public final ClassDesc nestHost;
     public final List<ClassDesc> nestMembers;
     public final Map<String, FieldInfo> fields = new LinkedHashMap<>();

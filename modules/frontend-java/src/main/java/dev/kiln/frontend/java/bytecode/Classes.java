@@ -176,7 +176,7 @@ public final class Classes implements AutoCloseable {
     private static @Nullable ClassInfo findInLibrary(ClassDesc type) throws IOException {
         ClassInfo info = LIBRARY.get(type);
         if (info == null) {
-            Class<?> neighbour = Library.isJdk(type) ? Object.class : Library.isOwn(type) ? Remainder.class : Gpu.class;
+            Class<?> neighbour = Library.isJdk(type) ? Object.class : Library.isOwn(type) ? Library.class : Gpu.class;
             InputStream in = neighbour.getResourceAsStream("/" + Names.internal(type) + ".class");
             info = parse(type, ClassPath.readAll(in));
             if (info != null) {

@@ -8,9 +8,9 @@ public final class Library {
     public static final ClassDesc GPU = gpu("Gpu");
     public static final ClassDesc GPU_ATOMICS = gpu("GpuAtomics");
     public static final ClassDesc GPU_MATH = gpu("GpuMath");
-    public static final ClassDesc REMAINDER = Names.of(Remainder.class);
-    public static final ClassDesc SUBSTITUTES = ClassDesc.of(Library.class.getPackageName(), "Substitutes");
-    public static final ClassDesc FIXED_LIST = ClassDesc.of(Library.class.getPackageName(), "FixedList");
+    public static final ClassDesc REMAINDER = own("Remainder");
+    public static final ClassDesc SUBSTITUTES = own("Substitutes");
+    public static final ClassDesc FIXED_LIST = own("FixedList");
     public static final ClassDesc KOTLIN = ClassDesc.of("kotlin.jvm.internal.Intrinsics");
     public static final ClassDesc MATH = ClassDesc.of("java.lang.Math");
     public static final ClassDesc STRICT_MATH = ClassDesc.of("java.lang.StrictMath");
@@ -28,6 +28,10 @@ public final class Library {
         return ClassDesc.of(Gpu.class.getPackageName(), simpleName);
     }
 
+    private static ClassDesc own(String simpleName) {
+        return ClassDesc.of("dev.kiln.frontend.java.substitute", simpleName);
+    }
+
     public static boolean isJdk(ClassDesc type) {
         String descriptor = type.descriptorString();
         return type.isArray() || descriptor.startsWith("Ljava/") || descriptor.startsWith("Ljdk/internal/");
@@ -39,7 +43,7 @@ public final class Library {
 
     /** Returns whether a class is the front end's own kernel code. */
     static boolean isOwn(ClassDesc type) {
-        return type.descriptorString().startsWith("Ldev/kiln/frontend/java/bytecode/");
+        return type.descriptorString().startsWith("Ldev/kiln/frontend/java/substitute/");
     }
 
     /** Returns whether a class, or the one that it is nested in, holds the algorithms behind the math functions. */

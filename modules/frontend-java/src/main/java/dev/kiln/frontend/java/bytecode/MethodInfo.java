@@ -23,7 +23,7 @@ public final class MethodInfo {
     public final String name;
     private final String signature;
     private final int flags;
-    final MethodModel model;
+    public final MethodModel model;
     private @Nullable Code code;
 
     MethodInfo(ClassInfo owner, MethodModel model) {

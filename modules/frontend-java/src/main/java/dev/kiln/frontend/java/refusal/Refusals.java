@@ -51,8 +51,8 @@ public final class Refusals {
             "the objects that this loop makes stay in use for any number of rounds, which needs"
                     + " a heap. Keep their fields in arrays, and link them by index";
     public static final String SHARED_TWICE =
-            "this call gives the shared array that it gave before, which is still in use,"
-                    + " since each call in the source is one array. For another, write another call or add a dimension";
+            "a shared array from this call is still in use, and for the same length the call"
+                    + " gives that array again. For another, write another call or add a dimension";
 
     private Refusals() {}
 

@@ -8,6 +8,7 @@ import dev.kiln.frontend.java.ir.Label;
 import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.frontend.java.ir.Register;
 import dev.kiln.target.portable.IrType;
+import java.lang.constant.ClassDesc;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -92,6 +93,10 @@ public final class Block {
         return all.numbers;
     }
 
+    Set<ClassDesc> mixedForms() {
+        return all.mixedForms;
+    }
+
     String nameOfSlot(int slot) {
         return label.name() + ".v" + slot;
     }
@@ -169,7 +174,7 @@ public final class Block {
             Merge.Move move = moves.get(m);
             List<List<@Nullable Operand>> elements = new ArrayList<>();
             for (int i = 0; i < move.type().length(); i++) {
-                elements.add(new ArrayList<>(Collections.nCopies(move.sources().size(), null)));
+                elements.add(new ArrayList<>(move.sources()));
             }
             for (Edge edge : in) {
                 Operand source = move.sources().get(edge.path);

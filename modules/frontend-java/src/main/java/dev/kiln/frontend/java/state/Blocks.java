@@ -2,6 +2,7 @@ package dev.kiln.frontend.java.state;
 
 import dev.kiln.frontend.java.ir.Label;
 import dev.kiln.frontend.java.specialize.Plan;
+import java.lang.constant.ClassDesc;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,6 +29,10 @@ public final class Blocks {
     public static final Label FIRST = new Label("b0");
 
     public final Numbering numbers = new Numbering();
+
+    /** The types of small local arrays that had better be lists everywhere, since they merge with lists. */
+    public final Set<ClassDesc> mixedForms = new HashSet<>();
+
     final Stack stack;
     private final Set<Plan.Loop> unrolled;
     private final LongConsumer work;

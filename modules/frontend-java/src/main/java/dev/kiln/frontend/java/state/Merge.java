@@ -241,7 +241,21 @@ final class Merge {
             flags.add(definite ? Constant.TRUE : mergePart(name + ".f" + i, groupFlags.get(i)));
             options.add(mergeAlike(name + ".o" + i, firstOf(groups.get(i)), groups.get(i)));
         }
+        noteMixedForms(options);
         return Choice.of(flags, options, nullable);
+    }
+
+    /** A small array that is dense on one path and a list of rows on another could not stay in registers. */
+    private void noteMixedForms(List<Value> options) {
+        for (Value option : options) {
+            IrType.Array memory =
+                    option instanceof ArrayValue array ? block.stack().arrayAt(array.address()) : null;
+            for (Value other : memory != null && memory.length() <= MAX_MOVED ? options : List.<Value>of()) {
+                if (other.is(Type.Kind.REFERENCE) && other.type().symbol.equals(option.type().symbol)) {
+                    block.mixedForms().add(option.type().symbol);
+                }
+            }
+        }
     }
 
     /** Returns the number of the one cell that the unshared cells of a kind become, for each kind that has to. */
@@ -313,7 +327,11 @@ final class Merge {
     }
 
     private <T> List<@Nullable T> absent() {
-        return new ArrayList<>(Collections.nCopies(states.size(), null));
+        List<@Nullable T> column = new ArrayList<>();
+        while (column.size() < states.size()) {
+            column.add(null);
+        }
+        return column;
     }
 
     private static List<@Nullable Operand> partsOf(List<@Nullable Value> column, int part) {

@@ -9,13 +9,13 @@ import static java.lang.invoke.MethodHandleInfo.REF_newInvokeSpecial;
 
 import dev.kiln.frontend.java.bytecode.ClassInfo;
 import dev.kiln.frontend.java.bytecode.Folding;
-import dev.kiln.frontend.java.bytecode.Hierarchy;
-import dev.kiln.frontend.java.bytecode.JdkMethods;
 import dev.kiln.frontend.java.bytecode.Lambda;
 import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
 import dev.kiln.frontend.java.bytecode.MethodRef;
 import dev.kiln.frontend.java.bytecode.Primitives;
+import dev.kiln.frontend.java.linkage.Hierarchy;
+import dev.kiln.frontend.java.linkage.JdkMethods;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.util.ArrayList;

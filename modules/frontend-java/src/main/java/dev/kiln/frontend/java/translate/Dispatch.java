@@ -3,7 +3,6 @@ package dev.kiln.frontend.java.translate;
 import static java.lang.constant.ConstantDescs.CD_Enum;
 import static java.lang.constant.ConstantDescs.CD_Object;
 
-import dev.kiln.frontend.java.bytecode.JdkMethods;
 import dev.kiln.frontend.java.bytecode.Lambda;
 import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
@@ -15,6 +14,7 @@ import dev.kiln.frontend.java.intrinsic.Intrinsic;
 import dev.kiln.frontend.java.intrinsic.Intrinsics;
 import dev.kiln.frontend.java.ir.LinearSum;
 import dev.kiln.frontend.java.ir.Operand;
+import dev.kiln.frontend.java.linkage.JdkMethods;
 import dev.kiln.frontend.java.refusal.Refusals;
 import dev.kiln.frontend.java.value.Aggregate;
 import dev.kiln.frontend.java.value.Choice;

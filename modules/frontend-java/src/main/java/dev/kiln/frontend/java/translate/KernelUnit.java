@@ -2,7 +2,7 @@ package dev.kiln.frontend.java.translate;
 
 import dev.kiln.frontend.java.bytecode.MethodInfo;
 import dev.kiln.frontend.java.bytecode.Place;
-import dev.kiln.frontend.java.bytecode.Verifier;
+import dev.kiln.frontend.java.linkage.Verifier;
 import dev.kiln.frontend.java.refusal.FaultSites;
 import dev.kiln.frontend.java.refusal.Refusals;
 import dev.kiln.frontend.java.specialize.Call;

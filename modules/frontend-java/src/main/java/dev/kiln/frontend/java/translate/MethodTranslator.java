@@ -1,7 +1,7 @@
 package dev.kiln.frontend.java.translate;
 
 import dev.kiln.frontend.java.bytecode.Frame;
-import dev.kiln.frontend.java.bytecode.Verifier;
+import dev.kiln.frontend.java.linkage.Verifier;
 import dev.kiln.frontend.java.refusal.Refusals;
 import dev.kiln.frontend.java.specialize.Call;
 import dev.kiln.frontend.java.specialize.Copy;
@@ -17,6 +17,7 @@ import dev.kiln.frontend.java.value.Type;
 import dev.kiln.frontend.java.value.Value;
 import dev.kiln.target.KilnException;
 import java.lang.classfile.ClassFile;
+import java.lang.constant.ClassDesc;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +54,9 @@ final class MethodTranslator {
             } catch (RuntimeException e) {
                 throw Verifier.explain(block.activation.method, unit.program.classes, e);
             }
+        }
+        for (ClassDesc type : blocks.mixedForms) {
+            unit.list(type);
         }
         Block unbounded = blocks.unbounded();
         if (unbounded != null && blocks.isCostly()) {

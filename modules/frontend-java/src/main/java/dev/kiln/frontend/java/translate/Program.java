@@ -1,7 +1,6 @@
 package dev.kiln.frontend.java.translate;
 
 import dev.kiln.frontend.java.bytecode.Classes;
-import dev.kiln.frontend.java.bytecode.Hierarchy;
 import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
 import dev.kiln.frontend.java.bytecode.Place;
@@ -9,6 +8,7 @@ import dev.kiln.frontend.java.ir.Constant;
 import dev.kiln.frontend.java.ir.Function;
 import dev.kiln.frontend.java.ir.IrModule;
 import dev.kiln.frontend.java.ir.Operand;
+import dev.kiln.frontend.java.linkage.Hierarchy;
 import dev.kiln.frontend.java.refusal.Refusals;
 import dev.kiln.frontend.java.specialize.Plan;
 import dev.kiln.frontend.java.targetcode.TargetMethod;

@@ -1,4 +1,4 @@
-package dev.kiln.frontend.java.bytecode;
+package dev.kiln.frontend.java.substitute;
 
 /** The floating-point {@code %}, which is compiled into kernels because LLVM's {@code frem} is not exact on a GPU. */
 final class Remainder {

@@ -1,7 +1,10 @@
-package dev.kiln.frontend.java.bytecode;
+package dev.kiln.frontend.java.linkage;
 
 import static java.lang.constant.ConstantDescs.CD_Object;
 
+import dev.kiln.frontend.java.bytecode.ClassInfo;
+import dev.kiln.frontend.java.bytecode.Classes;
+import dev.kiln.frontend.java.bytecode.MethodInfo;
 import dev.kiln.target.CompileException;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassHierarchyResolver.ClassHierarchyInfo;

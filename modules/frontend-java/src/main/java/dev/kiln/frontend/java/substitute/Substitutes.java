@@ -1,4 +1,4 @@
-package dev.kiln.frontend.java.bytecode;
+package dev.kiln.frontend.java.substitute;
 
 import org.jspecify.annotations.Nullable;
 

@@ -1,14 +1,20 @@
-package dev.kiln.frontend.java.bytecode;
+package dev.kiln.frontend.java.linkage;
 
 import static java.lang.constant.ConstantDescs.CD_Class;
 import static java.lang.constant.ConstantDescs.CD_long;
 
+import dev.kiln.frontend.java.bytecode.Classes;
+import dev.kiln.frontend.java.bytecode.Library;
+import dev.kiln.frontend.java.bytecode.MethodInfo;
+import dev.kiln.frontend.java.bytecode.MethodRef;
+import dev.kiln.frontend.java.bytecode.Names;
+import dev.kiln.frontend.java.bytecode.Primitives;
 import java.lang.constant.ClassDesc;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Which of the JDK's methods a kernel may call, and which of them it has {@link Substitutes} for. */
+/** Which of the JDK's methods a kernel may call, and which of them it has substitutes for. */
 public final class JdkMethods {
     /** With the classes nested in them. A name that ends in a dot is a package. */
     private static final List<String> CLASSES = List.of(

@@ -1,7 +1,12 @@
-package dev.kiln.frontend.java.bytecode;
+package dev.kiln.frontend.java.linkage;
 
 import static java.lang.constant.ConstantDescs.CD_Object;
 
+import dev.kiln.frontend.java.bytecode.ClassInfo;
+import dev.kiln.frontend.java.bytecode.Classes;
+import dev.kiln.frontend.java.bytecode.Library;
+import dev.kiln.frontend.java.bytecode.MethodInfo;
+import dev.kiln.frontend.java.bytecode.MethodRef;
 import java.lang.classfile.Instruction;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.instruction.FieldInstruction;
