@@ -236,10 +236,17 @@ final class ArrayOps {
     }
 
     void noteWrite(Value array) {
-        if (array.origins().contains(Origin.TABLE)) {
+        if (array.origins().contains(Origin.TABLE) && !needsOwnCopy(array)) {
             code.refuse(Refusals.TABLE_WRITE);
         }
         code.method.effects.writes.addAll(array.origins());
+    }
+
+    /** An enum's {@code values()} is one table until the kernel does what tells it from a new array. */
+    boolean needsOwnCopy(Value array) {
+        return array.origins().contains(Origin.TABLE)
+                && array.type().element().is(Type.Kind.ENUM)
+                && code.method.unit.list(array.type().symbol);
     }
 
     /** No GPU has atomic instructions for a thread's own stack. */

@@ -61,6 +61,8 @@ final class Dispatch {
         if (substitute != null) {
             boolean ranged = substitute.type().parameterCount() > arguments.size();
             code.calls.compile(substitute, ranged ? withLength(arguments) : arguments, results);
+        } else if (constants != null && code.method.unit.plan.listed().contains(owner.arrayType())) {
+            call(called, JdkMethods.substitute(program.classes, "clone", 1), List.of(constants));
         } else if (constants != null) {
             code.calls.deliver(constants, results);
         } else if (!refuseIfJdk(called)) {

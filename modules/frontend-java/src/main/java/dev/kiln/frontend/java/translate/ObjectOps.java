@@ -239,6 +239,9 @@ final class ObjectOps {
         if (!left.type().symbol.equals(right.type().symbol)) {
             return Constant.FALSE;
         }
+        if (code.arrays.needsOwnCopy(left)) {
+            return BlockTranslator.UNKNOWN_FLAG;
+        }
         if (left.is(Type.Kind.ENUM) || (left instanceof ArrayValue && right instanceof ArrayValue)) {
             // A buffer and its shorter slice start alike.
             Operand all = Constant.TRUE;

@@ -1,5 +1,7 @@
 package dev.kiln.frontend.java.translate;
 
+import static java.lang.constant.ConstantDescs.CD_Boolean;
+
 import dev.kiln.frontend.java.bytecode.ClassInfo;
 import dev.kiln.frontend.java.bytecode.FieldInfo;
 import dev.kiln.frontend.java.bytecode.FieldRef;
@@ -12,8 +14,10 @@ import dev.kiln.frontend.java.statics.Unfit;
 import dev.kiln.frontend.java.value.Aggregate;
 import dev.kiln.frontend.java.value.ArrayValue;
 import dev.kiln.frontend.java.value.Scalar;
+import dev.kiln.frontend.java.value.Type;
 import dev.kiln.frontend.java.value.Value;
 import java.lang.classfile.ClassFile;
+import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
 import java.util.ArrayList;
@@ -36,6 +40,9 @@ final class StaticFields {
         boolean inLibrary = Library.contains(named.owner());
         if (named.name().equals("$assertionsDisabled")) {
             return Scalar.of(program.checks && !inLibrary ? 0 : 1);
+        }
+        if (named.owner().equals(CD_Boolean) && named.type().equals(CD_Boolean)) {
+            return Scalar.of(named.name().equals("TRUE") ? 1 : 0).as(Type.box(TypeKind.BOOLEAN));
         }
         if (named.owner().equals(TRIPWIRE)) {
             return Scalar.of(0);
