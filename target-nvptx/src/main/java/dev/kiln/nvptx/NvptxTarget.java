@@ -32,6 +32,7 @@ import java.util.Set;
 public final class NvptxTarget extends LlvmTarget {
     private static final int PTX_KERNEL_CONVENTION = 71;
     private static final int VOLTA = 70;
+    private static final int FIRST_WITH_DOT = 61;
     private static final String PTX = "ptx";
     private static final Set<String> SYSTEM_CALLS = Set.of("vprintf", "malloc", "free", "__assertfail");
 
@@ -133,13 +134,16 @@ public final class NvptxTarget extends LlvmTarget {
                 .withKernelConvention(PTX_KERNEL_CONVENTION)
                 .withIntrinsics("nvvm")
                 .withBarriersForLiveThreads()
+                .withAlignedVectors()
                 .withReuse();
         return NvptxAttributes.chip(attribute).number() >= VOLTA ? machine.withIndependentLanes() : machine;
     }
 
     @Override
     protected String portableDefinitions(TargetAttribute attribute) {
-        return PortableDefinitions.IR;
+        return NvptxAttributes.chip(attribute).number() >= FIRST_WITH_DOT
+                ? PortableDefinitions.WITH_DOT
+                : PortableDefinitions.IR;
     }
 
     @Override

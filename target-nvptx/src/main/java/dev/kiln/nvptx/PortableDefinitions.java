@@ -76,6 +76,13 @@ final class PortableDefinitions {
             + shuffle("down", "add")
             + shuffle("xor", "xor");
 
+    static final String WITH_DOT = IR + """
+            define i32 @kiln.dot4(i32 %a, i32 %b, i32 %sum) {
+              %result = call i32 @llvm.nvvm.idp4a.s.s(i32 %a, i32 %b, i32 %sum)
+              ret i32 %result
+            }
+            """;
+
     private PortableDefinitions() {}
 
     private static String indices(String name, String register) {

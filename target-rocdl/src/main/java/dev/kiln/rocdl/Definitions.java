@@ -1,6 +1,7 @@
 package dev.kiln.rocdl;
 
 import dev.kiln.target.internal.Resources;
+import java.util.List;
 
 /** The IR that Kiln itself supplies to AMD kernels. */
 final class Definitions {
@@ -32,6 +33,17 @@ final class Definitions {
             }
             """;
 
+    private static final String DOT = """
+            define i32 @kiln.dot4(i32 %a, i32 %b, i32 %sum) {
+              %result = call i32 @llvm.amdgcn.CALL, i32 %sum, i1 false)
+              ret i32 %result
+            }
+            """;
+
+    /** The chips before gfx11 that have {@code v_dot4_i32_i8}, by how their names begin. */
+    private static final List<String> WITH_DOT = List.of(
+            "gfx906", "gfx908", "gfx90a", "gfx94", "gfx95", "gfx9-4", "gfx1011", "gfx1012", "gfx103", "gfx10-3");
+
     private Definitions() {}
 
     static String portable(Settings settings) {
@@ -39,7 +51,15 @@ final class Definitions {
         int major = settings.chip().isaVersion() / 1000;
         boolean halves = settings.waveSize() == 64 && (major == 10 || major == 11);
         return COMMON + "define internal i32 @wave_size() { ret i32 " + settings.waveSize() + " }\n"
-                + (halves ? READ_LANE_BY_LANE : READ_BY_PERMUTING);
+                + (halves ? READ_LANE_BY_LANE : READ_BY_PERMUTING)
+                + dot(settings.chip().name(), major);
+    }
+
+    private static String dot(String chip, int major) {
+        if (major >= 11) {
+            return DOT.replace("CALL", "sudot4(i1 true, i32 %a, i1 true, i32 %b");
+        }
+        return WITH_DOT.stream().anyMatch(chip::startsWith) ? DOT.replace("CALL", "sdot4(i32 %a, i32 %b") : "";
     }
 
     /** Returns what the device libraries read. ROCm has a file for each value, but none for a chip newer than it. */

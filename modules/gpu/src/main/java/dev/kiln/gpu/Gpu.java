@@ -4,7 +4,7 @@ package dev.kiln.gpu;
  * What a kernel can ask of the device that it runs on: indices, shared memory, barriers, subgroup operations, a debug
  * print, {@linkplain GpuAtomics atomics}, and {@linkplain GpuMath math and random numbers}.
  *
- * <p>The math and the random numbers also run on the JVM. Every other method throws {@link IllegalStateException} there.
+ * <p>The math, the random numbers, {@link #copy128} and {@link #unroll()} also run on the JVM. Every other method throws {@link IllegalStateException} there.
  *
  * <p>Each call of a {@code shared...} method in the source stands for one array for each block, however often it runs.
  * Its elements are undefined until they are written. Its length may come from constants, scalar parameters, array lengths
@@ -311,6 +311,33 @@ public final class Gpu extends GpuAtomics {
     public static double shuffleXor(double value, int mask) {
         throw deviceOnly();
     }
+
+    /**
+     * Copies 128 bits with one load and one store, or with narrower ones on a side that is not aligned to 16 bytes. A
+     * local array stands for registers, so a copy to one is a wide load, and a copy from one a wide store.
+     *
+     * <p>Each side is an array or a view of numbers with one dimension, and each index counts its own side's elements.
+     * The types may differ: 16 bytes make four ints, with the first byte lowest. The sides may overlap. It also runs on
+     * the JVM.
+     *
+     * @throws ArrayIndexOutOfBoundsException before anything is copied, if any of the elements is out of bounds
+     */
+    public static void copy128(Object from, long fromIndex, Object to, long toIndex) {
+        Bits128.write(to, toIndex, Bits128.read(from, fromIndex));
+    }
+
+    /**
+     * Asks for the innermost loop of this method around the call to be unrolled: wholly if its rounds are constant and
+     * not too many, and otherwise in part. It changes no result, and does nothing on the JVM.
+     */
+    public static void unroll() {}
+
+    /**
+     * Like {@link #unroll()}, but asks for this many copies of the loop's body.
+     *
+     * @param times a constant from 1, which keeps the loop as it is, to 64
+     */
+    public static void unroll(int times) {}
 
     /**
      * Prints to the process's standard output, for debugging. The text appears by the next wait for the device.

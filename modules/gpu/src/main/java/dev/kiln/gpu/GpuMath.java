@@ -12,6 +12,14 @@ public abstract sealed class GpuMath permits GpuAtomics {
         return (float) Math.sqrt(x);
     }
 
+    /** Returns a sum plus the products of the four signed bytes of one int with those of another, wrapping as ints do. */
+    public static int dot4(int a, int b, int sum) {
+        for (int shift = 0; shift < Integer.SIZE; shift += Byte.SIZE) {
+            sum += (byte) (a >> shift) * (byte) (b >> shift);
+        }
+        return sum;
+    }
+
     /** Returns {@code 1 / sqrt(x)}, within 2 ulp. */
     public static float rsqrt(float x) {
         return 1f / sqrt(x);

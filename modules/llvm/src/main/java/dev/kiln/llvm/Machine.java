@@ -72,6 +72,14 @@ public final class Machine {
         return with(Trait.INDEPENDENT_LANES);
     }
 
+    /**
+     * Says that the back end splits a 128-bit access that it does not know to be aligned to 16 bytes. Kiln then tests the
+     * addresses of a Java kernel's wide accesses as it runs.
+     */
+    public Machine withAlignedVectors() {
+        return with(Trait.ALIGNED_VECTORS);
+    }
+
     private Machine with(Trait trait) {
         return new Machine(spec.with(trait));
     }

@@ -16,6 +16,8 @@ public final class IrAttributes {
     public static final String SOURCE_ORDER = "kiln.source-order";
     /** Marks a function whose floating-point arithmetic the target flag {@code fast} may fuse and reorder. */
     public static final String RELAXABLE = "kiln.relaxable";
+    /** Marks a function whose author leaves unrolling, inlining and the width of accesses to Kiln. */
+    public static final String TUNABLE = "kiln.tunable";
     /** As the producer of a compile unit, says that its locations are for messages, and are lines of the user's file. */
     public static final String LINE_TABLE = "kiln.lines";
 

@@ -17,6 +17,8 @@ public sealed interface IrType {
         HALF("half", 16),
         FLOAT("float", 32),
         DOUBLE("double", 64),
+        /** What one wide access moves. Nothing computes with it. */
+        BITS128("<4 x i32>", 128),
         PTR("ptr", 64),
         SHARED_PTR("ptr addrspace(3)", 32);
 

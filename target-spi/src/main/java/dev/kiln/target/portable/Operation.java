@@ -69,6 +69,11 @@ public enum Operation {
             Set.of(STAYS_A_CALL),
             Form.of("fault.describe", VOID, PTR, I32, I64, I64).expandingTo(FaultRecord.describe())),
 
+    /** The third parameter plus the products of the signed bytes of the first with those of the second. */
+    DOT4(null, Set.of(STAYS_A_CALL), Form.of("dot4", I32, I32, I32, I32).expandingTo(Overloads.DOT4)),
+
+    /** Asks for a constant number of copies of the body of the loop around it, or with 0 for as many as are fit. */
+    HINT_UNROLL(null, Set.of(STAYS_A_CALL), Form.of("hint.unroll", VOID, I32).expandingTo("  ret void\n")),
     /** Marks a thread that has failed a check, and does nothing more but return. */
     HINT_STOP(null, Set.of(STAYS_A_CALL), Overloads.hint("stop")),
     /** Marks a barrier that must also see the stores of the threads that have returned. */

@@ -9,7 +9,7 @@ import static dev.kiln.target.portable.IrType.Scalar.VOID;
 import dev.kiln.target.portable.Overload.Form;
 import org.jspecify.annotations.Nullable;
 
-/** The overloads and the default expansions of the indices, the shuffles and the hints. */
+/** The overloads and the default expansions of the indices, the shuffles, the dot product and the hints. */
 final class Overloads {
     static final String GLOBAL_ID = """
               %block = call i32 @kiln.block_id.AXIS()
@@ -25,6 +25,23 @@ final class Overloads {
               %threads = call i32 @kiln.block_dim.AXIS()
               %size = mul i32 %blocks, %threads
               ret i32 %size
+            """;
+
+    static final String DOT4 = """
+              %a.bytes = bitcast i32 %a to <4 x i8>
+              %b.bytes = bitcast i32 %b to <4 x i8>
+              %a.ints = sext <4 x i8> %a.bytes to <4 x i32>
+              %b.ints = sext <4 x i8> %b.bytes to <4 x i32>
+              %products = mul <4 x i32> %a.ints, %b.ints
+              %p0 = extractelement <4 x i32> %products, i32 0
+              %p1 = extractelement <4 x i32> %products, i32 1
+              %p2 = extractelement <4 x i32> %products, i32 2
+              %p3 = extractelement <4 x i32> %products, i32 3
+              %s0 = add i32 %c, %p0
+              %s1 = add i32 %s0, %p1
+              %s2 = add i32 %s1, %p2
+              %s3 = add i32 %s2, %p3
+              ret i32 %s3
             """;
 
     private static final String SHUFFLE_HALVES = """

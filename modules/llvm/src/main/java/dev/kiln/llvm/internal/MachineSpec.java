@@ -21,7 +21,8 @@ public record MachineSpec(
         REUSABLE,
         OPTIMIZING_CODE_GENERATOR,
         BARRIERS_FOR_LIVE_THREADS,
-        INDEPENDENT_LANES
+        INDEPENDENT_LANES,
+        ALIGNED_VECTORS
     }
 
     public static MachineSpec of(String triple, String cpu, String features) {

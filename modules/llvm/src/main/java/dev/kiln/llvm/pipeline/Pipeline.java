@@ -20,6 +20,7 @@ import dev.kiln.llvm.legalize.NanPropagatingAtomics;
 import dev.kiln.llvm.legalize.SaturatingConversions;
 import dev.kiln.llvm.legalize.StackMemory;
 import dev.kiln.llvm.link.ExpansionLinker;
+import dev.kiln.llvm.tune.Tuner;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.Format;
 import dev.kiln.target.KernelModule;
@@ -65,10 +66,10 @@ public final class Pipeline {
             compilation.parse(source);
             compilation.show(Stage.INPUT);
             timer.finished("parse");
-            pipeline.link();
+            Tuner tuner = pipeline.link();
             compilation.show(Stage.LINKED);
             timer.finished("link");
-            pipeline.optimize();
+            pipeline.optimize(tuner);
             compilation.show(Stage.OPTIMIZED);
             timer.finished("optimize");
             Serialized code = options.format() == Format.OFFLOAD
@@ -80,7 +81,7 @@ public final class Pipeline {
         }
     }
 
-    private void link() {
+    private Tuner link() {
         LLVMModuleRef module = compilation.module();
         CompileOptions options = compilation.options();
         compilation
@@ -115,7 +116,9 @@ public final class Pipeline {
         String definitions = hooks.portableDefinitions(compilation.attribute());
         var expansions = new ExpansionLinker(module, compilation.libraries());
         expansions.expandUsersCalls(definitions);
+        var tuner = new Tuner(view, machine, compilation::runPasses);
         reconverge(module);
+        tuner.beforeLowering();
         hooks.lower(view);
         retarget(module);
         view.linkDefinitions(definitions);
@@ -126,6 +129,7 @@ public final class Pipeline {
         hooks.linkLibraries(view);
         checks.afterLinking();
         StackMemory.adapt(module, machine, compilation.backend().allocaSpace());
+        return tuner;
     }
 
     /** Reconverges threads at barriers, ballots and shuffles. */
@@ -215,7 +219,7 @@ public final class Pipeline {
         return taken;
     }
 
-    private void optimize() {
+    private void optimize(Tuner tuner) {
         LLVMModuleRef module = compilation.module();
         // The next hook may replace the kernels with wrappers, so record their readonly parameters first.
         markReadOnly(module);
@@ -228,7 +232,9 @@ public final class Pipeline {
                 GlobalPointers.move(ir, compilation.kernels(), machine.globalSpace());
             }
         }
+        tuner.beforeOptimizing();
         compilation.runPasses(hooks.passes(view));
+        tuner.afterOptimizing(hooks.portableDefinitions(compilation.attribute()));
         new Checks(module, source.name(), hooks).afterOptimizing();
         markReadOnly(module);
     }

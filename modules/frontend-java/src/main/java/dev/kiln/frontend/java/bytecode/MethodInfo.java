@@ -2,6 +2,7 @@ package dev.kiln.frontend.java.bytecode;
 
 import java.lang.classfile.Annotation;
 import java.lang.classfile.AnnotationValue;
+import java.lang.classfile.Attribute;
 import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.MethodModel;
@@ -9,6 +10,7 @@ import java.lang.classfile.Signature;
 import java.lang.classfile.TypeKind;
 import java.lang.classfile.attribute.LocalVariableInfo;
 import java.lang.classfile.attribute.LocalVariableTableAttribute;
+import java.lang.classfile.attribute.RuntimeVisibleAnnotationsAttribute;
 import java.lang.classfile.constantpool.Utf8Entry;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
@@ -126,6 +128,16 @@ public final class MethodInfo {
 
     public boolean hasCode() {
         return !is(ClassFile.ACC_ABSTRACT | ClassFile.ACC_NATIVE);
+    }
+
+    /** Returns the annotations that are kept for run time. */
+    public List<Annotation> annotations() {
+        for (Attribute<?> attribute : model.attributes()) {
+            if (attribute instanceof RuntimeVisibleAnnotationsAttribute visible) {
+                return visible.annotations();
+            }
+        }
+        return List.of();
     }
 
     public synchronized Code code() {

@@ -31,6 +31,14 @@ public interface CallSite {
     /** Checks an index, and returns the address of its element. */
     Operand address(ArrayValue array, Scalar index);
 
+    /** Checks the indices of some adjacent elements, and returns the address of the first. */
+    Operand addressOfRange(ArrayValue array, Scalar first, int count);
+
+    void noteWrite(ArrayValue array);
+
+    /** Returns the kernel's threads along each axis, or nothing if no method so far has stated them. */
+    List<Integer> blockSize();
+
     Value get(ArrayValue array, Scalar index);
 
     void set(ArrayValue array, Scalar index, Value value);
@@ -69,4 +77,7 @@ public interface CallSite {
 
     /** Reports an error at this call. */
     void refuse(String problem);
+
+    /** Likewise, unless the kernel's methods can be specialised so that an argument becomes constant. */
+    void refuseForWantOfConstant(String problem);
 }

@@ -53,6 +53,7 @@ final class GpuIntrinsics {
         SharedArrays.addTo(TABLE);
         Views.addTo(TABLE);
         Atomics.addTo(TABLE);
+        Tuning.addTo(TABLE);
     }
 
     private GpuIntrinsics() {}
@@ -96,6 +97,10 @@ final class GpuIntrinsics {
     }
 
     private static Value write(Overload overload, CallSite call) {
+        if (overload.operation() == Operation.BLOCK_DIM && !call.blockSize().isEmpty()) {
+            return Scalar.of(
+                    call.blockSize().get(Operation.BLOCK_DIM.overloads().indexOf(overload)));
+        }
         List<Operand> operands = new ArrayList<>();
         for (IrType parameter : overload.parameters()) {
             Scalar argument = call.scalar(operands.size());

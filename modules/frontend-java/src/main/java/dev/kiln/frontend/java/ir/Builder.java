@@ -156,6 +156,13 @@ public final class Builder {
         add(Form.STORE, List.of(value, address), List.of());
     }
 
+    /** Copies 128 bits between addresses that are aligned only as their elements are. */
+    public void copy128(Operand from, IrType.Scalar fromElement, Operand to, IrType.Scalar toElement) {
+        Register bits = newRegister(IrType.Scalar.BITS128);
+        add(new Instruction(Form.LOAD, bits, List.of(from), List.of(), null, fromElement, null));
+        add(new Instruction(Form.STORE, null, List.of(bits, to), List.of(), null, toElement, null));
+    }
+
     public Register atomic(Atomic update, Operand address, Operand value) {
         return compute(Form.ATOMIC, update, value.type(), address, value);
     }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * One instruction. The {@link Builder} method of the same name as its form shows which parts it has.
  *
  * @param variant which of the {@link Operations} of its form it is
- * @param type the type that it allocates or indexes
+ * @param type the type that it allocates or indexes, or whose alignment a wide access has
  */
 record Instruction(
         Form form,

@@ -12,6 +12,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Prints a module as LLVM's text. No other class of the front end writes any. */
 final class Printer {
@@ -165,8 +166,9 @@ final class Printer {
                         .type(requireNonNull(one.type()))
                         .text(", ")
                         .typed(operands);
-            case LOAD -> text("load ").resultType(one).text(", ").typed(operands);
-            case STORE -> text("store ").typed(operands);
+            case LOAD ->
+                text("load ").resultType(one).text(", ").typed(operands).alignedAs(one.type());
+            case STORE -> text("store ").typed(operands).alignedAs(one.type());
             case ATOMIC -> text("atomicrmw ").variant(one).typed(operands).text(DEVICE + "monotonic");
             case COMPARE_EXCHANGE -> text("cmpxchg ").typed(operands).text(DEVICE + "monotonic monotonic");
             case FENCE -> text("fence" + DEVICE + "seq_cst");
@@ -245,6 +247,10 @@ final class Printer {
         return text(" ]");
     }
 
+    private Printer alignedAs(@Nullable IrType element) {
+        return element instanceof IrType.Scalar scalar ? text(", align " + scalar.bits() / Byte.SIZE) : this;
+    }
+
     private Printer pair(List<? extends Operand> operands) {
         return typed(operands.get(0)).text(", ").operand(operands.get(1));
     }
@@ -293,7 +299,7 @@ final class Printer {
             case HALF -> "0xH" + HexFormat.of().toHexDigits((short) bits);
             case FLOAT -> "0x" + Long.toHexString(asDouble((int) bits));
             case DOUBLE -> "0x" + Long.toHexString(bits);
-            case PTR, SHARED_PTR, VOID -> "null";
+            case BITS128, PTR, SHARED_PTR, VOID -> "null";
         };
     }
 

@@ -5,15 +5,19 @@ import dev.kiln.frontend.java.bytecode.Relation;
 import dev.kiln.frontend.java.ir.Builder;
 import dev.kiln.frontend.java.ir.Constant;
 import dev.kiln.frontend.java.ir.Label;
+import dev.kiln.frontend.java.ir.LlvmIntrinsic;
 import dev.kiln.frontend.java.ir.Operand;
+import dev.kiln.frontend.java.ir.Operations.Binary;
 import dev.kiln.frontend.java.ir.Operations.IntTest;
 import dev.kiln.frontend.java.specialize.Plan;
 import dev.kiln.frontend.java.state.Block;
 import dev.kiln.frontend.java.value.Arithmetic;
 import dev.kiln.frontend.java.value.Scalar;
+import dev.kiln.frontend.java.value.Type;
 import dev.kiln.frontend.java.value.Value;
 import dev.kiln.target.portable.FaultSite;
 import dev.kiln.target.portable.Operation;
+import java.lang.classfile.TypeKind;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -66,6 +70,27 @@ final class Checks {
         if (code.program.checks && !flag.equals(Constant.FALSE)) {
             Label next = enterIf(flag);
             claim(kind, message, index, length);
+            ir.begin(next);
+        }
+    }
+
+    /** Checks some adjacent indices, from a {@code long} on. A failure names the first of them that is out of bounds. */
+    void range(Scalar first, int count, Scalar length) {
+        if (code.program.checks) {
+            // An array's test is in 32 bits, and the optimiser drops the other half of it for an index that was an int.
+            Scalar narrow = length.type().equals(Type.INT) ? code.arithmetic.convert(first, TypeKind.INT) : first;
+            var type = length.type().parts.getFirst();
+            Operand starts = ir.binary(Binary.SUB, length.operand(), new Constant(type, count - 1));
+            Label next = enterIf(ir.binary(
+                    Binary.OR,
+                    ir.compare(
+                            IntTest.UGE,
+                            narrow.operand(),
+                            LlvmIntrinsic.SMAX.call(ir, List.of(starts, new Constant(type, 0)))),
+                    ir.compare(IntTest.NE, code.arithmetic.toLong(narrow), first.operand())));
+            Operand limit = code.arithmetic.toLong(length);
+            Operand outside = ir.select(ir.compare(IntTest.UGE, first.operand(), limit), first.operand(), limit);
+            claim(FaultSite.Kind.INDEX, "", new Scalar(Type.LONG, outside), length);
             ir.begin(next);
         }
     }

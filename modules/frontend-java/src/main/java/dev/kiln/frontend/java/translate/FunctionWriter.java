@@ -151,6 +151,7 @@ final class FunctionWriter implements Stack {
         // The libraries' algorithms count on each rounding.
         if (!key.method.isInLibrary()) {
             function.stringAttributes.put(IrAttributes.RELAXABLE, "");
+            function.stringAttributes.put(IrAttributes.TUNABLE, "");
         }
     }
 

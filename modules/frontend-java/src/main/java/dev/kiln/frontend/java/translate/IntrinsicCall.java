@@ -100,6 +100,22 @@ final class IntrinsicCall implements CallSite {
     }
 
     @Override
+    public Operand addressOfRange(ArrayValue array, Scalar first, int count) {
+        code.checks.range(first, count, array.length());
+        return code.ir.address(code.program.storage(array.type().element()).form(), array.address(), first.operand());
+    }
+
+    @Override
+    public void noteWrite(ArrayValue array) {
+        code.arrays.noteWrite(array);
+    }
+
+    @Override
+    public List<Integer> blockSize() {
+        return code.method.unit.block.sizes();
+    }
+
+    @Override
     public Value get(ArrayValue array, Scalar index) {
         return code.arrays.get(array, index);
     }
@@ -175,5 +191,10 @@ final class IntrinsicCall implements CallSite {
     @Override
     public void refuse(String problem) {
         code.refuse(problem);
+    }
+
+    @Override
+    public void refuseForWantOfConstant(String problem) {
+        code.method.unit.refuseForWantOfConstant(code.place(), code.here.call, problem);
     }
 }

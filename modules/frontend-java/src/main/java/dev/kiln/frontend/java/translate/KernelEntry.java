@@ -138,6 +138,7 @@ final class KernelEntry {
                                 + " at most " + MAX_LEAF_BYTES + ". Keep the numbers in a buffer, or split the kernel");
             }
         }
+        unit.block.describe(kernel.stringAttributes);
         program.add(kernel);
     }
 }

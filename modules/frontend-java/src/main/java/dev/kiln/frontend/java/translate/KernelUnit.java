@@ -9,6 +9,7 @@ import dev.kiln.frontend.java.specialize.Call;
 import dev.kiln.frontend.java.specialize.Copies;
 import dev.kiln.frontend.java.specialize.Copy;
 import dev.kiln.frontend.java.specialize.Plan;
+import dev.kiln.frontend.java.specialize.RequiredBlock;
 import dev.kiln.frontend.java.value.Type;
 import dev.kiln.frontend.java.value.Value;
 import dev.kiln.target.KilnException;
@@ -25,6 +26,7 @@ final class KernelUnit implements Copies.Translator {
     final Program program;
     final Plan plan;
     final FaultSites sites = new FaultSites();
+    final RequiredBlock block = new RequiredBlock();
 
     final Copies copies;
 

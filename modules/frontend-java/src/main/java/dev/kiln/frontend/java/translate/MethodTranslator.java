@@ -92,6 +92,10 @@ final class MethodTranslator {
         if (method.method.is(ClassFile.ACC_SYNCHRONIZED)) {
             unit.program.report(method.place(0), Refusals.SYNCHRONIZED);
         }
+        String misfit = method.method.isInLibrary() ? null : unit.block.note(method.method);
+        if (misfit != null) {
+            unit.program.report(method.place(0), misfit);
+        }
         var frame = new Frame<Value>(method.code.locals, Placeholder.UNSET);
         int slot = 0;
         for (Value argument : arguments) {

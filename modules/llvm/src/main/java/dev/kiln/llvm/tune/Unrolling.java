@@ -1,0 +1,188 @@
+package dev.kiln.llvm.tune;
+
+import static org.bytedeco.llvm.global.LLVM.*;
+
+import dev.kiln.llvm.IrModule;
+import dev.kiln.llvm.edit.Code;
+import dev.kiln.llvm.edit.Editor;
+import dev.kiln.llvm.edit.FlowGraph;
+import dev.kiln.llvm.internal.Attributes;
+import dev.kiln.llvm.internal.Ir;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.bytedeco.llvm.LLVM.LLVMBasicBlockRef;
+import org.bytedeco.llvm.LLVM.LLVMValueRef;
+
+/**
+ * Gets local arrays into registers, which only constant indices can address: it inlines the functions that are given
+ * one, and unrolls the loops that index one. It also unrolls the loops that ask for it.
+ */
+final class Unrolling {
+    /** Marks a loop that asks for some copies of its body. {@link CheckMerging} joins them. */
+    static final String IN_PART = "kiln.unroll.part";
+
+    private static final String WHOLLY = "kiln.unroll.whole";
+    private static final String FULL = "llvm.loop.unroll.full";
+
+    /** The most instructions that all this may add to a function, counted before they are optimised. */
+    private static final int MAX_GROWTH = 50_000;
+
+    /** No GPU gives a thread more registers. */
+    private static final int MAX_ARRAY_BYTES = 1024;
+
+    /** Each pass unrolls the loops whose bounds the one before made constant. */
+    private static final int MAX_PASSES = 8;
+
+    private static final String SIMPLIFY =
+            "sroa,sccp,early-cse,jump-threading,simplifycfg,sroa,instsimplify,loop-simplify";
+
+    /**
+     * The optimiser sinks arithmetic past the checks after it, which leaves all that it reads in registers at once. So
+     * those of unrolled code are proved or merged first.
+     */
+    private static final String PROVE_CHECKS = "loop(indvars),correlated-propagation,simplifycfg";
+
+    private final Editor ir;
+    private final IrModule owner;
+    private final BiConsumer<LLVMValueRef, String> passes;
+    private final Map<LLVMValueRef, Long> growth = new HashMap<>();
+
+    Unrolling(Editor ir, IrModule owner, BiConsumer<LLVMValueRef, String> passes) {
+        this.ir = ir;
+        this.owner = owner;
+        this.passes = passes;
+    }
+
+    /** Turns the calls of the hint into properties of their loops. Returns whether any is for {@link #run} to unroll. */
+    static boolean readHints(IrModule owner, LLVMValueRef hint) {
+        boolean wholly = false;
+        Map<LLVMValueRef, List<Loop>> loops = new HashMap<>();
+        for (LLVMValueRef call : Ir.calls(hint)) {
+            Loop loop = Loop.around(
+                    LLVMGetInstructionParent(call),
+                    loops.computeIfAbsent(Ir.parent(call), function -> Loop.all(new FlowGraph(function))));
+            Long times = Values.constant(LLVMGetOperand(call, 0));
+            if (loop != null && times != null) {
+                wholly |= times == 0;
+                loop.setProperties(
+                        times == 0
+                                ? Map.of(WHOLLY, 0)
+                                : Map.of(IN_PART, 0, "llvm.loop.unroll.count", times.intValue()));
+            }
+            LLVMInstructionEraseFromParent(call);
+        }
+        return wholly;
+    }
+
+    void run() {
+        do {
+            ir.run("always-inline,globaldce");
+        } while (markCallsGivenArrays());
+        for (LLVMValueRef function : Ir.definedFunctions(ir.module)) {
+            if (Attributes.get(function, Attributes.FUNCTION, "cold") == null) {
+                unroll(function);
+                // A wide copy leaves its part of an array as a vector, and all that is done with that part too.
+                passes.accept(function, "scalarizer," + PROVE_CHECKS);
+                WideAccesses.protectLoads(ir, function);
+                CheckMerging.run(ir, function, passes);
+            }
+        }
+    }
+
+    private boolean markCallsGivenArrays() {
+        Set<LLVMValueRef> calls = new LinkedHashSet<>();
+        for (LLVMValueRef function : Ir.definedFunctions(ir.module)) {
+            for (ArrayUses uses : smallArrays(function)) {
+                calls.addAll(uses.calls);
+            }
+        }
+        boolean any = false;
+        int inline = Attributes.kind("alwaysinline");
+        for (LLVMValueRef call : calls) {
+            LLVMValueRef callee = LLVMGetCalledValue(call);
+            if (Tuner.isTunable(callee)
+                    && grow(Ir.parent(call), Code.instructions(callee).size())) {
+                LLVMAddCallSiteAttribute(call, Attributes.FUNCTION, LLVMCreateEnumAttribute(ir.context, inline, 0));
+                any = true;
+            }
+        }
+        return any;
+    }
+
+    private List<ArrayUses> smallArrays(LLVMValueRef function) {
+        List<ArrayUses> arrays = new ArrayList<>();
+        for (LLVMValueRef array : Tuner.arraysOf(function)) {
+            if (ir.sizeOf(LLVMGetAllocatedType(array)) <= MAX_ARRAY_BYTES) {
+                arrays.add(new ArrayUses(array));
+            }
+        }
+        return arrays;
+    }
+
+    /** Takes some instructions from a function's allowance, unless too few are left. */
+    private boolean grow(LLVMValueRef function, long instructions) {
+        long total = growth.getOrDefault(function, 0L) + instructions;
+        if (total <= MAX_GROWTH) {
+            growth.put(function, total);
+        }
+        return total <= MAX_GROWTH;
+    }
+
+    private void unroll(LLVMValueRef function) {
+        passes.accept(function, SIMPLIFY);
+        for (int pass = 0; pass < MAX_PASSES && markLoops(function); pass++) {
+            passes.accept(function, "loop(loop-unroll-full)," + SIMPLIFY);
+        }
+        for (Loop loop : Loop.all(new FlowGraph(function))) {
+            if (loop.has(WHOLLY)) {
+                owner.warn(
+                        "a loop stays a loop though it asks to be unrolled, since its rounds are not a constant up to "
+                                + TripCount.MAX + " or the code would be too large. Ask for a number of copies");
+            }
+            if (loop.has(FULL)) {
+                loop.setProperties(Map.of());
+            }
+        }
+    }
+
+    /** Marks the loops to unroll next, the inner ones first, and returns whether there are any. */
+    private boolean markLoops(LLVMValueRef function) {
+        List<Loop> loops = Loop.all(new FlowGraph(function));
+        Set<Loop> wanted = new HashSet<>();
+        for (ArrayUses uses : smallArrays(function)) {
+            wanted.addAll(uses.loopsToUnroll(loops));
+        }
+        boolean any = false;
+        Map<Loop, Long> added = new HashMap<>();
+        for (Loop loop : loops.reversed()) {
+            long within = 0;
+            for (Loop inner : loop.inner) {
+                within += added.getOrDefault(inner, 0L);
+            }
+            boolean asks = loop.has(WHOLLY);
+            int rounds = asks || (wanted.contains(loop) && !loop.has(IN_PART)) ? TripCount.of(ir, loop) : 0;
+            long copies = rounds == 0 ? 0 : (rounds - 1) * (size(loop) + within);
+            if (rounds > 0 && grow(function, copies)) {
+                loop.setProperties(asks ? Map.of(FULL, 0, WHOLLY, 0) : Map.of(FULL, 0));
+                within += copies;
+                any = true;
+            }
+            added.put(loop, within);
+        }
+        return any;
+    }
+
+    private static long size(Loop loop) {
+        long size = 0;
+        for (LLVMBasicBlockRef block : loop.blocks()) {
+            size += Code.instructions(block).size();
+        }
+        return size;
+    }
+}
