@@ -1,6 +1,7 @@
 package dev.kiln.examples;
 
 import dev.kiln.Kiln;
+import dev.kiln.gpu.BlockSize;
 import dev.kiln.gpu.Gpu;
 import dev.kiln.runtime.Device;
 import dev.kiln.runtime.Grid;
@@ -16,6 +17,7 @@ public final class Histogram {
     private Histogram() {}
 
     /** The kernel, which adds to the counts. */
+    @BlockSize(BINS)
     public static void count(byte[] data, int[] counts) {
         int[] bins = Gpu.sharedInts(BINS);
         int t = Gpu.threadIdX();
@@ -30,7 +32,7 @@ public final class Histogram {
 
     /** Returns the grid for this many bytes. */
     public static Grid grid(int length) {
-        return Grid.blocks(Math.min(Math.ceilDiv(length, BINS), MAX_BLOCKS)).withBlock(BINS);
+        return Grid.blocks(Math.min(Math.ceilDiv(length, BINS), MAX_BLOCKS));
     }
 
     /** Returns how often each unsigned value occurs. */

@@ -1,6 +1,7 @@
 package dev.kiln.examples;
 
 import dev.kiln.Kiln;
+import dev.kiln.gpu.BlockSize;
 import dev.kiln.gpu.Gpu;
 import dev.kiln.runtime.Device;
 import dev.kiln.runtime.Grid;
@@ -14,12 +15,12 @@ public final class MatrixMultiply {
     private MatrixMultiply() {}
 
     /** The kernel, which sets {@code c = a * b}. */
+    @BlockSize({TILE, TILE})
     public static void multiply(int n, float[] a, float[] b, float[] c) {
         float[] tileA = Gpu.sharedFloats(TILE * TILE);
         float[] tileB = Gpu.sharedFloats(TILE * TILE);
-        // The remainders change nothing, but they prove the tiles' indices in range, so those need no checks.
-        int x = Gpu.threadIdX() % TILE;
-        int y = Gpu.threadIdY() % TILE;
+        int x = Gpu.threadIdX();
+        int y = Gpu.threadIdY();
         int column = Gpu.blockIdX() * TILE + x;
         int row = Gpu.blockIdY() * TILE + y;
         float sum = 0;
@@ -41,7 +42,7 @@ public final class MatrixMultiply {
 
     /** Returns the grid for matrices of this side. */
     public static Grid grid(int n) {
-        return Grid.cover(n, n).withBlock(TILE, TILE);
+        return Grid.cover(n, n);
     }
 
     /** Returns the product. */

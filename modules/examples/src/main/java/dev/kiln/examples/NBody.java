@@ -1,6 +1,7 @@
 package dev.kiln.examples;
 
 import dev.kiln.Kiln;
+import dev.kiln.gpu.BlockSize;
 import dev.kiln.gpu.Gpu;
 import dev.kiln.runtime.Device;
 import dev.kiln.runtime.Grid;
@@ -35,6 +36,7 @@ public final class NBody {
     private NBody() {}
 
     /** The kernel, which writes three floats of acceleration for each body. */
+    @BlockSize(BLOCK)
     public static void accelerate(float[] bodies, float[] accelerations) {
         float[] tile = Gpu.sharedFloats(4 * BLOCK);
         int count = bodies.length / 4;
@@ -63,7 +65,7 @@ public final class NBody {
 
     /** Returns the grid for this many bodies. */
     public static Grid grid(int count) {
-        return Grid.cover(count).withBlock(BLOCK);
+        return Grid.cover(count);
     }
 
     /** Returns the accelerations. */

@@ -1,6 +1,7 @@
 package dev.kiln.examples;
 
 import dev.kiln.Kiln;
+import dev.kiln.gpu.BlockSize;
 import dev.kiln.gpu.Gpu;
 import dev.kiln.runtime.Buffer;
 import dev.kiln.runtime.Device;
@@ -16,6 +17,7 @@ public final class PrefixSum {
     private PrefixSum() {}
 
     /** The first kernel, which scans each block's part and stores that part's total. */
+    @BlockSize(BLOCK)
     public static void scanBlocks(int[] values, int[] totals) {
         int[] sums = Gpu.sharedInts(BLOCK);
         int i = Gpu.globalIdX();
@@ -38,6 +40,7 @@ public final class PrefixSum {
     }
 
     /** The second kernel, which adds to each part the scanned total of the parts before it. */
+    @BlockSize(BLOCK)
     public static void addTotals(int[] values, int[] totals) {
         int i = Gpu.globalIdX();
         if (Gpu.blockIdX() > 0 && i < values.length) {
@@ -55,7 +58,7 @@ public final class PrefixSum {
 
     private static void scan(Device device, Buffer values) {
         long blocks = Math.ceilDiv(values.length(), BLOCK);
-        Grid grid = Grid.blocks(blocks).withBlock(BLOCK);
+        Grid grid = Grid.blocks(blocks);
         try (var totals = device.allocate(ElementType.I32, blocks)) {
             device.kernel(PrefixSum::scanBlocks).launch(grid, values, totals);
             if (blocks > 1) {

@@ -1,6 +1,7 @@
 package dev.kiln.examples;
 
 import dev.kiln.Kiln;
+import dev.kiln.gpu.BlockSize;
 import dev.kiln.gpu.Gpu;
 import dev.kiln.runtime.Device;
 import dev.kiln.runtime.Grid;
@@ -16,12 +17,12 @@ public final class Reduction {
     private Reduction() {}
 
     /** The kernel, which adds the values to {@code total[0]}. */
+    @BlockSize(BLOCK)
     public static void sum(float[] values, float[] total) {
         float sum = 0;
-        int stride = Gpu.globalSizeX();
-        for (int i = Gpu.globalIdX(); i < values.length; i += 4 * stride) {
-            // Four loads at a time keep the memory busy.
-            sum += (at(values, i) + at(values, i + stride)) + (at(values, i + 2 * stride) + at(values, i + 3 * stride));
+        for (int i = Gpu.globalIdX(); i < values.length; i += Gpu.globalSizeX()) {
+            Gpu.unroll(4); // Several loads at a time keep the memory busy.
+            sum += values[i];
         }
         for (int delta = Gpu.subgroupSize() / 2; delta > 0; delta /= 2) {
             sum += Gpu.shuffleDown(sum, delta);
@@ -39,14 +40,9 @@ public final class Reduction {
         }
     }
 
-    private static float at(float[] values, int i) {
-        return i >= 0 && i < values.length ? values[i] : 0;
-    }
-
     /** Returns the grid for this many values. */
     public static Grid grid(int length) {
-        return Grid.blocks(Math.min(Math.ceilDiv(length, 4 * BLOCK), MAX_BLOCKS))
-                .withBlock(BLOCK);
+        return Grid.blocks(Math.min(Math.ceilDiv(length, 4 * BLOCK), MAX_BLOCKS));
     }
 
     /** Returns the sum. */

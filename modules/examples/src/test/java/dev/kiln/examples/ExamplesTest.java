@@ -11,6 +11,8 @@ import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each example against the same sum on the JVM, at sizes that do not fill whole blocks. */
 class ExamplesTest {
@@ -88,13 +90,50 @@ class ExamplesTest {
         int n = 37;
         float[] a = floats(n * n);
         float[] b = floats(n * n);
-        float[] c = new float[n * n];
+        assertThat(MatrixMultiply.run(device, n, a, b)).containsExactly(product(n, n, n, a, b));
+    }
+
+    /** The sizes give whole tiles and edges, with rows that are aligned to 16 bytes and rows that are not. */
+    @ParameterizedTest
+    @CsvSource({"1, 1, 1", "128, 256, 64", "130, 132, 52", "257, 135, 49"})
+    void fastMatrixMultiply(int m, int n, int k) {
+        float[] a = floats(m * k);
+        float[] b = floats(k * n);
+        assertThat(FastMatrixMultiply.run(device, m, n, k, a, b)).isEqualTo(product(m, n, k, a, b));
+    }
+
+    private static float[] product(int m, int n, int k, float[] a, float[] b) {
+        float[] c = new float[m * n];
         for (int i = 0; i < c.length; i++) {
-            for (int k = 0; k < n; k++) {
-                c[i] = Math.fma(a[i / n * n + k], b[k * n + i % n], c[i]);
+            for (int step = 0; step < k; step++) {
+                c[i] = Math.fma(a[i / n * k + step], b[step * n + i % n], c[i]);
             }
         }
-        assertThat(MatrixMultiply.run(device, n, a, b)).containsExactly(c);
+        return c;
+    }
+
+    /** Each group of the vector is whole numbers up to 127 times a power of two, or zeros, so Q8 holds it exactly. */
+    @ParameterizedTest
+    @CsvSource({"1, 32", "13, 1120"})
+    void quantizedMultiply(int rows, int columns) {
+        int group = QuantizedMultiply.GROUP;
+        byte[] weights = new byte[rows * columns];
+        random.nextBytes(weights);
+        short[] scales = new short[weights.length / group];
+        for (int i = 0; i < scales.length; i++) {
+            scales[i] = Float.floatToFloat16(random.nextFloat());
+        }
+        float[] x = new float[columns];
+        for (int i = 0; i < columns; i++) {
+            x[i] = i / group == 2
+                    ? 0
+                    : Math.scalb(i % group == 5 ? -127f : random.nextInt(-127, 128), -7 - i / group % 3);
+        }
+        float[] expected = new float[rows];
+        for (int i = 0; i < weights.length; i++) {
+            expected[i / columns] += weights[i] * Float.float16ToFloat(scales[i / group]) * x[i % columns];
+        }
+        assertThat(QuantizedMultiply.run(device, weights, scales, x)).containsExactly(expected, within(0.01f));
     }
 
     @Test

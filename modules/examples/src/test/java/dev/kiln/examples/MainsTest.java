@@ -15,13 +15,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 class MainsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            Saxpy          | [12.0, 24.0, 36.0]
-            Reduction      | 500000.0
-            PrefixSum      | [1, 3, 6, 10, 15, 21, 28, 36]
-            Histogram      | mississippi has 4
-            MatrixMultiply | [19.0, 22.0, 43.0, 50.0]
-            NBody          | [0.999
-            MonteCarlo     | 10.4
+            Saxpy              | [12.0, 24.0, 36.0]
+            Reduction          | 500000.0
+            PrefixSum          | [1, 3, 6, 10, 15, 21, 28, 36]
+            Histogram          | mississippi has 4
+            MatrixMultiply     | [19.0, 22.0, 43.0, 50.0]
+            FastMatrixMultiply | [58.0, 64.0, 139.0, 154.0]
+            QuantizedMultiply  | [4064.0, 2032.0]
+            NBody              | [0.999
+            MonteCarlo         | 10.4
             """)
     void printsItsResult(String example, String start) throws Exception {
         assertThat(outputOf(Class.forName("dev.kiln.examples." + example))).startsWith(start);

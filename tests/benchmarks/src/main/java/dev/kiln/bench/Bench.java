@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.SplittableRandom;
 import org.opentest4j.TestAbortedException;
 
 /** What the benchmarks share: options, and the peers' programs. */
@@ -22,6 +23,15 @@ final class Bench {
 
     static void requireGpu() {
         Needs.gpu(Kiln.devices().stream().anyMatch(device -> device.driver().equals("cuda")));
+    }
+
+    /** Returns numbers from 0 to 1. */
+    static float[] floats(SplittableRandom random, int length) {
+        float[] values = new float[length];
+        for (int i = 0; i < length; i++) {
+            values[i] = random.nextFloat();
+        }
+        return values;
     }
 
     static byte[] resource(String name) throws IOException {

@@ -9,6 +9,7 @@ import dev.kiln.examples.NBody;
 import dev.kiln.examples.PrefixSum;
 import dev.kiln.examples.Reduction;
 import dev.kiln.examples.Saxpy;
+import dev.kiln.gpu.BlockSize;
 import dev.kiln.runtime.Buffer;
 import dev.kiln.runtime.Device;
 import dev.kiln.runtime.Grid;
@@ -22,6 +23,7 @@ import dev.kiln.target.tool.ScratchFolder;
 import dev.kiln.testing.Needs;
 import dev.kiln.testing.Run;
 import java.io.IOException;
+import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,8 +35,6 @@ import java.util.function.Consumer;
 
 /** Times each example beside the same algorithm from {@code nvcc -O3}, after checking that the two agree. */
 final class ExampleKernels {
-    private static final int ROUNDS = 11;
-    private static final int REPEATS = 5;
     private static final int ELEMENTS = 1 << 26;
 
     private final Device device;
@@ -47,6 +47,20 @@ final class ExampleKernels {
     private record Step(Class<?> example, String kernel, Grid grid, List<Object> arguments) {
         Step(Class<?> example, String kernel, Grid grid, Object... arguments) {
             this(example, kernel, grid, List.of(arguments));
+        }
+
+        Method method() {
+            return Arrays.stream(example.getMethods())
+                    .filter(method -> method.getName().equals(kernel))
+                    .findFirst()
+                    .orElseThrow();
+        }
+
+        /** Returns the grid with the block that the Java kernel states, if it states one. */
+        Grid gridForPeer() {
+            BlockSize stated = method().getAnnotation(BlockSize.class);
+            int[] sizes = stated == null ? new int[0] : stated.value();
+            return sizes.length == 0 ? grid : grid.withBlock(sizes[0], sizes.length > 1 ? sizes[1] : 1);
         }
     }
 
@@ -95,7 +109,7 @@ final class ExampleKernels {
     }
 
     private void compareSubgroups() {
-        Buffer x = keep(device.upload(floats(ELEMENTS)));
+        Buffer x = keep(device.upload(Bench.floats(random, ELEMENTS)));
         Buffer y = keep(device.allocate(ElementType.F32, ELEMENTS));
         Buffer some = y.slice(0, 1 << 21);
         for (String kernel : List.of("together", "afterReturn")) {
@@ -107,7 +121,7 @@ final class ExampleKernels {
     }
 
     private void compareExamples() {
-        Buffer floats = keep(device.upload(floats(ELEMENTS)));
+        Buffer floats = keep(device.upload(Bench.floats(random, ELEMENTS)));
         Buffer ints = keep(device.upload(random.ints(ELEMENTS, 0, 1 << 24).toArray()));
         Buffer floatsOut = keep(device.allocate(ElementType.F32, ELEMENTS));
         Buffer intsOut = keep(device.allocate(ElementType.I32, ELEMENTS));
@@ -163,14 +177,6 @@ final class ExampleKernels {
         return buffer;
     }
 
-    private float[] floats(int length) {
-        float[] values = new float[length];
-        for (int i = 0; i < length; i++) {
-            values[i] = random.nextFloat();
-        }
-        return values;
-    }
-
     private List<Step> scan(Buffer values) {
         long blocks = Math.ceilDiv(values.length(), PrefixSum.BLOCK);
         Grid grid = Grid.blocks(blocks).withBlock(PrefixSum.BLOCK);
@@ -183,7 +189,6 @@ final class ExampleKernels {
         return steps;
     }
 
-    /** The sides take turns, so that a change of clock speed meets them alike. */
     private void compare(Buffer output, Buffer start, double tolerance, Step... steps) {
         Class<?> owner = steps[0].example();
         String name = owner == SubgroupKernels.class ? steps[0].kernel() : owner.getSimpleName();
@@ -196,24 +201,16 @@ final class ExampleKernels {
         for (List<Launch> side : sides.subList(1, sides.size())) {
             requireClose(name, expected, result(side, output, start), tolerance);
         }
-        double[][] times = new double[sides.size()][ROUNDS];
-        for (int round = 0; round < ROUNDS; round++) {
-            for (int side = 0; side < sides.size(); side++) {
-                times[side][round] = milliseconds(sides.get(side));
-            }
-        }
-        System.out.printf("%-16s %8.3f", name, Arrays.stream(times[0]).sorted().toArray()[ROUNDS / 2]);
+        var turns = new Turns(
+                device,
+                sides.stream()
+                        .<Runnable>map(side -> () -> side.forEach(Launch::launch))
+                        .toList());
+        System.out.printf("%-16s %8.3f", name, turns.milliseconds(0));
         for (int side = 1; side < sides.size(); side++) {
-            System.out.printf("%24s", ratio(times[0], times[side]));
+            System.out.printf("%24s", turns.speed(side, 1));
         }
         System.out.println();
-    }
-
-    private static String ratio(double[] peer, double[] own) {
-        double[] ratios = new double[ROUNDS];
-        Arrays.setAll(ratios, i -> peer[i] / own[i]);
-        Arrays.sort(ratios);
-        return "%.2f (%.2f to %.2f)".formatted(ratios[ROUNDS / 2], ratios[1], ratios[ROUNDS - 2]);
     }
 
     private static int[] result(List<Launch> launches, Buffer output, Buffer start) {
@@ -234,25 +231,8 @@ final class ExampleKernels {
         }
     }
 
-    private double milliseconds(List<Launch> launches) {
-        launches.forEach(Launch::launch); // Keeps the device busy while the timed launches are queued.
-        try (var start = device.stream().record()) {
-            for (int i = 0; i < REPEATS; i++) {
-                launches.forEach(Launch::launch);
-            }
-            try (var end = device.stream().record()) {
-                end.synchronize();
-                return end.elapsedSince(start).toNanos() / 1e6 / REPEATS;
-            }
-        }
-    }
-
     private Launch inJava(Step step, CompileOptions options) {
-        var method = Arrays.stream(step.example().getMethods())
-                .filter(m -> m.getName().equals(step.kernel()))
-                .findFirst()
-                .orElseThrow();
-        Kernel kernel = device.withOptions(options).kernel(method);
+        Kernel kernel = device.withOptions(options).kernel(step.method());
         return kernel.prepare(step.grid(), step.arguments().toArray());
     }
 
@@ -266,6 +246,6 @@ final class ExampleKernels {
                         default -> List.of(argument);
                     });
         }
-        return device.kernel(peer, step.kernel()).prepare(step.grid(), arguments.toArray());
+        return device.kernel(peer, step.kernel()).prepare(step.gridForPeer(), arguments.toArray());
     }
 }

@@ -32,6 +32,8 @@ public final class Main {
         all.put("copy", CopyRate::run);
         all.put("jit", DriverJit::run);
         all.put("examples", ExampleKernels::run);
+        all.put("matrix", TunedKernels::matrixProduct);
+        all.put("q8", TunedKernels::quantizedProduct);
         List<String> wanted = arguments.length == 0 ? List.copyOf(all.keySet()) : List.of(arguments);
         if (!all.keySet().containsAll(wanted)) {
             System.err.println("The benchmarks are: " + String.join(" ", all.keySet()));

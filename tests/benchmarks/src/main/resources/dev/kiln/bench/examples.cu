@@ -11,14 +11,11 @@ extern "C" __global__ void saxpy(float a, const float* x, int, float* y, int len
     if (i < length) y[i] += a * x[i];
 }
 
-extern "C" __global__ void sum(const float* values, int length, float* total, int) {
+extern "C" __global__ void __launch_bounds__(BLOCK) sum(const float* values, int length, float* total, int) {
     __shared__ float sums[BLOCK];
     float sum = 0;
-    int stride = globalSize();
-    auto at = [&](int i) { return i >= 0 && i < length ? values[i] : 0; };
-    for (int i = globalId(); i < length; i += 4 * stride) {
-        sum += (at(i) + at(i + stride)) + (at(i + 2 * stride) + at(i + 3 * stride));
-    }
+#pragma unroll 4
+    for (int i = globalId(); i < length; i += globalSize()) sum += values[i];
     for (int delta = WARP / 2; delta > 0; delta /= 2) sum += __shfl_down_sync(~0u, sum, delta);
     if (threadIdx.x % WARP == 0) sums[threadIdx.x / WARP] = sum;
     __syncthreads();
@@ -28,7 +25,7 @@ extern "C" __global__ void sum(const float* values, int length, float* total, in
     }
 }
 
-extern "C" __global__ void scanBlocks(int* values, int length, int* totals, int) {
+extern "C" __global__ void __launch_bounds__(BLOCK) scanBlocks(int* values, int length, int* totals, int) {
     __shared__ int sums[BLOCK];
     int i = globalId();
     int t = threadIdx.x;
@@ -43,12 +40,12 @@ extern "C" __global__ void scanBlocks(int* values, int length, int* totals, int)
     if (t == BLOCK - 1) totals[blockIdx.x] = sum;
 }
 
-extern "C" __global__ void addTotals(int* values, int length, const int* totals, int) {
+extern "C" __global__ void __launch_bounds__(BLOCK) addTotals(int* values, int length, const int* totals, int) {
     int i = globalId();
     if (blockIdx.x > 0 && i < length) values[i] += totals[blockIdx.x - 1];
 }
 
-extern "C" __global__ void count(const unsigned char* data, int length, int* counts, int) {
+extern "C" __global__ void __launch_bounds__(256) count(const unsigned char* data, int length, int* counts, int) {
     __shared__ int bins[256];
     int t = threadIdx.x;
     bins[t] = 0;
@@ -58,7 +55,7 @@ extern "C" __global__ void count(const unsigned char* data, int length, int* cou
     atomicAdd(&counts[t], bins[t]);
 }
 
-extern "C" __global__ void multiply(int n, const float* a, int, const float* b, int, float* c, int) {
+extern "C" __global__ void __launch_bounds__(256) multiply(int n, const float* a, int, const float* b, int, float* c, int) {
     constexpr int TILE = 16;
     __shared__ float tileA[TILE * TILE];
     __shared__ float tileB[TILE * TILE];
@@ -79,7 +76,7 @@ extern "C" __global__ void multiply(int n, const float* a, int, const float* b, 
     if (row < n && column < n) c[row * n + column] = sum;
 }
 
-extern "C" __global__ void accelerate(const float* bodies, int length, float* accelerations, int) {
+extern "C" __global__ void __launch_bounds__(BLOCK) accelerate(const float* bodies, int length, float* accelerations, int) {
     __shared__ float tile[4 * BLOCK];
     int count = length / 4;
     int i = globalId();

@@ -55,6 +55,9 @@ class CudaJavaKernelsTest {
     class StaticObjectsOnCuda extends StaticObjectsTest {}
 
     @Nested
+    class TuningOnCuda extends TuningTest {}
+
+    @Nested
     class CacheOnCuda extends CacheTest {}
 
     @Nested

@@ -1,0 +1,85 @@
+package dev.kiln.bench;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.kiln.runtime.Buffer;
+import dev.kiln.runtime.Device;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
+import org.opentest4j.TestAbortedException;
+
+/** cuBLAS on a device's stream, in its default mode, which multiplies floats as they are and not as TF32. */
+@SuppressWarnings("restricted")
+final class Cublas implements AutoCloseable {
+    private final SymbolLookup library;
+    private final MethodHandle sgemm;
+    private final long handle;
+    private final MemorySegment one = Arena.ofAuto().allocateFrom(JAVA_FLOAT, 1);
+    private final MemorySegment zero = Arena.ofAuto().allocateFrom(JAVA_FLOAT, 0);
+
+    Cublas(Device device) {
+        try {
+            library = SymbolLookup.libraryLookup("libcublas.so", Arena.global());
+        } catch (IllegalArgumentException absent) {
+            throw new TestAbortedException("needs libcublas.so on the library path", absent);
+        }
+        MemorySegment created = Arena.ofAuto().allocate(JAVA_LONG);
+        call(function("cublasCreate_v2", ADDRESS), created);
+        handle = created.get(JAVA_LONG, 0);
+        call(
+                function("cublasSetStream_v2", JAVA_LONG, JAVA_LONG),
+                handle,
+                device.stream().handle());
+        sgemm = function(
+                "cublasSgemm_v2",
+                JAVA_LONG,
+                JAVA_INT,
+                JAVA_INT,
+                JAVA_INT,
+                JAVA_INT,
+                JAVA_INT,
+                ADDRESS,
+                JAVA_LONG,
+                JAVA_INT,
+                JAVA_LONG,
+                JAVA_INT,
+                ADDRESS,
+                JAVA_LONG,
+                JAVA_INT);
+    }
+
+    /** Sets {@code c = a * b} for row-major matrices of side n. cuBLAS is column-major, so the factors change places. */
+    void multiply(int n, Buffer a, Buffer b, Buffer c) {
+        call(sgemm, handle, 0, 0, n, n, n, one, b.address(), n, a.address(), n, zero, c.address(), n);
+    }
+
+    private MethodHandle function(String name, MemoryLayout... parameters) {
+        return Linker.nativeLinker()
+                .downcallHandle(library.findOrThrow(name), FunctionDescriptor.of(JAVA_INT, parameters));
+    }
+
+    private static void call(MethodHandle function, Object... arguments) {
+        Object status;
+        try {
+            status = function.invokeWithArguments(arguments);
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
+        }
+        if (!status.equals(0)) {
+            throw new IllegalStateException("cuBLAS gives the status " + status);
+        }
+    }
+
+    @Override
+    public void close() {
+        call(function("cublasDestroy_v2", JAVA_LONG), handle);
+    }
+}

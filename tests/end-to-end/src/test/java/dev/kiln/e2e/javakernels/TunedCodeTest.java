@@ -1,0 +1,135 @@
+package dev.kiln.e2e.javakernels;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kiln.Kiln;
+import dev.kiln.examples.FastMatrixMultiply;
+import dev.kiln.examples.QuantizedMultiply;
+import dev.kiln.gpu.Gpu;
+import dev.kiln.runtime.Kernel;
+import dev.kiln.target.CompileOptions;
+import dev.kiln.target.Format;
+import dev.kiln.target.GpuBinary;
+import dev.kiln.target.KernelModule;
+import dev.kiln.target.Stage;
+import dev.kiln.target.TargetAttribute;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The code that GPUs get for what is there for speed, with checks on. */
+class TunedCodeTest {
+    private static final CompileOptions ASSEMBLY = CompileOptions.defaults().withFormat(Format.ASSEMBLY);
+
+    private static GpuBinary compile(Class<?> owner, String name, String chip, CompileOptions options) {
+        return Kiln.compiler().compile(OtherTargetsTest.method(owner, name), TargetAttribute.parse(chip), options);
+    }
+
+    private static String assembly(Class<?> owner, String name, String chip) {
+        return new String(
+                compile(owner, name, chip, ASSEMBLY).objects().getFirst().bytes(), UTF_8);
+    }
+
+    private static long count(String text, String pattern) {
+        return Pattern.compile(pattern).matcher(text).results().count();
+    }
+
+    /** The host's own pipeline tunes little, so here it runs the IR that NVIDIA's has optimised. */
+    @Nested
+    class NvidiaCodeOnTheHost extends TuningTest {
+        @Override
+        Kernel kernel(String name) {
+            var ir = new StringBuilder();
+            compile(
+                    TuningTest.class,
+                    name,
+                    "sm_60",
+                    ASSEMBLY.withStageListener(Stage.OPTIMIZED, (_, _, text) -> ir.append(text)));
+            return device.kernel(KernelModule.of("ll", name + ".ll", ir.toString()));
+        }
+    }
+
+    @Test
+    void adjacentElementsAreOneAccessIfTheirArrayIsAligned() {
+        assertThat(assembly(TuningTest.class, "adjacent", "sm_90"))
+                .containsOnlyOnce("ld.global.v4")
+                .containsOnlyOnce("st.global.v4")
+                .contains("ld.global.u32");
+        assertThat(assembly(TuningTest.class, "adjacent", "gfx942")).contains("load_dwordx4", "store_dwordx4");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "sm_90, dp4a.s32",
+        "gfx906, v_dot4",
+        "gfx942, v_dot4",
+        "gfx1030, v_dot4",
+        "gfx1100, v_dot4",
+        "gfx1201, v_dot4"
+    })
+    void aDotProductOfBytesIsOneInstructionHoweverItIsWritten(String chip, String instruction) {
+        assertThat(count(assembly(TuningTest.class, "dots", chip), instruction)).isGreaterThanOrEqualTo(5);
+    }
+
+    @Test
+    void aChipWithNoDotProductMultiplies() {
+        assertThat(assembly(TuningTest.class, "dots", "sm_60")).doesNotContain("dp4a");
+        assertThat(assembly(TuningTest.class, "dots", "gfx900")).doesNotContain("v_dot");
+    }
+
+    @Test
+    void anArrayThatALargeHelperGetsTwiceStaysInRegisters() {
+        assertThat(assembly(TuningTest.class, "triangles", "sm_90")).doesNotContain(".local", "churn");
+    }
+
+    @Test
+    void aStatedBlockLeavesNoCheckOfATile() {
+        assertThat(assembly(TuningTest.class, "transpose", "sm_90"))
+                .contains(".reqntid 8, 4, 1")
+                .containsOnlyOnce(".cas.")
+                .doesNotContain("%ntid");
+    }
+
+    @Test
+    void theTunedExamplesHaveTheCodeThatTheirSpeedNeeds() {
+        String product = assembly(FastMatrixMultiply.class, "multiply", "sm_90");
+        assertThat(product)
+                .doesNotContain(".local", "ld.shared.u32", "ld.shared.f32")
+                .contains("ld.global.v4", "st.global.v4");
+        assertThat(count(product, "fma.rn")).isEqualTo(16 * 64);
+        // Each step's loads stand before its own products, and not all before the first.
+        assertThat(count(product.substring(0, product.indexOf("fma.rn")), "ld.shared"))
+                .isEqualTo(4);
+        assertThat(assembly(FastMatrixMultiply.class, "multiply", "gfx942")).contains(".private_segment_fixed_size: 0");
+
+        String quantized = assembly(QuantizedMultiply.class, "multiply", "sm_90");
+        assertThat(count(quantized, "ld.global.v4")).isEqualTo(2);
+        assertThat(count(quantized, "dp4a")).isEqualTo(4);
+    }
+
+    static void endless(float[] x) {
+        float[] sums = new float[4];
+        for (int i = 0; i < 1_000_000; i++) {
+            Gpu.unroll();
+            sums[i % 4] += x[i];
+        }
+        for (int a = 0; a < 200; a++) {
+            for (int b = 0; b < 200; b++) {
+                for (int c = 0; c < 200; c++) {
+                    Gpu.unroll();
+                    x[a] += sums[(a + b + c) % 4];
+                }
+            }
+        }
+    }
+
+    @Test
+    void unrollingStopsAtItsLimits() {
+        GpuBinary binary = compile(TunedCodeTest.class, "endless", "sm_90", ASSEMBLY);
+        assertThat(binary.objects().getFirst().warnings().toString()).contains("asks to be unrolled");
+        assertThat(binary.objects().getFirst().bytes()).hasSizeLessThan(200_000);
+    }
+}
