@@ -1,5 +1,9 @@
 package dev.kiln.e2e.javakernels;
 
+import static java.lang.constant.ConstantDescs.CD_Object;
+import static java.lang.constant.ConstantDescs.CD_int;
+import static java.lang.constant.ConstantDescs.INIT_NAME;
+import static java.lang.constant.ConstantDescs.MTD_void;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -20,8 +24,15 @@ import dev.kiln.target.CompileOptions;
 import dev.kiln.target.GpuBinary;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.Parameter;
+import java.lang.classfile.ClassFile;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -32,6 +43,7 @@ import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Lambdas and objects that a kernel captures, or that a launch passes. The oracle is the same object on the JVM. */
 class HostObjectsTest extends OnDevice {
@@ -162,7 +174,7 @@ class HostObjectsTest extends OnDevice {
     void lambdasAndMethodReferences() {
         assertMaps(times(3));
         assertMaps(Integer::bitCount);
-        assertMaps(new Literal(9)::applyAsInt);
+        assertMaps(Integer.valueOf(9)::compareTo);
         BiFunction<Integer, Long, Pair<Integer, Long>> make = Pair::new;
         Function<Pair<Integer, Long>, Integer> first = Pair::first;
         assertMaps(x -> first.apply(make.apply(x + 1, 0L)));
@@ -372,6 +384,42 @@ class HostObjectsTest extends OnDevice {
         for (int i = 0; i < 4; i++) {
             assertThat(flat.get(i)).isEqualTo(DATA[2 * i] - DATA[2 * i + 1] + 1 + i % 2 * 2 + 20 + i / 2 * 20);
         }
+    }
+
+    @Test
+    void anObjectMayComeFromAChildOfTheKernelsClassLoader(@TempDir Path folder) throws Exception {
+        for (int factor : new int[] {3, 5}) {
+            Path classes = Files.createDirectory(folder.resolve("times" + factor));
+            Files.write(classes.resolve("Times.class"), timesClass(factor));
+            try (var child = new URLClassLoader(
+                    new URL[] {classes.toUri().toURL()}, getClass().getClassLoader())) {
+                assertMaps((IntUnaryOperator)
+                        child.loadClass("Times").getConstructor().newInstance());
+            }
+        }
+    }
+
+    /** Built from bytecodes, since a machine with a GPU may have no javac. */
+    private static byte[] timesClass(int factor) {
+        return ClassFile.of()
+                .build(
+                        ClassDesc.of("Times"),
+                        type -> type.withInterfaceSymbols(ClassDesc.of(IntUnaryOperator.class.getName()))
+                                .withMethodBody(
+                                        INIT_NAME,
+                                        MTD_void,
+                                        ClassFile.ACC_PUBLIC,
+                                        code -> code.aload(0)
+                                                .invokespecial(CD_Object, INIT_NAME, MTD_void)
+                                                .return_())
+                                .withMethodBody(
+                                        "applyAsInt",
+                                        MethodTypeDesc.of(CD_int, CD_int),
+                                        ClassFile.ACC_PUBLIC,
+                                        code -> code.iload(1)
+                                                .loadConstant(factor)
+                                                .imul()
+                                                .ireturn()));
     }
 
     @Test
