@@ -7,6 +7,7 @@ import dev.kiln.target.Diagnostic;
 import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.TargetAttribute;
+import dev.kiln.target.internal.LocalMemory;
 import dev.kiln.target.spi.Frontend;
 import dev.kiln.target.spi.Serialized;
 import dev.kiln.target.spi.StepTimer;
@@ -55,6 +56,10 @@ public record Job(
             Serialized code = target.serialize(translation.module(), attribute, options);
             if (!translation.kernels().isEmpty()) {
                 code = code.withKernels(KernelTables.describe(translation.kernels(), code.kernels(), module));
+            }
+            if (!code.kernels().isEmpty()
+                    && code.kernels().getFirst().properties().containsKey(LocalMemory.PLACE)) {
+                code = LocalMemory.warn(code);
             }
             GpuObject object = target.createObject(code, attribute, options).withProperties(translation.properties());
             List<Diagnostic> warnings = new ArrayList<>(translation.warnings());

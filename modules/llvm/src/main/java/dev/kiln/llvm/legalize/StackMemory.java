@@ -75,7 +75,9 @@ public final class StackMemory {
             LLVMPositionBuilderBefore(builder, old);
             LLVMValueRef moved = LLVMBuildArrayAlloca(builder, LLVMGetAllocatedType(old), LLVMGetOperand(old, 0), "");
             LLVMSetAlignment(moved, LLVMGetAlignment(old));
+            String name = Ir.name(old);
             Ir.replace(old, LLVMBuildAddrSpaceCast(builder, moved, LLVMTypeOf(old), ""));
+            Ir.setName(moved, name);
         }
     }
 

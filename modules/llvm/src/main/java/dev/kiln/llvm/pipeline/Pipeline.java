@@ -28,6 +28,7 @@ import dev.kiln.target.KernelSignature;
 import dev.kiln.target.PortableOperation;
 import dev.kiln.target.Stage;
 import dev.kiln.target.TargetAttribute;
+import dev.kiln.target.internal.LocalMemory;
 import dev.kiln.target.internal.ModuleKeys;
 import dev.kiln.target.internal.Replacement;
 import dev.kiln.target.spi.Serialized;
@@ -40,6 +41,7 @@ import java.util.Map;
 import java.util.Set;
 import org.bytedeco.llvm.LLVM.LLVMModuleRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
+import org.jspecify.annotations.Nullable;
 
 /** The steps that every LLVM target shares, in order. It runs on an LLVM thread. */
 public final class Pipeline {
@@ -48,6 +50,7 @@ public final class Pipeline {
     private final MachineSpec machine;
     private final Compilation compilation;
     private final IrModule view;
+    private @Nullable LocalArrays localArrays;
 
     private Pipeline(TargetHooks hooks, KernelModule source, MachineSpec machine, Compilation compilation) {
         this.hooks = hooks;
@@ -70,6 +73,9 @@ public final class Pipeline {
             compilation.show(Stage.LINKED);
             timer.finished("link");
             pipeline.optimize(tuner);
+            if (pipeline.localArrays != null) {
+                pipeline.localArrays.describe(compilation.kernels());
+            }
             compilation.show(Stage.OPTIMIZED);
             timer.finished("optimize");
             Serialized code = options.format() == Format.OFFLOAD
@@ -93,6 +99,9 @@ public final class Pipeline {
                         || Ir.definedFunctions(module).isEmpty())) {
             throw view.error((Ir.symbols(module).isEmpty() ? "it is empty, so " : "") + "it has no kernel."
                     + " Mark one with the function attribute \"kiln.kernel\", or with ptx_kernel or amdgpu_kernel");
+        }
+        if (watchesLocalMemory()) {
+            localArrays = new LocalArrays(module);
         }
         if (!source.option(ModuleKeys.REPLACEMENTS).isEmpty()) {
             Replacement.attachedTo(source).forEach(compilation.libraries()::replace);
@@ -130,6 +139,14 @@ public final class Pipeline {
         checks.afterLinking();
         StackMemory.adapt(module, machine, compilation.backend().allocaSpace());
         return tuner;
+    }
+
+    /** A CPU's stack is no slower than its other memory, and without the optimiser everything stays in memory. */
+    private boolean watchesLocalMemory() {
+        return machine.kernelConvention() != 0
+                && compilation.level() > 0
+                && !compilation.kernels().isEmpty()
+                && compilation.kernels().getFirst().properties().containsKey(LocalMemory.PLACE);
     }
 
     /** Reconverges threads at barriers, ballots and shuffles. */

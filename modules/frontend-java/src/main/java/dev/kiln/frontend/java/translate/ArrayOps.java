@@ -268,6 +268,10 @@ final class ArrayOps {
             offset = code.arithmetic.binary(Operator.MULTIPLY, offset, new Scalar(Type.INT, count));
         }
         IrType element = code.program.storage(array.innermost()).form();
-        return ir.address(element, array.address(), code.arithmetic.toLong(offset));
+        Operand address = ir.address(element, array.address(), code.arithmetic.toLong(offset));
+        if (code.program.hasLocalArrays && offset.integer() == null) {
+            ir.annotate(code.place().inUsersCode().position());
+        }
+        return address;
     }
 }

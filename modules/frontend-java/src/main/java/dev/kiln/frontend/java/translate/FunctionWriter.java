@@ -2,6 +2,7 @@ package dev.kiln.frontend.java.translate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.Place;
 import dev.kiln.frontend.java.ir.Builder;
 import dev.kiln.frontend.java.ir.Constant;
@@ -77,7 +78,10 @@ final class FunctionWriter implements Stack {
     /** Returns the memory of an array that the user's code makes at a place, which a warning names if it stays there. */
     Register stackSlot(String slotName, IrType type, Place place) {
         Register address = stackSlot(slotName, type);
-        arrays.put(address, place);
+        if (!Library.isMathAlgorithm(place.method().owner.type)) {
+            arrays.put(address, place.inUsersCode());
+            program.hasLocalArrays = true;
+        }
         return address;
     }
 
@@ -100,7 +104,7 @@ final class FunctionWriter implements Stack {
         for (var slot : stack.entrySet()) {
             out.allocate(slot.getKey(), slot.getValue());
             Place place = arrays.get(slot.getKey());
-            if (place != null && !place.method().isInLibrary()) {
+            if (place != null) {
                 out.annotate(place.position());
             }
         }

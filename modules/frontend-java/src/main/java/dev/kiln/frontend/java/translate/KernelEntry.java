@@ -18,6 +18,7 @@ import dev.kiln.frontend.java.value.Value;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.KernelSignature;
 import dev.kiln.target.Parameter;
+import dev.kiln.target.internal.LocalMemory;
 import dev.kiln.target.internal.ValueShape;
 import dev.kiln.target.portable.FaultSite;
 import dev.kiln.target.portable.IrAttributes;
@@ -125,6 +126,7 @@ final class KernelEntry {
         kernel.stringAttributes.put(IrAttributes.KERNEL, "");
         kernel.stringAttributes.put(IrAttributes.NAME, Names.display(method.owner.type) + "#" + method.stableName());
         kernel.stringAttributes.put(IrAttributes.SIGNATURE, text.toString());
+        kernel.stringAttributes.put(IrAttributes.PROPERTY + LocalMemory.PLACE, place.position());
         if (effects.canFail && !unit.sites.isEmpty()) {
             kernel.stringAttributes.put(IrAttributes.PROPERTY + FaultSite.PROPERTY, unit.sites.table());
         }
