@@ -41,6 +41,11 @@ public final class Library {
         return isJdk(type) || type.descriptorString().startsWith(GPU_PACKAGE) || isOwn(type);
     }
 
+    /** Returns whether a field is the one that Kotlin's function references change: a cache that only reflection reads. */
+    public static boolean isReflectionCache(ClassDesc owner, String field) {
+        return field.equals("reflected") && owner.descriptorString().equals("Lkotlin/jvm/internal/CallableReference;");
+    }
+
     /** Returns whether a class is the front end's own kernel code. */
     static boolean isOwn(ClassDesc type) {
         return type.descriptorString().startsWith("Ldev/kiln/frontend/java/substitute/");

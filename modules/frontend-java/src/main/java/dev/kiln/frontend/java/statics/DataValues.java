@@ -130,7 +130,8 @@ public final class DataValues {
         requireConstant(info);
         List<Value> fields = new ArrayList<>();
         for (FieldInfo field : types.fields(datum.type)) {
-            fields.add(of(field.type, datum.fields.getOrDefault(field, Datum.UNKNOWN)));
+            boolean cache = Library.isReflectionCache(field.owner.type, field.name);
+            fields.add(cache ? Value.NULL : of(field.type, datum.fields.getOrDefault(field, Datum.UNKNOWN)));
         }
         return Aggregate.of(datum.type, limited(fields)).withIdentity(values.size());
     }
@@ -149,7 +150,7 @@ public final class DataValues {
             throw new Unfit("a view, whose memory is no constant");
         }
         for (FieldInfo field : types.fields(info.type)) {
-            if (!field.is(ClassFile.ACC_FINAL)) {
+            if (!field.is(ClassFile.ACC_FINAL) && !Library.isReflectionCache(field.owner.type, field.name)) {
                 throw new Unfit(object + ", whose field " + field.name + " is not final, so the host may change it");
             }
         }

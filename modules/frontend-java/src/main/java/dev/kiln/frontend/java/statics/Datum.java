@@ -12,8 +12,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An array or an object that a static field holds. Each of its contents is another datum, a string, {@link #NULL},
- * {@link #UNKNOWN}, or a primitive as the {@link Number} that the JVM computes with.
+ * An array or an object that a static field holds. Each of its contents is another datum, a string, a class's token,
+ * {@link #NULL}, {@link #UNKNOWN}, or a primitive as the {@link Number} that the JVM computes with.
  */
 public final class Datum {
     /** Stands for any value that cannot be worked out. */

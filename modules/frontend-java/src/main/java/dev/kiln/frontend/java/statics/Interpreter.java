@@ -12,10 +12,12 @@ import dev.kiln.frontend.java.bytecode.Operands;
 import dev.kiln.frontend.java.bytecode.Operator;
 import dev.kiln.frontend.java.bytecode.Primitives;
 import dev.kiln.frontend.java.bytecode.Relation;
+import dev.kiln.frontend.java.value.Token;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.Instruction;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
+import java.lang.classfile.constantpool.ClassEntry;
 import java.lang.classfile.instruction.*;
 import java.lang.constant.ClassDesc;
 import java.lang.invoke.MethodHandleInfo;
@@ -69,12 +71,7 @@ final class Interpreter {
         Opcode opcode = instruction.opcode();
         switch (opcode.kind()) {
             case NOP -> {}
-            case CONSTANT ->
-                push(
-                        Objects.requireNonNullElse(
-                                Operands.constant(instruction),
-                                opcode == Opcode.ACONST_NULL ? Datum.NULL : Datum.UNKNOWN),
-                        ((ConstantInstruction) instruction).typeKind());
+            case CONSTANT -> push(constant(instruction), ((ConstantInstruction) instruction).typeKind());
             case LOAD -> push(frame.local(((LoadInstruction) instruction).slot()));
             case STORE -> frame.setLocal(((StoreInstruction) instruction).slot(), pop());
             case INCREMENT -> {
@@ -118,6 +115,16 @@ final class Interpreter {
                 yield Relation.of(opcode).holds(Integer.compare((Integer) pop(), right));
             }
         };
+    }
+
+    private static Object constant(Instruction instruction) {
+        if (instruction instanceof ConstantInstruction.LoadConstantInstruction load
+                && load.constantEntry() instanceof ClassEntry named) {
+            return Token.ofClass(named.asSymbol());
+        }
+        return Objects.requireNonNullElse(
+                Operands.constant(instruction),
+                instruction.opcode() == Opcode.ACONST_NULL ? Datum.NULL : Datum.UNKNOWN);
     }
 
     private static boolean isSame(Object left, Object right) {

@@ -9,6 +9,7 @@ import dev.kiln.frontend.java.bytecode.MethodRef;
 import dev.kiln.frontend.java.bytecode.Names;
 import dev.kiln.frontend.java.bytecode.Primitives;
 import dev.kiln.frontend.java.linkage.JdkMethods;
+import dev.kiln.frontend.java.value.Token;
 import dev.kiln.target.KilnException;
 import dev.kiln.target.internal.LiveClass;
 import dev.kiln.target.internal.LiveLambda;
@@ -77,6 +78,9 @@ final class LiveFields {
         }
         if (primitive || value instanceof String) {
             return primitive ? Datum.number(value) : value;
+        }
+        if (value instanceof Class<?> named && !named.isHidden()) {
+            return Token.ofClass(Names.of(named));
         }
         Datum datum = copies.get(value);
         if (datum == null) {
@@ -161,7 +165,9 @@ final class LiveFields {
         for (Class<?> owner = type; constant && owner != Object.class && owner != Record.class; ) {
             constant = !Library.isJdk(Names.of(owner)) || JdkMethods.isOpen(Names.of(owner));
             for (Field field : constant ? owner.getDeclaredFields() : new Field[0]) {
-                constant &= Modifier.isStatic(field.getModifiers()) || Modifier.isFinal(field.getModifiers());
+                constant &= Modifier.isStatic(field.getModifiers())
+                        || Modifier.isFinal(field.getModifiers())
+                        || Library.isReflectionCache(Names.of(owner), field.getName());
             }
             owner = owner.getSuperclass();
         }

@@ -49,7 +49,9 @@ final class PureCalls {
         if (arguments.size() > 1) {
             return null;
         }
-        if (method.isConstructor() || method.name().equals("getClass")) {
+        if (method.isConstructor()
+                ? !Invocations.isFollowed(method.owner())
+                : method.name().equals("getClass")) {
             return Datum.UNKNOWN;
         }
         if (object.isBox() && method.name().endsWith("Value")) {
@@ -64,7 +66,7 @@ final class PureCalls {
         if (array.spoiled) {
             return null;
         }
-        if (method.owner().isArray() && method.name().equals("clone")) {
+        if (method.name().equals("clone")) {
             var copy = new Datum(array.type, elements.length);
             System.arraycopy(elements, 0, copy.elements, 0, elements.length);
             return copy;
