@@ -114,6 +114,12 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-compiler-embeddable</artifactId>
+      <version>2.4.21</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -131,10 +137,16 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- Tests add the third-party plug-in themselves, in each of the ways that a user can. -->
-          <classpathDependencyExcludes>dev.kiln:kiln-plugin-spirv</classpathDependencyExcludes>
+          <classpathDependencyExcludes>
+            <!-- Tests add the third-party plug-in themselves, in each of the ways that a user can. -->
+            <exclude>dev.kiln:kiln-plugin-spirv</exclude>
+            <!-- It runs in a JVM of its own, and tests that make a module path cannot read it as a module. -->
+            <exclude>org.jetbrains.kotlin:kotlin-compiler-embeddable</exclude>
+          </classpathDependencyExcludes>
           <systemPropertyVariables>
             <kiln.test.plugin>${dev.kiln:kiln-plugin-spirv:jar}</kiln.test.plugin>
+            <kiln.test.kotlin>${org.jetbrains.kotlin:kotlin-compiler-embeddable:jar}</kiln.test.kotlin>
+            <kiln.test.kotlinLibrary>${org.jetbrains.kotlin:kotlin-stdlib:jar}</kiln.test.kotlinLibrary>
           </systemPropertyVariables>
         </configuration>
       </plugin>

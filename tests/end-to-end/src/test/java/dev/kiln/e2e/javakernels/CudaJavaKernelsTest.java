@@ -3,7 +3,7 @@ package dev.kiln.e2e.javakernels;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 
-/** Every test of this package that takes a device, on CUDA. None needs javac. */
+/** Every test of this package that takes a device, less Kotlin's, on CUDA. Only the random objects need javac. */
 @Tag("gpu")
 class CudaJavaKernelsTest {
     @Nested
@@ -20,6 +20,24 @@ class CudaJavaKernelsTest {
 
     @Nested
     class LanguageOnCuda extends LanguageTest {}
+
+    @Nested
+    class LambdasOnCuda extends LambdasTest {}
+
+    @Nested
+    class ObjectsOnCuda extends ObjectsTest {}
+
+    @Nested
+    class SealedTypesOnCuda extends SealedTypesTest {}
+
+    @Nested
+    class LocalArraysOnCuda extends LocalArraysTest {}
+
+    @Nested
+    class ThrowOnCuda extends ThrowTest {}
+
+    @Nested
+    class CooperatingObjectsOnCuda extends CooperatingObjectsTest {}
 
     @Nested
     class SpecializationOnCuda extends SpecializationTest {}
@@ -62,4 +80,7 @@ class CudaJavaKernelsTest {
 
     @Nested
     class RandomMethodsOnCuda extends RandomMethodsFuzzTest {}
+
+    @Nested
+    class RandomObjectsOnCuda extends RandomObjectsFuzzTest {}
 }

@@ -3,6 +3,7 @@ package dev.kiln.e2e.javakernels;
 import static org.assertj.core.api.Assertions.fail;
 
 import dev.kiln.Kiln;
+import dev.kiln.gpu.Gpu;
 import dev.kiln.runtime.Buffer;
 import dev.kiln.runtime.Device;
 import dev.kiln.runtime.Grid;
@@ -47,6 +48,19 @@ abstract class OnDevice {
     Buffer own(Buffer buffer) {
         buffers.add(buffer);
         return buffer;
+    }
+
+    /** Runs a body in a kernel and on the JVM, for each pair of some small numbers that are not negative. */
+    void assertSameAsJvm(Body body) {
+        assertSameAsJvm(kernelOf(body), body, 0, 1, 2, 3, 4, 7, 10, 29, 1000);
+    }
+
+    /** Returns a kernel {@code (long[] a, long[] b, long[] out)} in which each thread runs the body. */
+    Kernel kernelOf(Body body) {
+        return device.kernel((long[] a, long[] b, long[] out) -> {
+            int i = Gpu.globalIdX();
+            body.run(a[i], b[i], out, i * RESULTS);
+        });
     }
 
     /** Runs a kernel {@code (long[] a, long[] b, long[] out)} with a thread for each pair of values, then the JVM. */

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kiln.Kiln;
+import dev.kiln.e2e.javakernels.random.Batch;
+import dev.kiln.e2e.javakernels.random.RandomSource;
 import dev.kiln.examples.Saxpy;
 import dev.kiln.gpu.Gpu;
 import dev.kiln.runtime.Grid;
@@ -15,9 +17,12 @@ import dev.kiln.target.Stage;
 import dev.kiln.target.TargetAttribute;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -72,6 +77,17 @@ class OtherTargetsTest {
                             .kernels())
                     .hasSize(1);
             assertThat(linked).contains("define").doesNotContain("__nv_", "__ocml_");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"gfx942", "gfx1100", "sm_90"})
+    void randomObjectsCompile(String chip, @TempDir Path scratch) {
+        var programs = LongStream.of(2, 11, 15, 23).mapToObj(RandomSource::generate);
+        try (var batch = new Batch(programs.toList(), scratch)) {
+            assertThat(compile(KernelModule.ofMethod(batch.kernel()), chip, Format.BINARY)
+                            .kernels())
+                    .hasSize(1);
         }
     }
 
