@@ -28,6 +28,9 @@ class CudaJavaKernelsTest {
     class ObjectsOnCuda extends ObjectsTest {}
 
     @Nested
+    class OutlivingObjectsOnCuda extends OutlivingObjectsTest {}
+
+    @Nested
     class SealedTypesOnCuda extends SealedTypesTest {}
 
     @Nested

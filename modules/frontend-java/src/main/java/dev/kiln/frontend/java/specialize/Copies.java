@@ -20,6 +20,7 @@ public final class Copies {
     private static final int MAX_OF_A_METHOD = 2048;
     private static final int MAX_INLINED = 20_000;
     private static final int MAX_DEPTH = 200;
+    private static final int SHALLOW = 32;
 
     /** What the copies need of their kernel. */
     public interface Translator {
@@ -42,6 +43,7 @@ public final class Copies {
     private final Set<MethodInfo> endless = new HashSet<>();
 
     private int inlined;
+    private int nesting;
 
     /** Whether a limit has been passed. No further call is then followed, so that the error comes soon. */
     private boolean runaway;
@@ -91,7 +93,8 @@ public final class Copies {
         if (!admits(call, place)) {
             return null;
         }
-        copy = translator.translate(call);
+        copy = ++nesting == SHALLOW ? DeepStack.run(() -> translator.translate(call)) : translator.translate(call);
+        nesting--;
         if (copy.effects().canFail && method.isInLibrary()) {
             byLine.put(atLine(key, place), copy);
         } else {
