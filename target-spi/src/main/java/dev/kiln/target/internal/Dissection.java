@@ -136,7 +136,7 @@ public class Dissection {
             add(ValueShape.node(Kind.TEXT, 0, literal));
         } else if (value instanceof Object[] array) {
             visitList(value, value.getClass(), Arrays.asList(array));
-        } else if (value instanceof List<?> list && value.getClass().getName().startsWith("java.util.Immutable")) {
+        } else if (value instanceof List<?> list && LiveClass.isImmutableList(value.getClass())) {
             visitList(value, List.class, list);
         } else if (!visitMemory(value)) {
             LiveClass type = addObject(value);

@@ -39,6 +39,11 @@ public final class LiveClass {
         }
     }
 
+    /** Returns whether a list's class is one of those behind {@code List.of}. */
+    public static boolean isImmutableList(Class<?> type) {
+        return type.getName().startsWith("java.util.Immutable");
+    }
+
     public static LiveClass of(Class<?> type) {
         return KNOWN.get(type);
     }

@@ -52,7 +52,11 @@ class RefusalsTest {
                 out[0] = (int) STARTED; // K.STARTED cannot be worked out
                 out[0] = LIST.size(); // the object in K.LIST
                 out[0] = (int) Math.random(); // Gpu.randomFloat
-                Arrays.sort(out); // cannot call Arrays.sort
+                out[0] = Arrays.hashCode(out); // cannot call this form of Arrays.hashCode
+                out[0] = Arrays.copyOfRange(out, out[0], out[1])[0]; // plainly constant
+                out[0] = ("n" + n).equals("n1") ? 1 : 0; // strings
+                out[0] = "n1".equals("n" + n) ? 1 : 0; // strings
+                Gpu.printf("n" + n); // strings
                 out[0] = outside(); // native method
                 out[0] = Integer.valueOf(n) == Integer.valueOf(1) ? 1 : 0; // no identity
                 out[0] = new Exception("unthrown").hashCode(); // but throw it

@@ -28,6 +28,9 @@ class CudaJavaKernelsTest {
     class ObjectsOnCuda extends ObjectsTest {}
 
     @Nested
+    class JdkSubstitutesOnCuda extends JdkSubstitutesTest {}
+
+    @Nested
     class OutlivingObjectsOnCuda extends OutlivingObjectsTest {}
 
     @Nested

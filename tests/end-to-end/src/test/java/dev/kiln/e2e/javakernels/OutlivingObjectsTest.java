@@ -92,7 +92,8 @@ class OutlivingObjectsTest extends OnDevice {
             int size = 0;
             for (int i = 0; i < b % 20; i++) {
                 int digit = digit(a, i);
-                stack[size++] = digit < 2 ? Sign.values()[digit] : digit < 5 ? new Whole(i) : new Pair((byte) -i, digit);
+                stack[size++] =
+                        digit < 2 ? Sign.values()[digit] : digit < 5 ? new Whole(i) : new Pair((byte) -i, digit);
             }
             for (int i = 0; i <= size; i++) {
                 out[at + i] = switch (stack[i]) {

@@ -10,9 +10,13 @@ import static java.lang.constant.ConstantDescs.CD_void;
 
 import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodRef;
+import dev.kiln.frontend.java.bytecode.Operator;
+import dev.kiln.frontend.java.bytecode.Relation;
 import dev.kiln.frontend.java.intrinsic.Intrinsic.Handler;
 import dev.kiln.frontend.java.ir.Constant;
+import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.frontend.java.value.Aggregate;
+import dev.kiln.frontend.java.value.Arithmetic;
 import dev.kiln.frontend.java.value.Placeholder;
 import dev.kiln.frontend.java.value.Scalar;
 import dev.kiln.frontend.java.value.Token;
@@ -59,6 +63,10 @@ final class RareIntrinsics {
                 call -> call.arithmetic().fromFlag(call.arithmetic().equal(call.scalar(0), call.scalar(1))));
         TABLE.add(
                 MethodRef.of(Library.SUBSTITUTES, "canCopy", CD_boolean, anyArray, anyArray), RareIntrinsics::canCopy);
+
+        TABLE.add(
+                MethodRef.of(Library.SUBSTITUTES, "isBefore", CD_boolean, CD_Object, CD_Object),
+                RareIntrinsics::isBefore);
 
         for (int count = 0; count <= 10; count++) {
             var type = MethodTypeDesc.of(CD_List, Collections.nCopies(count, CD_Object));
@@ -108,6 +116,23 @@ final class RareIntrinsics {
 
     private static Value listOf(CallSite call, List<Value> elements) {
         return Aggregate.listOf(elements.stream().map(call::nonNull).toList());
+    }
+
+    private static Value isBefore(CallSite call) {
+        Arithmetic numbers = call.arithmetic();
+        return numbers.fromFlag(
+                numbers.compare(Relation.LT, rank(numbers, call.scalar(0)), rank(numbers, call.scalar(1))));
+    }
+
+    /** Returns an integer that orders numbers, with -0.0 before 0.0 and NaN last. */
+    private static Operand rank(Arithmetic numbers, Scalar number) {
+        if (!number.type().isFloating()) {
+            return number.operand();
+        }
+        Scalar bits = numbers.bits(number);
+        Scalar sign = numbers.binary(Operator.SHIFT_RIGHT, bits, -1);
+        return numbers.binary(Operator.XOR, bits, numbers.binary(Operator.SHIFT_RIGHT_UNSIGNED, sign, 1))
+                .operand();
     }
 
     private static Value canCopy(CallSite call) {

@@ -1,6 +1,8 @@
 package dev.kiln.frontend.java.linkage;
 
 import static java.lang.constant.ConstantDescs.CD_Class;
+import static java.lang.constant.ConstantDescs.CD_Object;
+import static java.lang.constant.ConstantDescs.CD_String;
 import static java.lang.constant.ConstantDescs.CD_long;
 
 import dev.kiln.frontend.java.bytecode.Classes;
@@ -42,6 +44,7 @@ public final class JdkMethods {
     private static final Set<String> SUBSTITUTED = Set.of(
             "java.lang.System.arraycopy",
             "java.util.Arrays.copyOf",
+            "java.util.Arrays.sort",
             "java.util.Arrays.copyOfRange",
             "java.util.Objects.equals",
             "java.util.Objects.checkFromToIndex",
@@ -71,13 +74,20 @@ public final class JdkMethods {
 
     public static @Nullable MethodInfo substitute(Classes classes, MethodRef method) {
         List<ClassDesc> parameters = method.type().parameterList();
-        boolean otherForm = parameters.contains(CD_long) || parameters.contains(CD_Class);
+        boolean sortsObjects = method.name().equals("sort") && parameters.contains(CD_Object.arrayType());
+        boolean otherForm = parameters.contains(CD_long) || parameters.contains(CD_Class) || sortsObjects;
         return !otherForm && SUBSTITUTED.contains(Names.display(method.owner()) + "." + method.name())
                 ? substitute(
                         classes,
                         method.name(),
                         parameters.size() + (method.name().equals("copyOfRange") ? 1 : 0))
                 : null;
+    }
+
+    /** The substitute takes the string first. */
+    public static @Nullable MethodInfo substituteOfString(Classes classes, MethodRef method) {
+        return classes.method(
+                new MethodRef(Library.SUBSTITUTES, method.name(), method.type().insertParameterTypes(0, CD_String)));
     }
 
     public static @Nullable MethodInfo substitute(Classes classes, String name, int parameters) {

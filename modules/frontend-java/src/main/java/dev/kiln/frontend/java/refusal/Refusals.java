@@ -15,7 +15,11 @@ import java.lang.constant.ConstantDescs;
 /** What a kernel cannot do, each with its remedy. */
 public final class Refusals {
     public static final String STRING =
-            "a kernel cannot use strings. Work with numbers or an enum, and print with Gpu.printf and a literal format";
+            "a kernel cannot build strings, and of a literal's methods it has length, charAt,"
+                    + " indexOf, toCharArray and equals. Work with numbers or an enum, and print with Gpu.printf";
+    public static final String RANGE_LENGTH =
+            "Arrays.copyOfRange needs a length that is plainly constant. Put the start in a"
+                    + " variable, as in copyOfRange(array, from, from + 4)";
     public static final String TRY = "a kernel cannot use try, catch or finally. Test the condition with if instead";
     public static final String SYNCHRONIZED =
             "a kernel cannot use synchronized. Use Gpu.atomicAdd and its family, or Gpu.barrier";
@@ -71,6 +75,10 @@ public final class Refusals {
     }
 
     public static String allocation(ClassDesc type) {
+        if (type.displayName().contains("Random")) {
+            return "a kernel cannot create a " + Names.display(type)
+                    + ". Use Gpu.randomFloat(seed, counter) and its like";
+        }
         return isText(type)
                 ? STRING
                 : "a kernel cannot create a " + Names.display(type) + ", which needs a heap or the JVM. Use arrays of"
@@ -183,8 +191,16 @@ public final class Refusals {
                 || method.contains("IO.print")) {
             return "a kernel cannot print through System.out or with strings. Use Gpu.printf";
         }
+        if (method.contains("Stream.")) {
+            return "a kernel cannot call " + method + ", since a stream needs a heap. Write a loop";
+        }
+        if (method.contains("Arrays.")) {
+            return "a kernel cannot call this form of " + method
+                    + ". It has fill, setAll, copyOf, copyOfRange, equals, compare,"
+                    + " mismatch, binarySearch, and sort for primitives; write a loop for anything else";
+        }
         return "a kernel cannot call " + method
                 + ". Of the JDK it can use Math, the arithmetic of Integer and its like,"
-                + " java.util.function, Objects and the simple methods of Arrays; compute anything else on the host and pass it in";
+                + " java.util.function, Objects, Optional and Arrays; compute anything else on the host and pass it in";
     }
 }

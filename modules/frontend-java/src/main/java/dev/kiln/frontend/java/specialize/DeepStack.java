@@ -12,7 +12,8 @@ final class DeepStack {
 
     /** Goes on in a thread with a large stack, and waits. Not within a class's initialiser, for which that would wait. */
     static Copy run(Supplier<Copy> translation) {
-        if (StackWalker.getInstance().walk(frames -> frames.anyMatch(frame -> frame.getMethodName().equals("<clinit>")))) {
+        if (StackWalker.getInstance()
+                .walk(frames -> frames.anyMatch(frame -> frame.getMethodName().equals("<clinit>")))) {
             return translation.get();
         }
         var threads = Thread.ofPlatform().name("kiln-java").daemon().stackSize(BYTES);

@@ -106,12 +106,12 @@ public final class DataValues {
     }
 
     private Value convert(Datum datum) {
-        if (datum.code != null) {
-            List<Value> captures = new ArrayList<>();
-            for (Object captured : datum.elements) {
-                captures.add(of(captured));
+        if (datum.code != null || datum.isList()) {
+            List<Value> parts = new ArrayList<>();
+            for (Object part : datum.elements) {
+                parts.add(of(part));
             }
-            return Aggregate.lambda(datum.code, limited(captures));
+            return datum.code != null ? Aggregate.lambda(datum.code, limited(parts)) : Aggregate.listOf(limited(parts));
         }
         if (datum.type.isArray()) {
             return array(datum);

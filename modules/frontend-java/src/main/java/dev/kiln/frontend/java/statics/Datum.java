@@ -1,5 +1,7 @@
 package dev.kiln.frontend.java.statics;
 
+import static java.lang.constant.ConstantDescs.CD_List;
+
 import dev.kiln.frontend.java.bytecode.FieldInfo;
 import dev.kiln.frontend.java.bytecode.Folding;
 import dev.kiln.frontend.java.bytecode.Lambda;
@@ -25,7 +27,7 @@ public final class Datum {
 
     final ClassDesc type;
 
-    /** An array's elements, what a lambda captured, or the number in a box. */
+    /** An array's or a list's elements, what a lambda captured, or the number in a box. */
     final Object[] elements;
 
     final Map<FieldInfo, Object> fields = new HashMap<>();
@@ -55,6 +57,17 @@ public final class Datum {
         captures.toArray(lambda.elements);
         lambda.code = code;
         return lambda;
+    }
+
+    /** Returns what {@code List.of} does. */
+    static Datum list(List<Object> elements) {
+        var list = new Datum(CD_List, elements.size());
+        elements.toArray(list.elements);
+        return list;
+    }
+
+    boolean isList() {
+        return code == null && type.equals(CD_List);
     }
 
     boolean isBox() {

@@ -1,5 +1,7 @@
 package dev.kiln.frontend.java.statics;
 
+import static java.lang.constant.ConstantDescs.CD_List;
+
 import dev.kiln.frontend.java.bytecode.ClassInfo;
 import dev.kiln.frontend.java.bytecode.Classes;
 import dev.kiln.frontend.java.bytecode.FieldInfo;
@@ -20,8 +22,10 @@ import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.InaccessibleObjectException;
 import java.lang.reflect.Modifier;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Copies the static fields of classes that are running in this JVM, where their package is open. */
@@ -104,6 +108,9 @@ final class LiveFields {
             return Datum.lambda(
                     codeOf(value), Collections.nCopies(LiveClass.of(type).fields.size(), Datum.UNKNOWN));
         }
+        if (value instanceof List<?> list && LiveClass.isImmutableList(type)) {
+            return new Datum(CD_List, list.size());
+        }
         ClassDesc symbol = type.describeConstable().orElse(null);
         if (symbol == null) {
             throw new Unfit("an object of the hidden class " + type.getName() + ", whose code cannot be read");
@@ -143,6 +150,8 @@ final class LiveFields {
             for (int i = 0; i < datum.elements.length; i++) {
                 datum.elements[i] = copy(Array.get(value, i), primitive, depth);
             }
+        } else if (datum.isList()) {
+            Arrays.setAll(datum.elements, i -> copy(((List<?>) value).get(i), false, depth));
         } else if (datum.code != null || isConstantObject(datum, type)) {
             LiveClass live = LiveClass.of(type);
             for (int i = 0; i < live.fields.size(); i++) {

@@ -22,6 +22,15 @@ final class PureCalls {
         if (method.is(CD_Class, "desiredAssertionStatus")) {
             return 0;
         }
+        if (method.is(CD_List, "of")) {
+            boolean spread = method.type().parameterList().contains(CD_Object.arrayType());
+            if (!spread) {
+                return Datum.list(arguments);
+            }
+            return arguments.getFirst() instanceof Datum array && !array.spoiled
+                    ? Datum.list(List.of(array.elements))
+                    : null;
+        }
         if (arguments.isEmpty()) {
             return null;
         }

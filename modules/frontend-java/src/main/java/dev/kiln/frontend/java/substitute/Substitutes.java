@@ -9,12 +9,17 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings({"unused", "ReferenceEquality"})
 final class Substitutes {
+    private static final int SHORT = 25;
+
     private Substitutes() {}
 
     private static native Object[] newLike(Object[] model, int length);
 
     /** Compares two primitives by their bits. */
     private static native boolean alike(Object left, Object right);
+
+    /** Orders two primitives as their wrappers do. */
+    private static native boolean isBefore(Object left, Object right);
 
     private static native boolean canCopy(Object[] from, Object[] to);
 
@@ -81,6 +86,78 @@ final class Substitutes {
             }
         }
         return -1;
+    }
+
+    static void sort(Object[] array) {
+        sort(array, 0, array.length);
+    }
+
+    static void sort(Object[] array, int from, int to) {
+        if (from > to) {
+            throw new IllegalArgumentException("the range ends before it starts");
+        }
+        if (from < 0 || to > array.length) {
+            throw new ArrayIndexOutOfBoundsException("the range is out of bounds");
+        }
+        if (to - from > SHORT) {
+            heapSort(array, from, to - from);
+            return;
+        }
+        // Which elements meet does not depend on the data, so a short local array stays in registers.
+        for (int i = from + 1; i < to; i++) {
+            for (int j = i; j > from; j--) {
+                Object low = array[j - 1];
+                Object high = array[j];
+                boolean swap = isBefore(high, low);
+                array[j - 1] = swap ? high : low;
+                array[j] = swap ? low : high;
+            }
+        }
+    }
+
+    private static void heapSort(Object[] array, int from, int length) {
+        for (int root = length / 2, size = length; size > 1; ) {
+            if (root > 0) {
+                root--;
+            } else {
+                swap(array, from, from + --size);
+            }
+            for (int parent = root, child; parent < size / 2; parent = child) {
+                child = 2 * parent + 1;
+                child += child + 1 < size && isBefore(array[from + child], array[from + child + 1]) ? 1 : 0;
+                if (!isBefore(array[from + parent], array[from + child])) {
+                    break;
+                }
+                swap(array, from + parent, from + child);
+            }
+        }
+    }
+
+    private static void swap(Object[] array, int i, int j) {
+        Object first = array[i];
+        array[i] = array[j];
+        array[j] = first;
+    }
+
+    static int indexOf(String text, int letter) {
+        for (int i = 0; i < text.length(); i++) {
+            boolean pair = letter > Character.MAX_VALUE && letter <= Character.MAX_CODE_POINT && i + 1 < text.length();
+            if (pair
+                    ? text.charAt(i) == Character.highSurrogate(letter)
+                            && text.charAt(i + 1) == Character.lowSurrogate(letter)
+                    : text.charAt(i) == letter) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    static char[] toCharArray(String text) {
+        char[] letters = new char[text.length()];
+        for (int i = 0; i < letters.length; i++) {
+            letters[i] = text.charAt(i);
+        }
+        return letters;
     }
 
     static int checkFromToIndex(int from, int to, int length) {

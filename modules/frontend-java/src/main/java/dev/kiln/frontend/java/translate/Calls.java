@@ -76,6 +76,8 @@ final class Calls {
             }
         } else if (called.owner().equals(Operands.SWITCHES)) {
             code.types.switchOnPattern(instruction, arguments.get(0), (Scalar) arguments.get(1));
+        } else if (called.name().equals("makeConcatWithConstants")) {
+            code.push(new Throws(code).concatenation(arguments));
         } else if (called.is(Operands.RECORD_METHODS, "equals")) {
             code.objects.recordEquals(arguments.get(0), arguments.get(1));
         } else if (called.owner().equals(Operands.RECORD_METHODS)) {

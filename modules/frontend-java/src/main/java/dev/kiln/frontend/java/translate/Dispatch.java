@@ -2,6 +2,7 @@ package dev.kiln.frontend.java.translate;
 
 import static java.lang.constant.ConstantDescs.CD_Enum;
 import static java.lang.constant.ConstantDescs.CD_Object;
+import static java.lang.constant.ConstantDescs.CD_String;
 
 import dev.kiln.frontend.java.bytecode.Lambda;
 import dev.kiln.frontend.java.bytecode.Library;
@@ -65,6 +66,10 @@ final class Dispatch {
             call(called, JdkMethods.substitute(program.classes, "clone", 1), List.of(constants));
         } else if (constants != null) {
             code.calls.deliver(constants, results);
+        } else if (!jdk
+                && called.equals(MethodRef.of(owner, "valueOf", owner, CD_String))
+                && program.types.of(owner).is(Type.Kind.ENUM)) {
+            code.calls.refuse(Refusals.STRING, results);
         } else if (!refuseIfJdk(called)) {
             call(called, program.classes.method(called), arguments);
         }
@@ -134,6 +139,10 @@ final class Dispatch {
     private void callOn(MethodRef called, List<Value> arguments) {
         Value receiver = arguments.getFirst();
         ClassDesc actual = receiver.type().symbol;
+        if (receiver.is(Type.Kind.MESSAGE)) {
+            code.calls.refuse(Refusals.STRING, results);
+            return;
+        }
         if (callIntrinsic(called.in(receiver.is(Type.Kind.ENUM) ? CD_Enum : actual), called, arguments)) {
             return;
         }
@@ -149,8 +158,15 @@ final class Dispatch {
                     (Scalar) receiver, names.size(), i -> code.calls.deliver(Value.text(names.get(i)), results));
         } else if (receiver.is(Type.Kind.ENUM)) {
             callOnConstant(called, arguments);
-        } else if (receiver.is(Type.Kind.TEXT) || receiver.is(Type.Kind.EXCEPTION)) {
-            code.calls.refuse(receiver.is(Type.Kind.TEXT) ? Refusals.STRING : Refusals.EXCEPTION, results);
+        } else if (receiver.is(Type.Kind.EXCEPTION)) {
+            code.calls.refuse(Refusals.EXCEPTION, results);
+        } else if (receiver.is(Type.Kind.TEXT)) {
+            MethodInfo substitute = JdkMethods.substituteOfString(program.classes, called);
+            if (substitute == null) {
+                code.calls.refuse(Refusals.STRING, results);
+            } else {
+                code.calls.compile(substitute, arguments, results);
+            }
         } else {
             MethodInfo target = program.hierarchy.select(called.in(actual));
             if (receiver.is(Type.Kind.LAMBDA) && isBodyOf(((Aggregate) receiver).code(), called, target)) {

@@ -2,11 +2,13 @@ package dev.kiln.frontend.java.translate;
 
 import static java.lang.constant.ConstantDescs.CD_Object;
 
+import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodRef;
 import dev.kiln.frontend.java.intrinsic.CallSite;
 import dev.kiln.frontend.java.intrinsic.Intrinsic;
 import dev.kiln.frontend.java.ir.Builder;
 import dev.kiln.frontend.java.ir.Operand;
+import dev.kiln.frontend.java.refusal.Refusals;
 import dev.kiln.frontend.java.value.Arithmetic;
 import dev.kiln.frontend.java.value.ArrayValue;
 import dev.kiln.frontend.java.value.Scalar;
@@ -41,6 +43,10 @@ final class IntrinsicCall implements CallSite {
             int at = i;
             if (argument.isRefused() || code.stuck) {
                 code.calls.skip(results);
+                return;
+            }
+            if (argument.is(Type.Kind.MESSAGE) && !called.owner().equals(Library.KOTLIN)) {
+                code.calls.refuse(Refusals.STRING, results);
                 return;
             }
             if ((argument.is(Type.Kind.CHOICE) || argument.is(Type.Kind.NULL))

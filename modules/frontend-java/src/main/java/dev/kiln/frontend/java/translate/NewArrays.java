@@ -162,7 +162,10 @@ final class NewArrays {
         for (Scalar length : lengths) {
             Number known = length.integer();
             if (known == null) {
-                code.method.unit.refuseForWantOfConstant(code.place(), code.here.call, Refusals.ARRAY_LENGTH);
+                code.method.unit.refuseForWantOfConstant(
+                        code.place(),
+                        code.here.call,
+                        code.here.method.name.equals("copyOfRange") ? Refusals.RANGE_LENGTH : Refusals.ARRAY_LENGTH);
                 code.method.unit.unrollOneOf(code.here.loopsAround(code.index));
                 return null;
             }

@@ -239,6 +239,10 @@ final class ObjectOps {
         if (!left.type().symbol.equals(right.type().symbol)) {
             return Constant.FALSE;
         }
+        if (left.is(Type.Kind.MESSAGE) || right.is(Type.Kind.MESSAGE)) {
+            code.refuse(Refusals.STRING);
+            return BlockTranslator.UNKNOWN_FLAG;
+        }
         if (code.arrays.needsOwnCopy(left)) {
             return BlockTranslator.UNKNOWN_FLAG;
         }

@@ -1,11 +1,14 @@
 package dev.kiln.frontend.java.translate;
 
+import static java.lang.constant.ConstantDescs.CD_String;
+
 import dev.kiln.frontend.java.bytecode.Code;
 import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodRef;
 import dev.kiln.frontend.java.bytecode.Names;
 import dev.kiln.frontend.java.bytecode.Operands;
 import dev.kiln.frontend.java.refusal.Refusals;
+import dev.kiln.frontend.java.value.Choice;
 import dev.kiln.frontend.java.value.Token;
 import dev.kiln.frontend.java.value.Type;
 import dev.kiln.frontend.java.value.Value;
@@ -175,7 +178,23 @@ final class Throws {
             return textMadeBy(last);
         }
         Value variable = code.state.frame.local(load.slot());
-        return skipped != null ? skipped : variable.is(Type.Kind.TEXT) ? ((Token) variable).text() : "";
+        return skipped != null ? skipped : isText(variable) ? ((Token) variable).text() : "";
+    }
+
+    private static boolean isText(Value value) {
+        return value.is(Type.Kind.TEXT) || value.is(Type.Kind.MESSAGE);
+    }
+
+    /** Returns what a concatenation gives a helper that may throw it, or refuses one that would run a {@code toString}. */
+    Value concatenation(List<Value> parts) {
+        for (Value part : parts) {
+            for (Value option : Choice.from(part).options()) {
+                if (!isText(option) && !option.type().isNumber() && !option.isRefused()) {
+                    return code.refuse(Refusals.STRING, CD_String);
+                }
+            }
+        }
+        return Token.message(textMadeBy(code.index));
     }
 
     /** Returns a literal, or a concatenation with a question mark for each value. */

@@ -188,6 +188,10 @@ final class TypeTests {
                     option.type().isNumber() && option.type().computed().parts.getFirst() == IrType.Scalar.I32;
             return integral ? arithmetic.compare(Relation.EQ, (Scalar) option, number.intValue()) : Constant.FALSE;
         }
+        if (option.is(Type.Kind.MESSAGE)) {
+            code.refuse(Refusals.STRING);
+            return BlockTranslator.UNKNOWN_FLAG;
+        }
         FieldRef constant = Operands.enumConstant(label);
         if (constant == null && !(label instanceof StringEntry)) {
             return refuseCase();

@@ -17,6 +17,10 @@ public record Token(Type type) implements Value {
         return new Token(Type.token(Type.Kind.EXCEPTION, type, message));
     }
 
+    public static Token message(String text) {
+        return new Token(Type.token(Type.Kind.MESSAGE, ConstantDescs.CD_String, text));
+    }
+
     /** Returns a reference to the mutable object that has this number. */
     public static Token reference(ClassDesc type, int cell) {
         return new Token(Type.token(Type.Kind.REFERENCE, type, cell));

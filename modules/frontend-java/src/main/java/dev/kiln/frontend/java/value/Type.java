@@ -42,6 +42,8 @@ public final class Type {
         NULL,
         /** A class literal. */
         CLASS,
+        /** A concatenation, of which only the constant parts are known. It can be nothing but an exception's message. */
+        MESSAGE,
         /** An exception that has yet to be thrown. */
         EXCEPTION,
         /** The type of a {@link Placeholder}, and of a class that a kernel cannot use. */

@@ -82,7 +82,7 @@ public sealed interface Value permits Scalar, ArrayValue, Aggregate, Choice, Tok
     static Value take(Type type, Iterator<? extends Operand> parts, Set<Origin> origins) {
         return switch (type.kind) {
             case PRIMITIVE, BOX, ENUM -> new Scalar(type.computed(), parts.next());
-            case TEXT, REFERENCE, NULL, CLASS, EXCEPTION -> new Token(type);
+            case TEXT, REFERENCE, NULL, CLASS, MESSAGE, EXCEPTION -> new Token(type);
             case ARRAY, VIEW -> {
                 List<Operand> own = new ArrayList<>();
                 while (own.size() < type.parts.size()) {
