@@ -157,6 +157,20 @@ class ExamplesTest {
     }
 
     @Test
+    void rayTracer() {
+        int side = 23;
+        float[] spheres = {0, 0, 8, 2, 1, 1, 5, 0.5f, -2, 1, 12, 3, 0, 0, -9, 1};
+        float[] expected = new float[side * side];
+        for (int pixel = 0; pixel < expected.length; pixel++) {
+            expected[pixel] = FlatRayTracer.brightness(side, spheres, pixel);
+        }
+        assertThat(RayTracer.run(device, side, spheres))
+                .isEqualTo(expected)
+                .contains(0f)
+                .isNotEqualTo(new float[side * side]);
+    }
+
+    @Test
     void monteCarlo() {
         var option = new MonteCarlo.Option(100, 100, 0.05f, 0.2f, 1);
         int threads = 5000;

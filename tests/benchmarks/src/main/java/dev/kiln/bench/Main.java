@@ -34,6 +34,7 @@ public final class Main {
         all.put("examples", ExampleKernels::run);
         all.put("matrix", TunedKernels::matrixProduct);
         all.put("q8", TunedKernels::quantizedProduct);
+        all.put("abstraction", TunedKernels::abstraction);
         List<String> wanted = arguments.length == 0 ? List.copyOf(all.keySet()) : List.of(arguments);
         if (!all.keySet().containsAll(wanted)) {
             System.err.println("The benchmarks are: " + String.join(" ", all.keySet()));

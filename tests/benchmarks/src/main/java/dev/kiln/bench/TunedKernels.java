@@ -4,14 +4,17 @@ import static dev.kiln.examples.QuantizedMultiply.GROUP;
 
 import dev.kiln.Kiln;
 import dev.kiln.examples.FastMatrixMultiply;
+import dev.kiln.examples.FlatRayTracer;
 import dev.kiln.examples.QuantizedMultiply;
+import dev.kiln.examples.RayTracer;
 import dev.kiln.runtime.Grid;
 import dev.kiln.runtime.Launch;
 import dev.kiln.target.ElementType;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 
-/** Times the tuned examples, with the default options and so with checks, beside the best that the device does. */
+/** Times some examples, with the default options and so with checks, beside the best that could be hoped for. */
 final class TunedKernels {
     private TunedKernels() {}
 
@@ -85,6 +88,32 @@ final class TunedKernels {
                     read / turns.milliseconds(1) / 1e9,
                     copied / turns.milliseconds(0) / 1e9,
                     turns.speed(1, read / copied));
+        }
+    }
+
+    static void abstraction() {
+        Bench.requireGpu();
+        int side = 2048;
+        float[] scene = Bench.floats(new SplittableRandom(1), 4 * 256);
+        for (int i = 0; i < scene.length; i += 4) {
+            scene[i] = 20 * scene[i] - 10;
+            scene[i + 1] = 20 * scene[i + 1] - 10;
+            scene[i + 2] = 20 * scene[i + 2] + 10;
+        }
+        try (var device = Kiln.device("cuda");
+                var spheres = device.upload(scene);
+                var flat = device.allocate(ElementType.F32, (long) side * side);
+                var image = device.allocate(ElementType.F32, flat.length())) {
+            Grid grid = Grid.cover(image.length());
+            Launch byHand = device.kernel(FlatRayTracer::trace).prepare(grid, side, spheres, flat);
+            Launch withObjects = device.kernel(RayTracer::trace).prepare(grid, side, spheres, image);
+            var turns = new Turns(device, List.of(byHand::launch, withObjects::launch));
+            if (!Arrays.equals(flat.toFloatArray(), image.toFloatArray())) {
+                throw new IllegalStateException("the two images differ");
+            }
+            System.out.printf(
+                    "lambdas and objects: %.3f ms, flattened by hand %.3f, speed %s%n",
+                    turns.milliseconds(1), turns.milliseconds(0), turns.speed(1, 1));
         }
     }
 

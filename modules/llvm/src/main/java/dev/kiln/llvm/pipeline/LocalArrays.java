@@ -188,7 +188,7 @@ final class LocalArrays {
             }
         }
         return "its index" + (index == null ? "" : index) + " is not constant. Index it only by constants, and by the"
-                + " counters of loops with constant bounds, which Gpu.unroll() unrolls if they are long";
+                + " counters of loops with constant bounds and up to 256 rounds";
     }
 
     /** Returns the slot and each address that is computed from it, those nearest first. */

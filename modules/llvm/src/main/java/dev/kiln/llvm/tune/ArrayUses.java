@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import org.bytedeco.llvm.LLVM.LLVMBasicBlockRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
+import org.jspecify.annotations.Nullable;
 
 /** Follows a local array's address through a function, to find what keeps the array out of registers. */
 final class ArrayUses {
@@ -49,16 +50,21 @@ final class ArrayUses {
         }
     }
 
-    /** Returns the loops whose unrolling makes every address a constant offset, or none if no unrolling would. */
-    Set<Loop> loopsToUnroll(List<Loop> loops) {
+    /**
+     * Returns the loops whose unrolling makes every address a constant offset, or null if no unrolling would.
+     *
+     * @param given values to take for constants
+     */
+    @Nullable
+    Set<Loop> loopsToUnroll(List<Loop> loops, Set<LLVMValueRef> given) {
         Set<Loop> needed = new HashSet<>();
-        Set<LLVMValueRef> seen = new HashSet<>();
+        Set<LLVMValueRef> seen = new HashSet<>(given);
         for (LLVMValueRef variable : variables) {
             if (!becomesConstant(variable, loops, needed, seen)) {
-                return Set.of();
+                return null;
             }
         }
-        return calls.isEmpty() ? needed : Set.of();
+        return calls.isEmpty() ? needed : null;
     }
 
     private static boolean becomesConstant(

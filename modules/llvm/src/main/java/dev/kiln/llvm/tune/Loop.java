@@ -108,16 +108,21 @@ final class Loop {
     }
 
     boolean has(String property) {
+        return numberOf(property) >= 0;
+    }
+
+    /** Returns a property's number, which is 0 if it has none, or -1 if the loop lacks the property. */
+    long numberOf(String property) {
         for (LLVMValueRef branch : branchesBack()) {
             LLVMValueRef node = LLVMGetMetadata(branch, kind());
             for (LLVMValueRef part : node == null ? List.<LLVMValueRef>of() : Metadata.operands(node)) {
-                if (!part.equals(node)
-                        && Metadata.string(Metadata.operands(part).getFirst()).equals(property)) {
-                    return true;
+                List<LLVMValueRef> words = part.equals(node) ? List.of() : Metadata.operands(part);
+                if (!words.isEmpty() && Metadata.string(words.getFirst()).equals(property)) {
+                    return words.size() > 1 ? LLVMConstIntGetZExtValue(words.get(1)) : 0;
                 }
             }
         }
-        return false;
+        return -1;
     }
 
     /** Replaces the loop's properties. Each is a name, and a number unless that is 0. */

@@ -79,7 +79,8 @@ public final class Tuner {
         LLVMValueRef hint =
                 LLVMGetNamedFunction(module, Operation.HINT_UNROLL.basic().symbol());
         if (forGpu && hint != null) {
-            unrolls |= Unrolling.readHints(owner, hint);
+            Unrolling.readHints(hint);
+            unrolls = true;
         }
     }
 

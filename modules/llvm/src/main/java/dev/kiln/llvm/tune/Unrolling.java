@@ -14,9 +14,11 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import org.bytedeco.llvm.LLVM.LLVMBasicBlockRef;
+import org.bytedeco.llvm.LLVM.LLVMTypeRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 
 /**
@@ -33,8 +35,8 @@ final class Unrolling {
     /** The most instructions that all this may add to a function, counted before they are optimised. */
     private static final int MAX_GROWTH = 50_000;
 
-    /** No GPU gives a thread more registers. */
-    private static final int MAX_ARRAY_BYTES = 1024;
+    /** No GPU gives a thread more. */
+    static final int MAX_REGISTERS = 256;
 
     /** Each pass unrolls the loops whose bounds the one before made constant. */
     private static final int MAX_PASSES = 8;
@@ -59,9 +61,8 @@ final class Unrolling {
         this.passes = passes;
     }
 
-    /** Turns the calls of the hint into properties of their loops. Returns whether any is for {@link #run} to unroll. */
-    static boolean readHints(IrModule owner, LLVMValueRef hint) {
-        boolean wholly = false;
+    /** Turns the calls of the hint into properties of their loops. */
+    static void readHints(LLVMValueRef hint) {
         Map<LLVMValueRef, List<Loop>> loops = new HashMap<>();
         for (LLVMValueRef call : Ir.calls(hint)) {
             Loop loop = Loop.around(
@@ -69,15 +70,10 @@ final class Unrolling {
                     loops.computeIfAbsent(Ir.parent(call), function -> Loop.all(new FlowGraph(function))));
             Long times = Values.constant(LLVMGetOperand(call, 0));
             if (loop != null && times != null) {
-                wholly |= times == 0;
-                loop.setProperties(
-                        times == 0
-                                ? Map.of(WHOLLY, 0)
-                                : Map.of(IN_PART, 0, "llvm.loop.unroll.count", times.intValue()));
+                loop.setProperties(Map.of(times == 0 ? WHOLLY : IN_PART, times.intValue()));
             }
             LLVMInstructionEraseFromParent(call);
         }
-        return wholly;
     }
 
     void run() {
@@ -98,8 +94,8 @@ final class Unrolling {
     private boolean markCallsGivenArrays() {
         Set<LLVMValueRef> calls = new LinkedHashSet<>();
         for (LLVMValueRef function : Ir.definedFunctions(ir.module)) {
-            for (ArrayUses uses : smallArrays(function)) {
-                calls.addAll(uses.calls);
+            for (LLVMValueRef array : smallArrays(function)) {
+                calls.addAll(new ArrayUses(array).calls);
             }
         }
         boolean any = false;
@@ -107,6 +103,7 @@ final class Unrolling {
         for (LLVMValueRef call : calls) {
             LLVMValueRef callee = LLVMGetCalledValue(call);
             if (Tuner.isTunable(callee)
+                    && LLVMGetCallSiteEnumAttribute(call, Attributes.FUNCTION, inline) == null
                     && grow(Ir.parent(call), Code.instructions(callee).size())) {
                 LLVMAddCallSiteAttribute(call, Attributes.FUNCTION, LLVMCreateEnumAttribute(ir.context, inline, 0));
                 any = true;
@@ -115,11 +112,12 @@ final class Unrolling {
         return any;
     }
 
-    private List<ArrayUses> smallArrays(LLVMValueRef function) {
-        List<ArrayUses> arrays = new ArrayList<>();
+    private List<LLVMValueRef> smallArrays(LLVMValueRef function) {
+        List<LLVMValueRef> arrays = new ArrayList<>();
         for (LLVMValueRef array : Tuner.arraysOf(function)) {
-            if (ir.sizeOf(LLVMGetAllocatedType(array)) <= MAX_ARRAY_BYTES) {
-                arrays.add(new ArrayUses(array));
+            LLVMTypeRef type = LLVMGetAllocatedType(array);
+            if (Math.max(LLVMGetArrayLength2(type), ir.sizeOf(type) / Integer.BYTES) <= MAX_REGISTERS) {
+                arrays.add(array);
             }
         }
         return arrays;
@@ -136,17 +134,24 @@ final class Unrolling {
 
     private void unroll(LLVMValueRef function) {
         passes.accept(function, SIMPLIFY);
+        List<LLVMValueRef> arrays = smallArrays(function);
+        if (!arrays.isEmpty() && ArrayChoices.resolve(ir, arrays, Loop.all(new FlowGraph(function)))) {
+            passes.accept(function, SIMPLIFY);
+        }
         for (int pass = 0; pass < MAX_PASSES && markLoops(function); pass++) {
             passes.accept(function, "loop(loop-unroll-full)," + SIMPLIFY);
         }
-        for (Loop loop : Loop.all(new FlowGraph(function))) {
-            if (loop.has(WHOLLY)) {
-                owner.warn(
-                        "a loop stays a loop though it asks to be unrolled, since its rounds are not a constant up to "
-                                + TripCount.MAX + " or the code would be too large. Ask for a number of copies");
+        // The optimiser makes the copies that a loop asks for by number, and would make any number.
+        Map<Loop, Long> added = new HashMap<>();
+        for (Loop loop : Loop.all(new FlowGraph(function)).reversed()) {
+            int times = (int) loop.numberOf(IN_PART);
+            boolean copied = growByCopies(function, loop, times, added);
+            if (loop.has(WHOLLY) || (times > 0 && !copied)) {
+                owner.warn("a loop is not unrolled as it asks, since its rounds are not a constant up to "
+                        + TripCount.MAX + " or the code would be too large. Ask for a small number of copies");
             }
-            if (loop.has(FULL)) {
-                loop.setProperties(Map.of());
+            if (copied || loop.has(FULL)) {
+                loop.setProperties(copied ? Map.of(IN_PART, times, "llvm.loop.unroll.count", times) : Map.of());
             }
         }
     }
@@ -155,27 +160,36 @@ final class Unrolling {
     private boolean markLoops(LLVMValueRef function) {
         List<Loop> loops = Loop.all(new FlowGraph(function));
         Set<Loop> wanted = new HashSet<>();
-        for (ArrayUses uses : smallArrays(function)) {
-            wanted.addAll(uses.loopsToUnroll(loops));
+        for (LLVMValueRef array : smallArrays(function)) {
+            wanted.addAll(Objects.requireNonNullElse(new ArrayUses(array).loopsToUnroll(loops, Set.of()), Set.of()));
         }
         boolean any = false;
         Map<Loop, Long> added = new HashMap<>();
         for (Loop loop : loops.reversed()) {
-            long within = 0;
-            for (Loop inner : loop.inner) {
-                within += added.getOrDefault(inner, 0L);
-            }
             boolean asks = loop.has(WHOLLY);
             int rounds = asks || (wanted.contains(loop) && !loop.has(IN_PART)) ? TripCount.of(ir, loop) : 0;
-            long copies = rounds == 0 ? 0 : (rounds - 1) * (size(loop) + within);
-            if (rounds > 0 && grow(function, copies)) {
+            if (growByCopies(function, loop, rounds, added)) {
                 loop.setProperties(asks ? Map.of(FULL, 0, WHOLLY, 0) : Map.of(FULL, 0));
-                within += copies;
                 any = true;
             }
-            added.put(loop, within);
         }
         return any;
+    }
+
+    /**
+     * Returns whether there are copies of a loop to make, and room for them.
+     *
+     * @param added the instructions that each loop within it has gained, to which it adds its own
+     */
+    private boolean growByCopies(LLVMValueRef function, Loop loop, int copies, Map<Loop, Long> added) {
+        long within = 0;
+        for (Loop inner : loop.inner) {
+            within += added.getOrDefault(inner, 0L);
+        }
+        long more = copies > 0 ? (copies - 1) * (size(loop) + within) : 0;
+        boolean grows = copies > 0 && grow(function, more);
+        added.put(loop, grows ? within + more : within);
+        return grows;
     }
 
     private static long size(Loop loop) {

@@ -82,6 +82,9 @@ class CudaJavaKernelsTest {
     class TuningOnCuda extends TuningTest {}
 
     @Nested
+    class RandomAccessesOnCuda extends RandomAccessesFuzzTest {}
+
+    @Nested
     class CacheOnCuda extends CacheTest {}
 
     @Nested

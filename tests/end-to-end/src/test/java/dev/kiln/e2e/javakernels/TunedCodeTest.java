@@ -2,17 +2,19 @@ package dev.kiln.e2e.javakernels;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.kiln.Kiln;
 import dev.kiln.examples.FastMatrixMultiply;
+import dev.kiln.examples.FlatRayTracer;
 import dev.kiln.examples.QuantizedMultiply;
+import dev.kiln.examples.RayTracer;
 import dev.kiln.gpu.Gpu;
 import dev.kiln.runtime.Kernel;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.Format;
 import dev.kiln.target.GpuBinary;
 import dev.kiln.target.KernelModule;
-import dev.kiln.target.Stage;
 import dev.kiln.target.TargetAttribute;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Nested;
@@ -37,18 +39,11 @@ class TunedCodeTest {
         return Pattern.compile(pattern).matcher(text).results().count();
     }
 
-    /** The host's own pipeline tunes little, so here it runs the IR that NVIDIA's has optimised. */
     @Nested
-    class NvidiaCodeOnTheHost extends TuningTest {
+    class WithTheHostsOwnPipeline extends TuningTest {
         @Override
-        Kernel kernel(String name) {
-            var ir = new StringBuilder();
-            compile(
-                    TuningTest.class,
-                    name,
-                    "sm_60",
-                    ASSEMBLY.withStageListener(Stage.OPTIMIZED, (_, _, text) -> ir.append(text)));
-            return device.kernel(KernelModule.of("ll", name + ".ll", ir.toString()));
+        Kernel tuned(KernelModule module) {
+            return device.kernel(module);
         }
     }
 
@@ -86,6 +81,12 @@ class TunedCodeTest {
     }
 
     @Test
+    void arraysThatAreCarriedRoundALoopOrSwappedStayInRegisters() {
+        assertThat(assembly(TuningTest.class, "carried", "sm_90")).doesNotContain(".local");
+        assertThat(assembly(TuningTest.class, "carried", "gfx942")).contains(".private_segment_fixed_size: 0");
+    }
+
+    @Test
     void aStatedBlockLeavesNoCheckOfATile() {
         assertThat(assembly(TuningTest.class, "transpose", "sm_90"))
                 .contains(".reqntid 8, 4, 1")
@@ -110,6 +111,17 @@ class TunedCodeTest {
         assertThat(count(quantized, "dp4a")).isEqualTo(4);
     }
 
+    @ParameterizedTest
+    @CsvSource({"sm_90, (?m)^\\t[@a-z].*;$", "gfx942, (?m)^\\t[a-z]+_"})
+    void lambdasAndObjectsLeaveTheCodeOfTheKernelFlattenedByHand(String chip, String instruction) {
+        String flat = assembly(FlatRayTracer.class, "trace", chip);
+        String code = assembly(RayTracer.class, "trace", chip);
+        assertThat(code).doesNotContain("ld.local", "call.uni", "scratch_load", "s_swappc");
+        assertThat(count(code, instruction))
+                .isCloseTo(count(flat, instruction), withinPercentage(5))
+                .isGreaterThan(100);
+    }
+
     static void endless(float[] x) {
         float[] sums = new float[4];
         for (int i = 0; i < 1_000_000; i++) {
@@ -129,7 +141,7 @@ class TunedCodeTest {
     @Test
     void unrollingStopsAtItsLimits() {
         GpuBinary binary = compile(TunedCodeTest.class, "endless", "sm_90", ASSEMBLY);
-        assertThat(binary.objects().getFirst().warnings().toString()).contains("asks to be unrolled");
+        assertThat(binary.objects().getFirst().warnings().toString()).contains("is not unrolled as it asks");
         assertThat(binary.objects().getFirst().bytes()).hasSizeLessThan(200_000);
     }
 }

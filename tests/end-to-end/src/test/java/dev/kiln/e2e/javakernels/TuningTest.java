@@ -2,60 +2,23 @@ package dev.kiln.e2e.javakernels;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.kiln.gpu.BlockSize;
 import dev.kiln.gpu.Gpu;
 import dev.kiln.gpu.LongView;
-import dev.kiln.runtime.Buffer;
 import dev.kiln.runtime.Grid;
 import dev.kiln.runtime.Kernel;
 import dev.kiln.target.CompileException;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
-import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is there for speed gives the JVM's results and failures, wherever a slice begins and ends. */
-class TuningTest extends OnDevice {
-    private static final Grid ONE = Grid.blocks(1).withBlock(1);
-
-    /** A kernel of one thread, as the JVM runs it. */
-    interface Method {
-        void run(int[] x, int[] y, int n);
-    }
-
-    Kernel kernel(String name) {
-        return device.kernel(OtherTargetsTest.method(TuningTest.class, name));
-    }
-
-    /** Tries slices of each alignment, and lengths at which each access in turn is the first to fail. */
-    private void assertSameAsJvm(String name, Method method, int... counts) {
-        Kernel kernel = kernel(name);
-        var random = new Random(1);
-        int[] xs = random.ints(48).toArray();
-        int[] ys = random.ints(48).toArray();
-        Buffer x = own(device.upload(xs));
-        Buffer y = own(device.upload(ys));
-        for (int n : counts) {
-            for (int trial = 0; trial < 60; trial++) {
-                int fromX = random.nextBoolean() ? 0 : random.nextInt(4);
-                int fromY = random.nextBoolean() ? 0 : random.nextInt(4);
-                int[] ownX = Arrays.copyOfRange(xs, fromX, fromX + (trial % 3 == 1 ? trial / 3 : 40));
-                int[] ownY = Arrays.copyOfRange(ys, fromY, fromY + (trial % 3 == 2 ? trial / 3 : 40));
-                y.copyFrom(ys);
-                kernel.launch(ONE, x.slice(fromX, ownX.length), y.slice(fromY, ownY.length), n);
-                Throwable onDevice = catchThrowable(device::synchronize);
-                Throwable onJvm = catchThrowable(() -> method.run(ownX, ownY, n));
-                assertThat(String.valueOf(onDevice)).startsWith(String.valueOf(onJvm));
-                int[] expected = ys.clone();
-                System.arraycopy(ownY, 0, expected, fromY, ownY.length);
-                assertThat(y.toIntArray()).as("n = %d, trial %d", n, trial).isEqualTo(expected);
-            }
-        }
+class TuningTest extends SlicesOnDevice {
+    private Kernel kernel(String name) {
+        return tuned(OtherTargetsTest.method(TuningTest.class, name));
     }
 
     static void adjacent(int[] x, int[] y, int n) {
@@ -78,8 +41,8 @@ class TuningTest extends OnDevice {
 
     @Test
     void mergedChecksFailWhereTheJvmDoesAfterTheSameStores() {
-        assertSameAsJvm("adjacent", TuningTest::adjacent, 0, 3, -1, 1 << 29);
-        assertSameAsJvm("stencil", TuningTest::stencil, 1, 2, 9, Integer.MAX_VALUE - 1, Integer.MIN_VALUE);
+        assertSameAsJvm(kernel("adjacent"), TuningTest::adjacent, 0, 3, -1, 1 << 29);
+        assertSameAsJvm(kernel("stencil"), TuningTest::stencil, 1, 2, 9, Integer.MAX_VALUE - 1, Integer.MIN_VALUE);
     }
 
     static void shifted(int[] x, int[] y, int n) {
@@ -107,7 +70,7 @@ class TuningTest extends OnDevice {
 
     @Test
     void aLoopThatIsUnrolledInPartEndsAfterAnyRound() {
-        assertSameAsJvm("strided", TuningTest::strided, 0, 2, 4, 6, 8, 10, 23);
+        assertSameAsJvm(kernel("strided"), TuningTest::strided, 0, 2, 4, 6, 8, 10, 23);
     }
 
     static void wide(int[] x, int[] y, int n) {
@@ -124,7 +87,7 @@ class TuningTest extends OnDevice {
 
     @Test
     void aWideCopyTakesAnyTypesAlignmentAndOverlap() {
-        assertSameAsJvm("wide", TuningTest::wide, 0, 1, 4, -1, Integer.MAX_VALUE - 1);
+        assertSameAsJvm(kernel("wide"), TuningTest::wide, 0, 1, 4, -1, Integer.MAX_VALUE - 1);
         int[] y = new int[9];
         wide(new int[] {0x04030201, 0x08070605, 0, 0}, y, 0);
         assertThat(y).containsExactly(0, 0, 0, 0, 0x01000000, 0, 0x01000000, 0x05040302, 0x080706);
@@ -182,7 +145,7 @@ class TuningTest extends OnDevice {
 
     @Test
     void dotProductsOfBytes() {
-        assertSameAsJvm("dots", TuningTest::dots, 0, 5);
+        assertSameAsJvm(kernel("dots"), TuningTest::dots, 0, 5);
         assertThat(Gpu.dot4(0x80FF0102, 0x807F03FC, 10)).isEqualTo(10 + 128 * 128 - 127 + 3 - 8);
     }
 
@@ -205,9 +168,40 @@ class TuningTest extends OnDevice {
         }
     }
 
+    private static int[][] product(int[][] a, int[][] b) {
+        int[][] c = new int[3][3];
+        for (int i = 0; i < 27; i++) {
+            c[i / 9][i % 3] += a[i / 9][i / 3 % 3] * b[i / 3 % 3][i % 3];
+        }
+        return c;
+    }
+
+    static void carried(int[] x, int[] y, int n) {
+        int[][] matrix = new int[3][3];
+        for (int i = 0; i < 9; i++) {
+            matrix[i / 3][i % 3] = x[i];
+        }
+        int[][] power = matrix;
+        int[] old = {1, 2, 3, 4};
+        int[] next = new int[4];
+        for (int round = 0; round < n; round++) {
+            power = product(power, matrix);
+            System.arraycopy(old, 0, next, 1, 3);
+            next[0] = old[3] + power[1][2];
+            int[] spare = old;
+            old = next;
+            next = x[round] > 0 ? spare : next;
+        }
+        power[0][0]++;
+        for (int i = 0; i < 9; i++) {
+            y[i] = power[i / 3][i % 3] + 3 * matrix[i / 3][i % 3] + old[i % 4] - next[i / 3];
+        }
+    }
+
     @Test
     void arraysInRegistersKeepTheirValues() {
-        assertSameAsJvm("triangles", TuningTest::triangles, 2);
+        assertSameAsJvm(kernel("carried"), TuningTest::carried, 0, 1, 2, 3, 12);
+        assertSameAsJvm(kernel("triangles"), TuningTest::triangles, 2);
     }
 
     @BlockSize({8, 4})
