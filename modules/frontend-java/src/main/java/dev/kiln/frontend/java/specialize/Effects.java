@@ -12,6 +12,9 @@ public final class Effects {
 
     public final Set<Origin> atomics = new HashSet<>();
 
+    /** The memory whose arrays it compares with {@code ==}. */
+    public final Set<Origin> compared = new HashSet<>();
+
     /** The shared arrays that it asks for. */
     public final Set<ArrayValue> shared = new HashSet<>();
 

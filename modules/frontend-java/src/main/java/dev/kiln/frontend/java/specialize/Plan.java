@@ -14,6 +14,7 @@ import java.util.Set;
  * @param listed the types of local array into which it stores what memory cannot hold, such as a row
  * @param unrolled the loops that are written out, since what they make differs in size from round to round
  * @param endless the loops that turned out to have no constant, small number of rounds
+ * @param writesTwins whether it writes or compares a local array that a merge copied while it was in use elsewhere
  */
 public record Plan(
         boolean onConstants,
@@ -21,7 +22,7 @@ public record Plan(
         Set<ClassDesc> compared,
         Set<ClassDesc> listed,
         Set<Loop> unrolled,
-        Set<Loop> endless) {
+        Set<Loop> endless, boolean writesTwins) {
     /** What a kernel does in each round of a loop. */
     public enum Waiting {
         /** Its threads never hear from each other, so each loop is a thread's own affair. */
@@ -35,5 +36,5 @@ public record Plan(
     /** A loop, by its first instruction. */
     public record Loop(MethodInfo method, int header) {}
 
-    public static final Plan FIRST = new Plan(false, Waiting.NONE, Set.of(), Set.of(), Set.of(), Set.of());
+    public static final Plan FIRST = new Plan(false, Waiting.NONE, Set.of(), Set.of(), Set.of(), Set.of(), false);
 }

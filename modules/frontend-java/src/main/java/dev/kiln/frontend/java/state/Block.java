@@ -93,6 +93,10 @@ public final class Block {
         return all.numbers;
     }
 
+    boolean allowsTwins() {
+        return !all.plan.writesTwins();
+    }
+
     Set<ClassDesc> mixedForms() {
         return all.mixedForms;
     }

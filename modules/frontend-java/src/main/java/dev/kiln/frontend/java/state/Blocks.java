@@ -34,7 +34,7 @@ public final class Blocks {
     public final Set<ClassDesc> mixedForms = new HashSet<>();
 
     final Stack stack;
-    private final Set<Plan.Loop> unrolled;
+    final Plan plan;
     private final LongConsumer work;
     private final TreeMap<Position, Block> blocks = new TreeMap<>();
     private final Map<Position, Set<String>> varying = new HashMap<>();
@@ -42,8 +42,8 @@ public final class Blocks {
     private long spent;
 
     /** Takes a counter of steps, which throws when there have been too many. */
-    public Blocks(Stack stack, Set<Plan.Loop> unrolled, LongConsumer work) {
-        this.unrolled = unrolled;
+    public Blocks(Stack stack, Plan plan, LongConsumer work) {
+        this.plan = plan;
         this.stack = stack;
         this.work = work;
     }
@@ -55,7 +55,7 @@ public final class Blocks {
 
     /** Returns the block of an instruction, for a jump that is about to be added. */
     public Block at(Activation from, int start) {
-        Activation activation = from.towards(start, unrolled);
+        Activation activation = from.towards(start, plan.unrolled());
         return at(activation, activation.at(start), start);
     }
 

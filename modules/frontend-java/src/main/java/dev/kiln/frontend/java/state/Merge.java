@@ -58,6 +58,7 @@ final class Merge {
     /** For each cell of the result, its contents on each path. */
     private final Map<Integer, List<@Nullable Value>> cells = new HashMap<>();
 
+    private final Set<Origin> twins = new HashSet<>();
     private final Deque<Integer> unmerged = new ArrayDeque<>();
 
     Merge(Block block, List<State> states) {
@@ -71,6 +72,14 @@ final class Merge {
             // What had a number in an earlier round of a loop may still be in use elsewhere.
             named.retainAll(kept);
             if (named.isEmpty()) {
+                for (State state : states) {
+                    for (Origin origin : state.twins) {
+                        if (kept.contains(origin.index())) {
+                            twins.add(origin);
+                        }
+                    }
+                }
+                joined.twins = twins;
                 return joined;
             }
             block.taken.addAll(named);
@@ -79,6 +88,7 @@ final class Merge {
             cells.clear();
             phis.clear();
             moves.clear();
+            twins.clear();
         }
     }
 
@@ -177,6 +187,8 @@ final class Merge {
         if (type == null || type.length() * first.innermost().parts.size() > MAX_MOVED) {
             return null;
         }
+        Set<Origin> shared = new HashSet<>();
+        boolean twin = false;
         boolean differs = false;
         for (Value value : column) {
             differs |= value != null && !value.equals(first);
@@ -191,14 +203,21 @@ final class Merge {
                         .isEmpty();
             } else if (!array.equals(first.at(array.address(), array.origins()))
                     || block.stack().arrayAt(array.address()) == null
-                    || array.origins().size() != 1
-                    || census(path).arraysIn(array.origins().iterator().next()).size() != 1) {
+                    || array.origins().size() != 1) {
                 return null;
+            } else if (census(path).arraysIn(array.origins().iterator().next()).size() > 1) {
+                shared.addAll(array.origins());
+            } else {
+                twin |= states.get(path).mayHaveTwin(array);
             }
         }
         int number = block.numbers().of("array " + name);
-        if (!differs || block.taken.contains(number)) {
+        if (!differs || block.taken.contains(number) || !(shared.isEmpty() || block.allowsTwins())) {
             return null;
+        }
+        twins.addAll(shared);
+        if (twin || !shared.isEmpty()) {
+            twins.add(Origin.local(number));
         }
         named.add(number);
         Register target = block.stack().arrayLike(first.address(), number);

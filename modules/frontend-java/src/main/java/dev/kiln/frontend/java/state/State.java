@@ -13,9 +13,11 @@ import dev.kiln.frontend.java.value.Value;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +32,12 @@ public final class State {
 
     final Map<Integer, Aggregate> cells;
 
+    /**
+     * The local arrays that a merge has copied though they were in use elsewhere, and their copies. The two can stand for
+     * one array for as long as neither is written or compared. The set is shared, and never changed.
+     */
+    Set<Origin> twins = Set.of();
+
     public State(Frame<Value> frame) {
         this(frame, List.of(), new HashMap<>());
     }
@@ -41,7 +49,21 @@ public final class State {
     }
 
     public State copy() {
-        return new State(frame.copy(), suspended, new HashMap<>(cells));
+        var copy = new State(frame.copy(), suspended, new HashMap<>(cells));
+        copy.twins = twins;
+        return copy;
+    }
+
+    public boolean mayHaveTwin(Value array) {
+        return !twins.isEmpty() && !Collections.disjoint(twins, array.origins());
+    }
+
+    /** Notes that some local memory holds a new array. */
+    public void renew(Origin origin) {
+        if (twins.contains(origin)) {
+            twins = new HashSet<>(twins);
+            twins.remove(origin);
+        }
     }
 
     /** Returns the slots of all the frames, the running one's last. */
@@ -187,6 +209,6 @@ public final class State {
     }
 
     boolean isSameAs(State other) {
-        return frame.slots.equals(other.frame.slots) && suspended.equals(other.suspended) && cells.equals(other.cells);
+        return frame.slots.equals(other.frame.slots) && suspended.equals(other.suspended) && cells.equals(other.cells) && twins.equals(other.twins);
     }
 }

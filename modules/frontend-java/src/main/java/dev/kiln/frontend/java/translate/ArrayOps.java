@@ -236,6 +236,7 @@ final class ArrayOps {
     }
 
     void noteWrite(Value array) {
+        code.method.unit.writesTwins |= code.state.mayHaveTwin(array);
         if (array.origins().contains(Origin.TABLE) && !needsOwnCopy(array)) {
             code.refuse(Refusals.TABLE_WRITE);
         }

@@ -245,9 +245,12 @@ final class Calls {
     private void inherit(Effects callee, List<Value> arguments) {
         code.method.effects.convergent |= callee.convergent;
         int number = 0;
+        int twins = 0;
         for (Value argument : arguments) {
             for (ArrayValue array : argument.arrays()) {
                 Origin parameter = Origin.parameter(number++);
+                twins += callee.compared.contains(parameter) && code.state.mayHaveTwin(array) ? 1 : 0;
+                code.method.effects.compared.addAll(callee.compared.contains(parameter) ? array.origins() : Set.of());
                 if (callee.atomics.contains(parameter)) {
                     code.arrays.noteAtomicWrite(array);
                 } else if (callee.writes.contains(parameter)) {
@@ -255,6 +258,7 @@ final class Calls {
                 }
             }
         }
+        code.method.unit.writesTwins |= twins > 1;
         for (ArrayValue shared : callee.shared) {
             code.arrays.noteShared(shared, arguments);
         }

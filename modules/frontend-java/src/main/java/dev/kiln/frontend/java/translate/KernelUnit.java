@@ -41,6 +41,7 @@ final class KernelUnit implements Copies.Translator {
     boolean cooperates;
 
     boolean hasLoops;
+    boolean writesTwins;
 
     KernelUnit(Program program, Plan plan) {
         this.program = program;
@@ -50,13 +51,14 @@ final class KernelUnit implements Copies.Translator {
         listed = new HashSet<>(plan.listed());
         unrolled = new HashSet<>(plan.unrolled());
         endless = new HashSet<>(plan.endless());
+        writesTwins = plan.writesTwins();
         earlierRefusals = program.refusals();
     }
 
     /** Returns the plan that the kernel, now translated, turns out to need, or null if it had that one. */
     @Nullable
     Plan betterPlan() {
-        if (!compared.equals(plan.compared()) || !listed.equals(plan.listed()) || !endless.equals(plan.endless())) {
+        if (!compared.equals(plan.compared()) || !listed.equals(plan.listed()) || !endless.equals(plan.endless()) || writesTwins != plan.writesTwins()) {
             return plan(plan.onConstants(), Plan.Waiting.NONE);
         }
         // With constants an array may get its length, and what was refused may prove to be out of reach.
@@ -72,7 +74,7 @@ final class KernelUnit implements Copies.Translator {
 
     private Plan plan(boolean onConstants, Plan.Waiting waiting) {
         unrolled.removeAll(endless);
-        return new Plan(onConstants, waiting, compared, listed, unrolled, endless);
+        return new Plan(onConstants, waiting, compared, listed, unrolled, endless, writesTwins);
     }
 
     /** Asks for the first loop that has not been tried to be written out, once constants alone have not helped. */

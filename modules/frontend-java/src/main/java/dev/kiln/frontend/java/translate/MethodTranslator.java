@@ -35,7 +35,7 @@ final class MethodTranslator {
         this.unit = unit;
         root = new Activation(call, Position.ROOT, null);
         writer = new FunctionWriter(unit.program, call.key(), effects, call.caller() == null);
-        blocks = new Blocks(writer, unit.plan.unrolled(), unit.program::spend);
+        blocks = new Blocks(writer, unit.plan, unit.program::spend);
     }
 
     Copy translate() {

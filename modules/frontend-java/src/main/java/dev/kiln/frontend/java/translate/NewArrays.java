@@ -136,6 +136,9 @@ final class NewArrays {
         for (ArrayValue earlier : code.state.arraysIn(Origin.local(number))) {
             addresses.add(earlier.address());
         }
+        if (addresses.isEmpty()) {
+            code.state.renew(Origin.local(number));
+        }
         List<Operand> used = new ArrayList<>();
         for (Operand address : addresses) {
             used.add(ir.freeze(address));

@@ -243,6 +243,9 @@ final class ObjectOps {
             code.refuse(Refusals.STRING);
             return BlockTranslator.UNKNOWN_FLAG;
         }
+        code.method.unit.writesTwins |= code.state.mayHaveTwin(left) && code.state.mayHaveTwin(right);
+        code.method.effects.compared.addAll(left.origins());
+        code.method.effects.compared.addAll(right.origins());
         if (code.arrays.needsOwnCopy(left)) {
             return BlockTranslator.UNKNOWN_FLAG;
         }
