@@ -46,6 +46,14 @@ class JdkSubstitutesTest extends OnDevice {
         });
     }
 
+    @Test
+    void aCauseDoesNotHideTheMessage() {
+        var kernel = device.kernel((int[] _) -> {
+            throw new IllegalStateException("outer", new ArithmeticException("inner"));
+        });
+        assertThatThrownBy(() -> runBlock(kernel, 1, 5)).hasMessageStartingWith("outer at");
+    }
+
     static void check(boolean holds, String message) {
         if (!holds) {
             throw new IllegalStateException(message);

@@ -60,6 +60,29 @@ class LocalMemoryTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"sm_90", "gfx942"})
+    void arraysThatHelpersReturnAndLoopsCarryStayInRegisters(String chip) {
+        GpuObject object = compile(KernelModule.of("java", "K.java", """
+                import dev.kiln.gpu.*; import java.util.*; class K {
+                static float[][] times(float[][] a, float[][] b) { float[][] c = new float[2][2];
+                    for (int i = 0; i < 2; i++) for (int j = 0; j < 2; j++) for (int k = 0; k < 2; k++) c[i][j] += a[i][k] * b[k][j];
+                    return c; }
+                static void listed(float[] y, int n) { float[][] power = {{1, 0}, {0, 1}}, base = {{y[0], 1}, {1, 0}};
+                    for (; n > 0; n >>= 1) { if ((n & 1) != 0) power = times(power, base); base = times(base, base); }
+                    y[Gpu.globalIdX()] = power[0][1]; }
+                static void aliased(float[] y, int n) { float[][] base = new float[2][2]; base[0][1] = y[0]; base[1][0] = y[1];
+                    float[][] power = base;
+                    for (int i = 0; i < n; i++) power = times(power, base);
+                    y[Gpu.globalIdX()] = power[0][1]; }
+                static void swapped(float[] y, int n) { float[] now = Arrays.copyOf(y, 8), next = new float[8];
+                    for (int k = 0; k < n; k++) { for (int i = 1; i < 7; i++) next[i] = now[i - 1] + now[i + 1];
+                        float[] old = now; now = next; next = old; }
+                    Arrays.sort(now); y[Gpu.globalIdX()] = now[4]; } }"""), chip);
+        assertThat(object.warnings()).isEmpty();
+        assertThat(object.kernels()).hasSize(3).allMatch(kernel -> localBytes(object, kernel.name()) == 0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sm_90", "gfx942"})
     void eachArrayInMemoryHasItsLineAndItsReason(String chip) {
         GpuObject object = compile(ARRAYS, chip);
         assertThat(object.warnings())

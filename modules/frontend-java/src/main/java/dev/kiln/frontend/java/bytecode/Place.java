@@ -1,5 +1,7 @@
 package dev.kiln.frontend.java.bytecode;
 
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A line of a method, and the call that led to it. */
@@ -21,8 +23,12 @@ public record Place(MethodInfo method, int line, @Nullable Place caller) {
 
     public String chain() {
         var chain = new StringBuilder("\n    in ").append(this);
+        Set<String> lines = new HashSet<>();
         for (Place call = caller; call != null; call = call.caller) {
-            chain.append("\n    called from ").append(call);
+            // A recursion would list its lines over and over.
+            if (lines.add(call.toString())) {
+                chain.append("\n    called from ").append(call);
+            }
         }
         return chain.toString();
     }

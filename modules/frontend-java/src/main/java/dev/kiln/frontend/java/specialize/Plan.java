@@ -22,7 +22,8 @@ public record Plan(
         Set<ClassDesc> compared,
         Set<ClassDesc> listed,
         Set<Loop> unrolled,
-        Set<Loop> endless, boolean writesTwins) {
+        Set<Loop> endless,
+        boolean writesTwins) {
     /** What a kernel does in each round of a loop. */
     public enum Waiting {
         /** Its threads never hear from each other, so each loop is a thread's own affair. */

@@ -209,6 +209,9 @@ public final class State {
     }
 
     boolean isSameAs(State other) {
-        return frame.slots.equals(other.frame.slots) && suspended.equals(other.suspended) && cells.equals(other.cells) && twins.equals(other.twins);
+        return frame.slots.equals(other.frame.slots)
+                && suspended.equals(other.suspended)
+                && cells.equals(other.cells)
+                && twins.equals(other.twins);
     }
 }

@@ -58,7 +58,10 @@ final class KernelUnit implements Copies.Translator {
     /** Returns the plan that the kernel, now translated, turns out to need, or null if it had that one. */
     @Nullable
     Plan betterPlan() {
-        if (!compared.equals(plan.compared()) || !listed.equals(plan.listed()) || !endless.equals(plan.endless()) || writesTwins != plan.writesTwins()) {
+        if (!compared.equals(plan.compared())
+                || !listed.equals(plan.listed())
+                || !endless.equals(plan.endless())
+                || writesTwins != plan.writesTwins()) {
             return plan(plan.onConstants(), Plan.Waiting.NONE);
         }
         // With constants an array may get its length, and what was refused may prove to be out of reach.

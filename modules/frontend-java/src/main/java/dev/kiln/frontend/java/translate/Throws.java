@@ -155,14 +155,11 @@ final class Throws {
      * @param skipped the text that was being made just before, for a variable to bring here
      */
     private String message(int constructor, @Nullable String skipped) {
-        int last = constructor
-                - MethodRef.of((InvokeInstruction) method.at(constructor))
-                        .type()
-                        .parameterCount();
-        for (int cause = last + 1; cause < constructor; cause++) {
-            if (!(method.at(cause) instanceof LoadInstruction) && method.opcode(cause) != Opcode.ACONST_NULL) {
-                return "";
-            }
+        int count =
+                MethodRef.of((InvokeInstruction) method.at(constructor)).type().parameterCount();
+        int last = count == 2 ? startOfCause(constructor - 1) - 1 : constructor - 1;
+        if (count == 0 || count > 2 || last <= code.index) {
+            return "";
         }
         while (method.opcode(last) == Opcode.CHECKCAST
                 || (method.at(last) instanceof InvokeInstruction call
@@ -179,6 +176,19 @@ final class Throws {
         }
         Value variable = code.state.frame.local(load.slot());
         return skipped != null ? skipped : isText(variable) ? ((Token) variable).text() : "";
+    }
+
+    /** Returns where an argument starts that ends here, if it is a variable, null or a new object, and otherwise 0. */
+    private int startOfCause(int end) {
+        if (method.at(end) instanceof LoadInstruction || method.opcode(end) == Opcode.ACONST_NULL) {
+            return end;
+        }
+        for (int i = code.index + 1; i < end; i++) {
+            if (method.opcode(i) == Opcode.NEW && constructorAfter(i) == end) {
+                return i;
+            }
+        }
+        return 0;
     }
 
     private static boolean isText(Value value) {
