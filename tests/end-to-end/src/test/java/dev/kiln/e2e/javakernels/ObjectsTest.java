@@ -242,6 +242,25 @@ class ObjectsTest extends OnDevice {
         });
     }
 
+    @Test
+    void aLoopSwapsAndAliasesObjectsOfTwoClasses() {
+        assertSameAsJvm((a, b, out, at) -> {
+            Filter first = (a & 4) == 0 ? new Delay() : new Echo(b);
+            Filter second = new Delay();
+            Filter last = second;
+            for (int i = 0; i < ((a ^ b) & 7); i++) {
+                if ((b & 2) == 0) {
+                    continue;
+                }
+                Filter swapped = first;
+                first = second;
+                second = swapped;
+                last = first;
+            }
+            out[at] = last.feed(a) + 1000 * last.feed(b);
+        });
+    }
+
     static final class Bits implements Iterable<Integer> {
         private long word;
 

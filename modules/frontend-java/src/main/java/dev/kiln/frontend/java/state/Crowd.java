@@ -11,13 +11,19 @@ import org.jspecify.annotations.Nullable;
  * them is in that place at a time. So if each gets the same number on the path where it is, they merge to one cell.
  */
 public record Crowd(Choice choice, List<Token> cells) {
-    /** Returns the first that a state has, having made room there for a cell of this number. */
-    public static @Nullable Crowd find(State state, int number, Numbering numbers) {
-        if (state.cells.isEmpty() || new Census(state, List.of()).crowd(numbers) == null) {
-            return null;
+    /** Returns the first that a state has, having made room there for the cell that it becomes. */
+    public static @Nullable Crowd find(State state, Position position, Numbering numbers) {
+        Crowd crowd = state.cells.isEmpty() ? null : new Census(state, List.of()).crowd(numbers);
+        if (crowd == null || !state.cells.containsKey(crowd.number(state, position, numbers))) {
+            return crowd;
         }
-        state.vacate(number, numbers);
-        return new Census(state, List.of()).crowd(numbers);
+        state.vacate(crowd.number(state, position, numbers), numbers);
+        return find(state, position, numbers);
+    }
+
+    /** Returns the number of the cell that it becomes. Cells that could not merge never share one. */
+    public int number(State state, Position position, Numbering numbers) {
+        return numbers.of(List.of("crowd", position, new Census(state, List.of()).kind(cells.getFirst())));
     }
 
     /** Makes a state that of the path on which the choice is one of its options. */

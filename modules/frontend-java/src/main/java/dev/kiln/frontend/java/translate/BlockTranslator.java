@@ -139,9 +139,9 @@ final class BlockTranslator {
         if (position.length() >= here.at(index).length() + MAX_CROWDS) {
             return false;
         }
-        int number = method.blocks.numbers.of(List.of("crowd", position));
-        Crowd crowd = Crowd.find(state, number, method.blocks.numbers);
+        Crowd crowd = Crowd.find(state, position, method.blocks.numbers);
         if (crowd != null) {
+            int number = crowd.number(state, position, method.blocks.numbers);
             Block joined = method.blocks.at(here, position.then(0), index);
             fork(crowd.choice().flagsWithNull(), option -> {
                 crowd.choose(state, option, number);
