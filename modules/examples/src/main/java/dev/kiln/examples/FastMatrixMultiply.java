@@ -28,13 +28,16 @@ public final class FastMatrixMultiply {
     /** The left factor's slabs are transposed, with padded rows so that the threads which store them use many banks. */
     private static final int PITCH = TILE + QUAD;
 
+    private static final int SLAB_A = DEPTH * PITCH;
+    private static final int SLAB_B = DEPTH * TILE;
+
     private FastMatrixMultiply() {}
 
     /** The kernel, which sets {@code c = a * b}, where {@code a} is m by k and {@code b} is k by n. */
     @BlockSize(THREADS)
     public static void multiply(int m, int n, int k, float[] a, float[] b, float[] c) {
-        float[] slabsA = Gpu.sharedFloats(2 * DEPTH * PITCH);
-        float[] slabsB = Gpu.sharedFloats(2 * DEPTH * TILE);
+        float[] slabsA = Gpu.sharedFloats(2 * SLAB_A);
+        float[] slabsB = Gpu.sharedFloats(2 * SLAB_B);
         int top = Gpu.blockIdY() * TILE;
         int left = Gpu.blockIdX() * TILE;
         // Each 32 threads cover 4 by 8 quads of the tile, and neighbours share reads, which doubles shared memory's
@@ -49,9 +52,8 @@ public final class FastMatrixMultiply {
         fetchAtEdge(a, m, k, top, 0, DEPTH, quadsA);
         fetchAtEdge(b, k, n, 0, left, TILE, quadsB);
         for (int round = 0; round < Math.ceilDiv(k, DEPTH); round++) {
-            int slab = round % 2 * DEPTH;
-            share(quadsA, slabsA, quadsB, slabsB, slab);
-            Gpu.barrier();
+            int half = round % 2;
+            share(quadsA, slabsA, quadsB, slabsB, half);
             int next = (round + 1) * DEPTH;
             if (top + TILE <= m && left + TILE <= n && next + DEPTH <= k) {
                 fetch(a, k, top, next, DEPTH, quadsA);
@@ -60,9 +62,11 @@ public final class FastMatrixMultiply {
                 fetchAtEdge(a, m, k, top, next, DEPTH, quadsA);
                 fetchAtEdge(b, k, n, next, left, TILE, quadsB);
             }
+            Gpu.barrier();
             for (int step = 0; step < DEPTH; step++) {
                 Gpu.unroll();
-                addProducts(sums, slabsA, (slab + step) * PITCH + row, slabsB, (slab + step) * TILE + column);
+                addProducts(
+                        sums, slabsA, half * SLAB_A + step * PITCH + row, slabsB, half * SLAB_B + step * TILE + column);
             }
         }
         for (int i = 0; i < 8; i++) {
@@ -97,14 +101,14 @@ public final class FastMatrixMultiply {
         }
     }
 
-    /** Puts what this thread has fetched in the slabs that begin at a row of shared memory. */
-    private static void share(float[][] quadsA, float[] slabsA, float[][] quadsB, float[] slabsB, int slab) {
+    /** Puts what this thread has fetched in the first or the second slab of each factor. */
+    private static void share(float[][] quadsA, float[] slabsA, float[][] quadsB, float[] slabsB, int half) {
         for (int quad = 0; quad < QUADS; quad++) {
             int at = placeOf(quad);
             for (int i = 0; i < QUAD; i++) {
-                slabsA[(slab + at % DEPTH + i) * PITCH + at / DEPTH] = quadsA[quad][i];
+                slabsA[half * SLAB_A + (at % DEPTH + i) * PITCH + at / DEPTH] = quadsA[quad][i];
             }
-            Gpu.copy128(quadsB[quad], 0, slabsB, slab * TILE + at);
+            Gpu.copy128(quadsB[quad], 0, slabsB, half * SLAB_B + at);
         }
     }
 
@@ -121,7 +125,8 @@ public final class FastMatrixMultiply {
             Gpu.copy128(slabsB, atB + spread(i), fromB, i);
         }
         for (int i = 0; i < 8; i++) {
-            for (int j = 0; j < 8; j++) {
+            for (int turn = 0; turn < 8; turn++) {
+                int j = i % 2 == 0 ? turn : 7 - turn; // Back and forth, so each product shares a factor with the last.
                 sums[i][j] = Math.fma(fromA[i], fromB[j], sums[i][j]);
             }
         }

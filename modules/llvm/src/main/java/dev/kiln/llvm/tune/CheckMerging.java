@@ -110,8 +110,10 @@ final class CheckMerging {
         return alone ? test : null;
     }
 
-    private static int rareSuccessor(Editor ir, LLVMValueRef branch) {
-        LLVMValueRef node = LLVMGetMetadata(branch, Stretch.weights(ir));
+    /** Returns the successor that a branch on a flag hardly ever takes, or -1 if the instruction has none. */
+    static int rareSuccessor(Editor ir, LLVMValueRef branch) {
+        boolean twoWays = Code.is(branch, LLVMBr) && LLVMIsConditional(branch) != 0;
+        LLVMValueRef node = twoWays ? LLVMGetMetadata(branch, Stretch.weights(ir)) : null;
         if (node == null) {
             return -1;
         }

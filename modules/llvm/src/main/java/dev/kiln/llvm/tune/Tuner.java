@@ -107,6 +107,7 @@ public final class Tuner {
                     passes.accept(function, "correlated-propagation,simplifycfg");
                 }
                 if (LLVMCountBasicBlocks(function) > 2 * CheckMerging.MIN_TESTS) {
+                    FailureFlags.thread(ir, function, passes);
                     CheckMerging.run(ir, function, passes);
                 }
                 if (aligns) {

@@ -41,8 +41,7 @@ final class Unrolling {
     /** Each pass unrolls the loops whose bounds the one before made constant. */
     private static final int MAX_PASSES = 8;
 
-    private static final String SIMPLIFY =
-            "sroa,sccp,early-cse,jump-threading,simplifycfg,sroa,instsimplify,loop-simplify";
+    private static final String SIMPLIFY = "sroa,sccp,early-cse,simplifycfg,sroa,instsimplify,loop-simplify";
 
     /**
      * The optimiser sinks arithmetic past the checks after it, which leaves all that it reads in registers at once. So
@@ -134,6 +133,8 @@ final class Unrolling {
 
     private void unroll(LLVMValueRef function) {
         passes.accept(function, SIMPLIFY);
+        FailureFlags.thread(ir, function, passes);
+        passes.accept(function, "loop-simplify");
         List<LLVMValueRef> arrays = smallArrays(function);
         if (!arrays.isEmpty() && ArrayChoices.resolve(ir, arrays, Loop.all(new FlowGraph(function)))) {
             passes.accept(function, SIMPLIFY);

@@ -122,6 +122,11 @@ class TunedCodeTest {
                 .isGreaterThan(100);
     }
 
+    @Test
+    void anInlinedHelperLeavesNoFlagOfItsFailure() {
+        assertThat(assembly(RayTracer.class, "trace", "sm_90")).doesNotContain("mov.pred");
+    }
+
     static void endless(float[] x) {
         float[] sums = new float[4];
         for (int i = 0; i < 1_000_000; i++) {
