@@ -75,6 +75,11 @@ public final class NvptxTarget extends LlvmTarget {
     }
 
     @Override
+    public long maxSharedVariableBytes() {
+        return 48 << 10;
+    }
+
+    @Override
     public List<TargetOption> options() {
         List<TargetOption> options = new ArrayList<>(super.options());
         options.addAll(NvptxAttributes.options());

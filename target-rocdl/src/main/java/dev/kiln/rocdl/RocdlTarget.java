@@ -55,7 +55,7 @@ public final class RocdlTarget extends LlvmTarget {
     }
 
     @Override
-    public boolean isAtLeast(String chip, String oldest) {
+    public boolean isChipAtLeast(String chip, String oldest) {
         return Chip.named(chip).map(Chip::isaVersion).orElse(0)
                 >= Chip.named(oldest).map(Chip::isaVersion).orElse(0);
     }

@@ -4,6 +4,7 @@ import dev.kiln.target.KernelModule;
 import dev.kiln.target.internal.ValueShape.Kind;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -133,6 +134,10 @@ public class Dissection {
         } else if (Boxes.isBox(value.getClass())) {
             addNumber(declared.isPrimitive() ? declared : value.getClass(), value);
         } else if (value instanceof String literal) {
+            if (!StandardCharsets.UTF_8.newEncoder().canEncode(literal)) {
+                throw refuse(
+                        String.class, "not Unicode text: it has half of a surrogate pair. Pass its chars in a buffer");
+            }
             add(ValueShape.node(Kind.TEXT, 0, literal));
         } else if (value instanceof Object[] array) {
             visitList(value, value.getClass(), Arrays.asList(array));

@@ -41,8 +41,13 @@ public interface Target {
     }
 
     /** Returns whether a chip is as new as one of the {@link #chips}. By default that list is in order of age. */
-    default boolean isAtLeast(String chip, String oldest) {
+    default boolean isChipAtLeast(String chip, String oldest) {
         return chips().indexOf(chip) >= chips().indexOf(oldest);
+    }
+
+    /** Returns the most bytes that a kernel's shared variables may take. A front end puts more in dynamic shared memory. */
+    default long maxSharedVariableBytes() {
+        return Long.MAX_VALUE;
     }
 
     /** Returns every key and flag. The compiler refuses any other, and any value that is not among the choices. */

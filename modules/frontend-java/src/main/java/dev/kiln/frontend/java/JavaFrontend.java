@@ -81,7 +81,9 @@ public final class JavaFrontend implements Frontend {
             KernelModule module, Target target, TargetAttribute attribute, CompileOptions options) {
         Set<Path> files = new LinkedHashSet<>();
         Program.Result result = Snapshot.is(module) ? Snapshot.read(module) : toIr(module, options, files);
-        var ir = KernelModule.of("ll", module.name(), result.ir());
+        Program.LargeShared large = result.large();
+        String text = large != null && large.bytes() <= target.maxSharedVariableBytes() ? large.ir() : result.ir();
+        var ir = KernelModule.of("ll", module.name(), text);
         Translation translation = result.variants().isEmpty()
                 ? Translation.of(ir)
                 : new Selection(ir, target, attribute, options).translate(result.variants());

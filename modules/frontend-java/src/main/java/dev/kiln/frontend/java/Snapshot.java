@@ -20,6 +20,8 @@ final class Snapshot {
     private static final String VARIANTS = "java-target-code";
     private static final String MAY_CHANGE = "java-may-change";
 
+    private static final String LARGE_SHARED = "java-large-shared";
+
     private Snapshot() {}
 
     static boolean is(KernelModule module) {
@@ -35,10 +37,12 @@ final class Snapshot {
         for (Variant variant : result.variants()) {
             variants.addAll(variant.fields());
         }
+        Program.LargeShared large = result.large();
         return KernelModule.of(source.language(), source.name(), result.ir())
                 .withOption(TRANSLATED, List.of("true"))
                 .withOption(WARNINGS, warnings)
                 .withOption(VARIANTS, variants)
+                .withOption(LARGE_SHARED, large == null ? List.of() : List.of(large.ir(), Long.toString(large.bytes())))
                 .withOption(MAY_CHANGE, result.mayChange() ? List.of("true") : List.of());
     }
 
@@ -54,10 +58,12 @@ final class Snapshot {
         for (var rest = snapshot.option(VARIANTS).iterator(); rest.hasNext(); ) {
             variants.add(Variant.take(rest));
         }
+        List<String> large = snapshot.option(LARGE_SHARED);
         return new Program.Result(
                 new String(snapshot.bytes(), UTF_8),
                 warnings,
                 variants,
-                !snapshot.option(MAY_CHANGE).isEmpty());
+                !snapshot.option(MAY_CHANGE).isEmpty(),
+                large.isEmpty() ? null : new Program.LargeShared(large.get(0), Long.parseLong(large.get(1))));
     }
 }

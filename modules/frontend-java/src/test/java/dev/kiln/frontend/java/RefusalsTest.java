@@ -61,6 +61,8 @@ class RefusalsTest {
                 out[0] = Integer.valueOf(n) == Integer.valueOf(1) ? 1 : 0; // no identity
                 out[0] = new Exception("unthrown").hashCode(); // but throw it
                 Gpu.atomicAdd(new int[1], 0, 1); // atomic operation on a local array
+                Runnable task = () -> {};
+                out[0] = Objects.equals(task, task) ? 1 : 0; // no identity
                 Node list = null;
                 for (int i = 0; i < n; i++) { // needs a heap
                     Node node = new Node();

@@ -86,6 +86,12 @@ class RunawayTest {
     }
 
     @Test
+    void manyRowsOrObjectsThatAreReplaced() {
+        assertOneError("", "int[][] m = new int[1000][2]; m[a[0]] = m[a[1]];", "more than 64 rows");
+        assertOneError("", "Node[] all = new Node[257]; all[a[0]] = new Node();", "at most 256 mutable objects");
+    }
+
+    @Test
     void aLoopThatIsTooLongToWriteOut() {
         String body = "for (int i = 0; i < %d; i++) a[i] = (new int[i + 1])[a[0]];";
         assertThat(Sources.ir(Sources.members("static void kernel(int[] a) { " + body.formatted(64) + " }")))

@@ -55,7 +55,8 @@ class SnapshotTest {
     void itCarriesTheWarnings() {
         var warnings = List.of(
                 Diagnostic.warning("first\n    in K.k(K.java:3)").at("K.java", 3, 0), Diagnostic.warning("second"));
-        KernelModule snapshot = Snapshot.of(Sources.members(""), new Program.Result("", warnings, List.of(), false));
+        KernelModule snapshot =
+                Snapshot.of(Sources.members(""), new Program.Result("", warnings, List.of(), false, null));
         assertThat(Sources.translate(snapshot).warnings()).isEqualTo(warnings);
     }
 

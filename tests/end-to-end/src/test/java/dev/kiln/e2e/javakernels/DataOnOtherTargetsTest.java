@@ -107,6 +107,28 @@ class DataOnOtherTargetsTest {
         x[1] = tile[(int) x[2]];
     }
 
+    static void largest(float[] x) {
+        float[] tile = Gpu.sharedFloats(16384);
+        tile[Gpu.threadIdX()] = x[0];
+        Gpu.barrier();
+        x[1] = tile[(int) x[2]];
+    }
+
+    /** Bare code for AMD has always had such an array as a variable. */
+    @Test
+    void largerConstantArraysAreDynamicOnlyWhereTheTargetNeedsThat() {
+        var forAmd = compile(method(getClass(), "largest"), "gfx942", Format.BINARY)
+                .kernels()
+                .getFirst();
+        assertThat(forAmd.toString()).endsWith("largest(array<f32>, fault)");
+        assertThat(forAmd.number("shared-bytes")).hasValue(64 << 10);
+        assertThat(compile(method(getClass(), "largest"), "sm_90", Format.ASSEMBLY)
+                        .kernels()
+                        .getFirst()
+                        .toString())
+                .contains("shared_offset");
+    }
+
     @Test
     void constantArraysOfUpTo48KiBAskNothingOfTheLaunch() {
         var kernel = compile(method(getClass(), "small"), "gfx942", Format.BINARY)

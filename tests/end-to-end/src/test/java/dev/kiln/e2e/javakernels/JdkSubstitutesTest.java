@@ -40,6 +40,7 @@ class JdkSubstitutesTest extends OnDevice {
                 out[at] = step.applyAsLong(out[at] - a);
             }
             out[at + 1] = PRIMES.get((int) b % PRIMES.size());
+            out[at + 5] = PRIMES.getFirst() + PRIMES.getLast() + (PRIMES.contains((int) a) ? 100 : 0);
             out[at + 2] = "ACGT".indexOf((int) ('A' + a));
             out[at + 3] = "a\uD83D\uDE00".indexOf((int) (0x1F600 + a));
             out[at + 4] = "abc".toCharArray()[(int) b % 3];
@@ -52,6 +53,21 @@ class JdkSubstitutesTest extends OnDevice {
             throw new IllegalStateException("outer", new ArithmeticException("inner"));
         });
         assertThatThrownBy(() -> runBlock(kernel, 1, 5)).hasMessageStartingWith("outer at");
+    }
+
+    private static final int[] WIDTHS = {4, 8, 2};
+
+    @Test
+    void aConstantTableSizesEachLayer() {
+        assertSameAsJvm((a, b, out, at) -> {
+            long[] layer = {a};
+            for (int width : WIDTHS) {
+                long[] next = new long[width];
+                next[(int) b % width] = layer[0] + layer.length;
+                layer = next;
+            }
+            out[at] = layer[0] - layer[1];
+        });
     }
 
     static void check(boolean holds, String message) {

@@ -1,6 +1,8 @@
 package dev.kiln.frontend.java.ir;
 
 import dev.kiln.target.portable.IrType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The address of a module's variable. Each instance is a variable of its own. */
 public final class Global implements Operand {
@@ -18,9 +20,16 @@ public final class Global implements Operand {
     final String name;
     final Kind kind;
 
+    List<Operand> elements = List.of();
+
     Global(String name, Kind kind) {
         this.name = name;
         this.kind = kind;
+    }
+
+    /** Returns a table's element, or null if it has none there. */
+    public @Nullable Operand element(long index) {
+        return index >= 0 && index < elements.size() ? elements.get((int) index) : null;
     }
 
     @Override

@@ -22,6 +22,15 @@ public final class IrModule {
 
     private @Nullable SharedMemory sharedMemory;
 
+    final boolean allowsLargeVariables;
+
+    /** The most bytes of constant shared arrays in a kernel that has more than every device allows variables, or 0. */
+    public long largestShared;
+
+    public IrModule(boolean allowsLargeVariables) {
+        this.allowsLargeVariables = allowsLargeVariables;
+    }
+
     public void add(Function function) {
         if (sharedMemory != null) {
             sharedMemory.serve(function);
@@ -35,6 +44,7 @@ public final class IrModule {
     /** Returns a new constant array. */
     public Global table(IrType element, List<Operand> elements) {
         var table = new Global(privateName("table"), Global.Kind.TABLE);
+        table.elements = elements;
         printer.define(table, new Operand.Composite(new IrType.Array(elements.size(), element), elements));
         return table;
     }

@@ -149,7 +149,9 @@ final class SharedMemory {
             bytes += length == null ? 0 : SharedLayout.room(bytes(needs.get(i), length));
         }
         List<Instruction> prologue = new ArrayList<>();
-        if (sized.isEmpty() && bytes <= MAX_STATIC_BYTES) {
+        boolean large = sized.isEmpty() && bytes > MAX_STATIC_BYTES;
+        module.largestShared = Math.max(module.largestShared, large ? bytes : 0);
+        if (sized.isEmpty() && (!large || module.allowsLargeVariables)) {
             for (int i : constant) {
                 IrType element = sites.get(needs.get(i).site).element();
                 Global variable = module.sharedVariable(element, requireNonNull(constantLength(needs.get(i))));

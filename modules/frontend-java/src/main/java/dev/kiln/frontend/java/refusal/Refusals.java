@@ -40,16 +40,14 @@ public final class Refusals {
     public static final String DYNAMIC = "a kernel cannot link code or constants at run time, as this expression does."
             + " Use if, or switch on an int, an enum or a class";
     public static final String IDENTITY =
-            "a kernel cannot compare these with ==: boxed numbers, lambdas, and objects that"
-                    + " come from the host or from memory have no identity there. Use equals, or compare the numbers";
+            "a kernel cannot compare these with ==, or with the equals of Object: boxed numbers, lambdas, and objects that"
+                    + " come from the host or from memory have no identity there. Use an equals of their own, or compare the numbers";
     public static final String EXCEPTION =
             "a kernel can do nothing with an exception but throw it. Create it where it is thrown";
-    public static final String ELEMENT =
-            "this array is in memory that threads share, which cannot hold a row or a choice"
-                    + " between objects. Copy the elements instead";
     public static final String ARRAY_LENGTH =
-            "a kernel cannot allocate a local array whose length is not a constant. Use a"
-                    + " literal, a static final value or a fixed parameter, or pass the array as a parameter";
+            "a kernel cannot allocate a local array whose length is not a constant, as none is"
+                    + " that comes from data, a loop or floating point. Use a literal, a static final value, or a parameter that"
+                    + " withConstant or --const fixes";
     public static final String NOT_AN_ARRAY = "this is not an array. Pass one";
     public static final String NEEDS_HEAP =
             "the objects that this loop makes stay in use for any number of rounds, which needs"
@@ -99,6 +97,22 @@ public final class Refusals {
     public static String objectSize(int values, int depth) {
         return "this object would hold more than " + values + " values, or objects nested more than " + depth
                 + " deep. Keep the data in arrays";
+    }
+
+    /** Returns whether a problem in a library's method lies with what it was given, and not with the method. */
+    public static boolean isAboutArguments(String problem) {
+        return problem.equals(IDENTITY) || problem.equals(TABLE_WRITE) || problem.equals(NEEDS_HEAP);
+    }
+
+    public static String element(int rows) {
+        return "this array cannot hold a row or a choice between objects, since threads share it or it has more than "
+                + rows + " rows. Copy the elements instead";
+    }
+
+    public static String indexedList(int objects, int rows) {
+        return "a store at an index that is not constant needs an array of at most " + objects
+                + " mutable objects or lambdas," + " or " + rows
+                + " separate rows. Use records of primitives, or one array of two dimensions";
     }
 
     public static String listSize(int limit) {
@@ -190,6 +204,11 @@ public final class Refusals {
                 || method.contains("System.err")
                 || method.contains("IO.print")) {
             return "a kernel cannot print through System.out or with strings. Use Gpu.printf";
+        }
+        if (method.contains("List.") || method.contains("Collection.")) {
+            return "a kernel cannot call " + method
+                    + ". Its lists come from List.of, and have size, isEmpty, get, getFirst,"
+                    + " getLast, contains, forEach and an iterator; use an array for anything else";
         }
         if (method.contains("Stream.")) {
             return "a kernel cannot call " + method + ", since a stream needs a heap. Write a loop";

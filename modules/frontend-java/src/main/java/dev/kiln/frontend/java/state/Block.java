@@ -85,6 +85,10 @@ public final class Block {
         return activation.startsLoop(start) && position.equals(activation.at(start));
     }
 
+    void spend(long steps) {
+        all.spend(steps);
+    }
+
     Stack stack() {
         return all.stack;
     }

@@ -37,6 +37,9 @@ final class Merge {
     /** More elements than this would not fit in registers anyway, and copying them would cost. */
     private static final int MAX_MOVED = 256;
 
+    /** Each path copies each array that moves. */
+    private static final int MAX_PATHS = 32;
+
     /** Has an operand for each path, which is null where that path has no such part. */
     record Phi(Register register, List<@Nullable Operand> operands) {}
 
@@ -154,6 +157,7 @@ final class Merge {
             for (Value value : column) {
                 origins.addAll(value == null ? Set.of() : value.origins());
             }
+            block.spend(10L * origins.size() * column.size());
             for (Origin origin : origins) {
                 if (origin.isLocal()) {
                     kept.add(origin.index());
@@ -184,7 +188,7 @@ final class Merge {
 
     private @Nullable ArrayValue move(String name, ArrayValue first, List<@Nullable Value> column) {
         IrType.Array type = block.stack().arrayAt(first.address());
-        if (type == null || type.length() * first.innermost().parts.size() > MAX_MOVED) {
+        if (type == null || type.length() * first.innermost().parts.size() > MAX_MOVED || states.size() > MAX_PATHS) {
             return null;
         }
         Set<Origin> shared = new HashSet<>();

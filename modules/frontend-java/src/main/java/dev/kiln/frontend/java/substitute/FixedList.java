@@ -32,6 +32,27 @@ abstract class FixedList<E> implements List<E> {
     }
 
     @Override
+    public E getFirst() {
+        return iterator().next();
+    }
+
+    @Override
+    public E getLast() {
+        return isEmpty() ? getFirst() : elements[elements.length - 1];
+    }
+
+    @Override
+    public boolean contains(Object wanted) {
+        Objects.requireNonNull(wanted);
+        for (E element : elements) {
+            if (wanted.equals(element)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
     public Iterator<E> iterator() {
         return new Iterator<>() {
             private int next;

@@ -75,7 +75,7 @@ public final class Selection {
         // A chip's features follow its name after a colon.
         String chip = attribute.chip().split(":", -1)[0];
         return (variant.chips().isEmpty() || variant.chips().contains(chip))
-                && (variant.minChip().isEmpty() || target.isAtLeast(chip, variant.minChip()));
+                && (variant.minChip().isEmpty() || target.isChipAtLeast(chip, variant.minChip()));
     }
 
     private KernelModule with(List<Variant> variants, Map<String, Variant> used) {

@@ -6,6 +6,7 @@ import dev.kiln.frontend.java.bytecode.Operator;
 import dev.kiln.frontend.java.bytecode.Relation;
 import dev.kiln.frontend.java.ir.Builder;
 import dev.kiln.frontend.java.ir.Constant;
+import dev.kiln.frontend.java.ir.Global;
 import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.frontend.java.refusal.Refusals;
 import dev.kiln.frontend.java.value.Aggregate;
@@ -31,6 +32,9 @@ import org.jspecify.annotations.Nullable;
  * lambdas or mutable objects, is a <i>list</i>: an object with a field for each element.
  */
 final class ArrayOps {
+    /** A store at an unknown index is a path for each element, which each merge them all. */
+    private static final int MAX_INDEXED = 256;
+
     private final BlockTranslator code;
     private final Builder ir;
 
@@ -117,6 +121,11 @@ final class ArrayOps {
                 code.refuse(Refusals.TABLE_WRITE);
             } else if (isArray(one)) {
                 var list = (Aggregate) code.state.contents(one);
+                int limit = value.type().hasArrays ? NewArrays.MAX_ROWS : MAX_INDEXED;
+                if (index.integer() == null && list.fields().size() > limit) {
+                    code.method.unit.copies.giveUp(code.place(), Refusals.indexedList(MAX_INDEXED, NewArrays.MAX_ROWS));
+                    return;
+                }
                 forEachIndex(index, list.fields().size(), i -> {
                     Value fitting =
                             code.types.cast(value, list.type().symbol.componentType(), ArrayStoreException.class);
@@ -140,6 +149,15 @@ final class ArrayOps {
     }
 
     Value get(ArrayValue array, Scalar index) {
+        // So that a table of sizes can size an array.
+        if (array.address() instanceof Global table
+                && index.operand() instanceof Constant at
+                && array.type().element().equals(Type.INT)
+                && array.count() instanceof Constant length
+                && at.bits() < length.bits()
+                && table.element(at.bits()) instanceof Constant known) {
+            return new Scalar(Type.INT, known);
+        }
         Operand address = address(array, index);
         if (!array.rowCounts().isEmpty()) {
             return ArrayValue.dense(array.innermost(), address, array.rowCounts(), array.origins());
@@ -159,7 +177,7 @@ final class ArrayOps {
             stored = fit(fitting, element, element.is(Type.Kind.CHOICE));
         }
         if (stored == null && !array.origins().contains(Origin.TABLE) && !code.method.unit.list(array.type().symbol)) {
-            code.refuse(Refusals.ELEMENT);
+            code.refuse(Refusals.element(NewArrays.MAX_ROWS));
         } else if (stored != null && !stored.isRefused()) {
             code.program.storage(element).store(ir, address, stored);
         }

@@ -146,7 +146,7 @@ final class Dispatch {
         if (callIntrinsic(called.in(receiver.is(Type.Kind.ENUM) ? CD_Enum : actual), called, arguments)) {
             return;
         }
-        if (called.name().equals("getClass") && called.type().parameterCount() == 0) {
+        if (called.name().equals("getClass") && called.type().parameterCount() == 0 && !receiver.is(Type.Kind.LAMBDA)) {
             code.calls.deliver(Token.ofClass(actual), results);
         } else if (actual.isArray() && called.name().equals("clone")) {
             call(called, JdkMethods.substitute(program.classes, "clone", 1), arguments);

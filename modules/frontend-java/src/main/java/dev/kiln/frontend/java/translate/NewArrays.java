@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 /** The arrays that a kernel creates. Each {@code new} has its own memory in the function that it is inlined in. */
 final class NewArrays {
     private static final int MAX_LOCAL_BYTES = 32 << 10;
+    /** The most that can be replaced. Each may then be in the memory of any other, which is slow to follow. */
+    static final int MAX_ROWS = 64;
+
     private static final int SHORT_LIST = 16;
     private static final int MAX_LISTED = 2048;
 
@@ -72,7 +75,9 @@ final class NewArrays {
         for (int i = 0; i < lengths.size(); i++) {
             count *= lengths.get(i);
             // Empty rows would all have one address.
-            dense &= !code.method.unit.plan.listed().contains(innermost) && (i == 0 || lengths.get(i) > 0);
+            dense &= i == 0 || lengths.get(i) > 0;
+            boolean manyRows = i + 1 < lengths.size() && lengths.get(i) > MAX_ROWS;
+            dense &= manyRows || !code.method.unit.plan.listed().contains(innermost);
             innermost = innermost.componentType();
         }
         Type element = dense ? inMemory(innermost, count) : Type.NONE;

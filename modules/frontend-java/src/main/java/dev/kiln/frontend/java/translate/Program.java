@@ -30,6 +30,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The IR module of one compile, what its kernels have in common, and the errors found so far. */
 public final class Program {
@@ -38,7 +39,15 @@ public final class Program {
      *
      * @param mayChange whether it holds a table that the running program may write to
      */
-    public record Result(String ir, List<Diagnostic> warnings, List<Variant> variants, boolean mayChange) {}
+    public record Result(
+            String ir,
+            List<Diagnostic> warnings,
+            List<Variant> variants,
+            boolean mayChange,
+            @Nullable LargeShared large) {}
+
+    /** The module again, with its large shared arrays as variables, for a target that allows so many bytes. */
+    public record LargeShared(String ir, long bytes) {}
 
     private static final int MAX_IR_CHARS = 128 << 20;
     private static final long MAX_STEPS = 100_000_000;
@@ -48,7 +57,7 @@ public final class Program {
     final Types types;
     final Constants constants;
     final boolean checks;
-    final IrModule module = new IrModule();
+    final IrModule module;
     final Map<MethodInfo, TargetMethod> targetMethods = new LinkedHashMap<>();
 
     private final Map<Type, Storage> storages = new HashMap<>();
@@ -62,7 +71,8 @@ public final class Program {
     private long steps;
     private int refusals;
 
-    private Program(Classes classes, boolean checks) {
+    private Program(Classes classes, boolean checks, boolean largeVariables) {
+        module = new IrModule(largeVariables);
         this.classes = classes;
         this.checks = checks;
         hierarchy = new Hierarchy(classes);
@@ -73,8 +83,26 @@ public final class Program {
     /** Returns the IR of some kernels. They are translated again for as long as any turns out to need another plan. */
     public static Result translate(Classes classes, List<MethodInfo> kernels, boolean checks) {
         Map<MethodInfo, Plan> plans = new HashMap<>();
+        Program program = settle(classes, kernels, checks, plans, false);
+        long bytes = program.hasErrors() ? 0 : program.module.largestShared;
+        return program.finish(
+                bytes == 0
+                        ? null
+                        : new LargeShared(
+                                settle(classes, kernels, checks, plans, true)
+                                        .module
+                                        .text(),
+                                bytes));
+    }
+
+    private static Program settle(
+            Classes classes,
+            List<MethodInfo> kernels,
+            boolean checks,
+            Map<MethodInfo, Plan> plans,
+            boolean largeVariables) {
         while (true) {
-            var program = new Program(classes, checks);
+            var program = new Program(classes, checks, largeVariables);
             boolean settled = true;
             for (MethodInfo kernel : kernels) {
                 var unit = new KernelUnit(program, plans.getOrDefault(kernel, Plan.FIRST));
@@ -86,7 +114,7 @@ public final class Program {
                 }
             }
             if (settled) {
-                return program.finish();
+                return program;
             }
         }
     }
@@ -144,7 +172,9 @@ public final class Program {
     void report(Place place, String problem) {
         refusals++;
         Place own = place.inUsersCode();
-        String message = own.method().equals(place.method()) || place.method().isSubstitute()
+        String message = own.method().equals(place.method())
+                        || place.method().isSubstitute()
+                        || Refusals.isAboutArguments(problem)
                 ? problem
                 : Refusals.unavailable(place.libraryEntry());
         errors.putIfAbsent(
@@ -169,7 +199,7 @@ public final class Program {
         return !errors.isEmpty();
     }
 
-    private Result finish() {
+    private Result finish(@Nullable LargeShared large) {
         if (hasErrors()) {
             throw new CompileException(byLine(errors));
         }
@@ -179,7 +209,7 @@ public final class Program {
         for (TargetMethod method : targetMethods.values()) {
             variants.addAll(method.variants());
         }
-        return new Result(module.text(), all, variants, constants.mayChange);
+        return new Result(module.text(), all, variants, constants.mayChange, large);
     }
 
     private static List<Diagnostic> byLine(Map<String, Diagnostic> found) {
