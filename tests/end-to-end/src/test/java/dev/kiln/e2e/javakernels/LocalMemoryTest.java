@@ -76,7 +76,7 @@ class LocalMemoryTest {
                 static void swapped(float[] y, int n) { float[] now = Arrays.copyOf(y, 8), next = new float[8];
                     for (int k = 0; k < n; k++) { for (int i = 1; i < 7; i++) next[i] = now[i - 1] + now[i + 1];
                         float[] old = now; now = next; next = old; }
-                    Arrays.sort(now); y[Gpu.globalIdX()] = now[4]; } }"""), chip);
+                    Arrays.sort(now); System.arraycopy(now, 0, y, 8 * Gpu.globalIdX(), 8); } }"""), chip);
         assertThat(object.warnings()).isEmpty();
         assertThat(object.kernels()).hasSize(3).allMatch(kernel -> localBytes(object, kernel.name()) == 0);
     }

@@ -149,7 +149,9 @@ final class Calls {
 
     private boolean mustInline(MethodInfo method, List<Value> arguments) {
         for (Value argument : arguments) {
-            if (argument.type().hasReferences) {
+            // Only here is it known that the source of an arraycopy is not its destination.
+            if (argument.type().hasReferences
+                    || (method.isSubstitute() && argument instanceof ArrayValue array && array.isLocal())) {
                 return true;
             }
         }

@@ -30,6 +30,7 @@ import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 
@@ -248,6 +249,13 @@ final class ObjectOps {
         code.method.effects.compared.addAll(right.origins());
         if (code.arrays.needsOwnCopy(left)) {
             return BlockTranslator.UNKNOWN_FLAG;
+        }
+        // Comparing a local array's address would keep it in memory.
+        if (left instanceof ArrayValue a
+                && right instanceof ArrayValue b
+                && (a.isLocal() || b.isLocal())
+                && Collections.disjoint(a.origins(), b.origins())) {
+            return Constant.FALSE;
         }
         if (left.is(Type.Kind.ENUM) || (left instanceof ArrayValue && right instanceof ArrayValue)) {
             // A buffer and its shorter slice start alike.

@@ -35,6 +35,15 @@ public record ArrayValue(Type type, Operand address, Operand count, List<Operand
         return element;
     }
 
+    /** Returns whether it is surely one that the function has created. */
+    public boolean isLocal() {
+        boolean local = !origins.isEmpty();
+        for (Origin origin : origins) {
+            local &= origin.isLocal();
+        }
+        return local;
+    }
+
     public Scalar length() {
         return new Scalar(is(Type.Kind.VIEW) ? Type.LONG : Type.INT, count);
     }
