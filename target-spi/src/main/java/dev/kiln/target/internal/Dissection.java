@@ -199,11 +199,9 @@ public class Dissection {
     }
 
     private static String lambdaNode(Object lambda) {
-        LiveLambda code = LiveLambda.of(lambda);
         int captures = LiveClass.of(lambda.getClass()).fields.size();
-        String kind = Integer.toString(code.kind());
         return ValueShape.node(
-                Kind.LAMBDA, captures, code.face(), code.method(), kind, code.owner(), code.name(), code.descriptor());
+                Kind.LAMBDA, captures, LiveLambda.of(lambda).words().toArray(new String[0]));
     }
 
     private String objectNode(Class<?> type) {

@@ -27,8 +27,10 @@ import org.jspecify.annotations.Nullable;
  * @param method the name of the interface's method
  * @param kind how the implementation is called: a {@code REF_} constant of {@link java.lang.invoke.MethodHandleInfo}
  * @param owner the class of the implementation, which takes the captured values and then the method's arguments
+ * @param markers its interfaces other than the functional one
  */
-public record LiveLambda(String face, String method, int kind, String owner, String name, String descriptor) {
+public record LiveLambda(
+        String face, String method, int kind, String owner, String name, String descriptor, List<String> markers) {
     private static final ClassValue<Known> KNOWN = new ClassValue<>() {
         @Override
         protected Known computeValue(Class<?> type) {
@@ -76,10 +78,39 @@ public record LiveLambda(String face, String method, int kind, String owner, Str
                             form.getImplMethodKind(),
                             form.getImplClass(),
                             form.getImplMethodName(),
-                            form.getImplMethodSignature());
+                            form.getImplMethodSignature(),
+                            markersOf(lambda.getClass()));
             known.code = code;
         }
         return code;
+    }
+
+    private static List<String> markersOf(Class<?> type) {
+        List<String> markers = new ArrayList<>();
+        Class<?>[] interfaces = type.getInterfaces();
+        for (int i = 1; i < interfaces.length; i++) {
+            markers.add(interfaces[i].getName().replace('.', '/'));
+        }
+        return markers;
+    }
+
+    /** Returns it as the words of a {@link ValueShape}. */
+    List<String> words() {
+        List<String> words = new ArrayList<>(List.of(face, method, Integer.toString(kind), owner, name, descriptor));
+        words.addAll(markers);
+        return words;
+    }
+
+    /** Reads the words of a {@link ValueShape}. */
+    public static LiveLambda ofWords(List<String> words) {
+        return new LiveLambda(
+                words.get(0),
+                words.get(1),
+                Integer.parseInt(words.get(2)),
+                words.get(3),
+                words.get(4),
+                words.get(5),
+                words.subList(6, words.size()));
     }
 
     /** Returns the values that a lambda captured, boxed. The receiver of a bound method reference is one. */
@@ -131,7 +162,8 @@ public record LiveLambda(String face, String method, int kind, String owner, Str
                 kind = REF_invokeStatic;
             }
             String face = type.getInterfaces()[0].getName().replace('.', '/');
-            return new LiveLambda(face, forwarder.getName(), kind, call.owner(), call.name(), call.descriptor());
+            return new LiveLambda(
+                    face, forwarder.getName(), kind, call.owner(), call.name(), call.descriptor(), markersOf(type));
         }
 
         private static Call implementation(List<Call> calls) {

@@ -20,7 +20,10 @@ class LiveLambdaTest {
     private static void same(Object plain, Serializable described) {
         assertThat(plain).isNotInstanceOf(Serializable.class);
         assertThat(LiveLambda.isLambda(plain.getClass())).isTrue();
-        assertThat(LiveLambda.of(plain)).isEqualTo(LiveLambda.of(described));
+        assertThat(LiveLambda.of(plain))
+                .usingRecursiveComparison()
+                .ignoringFields("markers")
+                .isEqualTo(LiveLambda.of(described));
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.kiln.e2e.javakernels;
 
+import java.io.Serializable;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -244,6 +245,23 @@ class LambdasTest extends OnDevice {
             find(b).ifPresentOrElse(item -> out[at + 2] = item.weight, () -> out[at + 3] = 1);
             out[at + 4] = (a < b ? OptionalLong.of(a) : OptionalLong.empty()).orElseGet(() -> -b);
             out[at + 5] = find(a).equals(find(b)) ? 1 : 0;
+        });
+    }
+
+    interface Marker {}
+
+    private static int interfacesOf(Object lambda) {
+        return (lambda instanceof Marker ? 1 : 0) + (lambda instanceof Serializable ? 2 : 0);
+    }
+
+    @Test
+    void aLambdaHasTheInterfacesOfItsCast() {
+        Object marked = (Runnable & Marker) () -> {};
+        Object both = (Runnable & Marker & Serializable) () -> {};
+        assertSameAsJvm((a, b, out, at) -> {
+            out[at] = interfacesOf(a < b ? (Runnable & Marker) () -> {} : (Runnable) () -> {});
+            out[at + 1] = interfacesOf((Runnable & Serializable) () -> {});
+            out[at + 2] = interfacesOf(a < b ? marked : both);
         });
     }
 }

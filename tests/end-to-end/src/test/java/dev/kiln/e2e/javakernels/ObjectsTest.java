@@ -477,4 +477,16 @@ class ObjectsTest extends OnDevice {
             out[at] = stack.pop();
         });
     }
+
+    enum Mixed {
+        PLAIN,
+        WITH_BODY {}
+    }
+
+    @Test
+    @SuppressWarnings("GetClassOnEnum")
+    void aConstantWithABodyHasItsOwnClass() {
+        assertSameAsJvm(
+                (a, b, out, at) -> out[at] = (a < b ? Mixed.PLAIN : Mixed.WITH_BODY).getClass() == Mixed.class ? 1 : 0);
+    }
 }

@@ -17,7 +17,7 @@ class OutlivingObjectsTest extends OnDevice {
     }
 
     static int digit(long seed, int place) {
-        return (int) ((seed + 1) * 0x9E3779B97F4A7C15L >>> (3 * place)) & 7;
+        return (int) (((seed + 1) * 0x9E3779B97F4A7C15L) >>> (3 * place)) & 7;
     }
 
     @Test
@@ -112,7 +112,7 @@ class OutlivingObjectsTest extends OnDevice {
         assertSameAsJvm((a, b, out, at) -> {
             Sign[] signs = Sign.values();
             signs[(int) a & 1] = Sign.MINUS;
-            out[at] = signs[0].ordinal() + 2 * Sign.values()[0].ordinal();
+            out[at] = signs[0].ordinal() + 2L * Sign.values()[0].ordinal();
             out[at + 1] = signs == Sign.values() ? 1 : 0;
             out[at + 2] = Boolean.TRUE.equals(a > b) ? 1 : 0;
         });

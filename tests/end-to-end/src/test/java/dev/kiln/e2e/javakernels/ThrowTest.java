@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.kiln.gpu.Gpu;
 import dev.kiln.gpu.KernelRef;
+import dev.kiln.runtime.Grid;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.Stage;
 import java.util.Arrays;
@@ -200,5 +201,30 @@ class ThrowTest extends OnDevice {
 
     private static long instructions(String code) {
         return code.lines().filter(line -> line.startsWith("  ")).count();
+    }
+
+    static void storesAfterItsMessage(int[] data) {
+        String message = "bad " + data[0];
+        data[1] = 1;
+        throw new IllegalStateException(message);
+    }
+
+    static void countsAfterItsMessage(int[] data) {
+        String message = "bad " + data[0];
+        Gpu.atomicAdd(data, 1, 1);
+        throw new IllegalStateException(message);
+    }
+
+    @Test
+    void aStoreIsNotSkippedWithAMessage() {
+        assertStoresAndThrows(ThrowTest::storesAfterItsMessage);
+        assertStoresAndThrows(ThrowTest::countsAfterItsMessage);
+    }
+
+    private void assertStoresAndThrows(KernelRef.Of1<int[]> kernel) {
+        var data = own(device.upload(new int[2]));
+        device.kernel(kernel).launch(Grid.blocks(1).withBlock(1), data);
+        assertThatThrownBy(device::synchronize).hasMessageStartingWith("bad ?");
+        assertThat(data.toIntArray()).containsExactly(0, 1);
     }
 }

@@ -3,7 +3,6 @@ package dev.kiln.frontend.java.entry;
 import dev.kiln.frontend.java.bytecode.Classes;
 import dev.kiln.frontend.java.bytecode.Lambda;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
-import dev.kiln.frontend.java.bytecode.MethodRef;
 import dev.kiln.frontend.java.ir.Constant;
 import dev.kiln.frontend.java.refusal.Refusals;
 import dev.kiln.frontend.java.value.Aggregate;
@@ -12,11 +11,11 @@ import dev.kiln.frontend.java.value.Scalar;
 import dev.kiln.frontend.java.value.Type;
 import dev.kiln.frontend.java.value.Types;
 import dev.kiln.frontend.java.value.Value;
+import dev.kiln.target.internal.LiveLambda;
 import dev.kiln.target.internal.ValueShape;
 import dev.kiln.target.internal.ValueShape.Kind;
 import java.lang.classfile.ClassFile;
 import java.lang.constant.ClassDesc;
-import java.lang.constant.MethodTypeDesc;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -141,7 +140,7 @@ public final class ShapedArguments {
             case NULL -> Value.NULL;
             case TEXT -> Value.text(words.getFirst());
             case OBJECT -> object(ClassDesc.ofDescriptor(words.getFirst()), parts);
-            case LAMBDA -> Aggregate.lambda(lambda(words), parts);
+            case LAMBDA -> Aggregate.lambda(Lambda.of(LiveLambda.ofWords(words)), parts);
             case LIST -> list(ClassDesc.ofDescriptor(words.getFirst()), parts);
         };
     }
@@ -170,12 +169,5 @@ public final class ShapedArguments {
 
     private static Value list(ClassDesc type, List<Value> elements) {
         return type.isArray() ? Aggregate.list(type, elements) : Aggregate.listOf(elements);
-    }
-
-    private static Lambda lambda(List<String> words) {
-        var implementation = new MethodRef(
-                ClassDesc.ofInternalName(words.get(3)), words.get(4), MethodTypeDesc.ofDescriptor(words.get(5)));
-        return new Lambda(
-                ClassDesc.ofInternalName(words.get(0)), words.get(1), Integer.parseInt(words.get(2)), implementation);
     }
 }

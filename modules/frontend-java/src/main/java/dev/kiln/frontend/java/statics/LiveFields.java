@@ -7,7 +7,6 @@ import dev.kiln.frontend.java.bytecode.Classes;
 import dev.kiln.frontend.java.bytecode.FieldInfo;
 import dev.kiln.frontend.java.bytecode.Lambda;
 import dev.kiln.frontend.java.bytecode.Library;
-import dev.kiln.frontend.java.bytecode.MethodRef;
 import dev.kiln.frontend.java.bytecode.Names;
 import dev.kiln.frontend.java.bytecode.Primitives;
 import dev.kiln.frontend.java.linkage.JdkMethods;
@@ -17,7 +16,6 @@ import dev.kiln.target.internal.LiveClass;
 import dev.kiln.target.internal.LiveLambda;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
-import java.lang.constant.MethodTypeDesc;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.InaccessibleObjectException;
@@ -130,14 +128,7 @@ final class LiveFields {
 
     private static Lambda codeOf(Object lambda) {
         try {
-            LiveLambda live = LiveLambda.of(lambda);
-            var implementation = new MethodRef(
-                    live.owner().startsWith("[")
-                            ? ClassDesc.ofDescriptor(live.owner())
-                            : ClassDesc.ofInternalName(live.owner()),
-                    live.name(),
-                    MethodTypeDesc.ofDescriptor(live.descriptor()));
-            return new Lambda(ClassDesc.ofInternalName(live.face()), live.method(), live.kind(), implementation);
+            return Lambda.of(LiveLambda.of(lambda));
         } catch (KilnException e) {
             throw new Unfit("a lambda that cannot be read (" + e.getMessage() + ")");
         }

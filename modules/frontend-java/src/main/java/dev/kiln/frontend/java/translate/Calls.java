@@ -70,10 +70,6 @@ final class Calls {
         Lambda lambda = Lambda.of(instruction);
         if (lambda != null) {
             code.push(code.objects.limited(Aggregate.lambda(lambda, arguments)));
-            // These casts are to the marker interfaces that the lambda was made with.
-            while (code.next() == Opcode.CHECKCAST) {
-                code.index++;
-            }
         } else if (called.owner().equals(Operands.SWITCHES)) {
             code.types.switchOnPattern(instruction, arguments.get(0), (Scalar) arguments.get(1));
         } else if (called.name().equals("makeConcatWithConstants")) {

@@ -147,7 +147,7 @@ final class Dispatch {
             return;
         }
         if (called.name().equals("getClass") && called.type().parameterCount() == 0 && !receiver.is(Type.Kind.LAMBDA)) {
-            code.calls.deliver(Token.ofClass(actual), results);
+            deliverClassOf(receiver);
         } else if (actual.isArray() && called.name().equals("clone")) {
             call(called, JdkMethods.substitute(program.classes, "clone", 1), arguments);
         } else if (receiver.is(Type.Kind.ENUM)
@@ -174,6 +174,18 @@ final class Dispatch {
             } else {
                 call(called, target, arguments);
             }
+        }
+    }
+
+    /** An enum's constant that has a body has a class of its own. */
+    private void deliverClassOf(Value object) {
+        ClassDesc type = object.type().symbol;
+        List<ClassDesc> classes = object.is(Type.Kind.ENUM) ? program.hierarchy.constantClasses(type) : List.of();
+        if (Collections.frequency(classes, type) == classes.size()) {
+            code.calls.deliver(Token.ofClass(type), results);
+        } else {
+            code.forEachValue(
+                    (Scalar) object, classes.size(), i -> code.calls.deliver(Token.ofClass(classes.get(i)), results));
         }
     }
 

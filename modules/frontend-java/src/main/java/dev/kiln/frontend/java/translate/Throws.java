@@ -88,14 +88,22 @@ final class Throws {
                 create(creation.className().asSymbol(), message);
                 return true;
             }
-            boolean acts = method.at(i) instanceof InvokeInstruction call
-                    && MethodRef.of(call).isVoid()
-                    && !Library.isJdk(call.owner().asSymbol());
-            if (acts || !method.fallsThrough(i)) {
+            if (acts(i) || !method.fallsThrough(i)) {
                 break;
             }
         }
         return false;
+    }
+
+    /** Returns whether an instruction is there for its effect, and not for a message. A format's arguments are objects. */
+    private boolean acts(int index) {
+        if (method.at(index) instanceof InvokeInstruction call) {
+            return !Library.isJdk(call.owner().asSymbol())
+                    && (MethodRef.of(call).isVoid()
+                            || method.opcode(index + 1) == Opcode.POP
+                            || method.opcode(index + 1) == Opcode.POP2);
+        }
+        return method.opcode(index).kind() == Opcode.Kind.ARRAY_STORE && method.opcode(index) != Opcode.AASTORE;
     }
 
     void raise(Value thrown) {

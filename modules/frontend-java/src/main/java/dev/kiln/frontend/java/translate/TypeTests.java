@@ -11,6 +11,7 @@ import dev.kiln.frontend.java.bytecode.Relation;
 import dev.kiln.frontend.java.ir.Constant;
 import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.frontend.java.refusal.Refusals;
+import dev.kiln.frontend.java.value.Aggregate;
 import dev.kiln.frontend.java.value.Arithmetic;
 import dev.kiln.frontend.java.value.Choice;
 import dev.kiln.frontend.java.value.Placeholder;
@@ -82,6 +83,13 @@ final class TypeTests {
     }
 
     private boolean matches(Value option, ClassDesc wanted) {
+        if (option.is(Type.Kind.LAMBDA)) {
+            for (ClassDesc marker : ((Aggregate) option).code().markers()) {
+                if (code.program.hierarchy.isSubtype(marker, wanted)) {
+                    return true;
+                }
+            }
+        }
         return code.program.hierarchy.isSubtype(option.type().symbol, wanted);
     }
 
