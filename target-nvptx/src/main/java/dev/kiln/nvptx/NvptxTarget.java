@@ -60,6 +60,11 @@ public final class NvptxTarget extends LlvmTarget {
     }
 
     @Override
+    public Set<String> otherNames() {
+        return Set.of("cuda", "nvidia", "ptx");
+    }
+
+    @Override
     public Optional<String> mlirDialect() {
         return Optional.of("nvvm");
     }

@@ -45,6 +45,11 @@ public final class RocdlTarget extends LlvmTarget {
     }
 
     @Override
+    public Set<String> otherNames() {
+        return Set.of("hip", "rocm", "amd", "amdgpu", "amdgcn");
+    }
+
+    @Override
     public Optional<String> mlirDialect() {
         return Optional.of("rocdl");
     }

@@ -217,8 +217,8 @@ public final class KernelModule {
      * Fixes a parameter of a Java kernel at compile time, so that a launch leaves it out. Parameters count from 0, and
      * the object of an instance method is the first.
      *
-     * @param value a boxed primitive of exactly the parameter's type, an enum constant, or a record, lambda or other
-     *     object with final fields, all of whose numbers become constants
+     * @param value a boxed primitive that Java could assign to the parameter, an enum constant, or a record, lambda or
+     *     other object with final fields, all of whose numbers become constants
      * @throws IllegalArgumentException if the module is not Java, or a kernel cannot take the value
      */
     public KernelModule withConstant(int parameter, Object value) {

@@ -32,7 +32,7 @@ public final class CompilingResolver implements KernelResolver {
     @Override
     public Optional<GpuBinary> resolve(KernelModule module, TargetAttribute target, CompileOptions options) {
         GpuBinary binary = Compiler.create().compileForDevice(module, target, options);
-        // The caller gets a kernel, and never sees the objects that carry the warnings.
+        // Few callers ask a kernel for its object, which carries the warnings.
         for (GpuObject object : binary.objects()) {
             for (Diagnostic warning : object.warnings()) {
                 LoggerFactory.getLogger(CompilingResolver.class).warn("{}", warning);

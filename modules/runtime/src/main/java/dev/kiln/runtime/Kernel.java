@@ -67,7 +67,7 @@ public final class Kernel {
         return List.of(copy().entry.parameters).subList(copy().held.length, copy().entry.parameters.length);
     }
 
-    /** Returns the object that was selected for the device. */
+    /** Returns the object that was selected for the device. {@link GpuObject#warnings} has the compiler's warnings. */
     public GpuObject object() {
         return copy().entry.module.object;
     }

@@ -90,8 +90,8 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
      * for each value. It can then size an array, and a launch leaves it out.
      *
      * @param parameter its index among those that a launch would pass if none were fixed
-     * @param value a boxed primitive of exactly the parameter's type, an enum constant, or a record, lambda or other
-     *     object with final fields. All of its numbers become constants, and the kernel keeps its views
+     * @param value a boxed primitive that Java could assign to the parameter, an enum constant, or a record, lambda or
+     *     other object with final fields. All of its numbers become constants, and the kernel keeps its views
      */
     public final KernelLoader withConstant(int parameter, Object value) {
         if (parameter < 0) {

@@ -16,6 +16,12 @@ public final class Boxes {
                 || type == Character.class;
     }
 
+    /** Returns whether Java widens one primitive type to another. Each is given by its descriptor. */
+    public static boolean widens(String from, String to) {
+        String order = from.equals("C") ? "CIJFD" : "BSIJFD";
+        return order.contains(from) && order.indexOf(from) < order.indexOf(to);
+    }
+
     /** Returns the bits of a boxed primitive, or the ordinal of an enum constant. */
     @SuppressWarnings("EnumOrdinal") // Kernels see an enum as its ordinal.
     public static long bitsOf(Object value) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Takes one argument of a Java kernel apart, into the text of its {@link ValueShape} and its leaves. */
 public class Dissection {
     public static final int MAX_VALUES = 1024;
-    public static final int MAX_DEPTH = 64;
+    public static final int MAX_DEPTH = 190;
 
     private static final String NULL = ValueShape.node(Kind.NULL, 0);
     private static final String FIXED = ValueShape.node(Kind.FIXED, 1);
@@ -115,8 +115,11 @@ public class Dissection {
         return false;
     }
 
-    /** Adds a view. Its element is the class of its records, or null if it is a view of primitives. */
+    /** Adds a view. Its element is the class of its records, or null if its own class says that, as an array's does. */
     protected final void addView(Class<?> view, @Nullable Class<?> element, Object leaf) {
+        if (view.isArray()) {
+            note(view.componentType());
+        }
         add(element == null ? leafNode(view) : ValueShape.node(Kind.LEAF, 0, view.descriptorString(), named(element)));
         leaves.add(leaf);
     }
@@ -214,12 +217,15 @@ public class Dissection {
         if (type.getPackageName().equals("dev.kiln.gpu") && type.getSimpleName().endsWith("View")) {
             throw refuse(type, "memory, which a module cannot hold. Make it a parameter of its own");
         }
+        if (List.class.isAssignableFrom(type) && type.getClassLoader() == null) {
+            throw refuse(type, "not a list that a kernel can take. Use List.copyOf(list) or List.of");
+        }
         for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
             for (Field field : owner.getDeclaredFields()) {
                 if ((field.getModifiers() & (Modifier.STATIC | Modifier.FINAL)) == 0 && !servesReflection(field)) {
                     throw refuse(
                             type,
-                            "mutable: its field " + field.getName() + " is not final. Use a record or List.of, or copy"
+                            "mutable: its field " + field.getName() + " is not final. Use a record, or copy"
                                     + " what the kernel needs to local variables first");
                 }
             }
@@ -249,26 +255,32 @@ public class Dissection {
     /** Returns the error for the value at hand, which names the way to it. */
     protected final IllegalArgumentException refuse(Class<?> type, String what) {
         if (path.isEmpty()) {
-            return new IllegalArgumentException(subject + " a " + nameOf(type) + ", which is " + what);
+            return new IllegalArgumentException(subject + " " + describe(type) + ", which is " + what);
         }
         var way = new StringBuilder();
         for (int i = 1; i < path.size(); i += 2) {
             if (path.get(i) instanceof Field field) {
-                way.append('.').append(field.getName().replace("arg$", "capture"));
+                way.append('.').append(field.getName().replaceFirst("^arg\\$(\\d+)$", "(captured value $1)"));
             } else {
                 way.append('[').append(path.get(i)).append(']');
             }
         }
         return new IllegalArgumentException(
-                subject + " a " + nameOf(path.getFirst().getClass()) + " that holds, at " + way + ", a " + nameOf(type)
+                subject + " " + describe(path.getFirst().getClass()) + " that holds, at " + way + ", " + describe(type)
                         + ", which is " + what);
     }
 
-    private static String nameOf(Class<?> type) {
+    /** Returns what messages call an object of a class: {@code an int[]}. */
+    public static String describe(Class<?> type) {
         if (LiveLambda.isLambda(type)) {
-            return "lambda of " + type.getNestHost().getSimpleName();
+            return "a lambda of " + type.getInterfaces()[0].getSimpleName() + " from "
+                    + type.getNestHost().getSimpleName();
         }
-        return type.isAnonymousClass() ? type.getName() : type.getSimpleName();
+        return withArticle(type.isAnonymousClass() ? type.getName() : type.getSimpleName());
+    }
+
+    public static String withArticle(String name) {
+        return (name.matches("(?i)[aeio].*") ? "an " : "a ") + name;
     }
 
     private String named(Class<?> type) {

@@ -61,7 +61,8 @@ public final class LocalMemory {
                 + kernel.number(KernelSignature.REGISTERS).orElse(0) + " registers that a thread has, and spills "
                 + (kernel.number(STACK_BYTES).orElse(0) > 0 ? "at least " : "")
                 + spilledBytes(kernel) + " bytes to local memory, which is slow. Keep fewer values alive at once, with"
-                + " smaller arrays or less unrolling, or state a smaller block size";
+                + " smaller arrays or less unrolling. If a thread could have more registers, state a smaller block size"
+                + " with @BlockSize or __launch_bounds__";
     }
 
     private static void add(List<Diagnostic> warnings, String place, String message) {

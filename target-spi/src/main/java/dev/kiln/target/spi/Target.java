@@ -27,6 +27,11 @@ public interface Target {
     /** Returns the name in target attributes, in lower case. */
     String id();
 
+    /** Returns lowercase names that users may write in place of the id, such as a driver's. A warning corrects them. */
+    default Set<String> otherNames() {
+        return Set.of();
+    }
+
     /** Returns the dialect of the matching MLIR attribute: {@code nvvm} for {@code #nvvm.target}. */
     default Optional<String> mlirDialect() {
         return Optional.empty();

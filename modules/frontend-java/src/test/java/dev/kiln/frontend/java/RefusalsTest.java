@@ -128,7 +128,7 @@ class RefusalsTest {
         assertThat(Sources.failure(module.withKernel("sum"))).hasMessageContaining("a void method");
         assertThat(Sources.failure(module))
                 .hasMessageContainingAll(
-                        "parameter 1 has the type String", "parameter 2 has the type int[][]", "parameter 3");
+                        "parameter 0 has the type String", "parameter 1 has the type int[][]", "parameter 2");
     }
 
     @Test

@@ -148,20 +148,9 @@ public final class JavaMethod {
                 + ref.getClass().getName());
     }
 
-    /**
-     * Refuses a value that is not of an argument's type.
-     *
-     * @param subject what the message says of the argument, up to the verb
-     */
-    public void checkType(int argument, @Nullable Object value, String subject) {
-        Class<?> declared = types.get(argument);
-        Class<?> boxed =
-                declared.isPrimitive() ? MethodType.methodType(declared).wrap().returnType() : declared;
-        if (value != null && !boxed.isInstance(value)) {
-            throw new IllegalArgumentException(
-                    subject + " a " + value.getClass().getSimpleName() + ", but the parameter has the type "
-                            + declared.getSimpleName() + ". Pass exactly that");
-        }
+    /** Returns the declared type of an argument, less its type arguments. */
+    public Class<?> typeOf(int argument) {
+        return types.get(argument);
     }
 
     private static Passing passing(Class<?> type) {

@@ -18,6 +18,7 @@ import dev.kiln.target.DataLayout;
 import dev.kiln.target.ElementType;
 import dev.kiln.target.MemRefType;
 import dev.kiln.target.Parameter;
+import dev.kiln.target.internal.ValueShape;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.Objects;
@@ -46,7 +47,8 @@ final class Arguments {
         if (given != expected) {
             throw new IllegalArgumentException(entry.signature + " takes " + expected + " argument"
                     + (expected == 1 ? "" : "s") + (captured > 0 ? " after those that its lambda captured" : "")
-                    + ", not " + given);
+                    + ", not " + given
+                    + (entry.shapes.stream().anyMatch(ValueShape::isFixed) ? ". Leave out those that are fixed" : ""));
         }
         bytes = new byte[entry.signature.argumentBytes()];
         buffers = new BufferView[entry.parameters.length];

@@ -12,7 +12,9 @@ import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A record class as the elements of a buffer: a C struct of its fields. No accessor runs. Safe for many threads. */
@@ -23,6 +25,9 @@ public final class RecordLayout {
             return new RecordLayout(type);
         }
     };
+
+    /** Names and not classes, which several loaders may define, and which must stay free to unload. */
+    private static final Map<ElementType, String> NAMES = new ConcurrentHashMap<>();
 
     public final ElementType type;
     private final Struct struct;
@@ -36,6 +41,23 @@ public final class RecordLayout {
         type = struct.layout.members().isEmpty() && struct.layout.size() > 0
                 ? struct.layout.scalars().getFirst()
                 : ElementType.record(record.getName(), struct.layout);
+        NAMES.put(type, record.getName());
+    }
+
+    /** Returns the record that a buffer of a type holds, as a loader sees it, or null if it holds none. */
+    public static @Nullable Class<?> classOf(ElementType type, @Nullable ClassLoader loader) {
+        if (type == ElementType.F16 || type == ElementType.BF16) {
+            return type == ElementType.F16 ? Half.class : BFloat16.class;
+        }
+        String name = NAMES.get(type);
+        try {
+            return name == null ? null : Class.forName(name, false, loader);
+        } catch (ClassNotFoundException e) {
+            throw new IllegalArgumentException(
+                    "the kernel's class loader does not give the buffer's record " + name
+                            + ". Pass a view of the buffer, such as records(...)",
+                    e);
+        }
     }
 
     public static RecordLayout of(Class<?> record) {

@@ -1,11 +1,19 @@
 package dev.kiln.runtime.specialize;
 
+import dev.kiln.gpu.RecordView;
+import dev.kiln.gpu.RecordView2D;
+import dev.kiln.gpu.RecordView3D;
 import dev.kiln.runtime.code.JavaMethod;
 import dev.kiln.runtime.code.JavaMethod.Passing;
+import dev.kiln.runtime.memory.BufferBacking;
+import dev.kiln.runtime.memory.BufferView;
+import dev.kiln.runtime.memory.RecordLayout;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.KilnException;
+import dev.kiln.target.internal.Boxes;
 import dev.kiln.target.internal.Dissection;
 import dev.kiln.target.internal.ValueShape;
+import java.lang.invoke.MethodType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -19,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 /** Compiles a running method for each shape that it meets. */
 public final class MethodSpecializer extends Specializer {
     private static final int MOST_COPIES = 64;
+    private static final String CAPTURED = "What a lambda or object::method has captured is no parameter, and cannot be"
+            + " fixed. Make it one, as in withConstant(0, model).kernel(Model::forward)";
 
     /** Takes a module, and the arguments that its copy holds. */
     private final BiFunction<KernelModule, Object[], Copy> loader;
@@ -47,7 +57,8 @@ public final class MethodSpecializer extends Specializer {
         for (int index : constants.keySet()) {
             if (index >= method.passing.size() - captured) {
                 throw new IllegalArgumentException("parameter " + index + " of " + name + " is fixed, but"
-                        + " it has only " + (method.passing.size() - captured) + ", which count from 0");
+                        + " it has only " + (method.passing.size() - captured) + ", which count from 0"
+                        + (captured > 0 ? ". " + CAPTURED : ""));
             }
         }
         List<Object> capturedLeaves = new ArrayList<>();
@@ -57,7 +68,10 @@ public final class MethodSpecializer extends Specializer {
                 capture(method.passing.get(i), method.captures[i], capturedLeaves);
             } else if (constant != null) {
                 String subject = "parameter " + (i - captured) + " of " + name + " is fixed to";
-                method.checkType(i, constant, subject);
+                // The front end widens it.
+                if (!Boxes.widens(unboxed(constant.getClass()), unboxed(method.typeOf(i)))) {
+                    requireType(i, constant, subject, captured > 0 ? ". " + CAPTURED : "");
+                }
                 hold(new ObjectArgument(subject, constant, true), heldLeaves);
             } else {
                 heldShapes.add(ValueShape.DECLARED);
@@ -126,7 +140,43 @@ public final class MethodSpecializer extends Specializer {
 
     @Override
     void checkType(int index, @Nullable Object value, String subject) {
-        method.checkType(places.get(index), value, subject);
+        requireType(places.get(index), value, subject, "");
+    }
+
+    private void requireType(int argument, @Nullable Object value, String subject, String hint) {
+        Class<?> declared = method.typeOf(argument);
+        if (value != null
+                && !MethodType.methodType(declared).wrap().returnType().isInstance(value)) {
+            throw new IllegalArgumentException(subject + " " + Dissection.describe(value.getClass())
+                    + ", but the parameter has the type " + declared.getSimpleName() + ". Pass that type" + hint);
+        }
+    }
+
+    private static String unboxed(Class<?> type) {
+        return MethodType.methodType(type).unwrap().returnType().descriptorString();
+    }
+
+    @Override
+    @Nullable
+    Object typed(int index, BufferView buffer) {
+        Class<?> declared = method.typeOf(places.get(index));
+        Class<?> record = RecordLayout.classOf(buffer.type, module.classLoader().orElse(null));
+        if (record == null) {
+            return null;
+        }
+        if (declared.isArray()) {
+            return declared.isAssignableFrom(record.arrayType())
+                    ? new ObjectArgument.RecordArray(record, buffer)
+                    : null;
+        }
+        int rank = List.of(RecordView.class, RecordView2D.class, RecordView3D.class)
+                        .indexOf(declared)
+                + 1;
+        return rank == 0
+                ? null
+                : BufferBacking.view(buffer, record, rank, _ -> {
+                    throw new IllegalStateException("only a kernel uses this view");
+                });
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.kiln.runtime.Kernel;
 import dev.kiln.runtime.KernelLoader;
 import dev.kiln.runtime.Stream;
 import dev.kiln.runtime.memory.BufferBacking;
+import dev.kiln.runtime.memory.BufferView;
 import dev.kiln.target.internal.Dissection;
 import dev.kiln.target.internal.LiveClass;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 /** An argument of a Java kernel, taken apart. Its leaves are numbers and the memory of buffers. */
 final class ObjectArgument extends Dissection {
     final String shape;
+
+    /** A buffer that is passed as an array of its records. */
+    record RecordArray(Class<?> element, BufferView buffer) {}
 
     ObjectArgument(String subject, @Nullable Object value, boolean fixed) {
         super(subject, fixed);
@@ -37,6 +41,10 @@ final class ObjectArgument extends Dissection {
 
     @Override
     protected boolean visitMemory(Object value) {
+        if (value instanceof RecordArray array) {
+            addView(array.element.arrayType(), null, array.buffer);
+            return true;
+        }
         if (value instanceof Buffer) {
             throw refuse(Buffer.class, "of no use in a kernel. Use a view of it, such as floats()");
         }

@@ -53,10 +53,14 @@ public final class ShapedLaunch {
             return null;
         }
         String subject = "argument " + index + " of " + specializer.name + " is";
-        if (value instanceof BufferView) {
-            throw new IllegalArgumentException(
-                    subject + " a Buffer, but the parameter's type does not say that it is an"
-                            + " array or a view. Pass an object of that type, or a view of the buffer, such as floats()");
+        if (value instanceof BufferView buffer) {
+            Object typed = specializer.typed(index, buffer);
+            if (typed == null) {
+                throw new IllegalArgumentException(
+                        subject + " a buffer " + buffer + ", but the parameter is no array or"
+                                + " view of those elements. Pass an object of its type, or a view of the buffer, such as floats()");
+            }
+            return new ObjectArgument(subject, typed, false);
         }
         specializer.checkType(index, value, subject);
         return new ObjectArgument(subject, value, false);

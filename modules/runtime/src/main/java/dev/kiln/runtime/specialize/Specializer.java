@@ -1,6 +1,7 @@
 package dev.kiln.runtime.specialize;
 
 import dev.kiln.runtime.code.JavaMethod.Passing;
+import dev.kiln.runtime.memory.BufferView;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,12 @@ public abstract sealed class Specializer permits MethodSpecializer, FinishedCopy
 
     /** Refuses an object that is not of the parameter's type. */
     void checkType(int index, @Nullable Object value, String subject) {}
+
+    /** Returns a buffer of records as the array or view that a generic parameter takes, or null if it takes none. */
+    @Nullable
+    Object typed(int index, BufferView buffer) {
+        return null;
+    }
 
     /** Returns the copy for a launch's objects. An argument that is passed as it is has null. */
     abstract Copy copyFor(@Nullable ObjectArgument[] objects);

@@ -128,6 +128,41 @@ class FixedParametersTest extends OnDevice {
     }
 
     @Test
+    void aNumberIsWidenedAsInAnAssignment() {
+        long[] expected = new long[3];
+        everyType(true, (byte) -3, 'c', (byte) -9, -7, '\uffff', 0.1f, expected);
+        Buffer out = own(device.upload(new long[3]));
+        device.withConstant(0, true)
+                .withConstant(1, (byte) -3)
+                .withConstant(2, 'c')
+                .withConstant(3, (byte) -9)
+                .withConstant(4, -7)
+                .withConstant(5, '\uffff')
+                .withConstant(6, 0.1f)
+                .kernel(FixedParametersTest::everyType)
+                .launch(Grid.blocks(1), out);
+        assertThat(out.toLongArray()).isEqualTo(expected);
+        assertThat(runBlock(device.withConstant(0, -3).kernel((Double x, int[] a) -> a[0] = (int) (10 / x * 9)), 1, 0))
+                .containsExactly(-30);
+    }
+
+    @Test
+    void aCapturedObjectIsNotFixedAndTheErrorsSayWhatIs() {
+        var model = new Model(4, 1, Mode.SUM);
+        String remedy = "withConstant(0, model).kernel(Model::forward)";
+        assertThatThrownBy(() -> device.kernel(model::fold)).hasMessageContainingAll(remedy, "--const");
+        assertThatThrownBy(() -> device.withConstant(0, model).kernel(model::fold))
+                .hasMessageContaining(remedy);
+        assertThatThrownBy(() -> device.withConstant(1, model).kernel(model::fold))
+                .hasMessageContaining(remedy);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> device.withConstant(0, 4)
+                        .kernel(FixedParametersTest::rotate)
+                        .launch(Grid.blocks(1), 4, own(device.upload(DATA))))
+                .withMessageContaining("Leave out those that are fixed");
+    }
+
+    @Test
     void aModuleIsCompiledAheadOfTimeForAConstant() throws NoSuchMethodException {
         KernelModule module = KernelModule.ofMethod(reverseMethod());
         GpuBinary binary =

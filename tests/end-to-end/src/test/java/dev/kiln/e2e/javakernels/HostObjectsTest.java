@@ -11,10 +11,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kiln.Kiln;
 import dev.kiln.gpu.Gpu;
+import dev.kiln.gpu.Half;
 import dev.kiln.gpu.IntView;
 import dev.kiln.gpu.IntView2D;
 import dev.kiln.gpu.KernelRef;
 import dev.kiln.gpu.RecordView;
+import dev.kiln.gpu.RecordView2D;
 import dev.kiln.runtime.Buffer;
 import dev.kiln.runtime.Grid;
 import dev.kiln.runtime.Kernel;
@@ -34,6 +36,7 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.BiFunction;
@@ -41,6 +44,7 @@ import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -447,7 +451,11 @@ class HostObjectsTest extends OnDevice {
     void whatCannotGoToADeviceIsNamed() {
         assertRefused(new Counter(), "a Counter", "count is not final");
         assertRefused(new Pair<>(1, new Pair<>(DATA, 2)), "at .second.first", "int[]", "Upload");
-        assertRefused(new Pair<>(new ArrayList<>(), 0), "ArrayList", "List.of");
+        assertRefused(new Pair<>(new ArrayList<>(), 0), "an ArrayList", "List.copyOf");
+        assertRefused(new Pair<>(Arrays.asList(1, 2), 0), "List.copyOf");
+        int[] table = DATA.clone();
+        assertRefused(
+                (IntUnaryOperator) x -> table[x], "a lambda of IntUnaryOperator", "(captured value 1)", "an int[]");
         assertRefused(IntView.of(MemorySegment.ofArray(DATA)), "host memory");
         assertRefused(own(device.upload(DATA)), "a Buffer", "floats()");
         Object[] cycle = new Object[1];
@@ -458,7 +466,7 @@ class HostObjectsTest extends OnDevice {
     @Test
     void treesAtTheLimitsCompile() {
         Expr deep = new Input();
-        for (int i = 0; i < 63; i++) {
+        for (int i = 0; i < 180; i++) {
             deep = new Binary(Op.values()[i % 3], deep, new Literal(i + 1));
         }
         assertMaps(deep);
@@ -467,6 +475,47 @@ class HostObjectsTest extends OnDevice {
             wide = new Binary(Op.values()[i % 2], wide, i == 7 ? new Input() : wide);
         }
         assertMaps(wide);
+    }
+
+    @Test
+    void aChainOfAHundredLambdasCompiles() {
+        IntUnaryOperator sum = x -> x;
+        for (int i = 0; i < 100; i++) {
+            IntUnaryOperator left = sum;
+            int term = i;
+            sum = x -> left.applyAsInt(x) + (x ^ term);
+        }
+        assertMaps(sum);
+    }
+
+    static <T> void replaceAll(T[] all, UnaryOperator<T> f) {
+        all[Gpu.globalIdX()] = f.apply(all[Gpu.globalIdX()]);
+    }
+
+    @Test
+    void aBufferSaysWhatAGenericArrayHolds() {
+        Kernel kernel = device.<Object[], UnaryOperator<Object>>kernel(HostObjectsTest::replaceAll);
+        Buffer points = own(device.upload(new Point[] {new Point((byte) 1, 20), new Point((byte) 3, 40)}));
+        UnaryOperator<Point> move = p -> new Point(p.x(), p.y() + p.x());
+        kernel.launch(Grid.blocks(2).withBlock(1), points, move);
+        assertThat(points.toArray(Point.class)).containsExactly(new Point((byte) 1, 21), new Point((byte) 3, 43));
+
+        Buffer halves = own(device.upload(new Half[] {Half.of(1.5f)}));
+        UnaryOperator<Half> twice = h -> Half.of(2 * h.toFloat());
+        kernel.launch(Grid.blocks(1).withBlock(1), halves, twice);
+        assertThat(halves.toFloatArray()).containsExactly(3);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> kernel.launch(GRID, own(device.upload(DATA)), move))
+                .withMessageContainingAll("argument 0", "a buffer i32[8]");
+    }
+
+    @Test
+    void aBufferSaysWhatALambdasViewHolds() {
+        Buffer from = own(device.upload(new Point[] {new Point((byte) 1, 20), new Point((byte) 3, 40)}));
+        Buffer to = own(device.allocate(Point.class, 1));
+        device.kernel((RecordView2D<Point> matrix, RecordView<Point> out) -> out.set(0, matrix.get(1, 0)))
+                .launch(Grid.blocks(1).withBlock(1), from.reshape(2, 1), to);
+        assertThat(to.toArray(Point.class)).containsExactly(new Point((byte) 3, 40));
     }
 
     @Test
@@ -493,7 +542,7 @@ class HostObjectsTest extends OnDevice {
             chain = new Binary(Op.ADD, chain, new Input());
             doubled = i < 60 ? new Binary(Op.ADD, doubled, doubled) : doubled;
         }
-        assertRefused(chain, "more than 64 deep");
+        assertRefused(chain, "more than 190 deep");
         assertRefused(doubled, "more than 1024 values");
     }
 }

@@ -14,6 +14,7 @@ import dev.kiln.runtime.Kernel;
 import dev.kiln.runtime.Launch;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.ElementType;
+import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.function.IntUnaryOperator;
@@ -57,6 +58,48 @@ class SharedArraysTest extends OnDevice {
             kernel.launch(Grid.cover(scores.length).withBlock(block), own(device.upload(scores)), best);
             assertThat(best.toFloatArray()).isEqualTo(expected);
         }
+    }
+
+    private static final byte[] PADDING = {3, 0, -1, 7, 100};
+
+    /** An enum of another file, for which javac switches through a table. */
+    private static int width(RoundingMode mode, int step) {
+        return PADDING[step]
+                + switch (mode) {
+                    case UP -> 5;
+                    case FLOOR -> 2;
+                    case UNNECESSARY -> 40;
+                    default -> 9;
+                };
+    }
+
+    @Test
+    void aSwitchOnAnEnumAndAConstantTableChooseALength() {
+        Kernel kernel = device.kernel((RoundingMode mode, Integer step, int[] sum) -> {
+            long[] first = marked(width(mode, step), 1);
+            long[] second = marked(width(mode, step) + 1, 1000);
+            Gpu.barrier();
+            for (int i = 0; i < first.length; i++) {
+                sum[0] += (int) (first[i] + second[i]);
+            }
+        });
+        for (RoundingMode mode : RoundingMode.values()) {
+            for (int step = 0; step < PADDING.length; step++) {
+                Buffer sum = own(device.upload(new int[1]));
+                kernel.launch(ONE.withBlock(1), mode, step, sum);
+                assertThat(sum.toIntArray()).containsExactly(1001 * width(mode, step));
+            }
+        }
+    }
+
+    @Test
+    void aKernelsObjectHasItsWarnings() {
+        Kernel kernel = device.kernel((long[] out) -> {
+            long[] first = marked(4, 1);
+            long[] second = marked(4, 2);
+            out[0] = first[0] + second[0];
+        });
+        assertThat(kernel.object().warnings()).singleElement().asString().contains("still in use", "as a parameter");
     }
 
     record Tiling(byte halo, long width, boolean doubled) {

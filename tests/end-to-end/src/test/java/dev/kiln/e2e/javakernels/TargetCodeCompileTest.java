@@ -133,6 +133,8 @@ class TargetCodeCompileTest {
             gfx942 | target = 'rocdl', ir = 'declare i32 @llvm.nvvm.prmt(i32, i32, i32) define i32 @f(i32 %x) { %y = call i32 @llvm.nvvm.prmt(i32 %x, i32 1, i32 2) ret i32 %y }' | another back end
             sm_90  | target = 'nvptx', minChip = 'sm_99', ir = 'x'                                | unknown chip 'sm_99'
             sm_90  | target = 'nvptx', assembly = 'x', constraints = '=m,r'                       | '=m' is not for a result
+            sm_90  | target = 'nvptx', assembly = 'mov.b32 %0, %1;', constraints = '=r,r'         | $0, not %0
+            host   | target = 'host', assembly = 'movl $1, $0', constraints = '=r,r'              | no inline assembly
             host   | target = 'nvptx'                                                             | either assembly or ir
             host   | target = 'nvptx', ir = 'x', constraints = 'r'                                | has no constraints
             """)
@@ -158,11 +160,22 @@ class TargetCodeCompileTest {
     }
 
     @Test
-    void aChipInThePlaceOfTheTargetGetsAWarning() {
-        assertThat(compile(source("target = 'sm_90', ir = 'x'"), "sm_90", Format.ASSEMBLY)
+    void anErrorInAssemblyNamesNoLineOfIr() {
+        assertThatThrownBy(() -> compile(
+                        source("target = 'nvptx', assembly = 'mov.b32 $0, 1;', constraints = '=r'"),
+                        "sm_90",
+                        Format.ASSEMBLY))
+                .hasMessageContaining("number of input constraints")
+                .hasMessageNotContaining("of its IR");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"sm_90, sm_90, nvptx", "cuda, sm_90, nvptx", "HIP, gfx942, rocdl"})
+    void aChipOrADriverInThePlaceOfTheTargetGetsAWarning(String written, String chip, String meant) {
+        assertThat(compile(source("target = '" + written + "', ir = 'x'"), chip, Format.ASSEMBLY)
                         .warnings())
                 .singleElement()
                 .asString()
-                .contains("K.java:3", "Write \"nvptx\"");
+                .contains("K.java:3", "Write \"" + meant + "\"");
     }
 }

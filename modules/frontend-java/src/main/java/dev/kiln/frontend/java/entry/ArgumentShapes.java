@@ -121,14 +121,12 @@ public final class ArgumentShapes {
     private UnfitArgument unfit(int index, ClassDesc culprit, String why) {
         ClassDesc declared = method.argumentTypes().get(index);
         return new UnfitArgument(name(method, index) + " has the type " + declared.displayName()
-                + (culprit.equals(declared) ? "" : ", which holds a " + culprit.displayName()) + ", " + why);
+                + (culprit.equals(declared) ? "" : ", which holds " + Dissection.withArticle(culprit.displayName()))
+                + ", " + why);
     }
 
-    /** Returns what messages call an argument. */
+    /** Returns what messages call an argument. They count from 0, as {@code withShapeOf} and {@code --const} do. */
     static String name(MethodInfo method, int index) {
-        if (method.isStatic()) {
-            return "parameter " + (index + 1);
-        }
-        return index == 0 ? "the kernel's object" : "parameter " + index;
+        return index == 0 && !method.isStatic() ? "the kernel's object" : "parameter " + index;
     }
 }

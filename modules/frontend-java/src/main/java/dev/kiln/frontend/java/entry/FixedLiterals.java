@@ -43,10 +43,10 @@ public final class FixedLiterals {
             }
             if (!used) {
                 MethodInfo first = kernels.getFirst();
-                throw new CompileException(
-                        "the constant '" + constant + "' fixes no parameter. Write NAME=VALUE, or give"
-                                + " the index from 0 as the name. Those of " + first + " are: "
-                                + String.join(", ", first.argumentNames()));
+                throw new CompileException("the constant '" + constant
+                        + "' fixes no parameter. Write NAME=VALUE or NAME.FIELD=VALUE, or give"
+                        + " the index from 0 as the name. Those of " + first + " are: "
+                        + String.join(", ", first.argumentNames()));
             }
         }
     }

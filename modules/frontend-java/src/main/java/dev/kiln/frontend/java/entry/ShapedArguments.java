@@ -12,9 +12,12 @@ import dev.kiln.frontend.java.value.Type;
 import dev.kiln.frontend.java.value.Types;
 import dev.kiln.frontend.java.value.Value;
 import dev.kiln.target.internal.LiveLambda;
+import dev.kiln.target.internal.Boxes;
+import dev.kiln.target.internal.Dissection;
 import dev.kiln.target.internal.ValueShape;
 import dev.kiln.target.internal.ValueShape.Kind;
 import java.lang.classfile.ClassFile;
+import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -107,7 +110,7 @@ public final class ShapedArguments {
         if (shape.kind() == Kind.DECLARED) {
             return parameters.add(wanted);
         }
-        Value value = build(shape);
+        Value value = widened(build(shape), wanted);
         if (wanted.isPrimitive() && value.is(Type.Kind.BOX) && value.type().primitive == wanted.primitive) {
             return ((Scalar) value).unboxed();
         }
@@ -117,10 +120,34 @@ public final class ShapedArguments {
                     + ", but is given "
                     + (value.is(Type.Kind.NULL)
                             ? "null"
-                            : "a " + value.type().symbol.displayName())
-                    + ". Give it exactly that type");
+                            : Dissection.withArticle(value.type().symbol.displayName()))
+                    + ". Give it that type");
         }
         return value;
+    }
+
+    /** Converts a fixed number to a wider type, as an assignment would. */
+    private static Value widened(Value value, Type wanted) {
+        if (!(value instanceof Scalar number && number.operand() instanceof Constant constant)
+                || !value.is(Type.Kind.BOX)
+                || !(wanted.isPrimitive() || wanted.is(Type.Kind.BOX))) {
+            return value;
+        }
+        TypeKind from = value.type().primitive;
+        if (!Boxes.widens(
+                from.upperBound().descriptorString(),
+                wanted.primitive.upperBound().descriptorString())) {
+            return value;
+        }
+        long bits = constant.bits();
+        long wide = switch (wanted.primitive) {
+            case FLOAT -> Float.floatToRawIntBits((float) bits);
+            case DOUBLE ->
+                Double.doubleToRawLongBits(from == TypeKind.FLOAT ? Float.intBitsToFloat((int) bits) : (double) bits);
+            default -> bits;
+        };
+        Type type = Type.box(wanted.primitive).computed();
+        return new Scalar(type, new Constant(type.parts.getFirst(), wide));
     }
 
     private Value build(ValueShape shape) throws UnfitArgument {

@@ -22,10 +22,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns the integers of a finished function into {@link Terms} of its parameters, by following their definitions back. A phi
- * becomes a select on the branches that lead to it. What a loop changes, memory holds or a thread's index decides is unknown.
+ * becomes a select on the branches that lead to it. What a loop changes, a buffer holds or a thread's index decides is unknown.
  */
 final class Slice {
     private static final int MAX_NESTING = 300;
+    private static final int MAX_TABLE = 256;
 
     /** Stands for the whole of a value, where another number picks a field of a struct. */
     private static final int WHOLE = -1;
@@ -178,10 +179,38 @@ final class Slice {
             case EXTRACT -> operands.size() == 2 ? termOf(operands.get(0), number(operands.get(1))) : UNKNOWN;
             case INSERT ->
                 number(operands.get(2)) == field ? termOf(operands.get(1), WHOLE) : termOf(operands.get(0), field);
+            case LOAD -> element(definitions.get(operands.getFirst()), scalar);
             case PHI -> phi(register, instruction, field);
             case CALL -> call(instruction, field, bits);
             default -> UNKNOWN;
         };
+    }
+
+    /** A load from a short constant table, such as javac's for a switch on an enum, is a select on the index. */
+    private int element(@Nullable Instruction address, IrType type) {
+        if (address == null
+                || address.form() != Form.ADDRESS
+                || address.operands().size() != 2
+                || !type.equals(address.type())
+                || !(address.operands().getFirst() instanceof Global table)
+                || table.elements.isEmpty()
+                || table.elements.size() > MAX_TABLE
+                || !table.elements.getFirst().type().equals(type)) {
+            return UNKNOWN;
+        }
+        return search(table.elements, 0, address.operands().getLast());
+    }
+
+    private int search(List<Operand> elements, int first, Operand index) {
+        int half = elements.size() / 2;
+        if (half == 0) {
+            return termOf(elements.getFirst(), WHOLE);
+        }
+        int middle = terms.constant(((IrType.Scalar) index.type()).bits(), (long) first + half);
+        return terms.select(
+                terms.of(Op.SLT, I1.bits(), 0, termOf(index, WHOLE), middle),
+                search(elements.subList(0, half), first, index),
+                search(elements.subList(half, elements.size()), first + half, index));
     }
 
     private static int number(Operand constant) {

@@ -47,14 +47,15 @@ public final class Refusals {
     public static final String ARRAY_LENGTH =
             "a kernel cannot allocate a local array whose length is not a constant, as none is"
                     + " that comes from data, a loop or floating point. Use a literal, a static final value, or a parameter that"
-                    + " withConstant or --const fixes";
+                    + " withConstant or --const fixes. What is captured is no parameter, so make it one, as in"
+                    + " withConstant(0, model).kernel(Model::forward)";
     public static final String NOT_AN_ARRAY = "this is not an array. Pass one";
     public static final String NEEDS_HEAP =
             "the objects that this loop makes stay in use for any number of rounds, which needs"
                     + " a heap. Keep their fields in arrays, and link them by index";
     public static final String SHARED_TWICE =
             "a shared array from this call is still in use, and for the same length the call"
-                    + " gives that array again. For another, write another call or add a dimension";
+                    + " gives that array again. For another, write another call, add a dimension, or let a helper take its array as a parameter";
 
     private Refusals() {}
 

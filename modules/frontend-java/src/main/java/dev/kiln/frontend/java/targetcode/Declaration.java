@@ -34,6 +34,9 @@ record Declaration(Annotation annotation) {
         if (assembly == !text("ir").isBlank()) {
             return "a @TargetCode has either assembly or ir. Give exactly one of them";
         }
+        if (assembly && text("target").equals("host")) {
+            return "the host runs no inline assembly. Give its @TargetCode ir";
+        }
         for (String constraint : text("constraints").split(",", -1)) {
             // LLVM crashes on a result in memory, or with a choice of classes.
             if (constraint.startsWith("=") && !constraint.matches("=&?([a-zA-Z&&[^mopV]]|\\{[^}]+})")) {

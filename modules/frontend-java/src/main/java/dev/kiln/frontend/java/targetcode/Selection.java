@@ -12,6 +12,7 @@ import dev.kiln.target.spi.Translation;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,7 @@ public final class Selection {
                 }
             } else if (name.equalsIgnoreCase(target.id())
                     || target.ownsChip(name)
+                    || target.otherNames().contains(name.toLowerCase(Locale.ROOT))
                     || target.mlirDialect().filter(name::equals).isPresent()) {
                 warnings.add(
                         variant.warning("names no target, so the Java body is used. Write \"" + target.id() + "\""));
@@ -100,7 +102,7 @@ public final class Selection {
                     chosen.size() == 1 ? refusal : failure(with(variants, Map.of(variant.symbol(), variant)));
             if (own != null) {
                 errors.add(variant.error("does not compile for " + attribute
-                        + ". Correct it, or keep it from this chip with minChip or chips:" + reasons(own)));
+                        + ". Correct it, or keep it from this chip with minChip or chips:" + reasons(variant, own)));
             }
         }
         if (errors.isEmpty()) {
@@ -121,14 +123,19 @@ public final class Selection {
         }
     }
 
-    private String reasons(CompileException failure) {
+    private String reasons(Variant variant, CompileException failure) {
         var text = new StringBuilder();
         for (Diagnostic error : failure.diagnostics()) {
             boolean inIr = error.file().filter(Replacement.SOURCE_NAME::equals).isPresent() && error.line() > 0;
             text.append('\n')
-                    .append(inIr ? "line " + error.line() + " of its IR: " : "")
+                    .append(inIr && !variant.isAssembly() ? "line " + error.line() + " of its IR: " : "")
                     .append(error.message());
         }
-        return text.toString().replace("\n", "\n    ");
+        if (variant.isAssembly()
+                && variant.ir().matches("(?s).*%\\d.*")
+                && !variant.ir().contains("$")) {
+            text.append("\nAn operand is written $0, not %0");
+        }
+        return text.toString().replace(variant.symbol(), variant.method()).replace("\n", "\n    ");
     }
 }

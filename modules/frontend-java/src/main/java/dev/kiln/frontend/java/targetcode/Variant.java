@@ -42,6 +42,11 @@ public record Variant(
                 String.join("\n", chips), symbol, target, minChip, function, ir, method, file, Integer.toString(line));
     }
 
+    /** Returns whether Kiln wrote the IR, around the user's assembly. */
+    boolean isAssembly() {
+        return function.equals(symbol);
+    }
+
     Diagnostic error(String problem) {
         return Diagnostic.error(subject() + problem).at(file, line, 0);
     }
