@@ -561,8 +561,11 @@ public final class Buffer implements AutoCloseable {
     }
 
     private IllegalArgumentException mismatch(ElementType java) {
-        return new IllegalArgumentException(
-                this + " does not go with an array of " + java + ". Use as() to reinterpret it");
+        return new IllegalArgumentException(this + " does not go with an array of " + java
+                + (java == ElementType.F32 && Scalars.isNarrowFloat(view.type)
+                        ? ". Use toFloatArray(), or records(" + (view.type == ElementType.F16 ? "Half" : "BFloat16")
+                                + ".class)"
+                        : ". Use as() to reinterpret it"));
     }
 
     private int arrayLength(ElementType java) {

@@ -256,7 +256,7 @@ final class ArgumentsTest extends OnFakeDevice {
         assertThat(driver.resolved).hasSize(1);
         float[] array = {};
         assertThatThrownBy(() -> device.kernel(() -> scale(0, 0, array))).hasMessageContaining("captures a float[]");
-        assertThatThrownBy(() -> device.kernel(this::instance)).hasMessageContaining("captures a ArgumentsTest");
+        assertThatThrownBy(() -> device.kernel(this::instance)).hasMessageContaining("captures an ArgumentsTest");
     }
 
     @Test

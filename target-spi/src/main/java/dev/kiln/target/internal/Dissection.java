@@ -118,7 +118,7 @@ public class Dissection {
     /** Adds a view. Its element is the class of its records, or null if its own class says that, as an array's does. */
     protected final void addView(Class<?> view, @Nullable Class<?> element, Object leaf) {
         if (view.isArray()) {
-            note(view.componentType());
+            note(view);
         }
         add(element == null ? leafNode(view) : ValueShape.node(Kind.LEAF, 0, view.descriptorString(), named(element)));
         leaves.add(leaf);
@@ -142,6 +142,8 @@ public class Dissection {
                         String.class, "not Unicode text: it has half of a surrogate pair. Pass its chars in a buffer");
             }
             add(ValueShape.node(Kind.TEXT, 0, literal));
+        } else if (value instanceof Class<?> type && !type.isHidden()) {
+            add(ValueShape.node(Kind.CLASS, 0, named(type)));
         } else if (value instanceof Object[] array) {
             visitList(value, value.getClass(), Arrays.asList(array));
         } else if (value instanceof List<?> list && LiveClass.isImmutableList(value.getClass())) {
@@ -289,7 +291,9 @@ public class Dissection {
     }
 
     private void note(Class<?> type) {
-        if (type.getClassLoader() != null) {
+        if (type.isArray()) {
+            note(type.componentType());
+        } else if (type.getClassLoader() != null) {
             classes.add(type);
         }
     }

@@ -33,6 +33,8 @@ public record ValueShape(Kind kind, List<String> words, List<ValueShape> parts) 
         NULL,
         /** A string. */
         TEXT,
+        /** The class that a {@code Class} stands for. */
+        CLASS,
         /** A class. The parts are its fields. */
         OBJECT,
         /** The components of a {@link LiveLambda}. The parts are what it captured. */

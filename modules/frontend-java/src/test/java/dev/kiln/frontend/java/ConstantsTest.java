@@ -77,6 +77,8 @@ class ConstantsTest {
                 "static int[] table() { return T; } static void later() { table()[0] = 1; }",
                 "static int[] same(int[] a) { return a; } static void later() { Arrays.fill(same(T), 1); }",
                 "static final Runnable later = () -> T[0] = 1;",
+                "static void later() { java.nio.IntBuffer.wrap(T).put(1); }",
+                "static void later(java.lang.foreign.MemorySegment s) { java.lang.foreign.MemorySegment.copy(s, java.lang.foreign.ValueLayout.JAVA_INT, 0, T, 0, 2); }",
             })
     void aTableThatMayBeWrittenLaterGetsAWarning(String writer, @TempDir Path folder) throws Exception {
         Sources.javac(
@@ -101,6 +103,7 @@ class ConstantsTest {
                 "static void other(int[] a) { int[] t = T; a[0] = t[0]; t = a; t[0] = 1; }",
                 "static void other(int[] a) { copy(T, a); } static void copy(int[] from, int[] to) { to[0] = from[0]; }",
                 "static void other() { T.clone()[0] = 1; }",
+                "static void other(java.nio.IntBuffer to) { to.put(T); }",
                 "static class Other { static final int[] T = {1}; static void set() { T[0] = 2; } }",
             })
     void aTableThatIsOnlyReadGetsNone(String other) {

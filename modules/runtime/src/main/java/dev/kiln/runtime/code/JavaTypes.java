@@ -39,6 +39,12 @@ public final class JavaTypes {
                         + type.name();
     }
 
+    /** Returns what to pass in place of null for an enum or a record, and null for any other parameter. */
+    public @Nullable String remedyForNull(int parameter) {
+        DeclaredClass type = declared[parameter];
+        return type == null ? null : "pass a value of " + type.name() + ", since this one cannot be null";
+    }
+
     /** Warns, once, of an enum or a record that stands in for another. It may be meant, as a copy of the class is. */
     public void checkClass(int parameter, Object value) {
         DeclaredClass type = declared[parameter];

@@ -18,6 +18,7 @@ import dev.kiln.target.DataLayout;
 import dev.kiln.target.ElementType;
 import dev.kiln.target.MemRefType;
 import dev.kiln.target.Parameter;
+import dev.kiln.target.internal.Dissection;
 import dev.kiln.target.internal.ValueShape;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -64,7 +65,7 @@ final class Arguments {
 
     void set(int slot, @Nullable Object value) {
         if (value == null) {
-            throw mismatch(slot, "null", null);
+            throw mismatch(slot, "null", entry.javaTypes == null ? null : entry.javaTypes.remedyForNull(slot));
         }
         if (value instanceof BufferView buffer) {
             setBuffer(slot, buffer);
@@ -144,7 +145,7 @@ final class Arguments {
             case Record record -> Records.describe(record);
             case MemorySegment segment -> "a MemorySegment of " + segment.byteSize() + " bytes";
             case byte[] raw -> "a byte[] of " + raw.length + " bytes";
-            default -> "a " + value.getClass().getSimpleName();
+            default -> Dissection.describe(value.getClass());
         };
     }
 
@@ -218,7 +219,8 @@ final class Arguments {
         if (role == Parameter.Role.VALUE) {
             return mayBePointer(slot) ? null : remedy(parameter);
         } else if (wanted != null && !Scalars.holds(buffer.type, wanted)) {
-            return "the elements must be " + wanted;
+            return "the elements must be " + wanted
+                    + (wanted.layout().isEmpty() ? "" : ". If they are laid out so, pass buffer.as(...) of that class");
         } else if (memRef != null) {
             return MemRefs.check(memRef, buffer.shape);
         } else if (role != Parameter.Role.POINTER && !buffer.shape.contiguous) {

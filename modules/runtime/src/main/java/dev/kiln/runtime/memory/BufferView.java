@@ -52,7 +52,9 @@ public final class BufferView {
 
     public BufferView as(ElementType other) {
         if (firstAddress() % other.alignment() != 0) {
-            throw new IllegalArgumentException(this + " does not start at an address that " + other + " can have");
+            throw new IllegalArgumentException(
+                    this + " does not start at an address that " + other + " can have, which is a multiple of "
+                            + other.alignment() + " bytes. Slice it at such an address, or copy it");
         }
         return view(other, 0, Shape.rowMajor(Scalars.elementsIn(byteSize(), other)));
     }

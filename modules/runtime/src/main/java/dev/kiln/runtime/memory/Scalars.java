@@ -13,6 +13,7 @@ import static dev.kiln.target.ElementType.I8;
 import dev.kiln.gpu.BFloat16;
 import dev.kiln.target.ElementType;
 import dev.kiln.target.internal.Boxes;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -75,6 +76,17 @@ public final class Scalars {
     /** Returns the type that holds a primitive in a struct. */
     public static ElementType typeHolding(Class<?> primitive) {
         return Objects.requireNonNull(typeOf(box(primitive, 0)));
+    }
+
+    /** Returns the primitive that a type holds, or null if it holds none. */
+    public static @Nullable Class<?> primitiveOf(ElementType type) {
+        for (Class<?> primitive :
+                List.of(boolean.class, byte.class, short.class, int.class, long.class, float.class, double.class)) {
+            if (typeHolding(primitive) == type) {
+                return primitive;
+            }
+        }
+        return null;
     }
 
     public static boolean isNarrowFloat(ElementType type) {

@@ -8,6 +8,7 @@ import dev.kiln.runtime.code.JavaMethod.Passing;
 import dev.kiln.runtime.memory.BufferBacking;
 import dev.kiln.runtime.memory.BufferView;
 import dev.kiln.runtime.memory.RecordLayout;
+import dev.kiln.runtime.memory.Scalars;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.KilnException;
 import dev.kiln.target.internal.Boxes;
@@ -161,12 +162,16 @@ public final class MethodSpecializer extends Specializer {
     Object typed(int index, BufferView buffer) {
         Class<?> declared = method.typeOf(places.get(index));
         Class<?> record = RecordLayout.classOf(buffer.type, module.classLoader().orElse(null));
+        if (declared == Object.class) {
+            Class<?> element = record != null ? record : Scalars.primitiveOf(buffer.type);
+            return element == null ? null : new ObjectArgument.BufferArray(element, buffer);
+        }
         if (record == null) {
             return null;
         }
         if (declared.isArray()) {
             return declared.isAssignableFrom(record.arrayType())
-                    ? new ObjectArgument.RecordArray(record, buffer)
+                    ? new ObjectArgument.BufferArray(record, buffer)
                     : null;
         }
         int rank = List.of(RecordView.class, RecordView2D.class, RecordView3D.class)

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 final class ObjectArgument extends Dissection {
     final String shape;
 
-    /** A buffer that is passed as an array of its records. */
-    record RecordArray(Class<?> element, BufferView buffer) {}
+    /** A buffer that is passed as an array of its elements. */
+    record BufferArray(Class<?> element, BufferView buffer) {}
 
     ObjectArgument(String subject, @Nullable Object value, boolean fixed) {
         super(subject, fixed);
@@ -41,7 +41,7 @@ final class ObjectArgument extends Dissection {
 
     @Override
     protected boolean visitMemory(Object value) {
-        if (value instanceof RecordArray array) {
+        if (value instanceof BufferArray array) {
             addView(array.element.arrayType(), null, array.buffer);
             return true;
         }

@@ -42,7 +42,7 @@ public abstract sealed class Specializer permits MethodSpecializer, FinishedCopy
     /** Refuses an object that is not of the parameter's type. */
     void checkType(int index, @Nullable Object value, String subject) {}
 
-    /** Returns a buffer of records as the array or view that a generic parameter takes, or null if it takes none. */
+    /** Returns a buffer as the array or view that a generic parameter takes, or null if it takes none. */
     @Nullable
     Object typed(int index, BufferView buffer) {
         return null;

@@ -40,6 +40,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.IntPredicate;
@@ -516,6 +517,49 @@ class HostObjectsTest extends OnDevice {
         device.kernel((RecordView2D<Point> matrix, RecordView<Point> out) -> out.set(0, matrix.get(1, 0)))
                 .launch(Grid.blocks(1).withBlock(1), from.reshape(2, 1), to);
         assertThat(to.toArray(Point.class)).containsExactly(new Point((byte) 3, 40));
+    }
+
+    @Test
+    void aConsumerTakesABufferAsItsArray() {
+        Consumer<int[]> job = a -> a[0]++;
+        Kernel kernel = device.kernel(job::accept);
+        assertThat(runBlock(kernel, 1, 5)).containsExactly(6);
+        assertThatThrownBy(() -> kernel.launch(GRID, own(device.upload(new float[1]))))
+                .isInstanceOf(CompileException.class)
+                .hasMessageContaining("takes an int[], but is given a float[]");
+        Consumer<IntView> onView = view -> view.set(0, 9);
+        Buffer data = own(device.upload(DATA));
+        assertThatThrownBy(() -> device.kernel(onView::accept).launch(GRID, data))
+                .hasMessageContaining("a view for a view");
+        device.kernel(onView::accept).launch(GRID, data.ints());
+        assertThat(data.toIntArray()[0]).isEqualTo(9);
+    }
+
+    record Rotation<T extends Record>(Class<T> type) {
+        void run(T[] all) {
+            T[] tile = Gpu.sharedRecords(type, all.length);
+            tile[Gpu.threadIdX()] = all[Gpu.threadIdX()];
+            Gpu.barrier();
+            all[Gpu.threadIdX()] = tile[(Gpu.threadIdX() + 1) % all.length];
+        }
+    }
+
+    @Test
+    void aClassIsPartOfTheShape() {
+        Buffer points = own(device.upload(new Point[] {new Point((byte) 1, 20), new Point((byte) 3, 40)}));
+        device.kernel(new Rotation<>(Point.class)::run).launch(Grid.blocks(1).withBlock(2), points);
+        assertThat(points.toArray(Point.class)).containsExactly(new Point((byte) 3, 40), new Point((byte) 1, 20));
+        Buffer literals = own(device.upload(new Literal[] {new Literal(1), new Literal(2)}));
+        device.kernel(new Rotation<>(Literal.class)::run).launch(Grid.blocks(1).withBlock(2), literals);
+        assertThat(literals.toArray(Literal.class)).containsExactly(new Literal(2), new Literal(1));
+    }
+
+    @Test
+    void nullForAnEnumIsRefusedWithItsClass() {
+        Kernel kernel = device.kernel((Op op, int[] a) -> a[0] = op.of(1, 2));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> kernel.launch(GRID, null, own(device.upload(DATA))))
+                .withMessageContainingAll("HostObjectsTest$Op", "cannot be null");
     }
 
     @Test

@@ -226,7 +226,22 @@ class RecordBuffersTest extends OnDevice {
     void storingNullFailsACheck() {
         device.kernel((Angle[] angles) -> angles[0] = Gpu.threadIdX() == 0 ? null : new Angle(1))
                 .launch(Grid.blocks(1), own(device.allocate(Angle.class, 1)));
-        assertThatRuntimeException().isThrownBy(device::synchronize).withMessageContaining("RecordBuffersTest.java");
+        assertThatRuntimeException()
+                .isThrownBy(device::synchronize)
+                .withMessageContainingAll("cannot hold null", "RecordBuffersTest.java");
+    }
+
+    @Test
+    void aBufferOfOtherElementsGetsItsRemedy() {
+        Buffer ints = own(device.upload(new int[4]));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() ->
+                        device.kernel((Angle[] angles) -> angles[0] = angles[1]).launch(Grid.blocks(1), ints))
+                .withMessageContaining("buffer.as(");
+        assertThatIllegalArgumentException()
+                .isThrownBy(
+                        () -> own(device.upload(ElementType.F16, new float[2])).floats())
+                .withMessageContaining("records(Half.class)");
     }
 
     record Named(String name) {}

@@ -1,9 +1,13 @@
 package dev.kiln.e2e.javakernels;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.kiln.gpu.Gpu;
+import dev.kiln.runtime.Kernel;
 import dev.kiln.target.KernelModule;
 import java.io.IOException;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.DoubleUnaryOperator;
@@ -90,6 +94,26 @@ class StaticObjectsTest extends OnDevice {
         static void kernel(long[] a, long[] b, long[] out) {
             int i = Gpu.globalIdX();
             body(a[i], b[i], out, i * RESULTS);
+        }
+    }
+
+    private static final int[] DOWNLOADED = {1};
+    private static final List<int[]> ROWS = List.of(new int[] {1});
+
+    @Test
+    void aTableThatIsDownloadedOrStoredThroughAListIsCopiedAgain() {
+        for (int value = 2; value < 4; value++) {
+            own(device.upload(new int[] {value})).copyTo(DOWNLOADED);
+            ROWS.get(0)[0] = value;
+            for (Kernel kernel : List.of(
+                    device.kernel((int[] a) -> a[0] = DOWNLOADED[0]),
+                    device.kernel((int[] a) -> a[0] = ROWS.get(0)[0]))) {
+                assertThat(runBlock(kernel, 1, 0)).containsExactly(value);
+                assertThat(kernel.object().warnings())
+                        .singleElement()
+                        .asString()
+                        .contains("may write");
+            }
         }
     }
 

@@ -2,23 +2,27 @@ package dev.kiln.frontend.java.entry;
 
 import dev.kiln.frontend.java.bytecode.Classes;
 import dev.kiln.frontend.java.bytecode.Lambda;
+import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
 import dev.kiln.frontend.java.ir.Constant;
 import dev.kiln.frontend.java.refusal.Refusals;
 import dev.kiln.frontend.java.value.Aggregate;
+import dev.kiln.frontend.java.value.ArrayValue;
 import dev.kiln.frontend.java.value.Placeholder;
 import dev.kiln.frontend.java.value.Scalar;
+import dev.kiln.frontend.java.value.Token;
 import dev.kiln.frontend.java.value.Type;
 import dev.kiln.frontend.java.value.Types;
 import dev.kiln.frontend.java.value.Value;
-import dev.kiln.target.internal.LiveLambda;
 import dev.kiln.target.internal.Boxes;
 import dev.kiln.target.internal.Dissection;
+import dev.kiln.target.internal.LiveLambda;
 import dev.kiln.target.internal.ValueShape;
 import dev.kiln.target.internal.ValueShape.Kind;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -88,7 +92,31 @@ public final class ShapedArguments {
             values.addAll(0, receiver.fields());
             target = body;
         }
+        for (int i = 0; !target.equals(method) && i < values.size(); i++) {
+            checkBuffer(target.argumentTypes().get(i), i);
+        }
         return target;
+    }
+
+    /** A lambda's body declares what its interface had erased, and no cast stands between them here. */
+    private void checkBuffer(ClassDesc declared, int index) {
+        Value value = values.get(index);
+        ClassDesc given = value.type().symbol;
+        boolean takesAny = declared.equals(ConstantDescs.CD_Object) || declared.equals(Library.gpu("View"));
+        if (!(value instanceof ArrayValue) || declared.equals(given) || takesAny) {
+            return;
+        }
+        boolean generic = declared.isArray()
+                && types.of(declared).is(Type.Kind.NONE)
+                && given.isArray()
+                && !given.componentType().isPrimitive();
+        if (!generic) {
+            values.set(index, Placeholder.REFUSED);
+            problems.add("the lambda takes " + Dissection.withArticle(declared.displayName()) + ", but is given "
+                    + Dissection.withArticle(given.displayName())
+                    + ". Pass a buffer for an array of its elements, and a"
+                    + " view for a view");
+        }
     }
 
     /** Returns whether a lambda's body needs no conversion of the arguments of its interface's method. */
@@ -166,6 +194,7 @@ public final class ShapedArguments {
             }
             case NULL -> Value.NULL;
             case TEXT -> Value.text(words.getFirst());
+            case CLASS -> Token.ofClass(ClassDesc.ofDescriptor(words.getFirst()));
             case OBJECT -> object(ClassDesc.ofDescriptor(words.getFirst()), parts);
             case LAMBDA -> Aggregate.lambda(Lambda.of(LiveLambda.ofWords(words)), parts);
             case LIST -> list(ClassDesc.ofDescriptor(words.getFirst()), parts);

@@ -55,7 +55,7 @@ public final class Refusals {
                     + " a heap. Keep their fields in arrays, and link them by index";
     public static final String SHARED_TWICE =
             "a shared array from this call is still in use, and for the same length the call"
-                    + " gives that array again. For another, write another call, add a dimension, or let a helper take its array as a parameter";
+                    + " gives that array again. If that is meant, pass the first along. For another, write another call, add a dimension, or let a helper take its array as a parameter";
 
     private Refusals() {}
 

@@ -16,6 +16,7 @@ import java.lang.classfile.instruction.InvokeDynamicInstruction;
 import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.classfile.instruction.LoadInstruction;
 import java.lang.classfile.instruction.StoreInstruction;
+import java.lang.constant.ConstantDescs;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -36,6 +37,10 @@ final class TableFlow {
 
     /** The methods of {@code Arrays} that write their first argument. */
     private static final Set<String> WRITERS = Set.of("fill", "setAll", "parallelSetAll", "sort", "parallelSort");
+
+    /** Those of the JDK and of Kiln's buffers that fill an array, or give a way to. */
+    private static final Set<String> FILLERS =
+            Set.of("copyTo", "get", "nextBytes", "read", "readFully", "readNBytes", "wrap");
 
     private static final int MAX_DEPTH = 64;
 
@@ -64,6 +69,9 @@ final class TableFlow {
                 i = code.jump(i).target() - 1;
             } else if (opcode == Opcode.AALOAD && above == 1) {
                 above = 0; // A row is part of its table.
+            } else if (above == 1 && called != null && called.is(ConstantDescs.CD_List, "get")) {
+                above = 0;
+                written = Fate.WRITTEN_THROUGH_ALIAS;
             } else if (above == 0 && givesPart(instruction)) {
                 written = Fate.WRITTEN_THROUGH_ALIAS;
             } else if (above == 0 && instruction instanceof StoreInstruction store) {
@@ -83,6 +91,8 @@ final class TableFlow {
                 return Fate.READ;
             } else if (writesArgument(called, taken - 1 - above)) {
                 return written;
+            } else if (mayFill(called, above)) {
+                return Fate.WRITTEN_THROUGH_ALIAS;
             } else {
                 Fate inCallee = asArgument(called, above);
                 if (inCallee != Fate.RETURNED) {
@@ -145,6 +155,19 @@ final class TableFlow {
         return called.is(Library.SYSTEM, "arraycopy")
                 ? argument == 2
                 : argument == 0 && called.owner().equals(Library.ARRAYS) && WRITERS.contains(called.name());
+    }
+
+    /** Returns whether a library's method may write the argument that has so many others after it. */
+    private static boolean mayFill(MethodRef called, int later) {
+        int parameter = called.type().parameterCount() - 1 - later;
+        String owner = called.owner().descriptorString();
+        if (owner.equals("Ljava/lang/foreign/MemorySegment;") && called.name().equals("copy")) {
+            return parameter == 3 && called.type().parameterType(parameter).equals(ConstantDescs.CD_Object);
+        }
+        return (Library.isJdk(called.owner()) || owner.startsWith("Ldev/kiln/runtime/"))
+                && FILLERS.contains(called.name())
+                && parameter >= 0
+                && called.type().parameterType(parameter).isArray();
     }
 
     /** Returns how many values a part of an expression takes off the stack, or -1 for any other instruction. */

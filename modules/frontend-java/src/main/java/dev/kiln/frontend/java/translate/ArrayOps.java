@@ -195,7 +195,9 @@ final class ArrayOps {
         if (type.is(Type.Kind.CHOICE)) {
             return fitChoice(Choice.from(value), type);
         }
-        Value object = local || type.hasArrays ? value : code.state.contents(code.types.nonNull(value));
+        Value object = local || type.hasArrays
+                ? value
+                : code.state.contents(code.types.nonNull(value, "device memory cannot hold null"));
         if (object.isRefused() || object.type().isNumber()) {
             return object;
         }

@@ -62,7 +62,11 @@ final class Checks {
 
     /** Checks what the JVM does before it uses a reference. If that is sure to fail, the instruction is stuck. */
     void throwIf(Operand flag, Class<? extends RuntimeException> failure) {
-        failIf(flag, FaultSite.Kind.THROW, failure.getName(), NOTHING, NOTHING);
+        throwIf(flag, failure, "");
+    }
+
+    void throwIf(Operand flag, Class<? extends RuntimeException> failure, String message) {
+        failIf(flag, FaultSite.Kind.THROW, FaultSite.thrown(failure.getName(), message), NOTHING, NOTHING);
         code.stuck |= flag.equals(Constant.TRUE);
     }
 

@@ -65,10 +65,11 @@ final class KernelEntry {
             enter(method, arguments, "");
         } else {
             var arguments = new ShapedArguments(program.classes, program.types, method, parameters);
+            MethodInfo target = arguments.dispatch();
             for (String problem : arguments.problems) {
                 program.report(place, problem);
             }
-            enter(arguments.dispatch(), arguments.values, arguments.property());
+            enter(target, arguments.values, arguments.property());
         }
     }
 

@@ -51,11 +51,15 @@ final class TypeTests {
 
     /** Checks that a reference is not null, and returns what else it may be. */
     Value nonNull(Value value) {
+        return nonNull(value, "");
+    }
+
+    Value nonNull(Value value, String message) {
         if (!value.type().isNullable()) {
             return value;
         }
         Choice choice = Choice.from(value);
-        code.checks.throwIf(isNull(value), NullPointerException.class);
+        code.checks.throwIf(isNull(value), NullPointerException.class, message);
         return code.stuck ? Placeholder.REFUSED : Choice.of(choice.flags(), choice.options(), false);
     }
 
