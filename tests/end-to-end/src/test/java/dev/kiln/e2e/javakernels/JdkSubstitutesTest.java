@@ -40,7 +40,7 @@ class JdkSubstitutesTest extends OnDevice {
                 out[at] = step.applyAsLong(out[at] - a);
             }
             out[at + 1] = PRIMES.get((int) b % PRIMES.size());
-            out[at + 5] = PRIMES.getFirst() + PRIMES.getLast() + (PRIMES.contains((int) a) ? 100 : 0);
+            out[at + 5] = (long) PRIMES.getFirst() + PRIMES.getLast() + (PRIMES.contains((int) a) ? 100 : 0);
             out[at + 2] = "ACGT".indexOf((int) ('A' + a));
             out[at + 3] = "a\uD83D\uDE00".indexOf((int) (0x1F600 + a));
             out[at + 4] = "abc".toCharArray()[(int) b % 3];

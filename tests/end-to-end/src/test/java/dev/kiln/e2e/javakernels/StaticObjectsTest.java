@@ -22,7 +22,15 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 /** Functions and objects in {@code static final} fields, from the running class and from its file, against the JVM. */
-@SuppressWarnings({"ArrayRecordComponent", "UnnecessaryLambda", "ReferenceEquality", "ImmutableEnumChecker"})
+@SuppressWarnings({
+    "ArrayRecordComponent",
+    "UnnecessaryLambda",
+    "ReferenceEquality",
+    "ImmutableEnumChecker",
+    "FloatCast",
+    "IntLongMath",
+    "UnnecessaryCheckNotNull"
+})
 class StaticObjectsTest extends OnDevice {
     private static final long[] VALUES = {0, 1, 2, 3, -1, 7, 100, Integer.MIN_VALUE};
 

@@ -78,7 +78,7 @@ class TargetCodeTest extends OnDevice {
 
     static void body(long a, long b, long[] out, int at) {
         out[at] = dot2((int) a, (int) b, 7);
-        out[at + 1] = multiply24((int) a, (int) b) + multiply24(3, 5);
+        out[at + 1] = (long) multiply24((int) a, (int) b) + multiply24(3, 5);
         out[at + 2] = narrow(a < b, (byte) a, (char) b, 1.5);
         out[at + 5] = carry((byte) a, a < b);
         out[at + 3] = 1;
