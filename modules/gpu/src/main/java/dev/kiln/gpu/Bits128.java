@@ -21,6 +21,8 @@ final class Bits128 {
                 case long[] array -> bits.putLong(array[(int) i]);
                 case float[] array -> bits.putFloat(array[(int) i]);
                 case double[] array -> bits.putDouble(array[(int) i]);
+                case Half[] array -> bits.putShort(array[(int) i].bits());
+                case BFloat16[] array -> bits.putShort(array[(int) i].bits());
                 case ByteView view -> bits.put(view.get(i));
                 case ShortView view -> bits.putShort(view.get(i));
                 case IntView view -> bits.putInt(view.get(i));
@@ -43,6 +45,8 @@ final class Bits128 {
                 case long[] array -> array[(int) i] = bits.getLong();
                 case float[] array -> array[(int) i] = bits.getFloat();
                 case double[] array -> array[(int) i] = bits.getDouble();
+                case Half[] array -> array[(int) i] = new Half(bits.getShort());
+                case BFloat16[] array -> array[(int) i] = new BFloat16(bits.getShort());
                 case ByteView view -> view.set(i, bits.get());
                 case ShortView view -> view.set(i, bits.getShort());
                 case IntView view -> view.set(i, bits.getInt());
@@ -62,6 +66,8 @@ final class Bits128 {
             case long[] array -> check(index, array.length, Long.BYTES);
             case float[] array -> check(index, array.length, Float.BYTES);
             case double[] array -> check(index, array.length, Double.BYTES);
+            case Half[] array -> check(index, array.length, Short.BYTES);
+            case BFloat16[] array -> check(index, array.length, Short.BYTES);
             case ByteView view -> check(index, view.length(), Byte.BYTES);
             case ShortView view -> check(index, view.length(), Short.BYTES);
             case IntView view -> check(index, view.length(), Integer.BYTES);

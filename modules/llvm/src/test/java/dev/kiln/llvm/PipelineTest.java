@@ -43,6 +43,28 @@ class PipelineTest {
     }
 
     @Test
+    void aValueOfTwoRoundsAgoStartsDefined() {
+        var module = ir("""
+                define void @k(ptr %p) "kiln.kernel" {
+                entry:
+                  br label %round
+                round:
+                  %last = phi i32 [poison, %entry], [%new, %round]
+                  %before = phi i32 [poison, %entry], [%last, %round]
+                  %new = load volatile i32, ptr %p
+                  %done = icmp eq i32 %new, 0
+                  br i1 %done, label %end, label %round
+                end:
+                  store i32 %before, ptr %p
+                  ret void
+                }
+                """);
+        var optimised = new StringBuilder();
+        target.compile(module, ASSEMBLY.withStageListener(Stage.OPTIMIZED, (_, _, code) -> optimised.append(code)));
+        assertThat(optimised).containsPattern("phi i32 \\[ 0, %entry ], \\[ %last");
+    }
+
+    @Test
     void theTableHasParametersAndLaunchBounds() {
         KernelSignature kernel = target.compile(ir(Inputs.text("clang20-block-sum.ll")), ASSEMBLY)
                 .kernels()

@@ -59,7 +59,7 @@ public record Job(
             }
             if (!code.kernels().isEmpty()
                     && code.kernels().getFirst().properties().containsKey(LocalMemory.PLACE)) {
-                code = LocalMemory.warn(code);
+                code = MemoryWarnings.addTo(code);
             }
             GpuObject object = target.createObject(code, attribute, options).withProperties(translation.properties());
             List<Diagnostic> warnings = new ArrayList<>(translation.warnings());

@@ -19,6 +19,7 @@ import dev.kiln.llvm.legalize.GlobalPointers;
 import dev.kiln.llvm.legalize.NanPropagatingAtomics;
 import dev.kiln.llvm.legalize.SaturatingConversions;
 import dev.kiln.llvm.legalize.StackMemory;
+import dev.kiln.llvm.legalize.UndefinedPhis;
 import dev.kiln.llvm.link.ExpansionLinker;
 import dev.kiln.llvm.tune.Tuner;
 import dev.kiln.target.CompileOptions;
@@ -252,6 +253,7 @@ public final class Pipeline {
         tuner.beforeOptimizing();
         compilation.runPasses(hooks.passes(view));
         tuner.afterOptimizing(hooks.portableDefinitions(compilation.attribute()));
+        UndefinedPhis.define(module);
         new Checks(module, source.name(), hooks).afterOptimizing();
         markReadOnly(module);
     }

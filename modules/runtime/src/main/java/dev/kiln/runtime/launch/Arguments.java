@@ -78,6 +78,8 @@ final class Arguments {
         ElementType type = Scalars.typeOf(value);
         if (type != null) {
             setScalar(slot, type, Scalars.bitsOf(value));
+        } else if (value instanceof byte[]) {
+            setAggregate(slot, value); // Asking whether it is a view would load their classes.
         } else if (value instanceof View || value instanceof View2D || value instanceof View3D) {
             setBuffer(slot, BufferBacking.behind(value));
         } else {

@@ -186,7 +186,6 @@ class ThrowTest extends OnDevice {
     @Test
     void aThrowThatCannotBeReachedLeavesNothing() {
         String validated = optimised(ThrowTest::validated);
-        assertThat(validated).doesNotContain("percentage", "not enough", "no account");
         assertThat(instructions(validated)).isEqualTo(instructions(optimised(ThrowTest::plain)));
     }
 

@@ -3,13 +3,16 @@ package dev.kiln.e2e.javakernels;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.kiln.gpu.BFloat16;
 import dev.kiln.gpu.BlockSize;
 import dev.kiln.gpu.Gpu;
+import dev.kiln.gpu.Half;
 import dev.kiln.gpu.LongView;
 import dev.kiln.runtime.Grid;
 import dev.kiln.runtime.Kernel;
 import dev.kiln.target.CompileException;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -112,6 +115,25 @@ class TuningTest extends SlicesOnDevice {
         assertThat(to.toIntArray()).containsExactly(3, 2, 5, 4).isEqualTo(onJvm);
         kernel.launch(ONE, from, 1L << 32, to);
         assertThatThrownBy(device::synchronize).hasMessageStartingWith("Index 4294967296 out of bounds for length 3");
+    }
+
+    static void narrow(Half[] from, BFloat16[] to) {
+        short[] bits = new short[8];
+        Gpu.copy128(from, 1, bits, 0);
+        bits[3]++;
+        Gpu.copy128(bits, 0, to, 0);
+    }
+
+    @Test
+    void sixteenBitFloatsAreCopiedAsTheirBits() {
+        var halves = new Half[9];
+        Arrays.setAll(halves, i -> Half.of(i - 2.5f));
+        var expected = new BFloat16[8];
+        narrow(halves, expected);
+        var to = own(device.allocate(BFloat16.class, 8));
+        device.kernel(TuningTest::narrow).launch(ONE, own(device.upload(halves)), to);
+        assertThat(to.toArray(BFloat16.class)).isEqualTo(expected);
+        assertThat(expected[0].bits()).isEqualTo(halves[1].bits());
     }
 
     static void dots(int[] x, int[] y, int n) {
@@ -246,7 +268,7 @@ class TuningTest extends SlicesOnDevice {
                 .hasMessageContainingAll(
                         "transpose needs blocks of [8, 4, 1] threads",
                         "tooMany is [64, 64]",
-                        "copy128 copies between arrays and views of numbers",
+                        "copy128 copies between arrays and views of primitive numbers",
                         "unroll needs a constant",
                         "from 1 to 64 copies, not 65");
     }

@@ -75,6 +75,11 @@ public interface CallSite {
 
     Value localArray(ClassDesc type, Scalar length);
 
+    /** Returns whether the call is in a loop of its own method. */
+    boolean isInLoop();
+
+    void warn(String problem);
+
     /** Reports an error at this call. */
     void refuse(String problem);
 

@@ -59,8 +59,9 @@ enum Tuning implements Intrinsic.Handler {
         IrType.Scalar fromElement = elementOf(call.arguments().get(0));
         IrType.Scalar toElement = elementOf(call.arguments().get(2));
         if (fromElement == null || toElement == null) {
-            call.refuse("Gpu.copy128 copies between arrays and views of numbers with one dimension."
-                    + " Pass a row, or copy the elements one by one");
+            call.refuse(
+                    "Gpu.copy128 copies between arrays and views of primitive numbers, and buffers and shared arrays"
+                            + " of Half or BFloat16, in one dimension. Pass a row, use a local short[], or copy one by one");
         } else {
             int bits = IrType.Scalar.BITS128.bits();
             Operand from = call.addressOfRange(call.array(0), call.scalar(1), bits / fromElement.bits());
@@ -74,6 +75,11 @@ enum Tuning implements Intrinsic.Handler {
     /** Other bits than 0 and 1 must not get into a boolean. */
     private static IrType.@Nullable Scalar elementOf(Value value) {
         Type element = value instanceof ArrayValue ? value.type().element() : Type.NONE;
+        if (element.is(Type.Kind.RECORD)
+                && value.is(Type.Kind.ARRAY)
+                && Storage.elementType(element).isFloat()) {
+            return IrType.Scalar.I16;
+        }
         return element.isPrimitive() && element.primitive != TypeKind.BOOLEAN
                 ? Storage.scalarType(element.primitive)
                 : null;
@@ -93,6 +99,10 @@ enum Tuning implements Intrinsic.Handler {
     }
 
     private static Value unroll(CallSite call, int times) {
+        if (!call.isInLoop()) {
+            call.warn(
+                    "Gpu.unroll acts on the loop that it is in, and this method has none here. Put it in the loop's body");
+        }
         call.ir().call(Operation.HINT_UNROLL.basic(), Constant.i32(times));
         return Placeholder.UNSET;
     }

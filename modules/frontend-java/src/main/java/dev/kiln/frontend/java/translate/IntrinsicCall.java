@@ -9,6 +9,7 @@ import dev.kiln.frontend.java.intrinsic.Intrinsic;
 import dev.kiln.frontend.java.ir.Builder;
 import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.frontend.java.refusal.Refusals;
+import dev.kiln.frontend.java.specialize.Plan;
 import dev.kiln.frontend.java.value.Arithmetic;
 import dev.kiln.frontend.java.value.ArrayValue;
 import dev.kiln.frontend.java.value.Scalar;
@@ -192,6 +193,17 @@ final class IntrinsicCall implements CallSite {
     @Override
     public Value localArray(ClassDesc type, Scalar length) {
         return new NewArrays(code).local(type, List.of(length));
+    }
+
+    @Override
+    public boolean isInLoop() {
+        List<Plan.Loop> loops = code.here.loopsAround(code.index);
+        return !loops.isEmpty() && loops.getFirst().method().equals(code.here.method);
+    }
+
+    @Override
+    public void warn(String problem) {
+        code.program.warn(code.place(), problem);
     }
 
     @Override
