@@ -2,7 +2,6 @@ package dev.kiln.e2e.javakernels;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.kiln.target.KernelModule;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
@@ -71,12 +70,15 @@ class JdkSubstitutesTest extends OnDevice {
         });
     }
 
-    /** It is source, since this project's own classes concatenate through a StringBuilder. */
+    static void check(boolean holds, String message) {
+        if (!holds) {
+            throw new IllegalStateException(message);
+        }
+    }
+
     @Test
     void aHelperThrowsAMessageThatItsCallerPutTogether() {
-        var kernel = device.kernel(KernelModule.of("java", "K.java", """
-                class K { static void check(boolean holds, String message) { if (!holds) throw new IllegalStateException(message); }
-                static void kernel(int[] data) { check(data[0] < 5, "too big: " + data[0]); } }"""));
+        var kernel = device.kernel((int[] data) -> check(data[0] < 5, "too big: " + data[0]));
         runBlock(kernel, 1, 4);
         assertThatThrownBy(() -> runBlock(kernel, 1, 5))
                 .isInstanceOf(IllegalStateException.class)

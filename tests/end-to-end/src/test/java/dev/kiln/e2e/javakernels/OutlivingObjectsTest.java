@@ -52,31 +52,6 @@ class OutlivingObjectsTest extends OnDevice {
         });
     }
 
-    /** A field is undefined while no variable holds its object, and ptxas 13.0 lost a round of such a rotation. */
-    @Test
-    void threeVariablesRotateTwoObjects() {
-        assertSameAsJvm((a, b, out, at) -> {
-            Cell first = new Cell(7);
-            Cell kept = first;
-            Cell second = first;
-            Cell third = (b & 1) == 0 ? new Cell(b) : first;
-            for (int i = 0; i < ((a ^ b) & 7); i++) {
-                if (b > 20 + i && first != third) {
-                    return;
-                }
-                Cell old = third;
-                third = second;
-                second = first;
-                first = old;
-                first.value = 108;
-            }
-            out[at] = first.value;
-            out[at + 1] = second.value;
-            out[at + 2] = third.value;
-            out[at + 3] = kept.value;
-        });
-    }
-
     @Test
     void aLoopOfConstantLengthComposesFunctions() {
         assertSameAsJvm((a, b, out, at) -> {

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -48,6 +49,12 @@ class RandomObjectsFuzzTest extends OnDevice {
         long batch = first / BATCH;
         var options = CompileOptions.defaults().withCache(false).withChecks(batch % 4 != 3);
         assertAgrees(first, batch % 8 == 5 ? options.withOptLevel(0) : options);
+    }
+
+    /** One of these rotates objects whose fields start undefined, which ptxas 13.0 got wrong. */
+    @Test
+    void theSeedsThatOnceFailedOnAGpuAgree() {
+        assertAgrees(3045, CompileOptions.defaults().withCache(false));
     }
 
     private void assertAgrees(long first, CompileOptions options) {

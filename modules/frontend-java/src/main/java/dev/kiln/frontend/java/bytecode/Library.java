@@ -15,6 +15,7 @@ public final class Library {
     public static final ClassDesc MATH = ClassDesc.of("java.lang.Math");
     public static final ClassDesc STRICT_MATH = ClassDesc.of("java.lang.StrictMath");
     public static final ClassDesc RECORD = ClassDesc.of("java.lang.Record");
+    public static final ClassDesc STRING_BUILDER = ClassDesc.of("java.lang.StringBuilder");
     public static final ClassDesc SYSTEM = ClassDesc.of("java.lang.System");
     public static final ClassDesc ARRAYS = ClassDesc.of("java.util.Arrays");
     public static final ClassDesc MATCH_EXCEPTION = ClassDesc.of("java.lang.MatchException");

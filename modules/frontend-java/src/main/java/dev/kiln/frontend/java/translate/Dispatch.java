@@ -90,9 +90,9 @@ final class Dispatch {
             return;
         }
         MethodInfo declared = Library.isJdk(called.owner()) ? null : program.classes.method(called);
-        if (called.isConstructor()) {
+        if (called.isConstructor() && !receiver.is(Type.Kind.MESSAGE)) {
             construct(called, with(receiver, arguments));
-        } else if (exact || (declared != null && declared.is(ClassFile.ACC_PRIVATE))) {
+        } else if ((exact && !called.isConstructor()) || (declared != null && declared.is(ClassFile.ACC_PRIVATE))) {
             call(called, program.hierarchy.select(called), with(receiver, arguments));
         } else if (receiver instanceof Choice choice) {
             callOnChoice(called, choice, arguments);
@@ -140,7 +140,7 @@ final class Dispatch {
         Value receiver = arguments.getFirst();
         ClassDesc actual = receiver.type().symbol;
         if (receiver.is(Type.Kind.MESSAGE)) {
-            code.calls.refuse(Refusals.STRING, results);
+            code.calls.deliver(new Throws(code).build(called, arguments), results);
             return;
         }
         if (callIntrinsic(called.in(receiver.is(Type.Kind.ENUM) ? CD_Enum : actual), called, arguments)) {

@@ -54,7 +54,7 @@ final class ObjectOps {
         if (Throws.isException(program, type)) {
             new Throws(code).create(type);
         } else if (!Refusals.isText(type) || !new Throws(code).skipMessage()) {
-            code.push(create(type));
+            code.push(type.equals(Library.STRING_BUILDER) ? Token.message(type, "") : create(type));
         }
     }
 

@@ -205,14 +205,34 @@ final class Throws {
 
     /** Returns what a concatenation gives a helper that may throw it, or refuses one that would run a {@code toString}. */
     Value concatenation(List<Value> parts) {
+        return arePlain(parts)
+                ? Token.message(CD_String, textMadeBy(code.index))
+                : code.refuse(Refusals.STRING, CD_String);
+    }
+
+    /** Does the same for the calls of a {@code StringBuilder} that older compilers write. Its value is its text so far. */
+    Value build(MethodRef called, List<Value> arguments) {
+        boolean appends = called.isConstructor() || called.name().equals("append");
+        boolean known =
+                called.name().equals("toString") || (appends && called.owner().equals(Library.STRING_BUILDER));
+        if (!known || arguments.size() > 2 || !arePlain(arguments)) {
+            return code.refuse(Refusals.STRING, called.type().returnType());
+        }
+        Value added = arguments.size() == 1 ? Value.text("") : arguments.getLast();
+        String text = ((Token) arguments.getFirst()).text();
+        String more = isText(added) ? ((Token) added).text() : text.endsWith("?") ? "" : "?";
+        return Token.message(called.name().equals("toString") ? CD_String : called.owner(), text + more);
+    }
+
+    private static boolean arePlain(List<Value> parts) {
         for (Value part : parts) {
             for (Value option : Choice.from(part).options()) {
                 if (!isText(option) && !option.type().isNumber() && !option.isRefused()) {
-                    return code.refuse(Refusals.STRING, CD_String);
+                    return false;
                 }
             }
         }
-        return Token.message(textMadeBy(code.index));
+        return true;
     }
 
     /** Returns a literal, or a concatenation with a question mark for each value. */

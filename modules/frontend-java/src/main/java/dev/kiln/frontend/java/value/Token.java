@@ -17,8 +17,8 @@ public record Token(Type type) implements Value {
         return new Token(Type.token(Type.Kind.EXCEPTION, type, message));
     }
 
-    public static Token message(String text) {
-        return new Token(Type.token(Type.Kind.MESSAGE, ConstantDescs.CD_String, text));
+    public static Token message(ClassDesc type, String text) {
+        return new Token(Type.token(Type.Kind.MESSAGE, type, text));
     }
 
     /** Returns a reference to the mutable object that has this number. */

@@ -4,6 +4,7 @@ import dev.kiln.gpu.Gpu;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -56,7 +57,14 @@ public final class Batch implements AutoCloseable {
                     != 0) {
                 throw new NotJavaException(errors.toString(StandardCharsets.UTF_8));
             }
-            loader = new URLClassLoader(new URL[] {folder.toUri().toURL()}, Library.class.getClassLoader());
+            loader = new URLClassLoader(new URL[] {folder.toUri().toURL()}, Library.class.getClassLoader()) {
+                // The inherited method would close the parent's jars with this loader, under other batches.
+                @Override
+                public InputStream getResourceAsStream(String name) {
+                    InputStream inherited = getParent().getResourceAsStream(name);
+                    return inherited != null ? inherited : super.getResourceAsStream(name);
+                }
+            };
             Class<?> type = loader.loadClass("Programs");
             run = type.getMethod("run", int.class, long.class, long.class);
             kernel = type.getMethod("kernel", int.class, long[].class, long[].class, long[].class);
