@@ -27,6 +27,9 @@ public final class IrModule {
     /** The most bytes of constant shared arrays in a kernel that has more than every device allows variables, or 0. */
     public long largestShared;
 
+    /** Whether an index may be the reason for an array to stay in memory, so that its line is worth noting. */
+    public boolean hasLocalArrays;
+
     public IrModule(boolean allowsLargeVariables) {
         this.allowsLargeVariables = allowsLargeVariables;
     }

@@ -89,7 +89,7 @@ public final class Block {
         all.spend(steps);
     }
 
-    Stack stack() {
+    FunctionWriter stack() {
         return all.stack;
     }
 

@@ -33,7 +33,7 @@ public final class Blocks {
     /** The types of small local arrays that had better be lists everywhere, since they merge with lists. */
     public final Set<ClassDesc> mixedForms = new HashSet<>();
 
-    final Stack stack;
+    final FunctionWriter stack;
     final Plan plan;
     private final LongConsumer work;
     private final TreeMap<Position, Block> blocks = new TreeMap<>();
@@ -42,7 +42,7 @@ public final class Blocks {
     private long spent;
 
     /** Takes a counter of steps, which throws when there have been too many. */
-    public Blocks(Stack stack, Plan plan, LongConsumer work) {
+    public Blocks(FunctionWriter stack, Plan plan, LongConsumer work) {
         this.plan = plan;
         this.stack = stack;
         this.work = work;

@@ -290,7 +290,7 @@ final class ArrayOps {
         }
         IrType element = code.program.storage(array.innermost()).form();
         Operand address = ir.address(element, array.address(), code.arithmetic.toLong(offset));
-        if (code.program.hasLocalArrays && offset.integer() == null) {
+        if (code.program.module.hasLocalArrays && offset.integer() == null) {
             ir.annotate(code.place().inUsersCode().position());
         }
         return address;

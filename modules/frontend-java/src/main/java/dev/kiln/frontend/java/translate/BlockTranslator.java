@@ -408,8 +408,8 @@ final class BlockTranslator {
             case GOTO, GOTO_W -> Constant.TRUE;
             case IFNULL -> types.isNull(pop());
             case IFNONNULL -> arithmetic.not(types.isNull(pop()));
-            case IF_ACMPEQ -> objects.same(pop(), pop());
-            case IF_ACMPNE -> arithmetic.not(objects.same(pop(), pop()));
+            case IF_ACMPEQ -> new Equality(this).same(pop(), pop());
+            case IF_ACMPNE -> arithmetic.not(new Equality(this).same(pop(), pop()));
             default -> {
                 Operand right = Relation.isWithZero(branch)
                         ? Constant.i32(0)

@@ -16,6 +16,7 @@ import dev.kiln.frontend.java.specialize.Copy;
 import dev.kiln.frontend.java.specialize.Effects;
 import dev.kiln.frontend.java.state.Activation;
 import dev.kiln.frontend.java.state.Block;
+import dev.kiln.frontend.java.state.FunctionWriter;
 import dev.kiln.frontend.java.state.State;
 import dev.kiln.frontend.java.value.Aggregate;
 import dev.kiln.frontend.java.value.ArrayValue;
@@ -75,7 +76,7 @@ final class Calls {
         } else if (called.name().equals("makeConcatWithConstants")) {
             code.push(new Throws(code).concatenation(arguments));
         } else if (called.is(Operands.RECORD_METHODS, "equals")) {
-            code.objects.recordEquals(arguments.get(0), arguments.get(1));
+            new Equality(code).recordEquals(arguments.get(0), arguments.get(1));
         } else if (called.owner().equals(Operands.RECORD_METHODS)) {
             // The user did not write this method, so the error is at its call.
             Place call = Objects.requireNonNullElse(code.here.call.place(), code.place());

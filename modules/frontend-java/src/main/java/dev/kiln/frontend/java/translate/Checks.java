@@ -11,6 +11,7 @@ import dev.kiln.frontend.java.ir.Operations.Binary;
 import dev.kiln.frontend.java.ir.Operations.IntTest;
 import dev.kiln.frontend.java.specialize.Plan;
 import dev.kiln.frontend.java.state.Block;
+import dev.kiln.frontend.java.state.FunctionWriter;
 import dev.kiln.frontend.java.value.Arithmetic;
 import dev.kiln.frontend.java.value.Scalar;
 import dev.kiln.frontend.java.value.Type;

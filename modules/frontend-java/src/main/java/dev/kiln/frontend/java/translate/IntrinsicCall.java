@@ -182,7 +182,7 @@ final class IntrinsicCall implements CallSite {
 
     @Override
     public Operand same(Value left, Value right) {
-        return code.objects.same(left, right);
+        return new Equality(code).same(left, right);
     }
 
     @Override

@@ -12,6 +12,7 @@ import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.frontend.java.refusal.Refusals;
 import dev.kiln.frontend.java.specialize.Copy;
 import dev.kiln.frontend.java.specialize.Effects;
+import dev.kiln.frontend.java.state.FunctionWriter;
 import dev.kiln.frontend.java.value.ArrayValue;
 import dev.kiln.frontend.java.value.Placeholder;
 import dev.kiln.frontend.java.value.Value;

@@ -10,6 +10,7 @@ import dev.kiln.frontend.java.specialize.Plan;
 import dev.kiln.frontend.java.state.Activation;
 import dev.kiln.frontend.java.state.Block;
 import dev.kiln.frontend.java.state.Blocks;
+import dev.kiln.frontend.java.state.FunctionWriter;
 import dev.kiln.frontend.java.state.Position;
 import dev.kiln.frontend.java.state.State;
 import dev.kiln.frontend.java.value.Placeholder;
@@ -34,7 +35,7 @@ final class MethodTranslator {
     MethodTranslator(KernelUnit unit, Call call) {
         this.unit = unit;
         root = new Activation(call, Position.ROOT, null);
-        writer = new FunctionWriter(unit.program, call.key(), effects, call.caller() == null);
+        writer = new FunctionWriter(unit.program.module, call.key(), effects, call.caller() == null);
         blocks = new Blocks(writer, unit.plan, unit.program::spend);
     }
 
@@ -68,7 +69,9 @@ final class MethodTranslator {
         if (effects.convergent || unit.plan.waiting() != Plan.Waiting.NONE) {
             blocks.markLoopEnds();
         }
-        return writer.write(blocks.finish(), result);
+        Copy copy = writer.write(blocks.finish(), result);
+        unit.program.checkSize();
+        return copy;
     }
 
     private void translate(Block block) {

@@ -65,9 +65,6 @@ public final class Program {
     private final Map<String, Diagnostic> warnings = new LinkedHashMap<>();
     private final Map<String, ArrayValue> characters = new HashMap<>();
 
-    /** Whether an index may be the reason for an array to stay in memory, so that its line is worth noting. */
-    boolean hasLocalArrays;
-
     private long steps;
     private int refusals;
 

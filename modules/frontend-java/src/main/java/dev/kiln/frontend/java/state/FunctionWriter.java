@@ -1,4 +1,4 @@
-package dev.kiln.frontend.java.translate;
+package dev.kiln.frontend.java.state;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,15 +7,13 @@ import dev.kiln.frontend.java.bytecode.Place;
 import dev.kiln.frontend.java.ir.Builder;
 import dev.kiln.frontend.java.ir.Constant;
 import dev.kiln.frontend.java.ir.Function;
+import dev.kiln.frontend.java.ir.IrModule;
 import dev.kiln.frontend.java.ir.Label;
 import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.frontend.java.ir.Register;
 import dev.kiln.frontend.java.specialize.Copy;
 import dev.kiln.frontend.java.specialize.Effects;
 import dev.kiln.frontend.java.specialize.Key;
-import dev.kiln.frontend.java.state.Block;
-import dev.kiln.frontend.java.state.Blocks;
-import dev.kiln.frontend.java.state.Stack;
 import dev.kiln.frontend.java.value.Type;
 import dev.kiln.target.portable.IrAttributes;
 import dev.kiln.target.portable.IrType;
@@ -30,17 +28,17 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a method's blocks together as a function: its stack memory first, and last the ways out that they share. */
-final class FunctionWriter implements Stack {
-    static final Label ENTRY = new Label("entry");
+public final class FunctionWriter {
+    public static final Label ENTRY = new Label("entry");
 
     /** Where the thread that claimed the fault record fills it. */
-    static final Label RECORD = new Label("record");
+    public static final Label RECORD = new Label("record");
 
-    static final Label FAILED = new Label("failed");
-    static final Label EXIT = new Label("exit");
+    public static final Label FAILED = new Label("failed");
+    public static final Label EXIT = new Label("exit");
 
     /** The address of the fault record, which is the last parameter of a function that can fail. */
-    static final Register FAULT = new Register(IrType.Scalar.PTR, "fault");
+    public static final Register FAULT = new Register(IrType.Scalar.PTR, "fault");
 
     /** Calls are slow on a GPU. Above this weight LLVM decides, which keeps the code linear in the source. */
     private static final int ALWAYS_INLINE_WEIGHT = 400;
@@ -51,7 +49,7 @@ final class FunctionWriter implements Stack {
     /** The sine of a huge angle is rare, and unrolled at each call its loops would take most of the compile. */
     private static final ClassDesc RARELY_RUN = ClassDesc.of("java.lang.FdLibm$KernelRemPio2");
 
-    private final Program program;
+    private final IrModule module;
     private final Key key;
     private final Effects effects;
     private final boolean kernel;
@@ -60,47 +58,47 @@ final class FunctionWriter implements Stack {
     private final Map<Operand, Place> arrays = new HashMap<>();
     private final Builder out = new Builder(ENTRY);
 
-    FunctionWriter(Program program, Key key, Effects effects, boolean kernel) {
-        this.program = program;
+    public FunctionWriter(IrModule module, Key key, Effects effects, boolean kernel) {
+        this.module = module;
         this.key = key;
         this.effects = effects;
         this.kernel = kernel;
-        name = program.module.privateName(key.method.stableName());
+        name = module.privateName(key.method.stableName());
     }
 
     /** Returns the address of memory on the stack. A block that is translated again asks for the same name again. */
-    Register stackSlot(String slotName, IrType type) {
+    public Register stackSlot(String slotName, IrType type) {
         var address = new Register(IrType.Scalar.PTR, slotName);
         stack.put(address, type);
         return address;
     }
 
     /** Returns the memory of an array that the user's code makes at a place, which a warning names if it stays there. */
-    Register stackSlot(String slotName, IrType type, Place place) {
+    public Register stackSlot(String slotName, IrType type, Place place) {
         Register address = stackSlot(slotName, type);
         if (!Library.isMathAlgorithm(place.method().owner.type)) {
             arrays.put(address, place.inUsersCode());
-            program.hasLocalArrays = true;
+            module.hasLocalArrays = true;
         }
         return address;
     }
 
-    @Override
-    public IrType.@Nullable Array arrayAt(Operand address) {
+    /** Returns the type of the local array that starts at an address, or null if that is not known to be one. */
+    IrType.@Nullable Array arrayAt(Operand address) {
         return arrays.containsKey(address) ? (IrType.Array) stack.get((Register) address) : null;
     }
 
-    @Override
-    public Register arrayLike(Operand model, int number) {
+    /** Returns the address of memory like another local array's. The same number gives the same memory. */
+    Register arrayLike(Operand model, int number) {
         return stackSlot("array" + number, requireNonNull(arrayAt(model)), requireNonNull(arrays.get(model)));
     }
 
     /** Returns the address of a counter that all the function's loops share. */
-    Register roundCounter() {
+    public Register roundCounter() {
         return stackSlot(ROUNDS.name(), IrType.Scalar.I32);
     }
 
-    Copy write(Collection<Block> blocks, @Nullable Type result) {
+    public Copy write(Collection<Block> blocks, @Nullable Type result) {
         for (var slot : stack.entrySet()) {
             out.allocate(slot.getKey(), slot.getValue());
             Place place = arrays.get(slot.getKey());
@@ -128,7 +126,7 @@ final class FunctionWriter implements Stack {
         IrType returned = writeExit(parts, returns);
         var function = new Function(name, returned, out);
         describe(function, weight);
-        program.add(function);
+        module.add(function);
         return new Copy(key, function.callee(), effects, result, knownParts(parts.size(), returns), weight);
     }
 
