@@ -33,7 +33,7 @@ final class Votes {
 
     /** Makes a variable, and leaves the builder just after it. */
     LLVMValueRef variable(LLVMTypeRef type) {
-        return LLVMBuildAlloca(ir.before(LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(kernel))), type, "");
+        return ir.variable(kernel, type);
     }
 
     LLVMValueRef ballot(LLVMValueRef lanes, LLVMValueRef vote) {

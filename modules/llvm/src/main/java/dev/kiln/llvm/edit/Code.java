@@ -36,6 +36,17 @@ public final class Code {
         return all;
     }
 
+    /** Returns the allocas of a function's entry block. */
+    public static List<LLVMValueRef> stackSlots(LLVMValueRef function) {
+        List<LLVMValueRef> slots = new ArrayList<>();
+        for (LLVMValueRef instruction : instructions(LLVMGetEntryBasicBlock(function))) {
+            if (is(instruction, LLVMAlloca)) {
+                slots.add(instruction);
+            }
+        }
+        return slots;
+    }
+
     public static List<LLVMBasicBlockRef> successors(LLVMBasicBlockRef block) {
         List<LLVMBasicBlockRef> all = new ArrayList<>();
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);

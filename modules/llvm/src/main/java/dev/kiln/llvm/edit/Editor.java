@@ -68,6 +68,11 @@ public final class Editor implements AutoCloseable {
         return builder;
     }
 
+    /** Returns a new variable on a function's stack, and leaves the builder just after it. */
+    public LLVMValueRef variable(LLVMValueRef function, LLVMTypeRef type) {
+        return LLVMBuildAlloca(before(LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function))), type, "");
+    }
+
     public LLVMValueRef call(LLVMValueRef function, List<LLVMValueRef> arguments) {
         return Ir.call(builder, LLVMGlobalGetValueType(function), function, arguments);
     }

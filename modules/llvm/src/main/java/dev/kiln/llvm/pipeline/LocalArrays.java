@@ -2,12 +2,10 @@ package dev.kiln.llvm.pipeline;
 
 import static org.bytedeco.llvm.global.LLVM.LLVMABISizeOfType;
 import static org.bytedeco.llvm.global.LLVM.LLVMAddrSpaceCast;
-import static org.bytedeco.llvm.global.LLVM.LLVMAlloca;
 import static org.bytedeco.llvm.global.LLVM.LLVMCall;
 import static org.bytedeco.llvm.global.LLVM.LLVMFreeze;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetAllocatedType;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetElementPtr;
-import static org.bytedeco.llvm.global.LLVM.LLVMGetEntryBasicBlock;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetInstructionOpcode;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetMDKindIDInContext;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetMetadata;
@@ -67,7 +65,7 @@ final class LocalArrays {
         this.module = module;
         annotation = LLVMGetMDKindIDInContext(LLVMGetModuleContext(module), ANNOTATION, ANNOTATION.length());
         for (LLVMValueRef function : Ir.definedFunctions(module)) {
-            for (LLVMValueRef slot : slotsOf(function)) {
+            for (LLVMValueRef slot : Code.stackSlots(function)) {
                 String place = placeOf(slot);
                 if (place != null) {
                     Ir.setName(slot, NAME + places.size() + ".at");
@@ -88,16 +86,6 @@ final class LocalArrays {
                 LLVMSetMetadata(user, annotation, note);
             }
         }
-    }
-
-    private static List<LLVMValueRef> slotsOf(LLVMValueRef function) {
-        List<LLVMValueRef> slots = new ArrayList<>();
-        for (LLVMValueRef instruction : Code.instructions(LLVMGetEntryBasicBlock(function))) {
-            if (Code.is(instruction, LLVMAlloca)) {
-                slots.add(instruction);
-            }
-        }
-        return slots;
     }
 
     private @Nullable String placeOf(LLVMValueRef instruction) {
@@ -124,7 +112,7 @@ final class LocalArrays {
                 continue;
             }
             stack += function.equals(kernel) ? 0 : CALL_BYTES;
-            for (LLVMValueRef slot : slotsOf(function)) {
+            for (LLVMValueRef slot : Code.stackSlots(function)) {
                 long bytes = LLVMABISizeOfType(LLVMGetModuleDataLayout(module), LLVMGetAllocatedType(slot));
                 stack += Code.alignUp(bytes, STACK_ALIGNMENT) + STACK_ALIGNMENT;
                 String name = Ir.name(slot);

@@ -56,8 +56,7 @@ final class FailureFlags {
     }
 
     private static void demote(Editor ir, LLVMValueRef phi, LLVMBasicBlockRef next) {
-        LLVMValueRef top = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(Ir.parent(phi)));
-        LLVMValueRef variable = LLVMBuildAlloca(ir.before(top), LLVMTypeOf(phi), "");
+        LLVMValueRef variable = ir.variable(Ir.parent(phi), LLVMTypeOf(phi));
         for (int i = 0; i < LLVMCountIncoming(phi); i++) {
             ir.before(LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(phi, i)));
             LLVMBuildStore(ir.builder, LLVMGetIncomingValue(phi, i), variable);

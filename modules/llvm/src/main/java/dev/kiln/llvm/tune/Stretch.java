@@ -114,8 +114,7 @@ final class Stretch {
                         Code.is(user, LLVMPHI) ? LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(user, i)) : user;
                 if (LLVMGetOperand(user, i).equals(member) && !blocks.contains(LLVMGetInstructionParent(place))) {
                     if (variable == null) {
-                        LLVMValueRef top = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(Ir.parent(member)));
-                        variable = LLVMBuildAlloca(ir.before(top), type, "");
+                        variable = ir.variable(Ir.parent(member), type);
                         LLVMBuildStore(ir.before(LLVMGetNextInstruction(member)), member, variable);
                         LLVMBuildStore(ir.before(LLVMGetNextInstruction(copy)), copy, variable);
                     }

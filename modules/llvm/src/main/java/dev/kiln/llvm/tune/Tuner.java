@@ -56,10 +56,9 @@ public final class Tuner {
     /** Returns the arrays on a function's stack. */
     static List<LLVMValueRef> arraysOf(LLVMValueRef function) {
         List<LLVMValueRef> arrays = new ArrayList<>();
-        for (LLVMValueRef instruction : Code.instructions(LLVMGetEntryBasicBlock(function))) {
-            if (Code.is(instruction, LLVMAlloca)
-                    && LLVMGetTypeKind(LLVMGetAllocatedType(instruction)) == LLVMArrayTypeKind) {
-                arrays.add(instruction);
+        for (LLVMValueRef slot : Code.stackSlots(function)) {
+            if (LLVMGetTypeKind(LLVMGetAllocatedType(slot)) == LLVMArrayTypeKind) {
+                arrays.add(slot);
             }
         }
         return arrays;

@@ -200,4 +200,27 @@ class ViewsTest extends OnDevice {
         }
         assertThat(image.toArray(Pixel.class)).isEqualTo(pixels);
     }
+
+    @Test
+    void eachTypeHasShapedViewsOfItsOwnElements() {
+        Buffer bytes = own(device.upload(new byte[] {0, 1, 2, 3, 4, 5}));
+        Buffer shorts = own(device.upload(new short[] {0, 1, 2, 3, 4, 5}));
+        Buffer longs = own(device.upload(new long[] {0, 1, 2, 3, 4, 5}));
+        Buffer floats = own(device.upload(new float[] {0, 1, 2, 3, 4, 5}));
+        Buffer doubles = own(device.upload(new double[] {0, 1, 2, 3, 4, 5}));
+        Buffer halves = own(device.upload(ElementType.F16, new float[] {0, 1, 2, 3, 4, 5}));
+        double[] fifth = {
+            bytes.reshape(2, 3).bytes2D().get(1, 1),
+            bytes.reshape(3, 1, 2).bytes3D().get(2, 0, 0),
+            shorts.reshape(2, 3).shorts2D().get(1, 1),
+            shorts.reshape(3, 1, 2).shorts3D().get(2, 0, 0),
+            (double) longs.reshape(2, 3).longs2D().get(1, 1),
+            (double) longs.reshape(3, 1, 2).longs3D().get(2, 0, 0),
+            floats.reshape(3, 1, 2).floats3D().get(2, 0, 0),
+            doubles.reshape(2, 3).doubles2D().get(1, 1),
+            doubles.reshape(3, 1, 2).doubles3D().get(2, 0, 0),
+            halves.reshape(3, 1, 2).records3D(Half.class).get(2, 0, 0).toFloat()
+        };
+        assertThat(fifth).containsOnly(4);
+    }
 }

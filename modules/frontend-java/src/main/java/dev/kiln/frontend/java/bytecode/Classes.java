@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -118,6 +119,11 @@ public final class Classes implements AutoCloseable {
             }
         }
         return found;
+    }
+
+    /** Returns the names of the constants of an enum that has been found. */
+    public List<String> enumConstants(ClassDesc enumeration) {
+        return Objects.requireNonNull(find(enumeration)).enumConstants();
     }
 
     /** Resolves a method as the JVM does: a class wins over an interface, and an interface over those it extends. */

@@ -19,6 +19,8 @@ public final class ControlFlow {
     /** The index of each loop's last backward jump, by that of its first instruction. */
     private final Map<Integer, Integer> loopEnds = new HashMap<>();
 
+    private @Nullable Map<Integer, Integer> longerLoops;
+
     ControlFlow(Code code) {
         this.code = code;
         for (int i = 0; i < code.size(); i++) {
@@ -83,7 +85,14 @@ public final class ControlFlow {
      * Returns, by first instruction, the last of each loop that the source carries on past its last backward jump. That
      * is so where the body ends in {@code if (found) { ...; break; }}, for javac then has the test start the next round.
      */
-    public Map<Integer, Integer> longerLoops() {
+    public synchronized Map<Integer, Integer> longerLoops() {
+        if (longerLoops == null) {
+            longerLoops = findLongerLoops();
+        }
+        return longerLoops;
+    }
+
+    private Map<Integer, Integer> findLongerLoops() {
         Map<Integer, Integer> longer = new TreeMap<>();
         loopEnds.forEach((header, end) -> {
             int exit = exitOfTest(header, end);

@@ -73,13 +73,12 @@ public record Lambda(ClassDesc type, String name, int kind, MethodRef implementa
         return markers;
     }
 
-    /** Returns whether the first of the values that it passes is the receiver. */
-    public boolean hasReceiver() {
-        return kind != MethodHandleInfo.REF_invokeStatic && kind != MethodHandleInfo.REF_newInvokeSpecial;
-    }
-
-    /** Returns how many values it passes. */
-    public int arity() {
-        return implementation.type().parameterCount() + (hasReceiver() ? 1 : 0);
+    /** Returns the types of the values that it passes: any receiver, and then the implementation's parameters. */
+    public List<ClassDesc> parameters() {
+        List<ClassDesc> parameters = new ArrayList<>(implementation.type().parameterList());
+        if (kind != MethodHandleInfo.REF_invokeStatic && kind != MethodHandleInfo.REF_newInvokeSpecial) {
+            parameters.addFirst(implementation.owner());
+        }
+        return parameters;
     }
 }

@@ -1,7 +1,6 @@
 package dev.kiln.frontend.java.entry;
 
 import dev.kiln.frontend.java.bytecode.Classes;
-import dev.kiln.frontend.java.bytecode.FieldInfo;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
 import dev.kiln.frontend.java.bytecode.Primitives;
 import dev.kiln.frontend.java.value.Type;
@@ -81,11 +80,8 @@ public final class FixedLiterals {
     private ValueShape fix(ValueShape shape, String constant, int step) throws UnfitArgument {
         List<String> path = pathOf(constant);
         if (shape.kind() == Kind.OBJECT) {
-            List<String> names = new ArrayList<>();
-            for (FieldInfo field :
-                    types.fields(ClassDesc.ofDescriptor(shape.words().getFirst()))) {
-                names.add(field.name);
-            }
+            List<String> names =
+                    types.fieldNames(ClassDesc.ofDescriptor(shape.words().getFirst()));
             int field = step < path.size() ? names.indexOf(path.get(step)) : -1;
             if (field < 0) {
                 throw unfit(constant, "Name a field of " + String.join(".", path.subList(0, step)) + ": " + names);
@@ -120,7 +116,7 @@ public final class FixedLiterals {
                 case DOUBLE -> Double.doubleToRawLongBits(Double.parseDouble(literal));
                 default ->
                     type.is(Type.Kind.ENUM)
-                            ? choose(classes.lineage(type.symbol).getFirst().enumConstants(), literal, constant)
+                            ? choose(classes.enumConstants(type.symbol), literal, constant)
                             : Integer.parseInt(literal);
             };
         } catch (NumberFormatException | IndexOutOfBoundsException _) {

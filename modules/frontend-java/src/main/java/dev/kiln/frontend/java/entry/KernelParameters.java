@@ -1,6 +1,5 @@
 package dev.kiln.frontend.java.entry;
 
-import dev.kiln.frontend.java.bytecode.ClassInfo;
 import dev.kiln.frontend.java.bytecode.Classes;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
 import dev.kiln.frontend.java.bytecode.Names;
@@ -108,8 +107,7 @@ public final class KernelParameters {
 
     private List<Integer> enumSizes(Type type) {
         if (type.is(Type.Kind.ENUM)) {
-            ClassInfo info = classes.lineage(type.symbol).getFirst();
-            return List.of(info.enumConstants().size());
+            return List.of(classes.enumConstants(type.symbol).size());
         }
         List<Integer> sizes = new ArrayList<>(type.isNumber() ? List.of(-1) : List.of());
         for (Type member : type.members) {

@@ -93,7 +93,7 @@ public final class DataValues {
                 throw new Unfit("an object that holds itself, which cannot dissolve into its fields");
             }
             try {
-                if (open.size() > Unfit.MAX_DEPTH) {
+                if (open.size() > Type.MAX_DEPTH) {
                     throw Unfit.tooLarge();
                 }
                 value = convert(datum);
@@ -176,7 +176,7 @@ public final class DataValues {
         long size = 1;
         for (Value part : parts) {
             size += part.type().size;
-            if (size > Unfit.MAX_VALUES || part.type().depth >= Unfit.MAX_DEPTH) {
+            if (size > Type.MAX_SIZE || part.type().depth >= Type.MAX_DEPTH) {
                 throw Unfit.tooLarge();
             }
         }

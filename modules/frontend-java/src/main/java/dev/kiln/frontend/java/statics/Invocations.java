@@ -100,8 +100,7 @@ final class Invocations {
     /** Does what the class that the JVM makes for a lambda would: it boxes and unboxes, and calls. */
     private Object forward(Datum lambda, Lambda code, MethodRef called, List<Object> given) {
         MethodRef body = code.implementation();
-        List<ClassDesc> parameters = new ArrayList<>(body.type().parameterList());
-        parameters.addAll(0, code.hasReceiver() ? List.of(body.owner()) : List.of());
+        List<ClassDesc> parameters = code.parameters();
         List<Object> arguments = new ArrayList<>(List.of(lambda.elements));
         for (int i = 1; i < given.size(); i++) {
             arguments.add(adapt(given.get(i), called.type().parameterType(i - 1), parameters.get(arguments.size())));

@@ -11,6 +11,7 @@ import dev.kiln.frontend.java.bytecode.Names;
 import dev.kiln.frontend.java.bytecode.Primitives;
 import dev.kiln.frontend.java.linkage.JdkMethods;
 import dev.kiln.frontend.java.value.Token;
+import dev.kiln.frontend.java.value.Type;
 import dev.kiln.target.KilnException;
 import dev.kiln.target.internal.LiveClass;
 import dev.kiln.target.internal.LiveLambda;
@@ -86,7 +87,7 @@ final class LiveFields {
         }
         Datum datum = copies.get(value);
         if (datum == null) {
-            if (depth > Unfit.MAX_DEPTH) {
+            if (depth > Type.MAX_DEPTH) {
                 throw Unfit.tooLarge();
             }
             datum = empty(value);

@@ -1,13 +1,11 @@
 package dev.kiln.frontend.java.statics;
 
+import dev.kiln.frontend.java.value.Type;
 import org.jspecify.annotations.Nullable;
 
 /** A field holds something that cannot be copied into a kernel. */
 public final class Unfit extends RuntimeException {
     private static final long serialVersionUID = 1;
-
-    static final int MAX_DEPTH = 190;
-    static final int MAX_VALUES = 4096;
 
     /** What it holds and why that will not do, or null if its value is unknown. */
     public final @Nullable String holds;
@@ -22,7 +20,8 @@ public final class Unfit extends RuntimeException {
     }
 
     static Unfit tooLarge() {
-        return new Unfit("more than " + MAX_VALUES + " values outside tables of numbers and plain records, or objects"
-                + " nested more than " + MAX_DEPTH + " deep");
+        return new Unfit(
+                "more than " + Type.MAX_SIZE + " values outside tables of numbers and plain records, or objects"
+                        + " nested more than " + Type.MAX_DEPTH + " deep");
     }
 }

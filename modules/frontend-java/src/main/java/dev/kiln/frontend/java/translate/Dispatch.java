@@ -90,14 +90,17 @@ final class Dispatch {
             return;
         }
         MethodInfo declared = Library.isJdk(called.owner()) ? null : program.classes.method(called);
-        if (called.isConstructor() && !receiver.is(Type.Kind.MESSAGE)) {
-            construct(called, with(receiver, arguments));
-        } else if ((exact && !called.isConstructor()) || (declared != null && declared.is(ClassFile.ACC_PRIVATE))) {
-            call(called, program.hierarchy.select(called), with(receiver, arguments));
+        List<Value> checked = with(receiver, arguments);
+        if (receiver.is(Type.Kind.MESSAGE)) {
+            callOn(called, checked);
+        } else if (called.isConstructor()) {
+            construct(called, checked);
+        } else if (exact || (declared != null && declared.is(ClassFile.ACC_PRIVATE))) {
+            call(called, program.hierarchy.select(called), checked);
         } else if (receiver instanceof Choice choice) {
-            callOnChoice(called, choice, arguments);
+            callOnChoice(called, choice, checked);
         } else {
-            callOn(called, with(receiver, arguments));
+            callOn(called, checked);
         }
     }
 
@@ -153,7 +156,7 @@ final class Dispatch {
         } else if (receiver.is(Type.Kind.ENUM)
                 && called.name().equals("name")
                 && called.type().parameterCount() == 0) {
-            List<String> names = program.classes.lineage(actual).getFirst().enumConstants();
+            List<String> names = program.classes.enumConstants(actual);
             code.forEachValue(
                     (Scalar) receiver, names.size(), i -> code.calls.deliver(Value.text(names.get(i)), results));
         } else if (receiver.is(Type.Kind.ENUM)) {
@@ -221,8 +224,7 @@ final class Dispatch {
     private void callLambda(Aggregate lambda, MethodRef called, List<Value> given) {
         Lambda body = lambda.code();
         MethodRef implementation = body.implementation();
-        List<ClassDesc> parameters = new ArrayList<>(implementation.type().parameterList());
-        parameters.addAll(0, body.hasReceiver() ? List.of(implementation.owner()) : List.of());
+        List<ClassDesc> parameters = body.parameters();
         List<Value> arguments = new ArrayList<>(lambda.fields());
         for (int i = 0; i < given.size(); i++) {
             arguments.add(

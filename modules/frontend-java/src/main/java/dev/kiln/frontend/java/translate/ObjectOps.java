@@ -30,9 +30,6 @@ import java.util.Objects;
  * value when its constructor ends, unless the kernel compares objects of its class with {@code ==}.
  */
 final class ObjectOps {
-    private static final int MAX_VALUES = 4096;
-    private static final int MAX_NESTING = 190;
-
     private final BlockTranslator code;
     private final Program program;
 
@@ -100,7 +97,7 @@ final class ObjectOps {
     }
 
     Value limited(Value value) {
-        if (value.type().size <= MAX_VALUES && value.type().depth <= MAX_NESTING) {
+        if (value.type().size <= Type.MAX_SIZE && value.type().depth <= Type.MAX_DEPTH) {
             return value;
         }
         Call call = code.here.call;
@@ -111,7 +108,7 @@ final class ObjectOps {
         }
         String problem = call.isRecursive()
                 ? Refusals.recursion(call.key().method)
-                : Refusals.objectSize(MAX_VALUES, MAX_NESTING);
+                : Refusals.objectSize(Type.MAX_SIZE, Type.MAX_DEPTH);
         code.method.unit.copies.giveUp(place, problem);
         return Placeholder.REFUSED;
     }

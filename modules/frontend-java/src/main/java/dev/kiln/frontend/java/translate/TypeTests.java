@@ -213,8 +213,7 @@ final class TypeTests {
         if (!option.is(Type.Kind.ENUM) || (constant != null && !constant.owner().equals(actual))) {
             return Constant.of(constant == null && option.equals(Value.text(name)));
         }
-        int ordinal =
-                code.program.classes.lineage(actual).getFirst().enumConstants().indexOf(name);
+        int ordinal = code.program.classes.enumConstants(actual).indexOf(name);
         return arithmetic.compare(Relation.EQ, (Scalar) option, ordinal);
     }
 

@@ -7,6 +7,7 @@ import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_void;
 
 import dev.kiln.frontend.java.bytecode.Primitives;
+import dev.kiln.target.internal.Dissection;
 import dev.kiln.target.portable.IrType;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
@@ -49,6 +50,11 @@ public final class Type {
         /** The type of a {@link Placeholder}, and of a class that a kernel cannot use. */
         NONE
     }
+
+    /** The limits on the {@link #size} and the {@link #depth} of an object, wherever it is made. */
+    public static final int MAX_SIZE = 4096;
+
+    public static final int MAX_DEPTH = Dissection.MAX_DEPTH;
 
     /** The detail of a type that needs none. */
     static final Object PLAIN = false;

@@ -57,10 +57,10 @@ public final class Types {
         return Storage.fitsBuffer(of(record)) ? Type.view(RECORD_VIEW, of(record)) : Type.NONE;
     }
 
-    /** Returns the names of a record's fields, in the order of its type's members. */
-    public List<String> fieldNames(Type record) {
+    /** Returns the names of a class's instance fields, in the order of {@link #fields}. */
+    public List<String> fieldNames(ClassDesc type) {
         List<String> names = new ArrayList<>();
-        for (FieldInfo field : fields(record.symbol)) {
+        for (FieldInfo field : fields(type)) {
             names.add(field.name);
         }
         return names;
