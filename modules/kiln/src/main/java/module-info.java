@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module dev.kiln {
     requires static transitive org.jspecify;
     requires transitive dev.kiln.compiler;
+    requires transitive dev.kiln.parallel;
     requires transitive dev.kiln.runtime;
     requires org.slf4j;
 

@@ -13,12 +13,13 @@ final class Layout {
     static final String RUNTIME = "dev.kiln.runtime";
     static final String HOST = "dev.kiln.host";
     static final String CUDA = "dev.kiln.cuda";
+    static final String PARALLEL = "dev.kiln.parallel";
     static final String ENTRY = "dev.kiln";
 
     private static final String OBJECTS = "dev.kiln.object.common";
     private static final String NVIDIA = "dev.kiln.object.nvidia";
     private static final String AMD = "dev.kiln.object.amd";
-    private static final Set<String> PUBLIC_API = Set.of(SPI, GPU, COMPILER, RUNTIME, ENTRY);
+    private static final Set<String> PUBLIC_API = Set.of(SPI, GPU, COMPILER, RUNTIME, PARALLEL, ENTRY);
 
     static final Set<String> CORE = Set.of(SPI, GPU, LLVM, COMPILER, RUNTIME);
     static final Set<String> PROGRAMS = Set.of("dev.kiln.cli", "dev.kiln.examples");
@@ -32,6 +33,7 @@ final class Layout {
             Map.entry(LLVM, Set.of(SPI)),
             Map.entry(COMPILER, Set.of(SPI)),
             Map.entry(RUNTIME, Set.of(SPI, GPU)),
+            Map.entry(PARALLEL, Set.of(SPI, GPU, RUNTIME)),
             Map.entry("dev.kiln.natives", Set.of(SPI)),
             Map.entry("dev.kiln.nvptx", Set.of(SPI, LLVM, NVIDIA)),
             Map.entry("dev.kiln.rocdl", Set.of(SPI, LLVM, AMD)),
