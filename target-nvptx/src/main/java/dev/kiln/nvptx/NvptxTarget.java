@@ -151,9 +151,10 @@ public final class NvptxTarget extends LlvmTarget {
 
     @Override
     protected String portableDefinitions(TargetAttribute attribute) {
-        return NvptxAttributes.chip(attribute).number() >= FIRST_WITH_DOT
-                ? PortableDefinitions.WITH_DOT
-                : PortableDefinitions.IR;
+        int chip = NvptxAttributes.chip(attribute).number();
+        return chip >= VOLTA
+                ? PortableDefinitions.WITH_MATCH
+                : chip >= FIRST_WITH_DOT ? PortableDefinitions.WITH_DOT : PortableDefinitions.IR;
     }
 
     @Override

@@ -65,6 +65,27 @@ final class PortableDefinitions {
             }
             """;
 
+    private static final String WARP_BARRIER = """
+            declare i64 @kiln.lanes() convergent
+
+            define void @kiln.subgroup_barrier() {
+              %lanes = call i64 @kiln.lanes()
+              %members = trunc i64 %lanes to i32
+              call void @llvm.nvvm.bar.warp.sync(i32 %members)
+              ret void
+            }
+            """;
+
+    private static final String MATCH = """
+            define i64 @kiln.NAME(TYPE %value) {
+              %lanes = call i64 @kiln.lanes()
+              %members = trunc i64 %lanes to i32
+              %peers = call i32 @llvm.nvvm.match.any.sync.TYPE(i32 %members, TYPE %value)
+              %wide = zext i32 %peers to i64
+              ret i64 %wide
+            }
+            """;
+
     static final String IR = indices("thread_id", "tid")
             + indices("block_id", "ctaid")
             + indices("block_dim", "ntid")
@@ -72,6 +93,7 @@ final class PortableDefinitions {
             + index("lane_id", "laneid")
             + SUBGROUP
             + Warps.OPERATIONS
+            + WARP_BARRIER
             + shuffle("up", "sub")
             + shuffle("down", "add")
             + shuffle("xor", "xor");
@@ -83,7 +105,13 @@ final class PortableDefinitions {
             }
             """;
 
+    static final String WITH_MATCH = WITH_DOT + match("match", "i32") + match("match.i64", "i64");
+
     private PortableDefinitions() {}
+
+    private static String match(String name, String type) {
+        return MATCH.replace("NAME", name).replace("TYPE", type);
+    }
 
     private static String indices(String name, String register) {
         return index(name + ".x", register + ".x")

@@ -116,8 +116,9 @@ final class Warps {
         for (String name : module.undefinedSymbols()) {
             Overload overload = Operation.find(name);
             if (overload != null && overload.operation().has(Effect.SPANS_LANES)) {
-                masked |= overload.hasExpansion();
-                unmasked |= !overload.hasExpansion();
+                boolean bound = overload.hasExpansion() && overload.operation() != Operation.LANES;
+                masked |= bound;
+                unmasked |= !bound;
             }
         }
         if (unmasked) {

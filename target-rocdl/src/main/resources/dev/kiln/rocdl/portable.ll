@@ -101,6 +101,15 @@ define i64 @kiln.ballot(i1 %vote) {
   ret i64 %mask
 }
 
+; A wave's lanes run in step, so only the compiler has to be stopped. The ballot brings the lanes together.
+define void @kiln.subgroup_barrier() {
+  %lanes = call i64 @kiln.ballot(i1 true)
+  fence syncscope("wavefront") release
+  call void @llvm.amdgcn.wave.barrier()
+  fence syncscope("wavefront") acquire
+  ret void
+}
+
 ; The last wave of a block may be short, so a lane exists only if it is running.
 define internal i32 @read_lane_or_own(i32 %value, i32 %wanted) {
   %own = call i32 @kiln.lane_id()

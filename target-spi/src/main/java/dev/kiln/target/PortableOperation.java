@@ -12,7 +12,7 @@ public final class PortableOperation {
     public static final PortableOperation SHARED_MEMORY = new PortableOperation("shared-memory");
     /** External {@code addrspace(3)} globals of length 0. */
     public static final PortableOperation DYNAMIC_SHARED_MEMORY = new PortableOperation("dynamic-shared-memory");
-    /** {@code kiln.lane_id}, {@code subgroup_size}, {@code ballot} and {@code shuffle}. */
+    /** {@code kiln.lane_id}, {@code subgroup_size}, {@code ballot} and {@code shuffle}, and what is made of them. */
     public static final PortableOperation SUBGROUP = new PortableOperation("subgroup");
     /** {@code atomicrmw} and {@code cmpxchg}. */
     public static final PortableOperation ATOMICS = new PortableOperation("atomics");

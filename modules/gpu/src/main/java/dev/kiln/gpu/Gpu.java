@@ -10,8 +10,11 @@ package dev.kiln.gpu;
  * Its elements are undefined until they are written. Its length may come from constants, scalar parameters, array lengths
  * and block sizes, and the launch then works out the bytes.
  *
- * <p>A ballot or a shuffle spans the lanes that reach it by the same path, in the same round of every loop. A shuffle
- * whose source lane is not among them, or is out of range, gives the caller's own value.
+ * <p>A ballot, a match or a shuffle spans the lanes that reach it by the same path, in the same round of every loop. A
+ * shuffle whose source lane is not among them, or is out of range, gives the caller's own value.
+ *
+ * <p>A record that is shuffled or shared holds only primitives, boxes, enums and such records. So generic code wraps a
+ * value of any of those types in a record of its own, such as {@code record Held<T>(T value)}.
  */
 @SuppressWarnings("DoNotCallSuggester") // The front end replaces the bodies that throw.
 public final class Gpu extends GpuAtomics {
@@ -207,7 +210,11 @@ public final class Gpu extends GpuAtomics {
         throw deviceOnly();
     }
 
-    /** Returns an array of records, or of {@link Half} or {@link BFloat16}, that the threads of a block share. */
+    /**
+     * Returns an array of records, or of {@link Half} or {@link BFloat16}, that the threads of a block share.
+     *
+     * @param type a class literal, or {@code example.getClass()}, which also says what a generic record's fields hold
+     */
     public static <T extends Record> T[] sharedRecords(Class<T> type, int length) {
         throw deviceOnly();
     }
@@ -232,6 +239,21 @@ public final class Gpu extends GpuAtomics {
         throw deviceOnly();
     }
 
+    /** Returns a bit for each lane that passed the same value as this one, itself included. */
+    public static long match(int value) {
+        throw deviceOnly();
+    }
+
+    /** Returns a bit for each lane that passed the same value as this one, itself included. */
+    public static long match(long value) {
+        throw deviceOnly();
+    }
+
+    /** Waits for the lanes that a ballot here would span, and makes their writes visible to each other. */
+    public static void subgroupBarrier() {
+        throw deviceOnly();
+    }
+
     /** Returns the value of the given lane, taken modulo the subgroup size. */
     public static int shuffle(int value, int lane) {
         throw deviceOnly();
@@ -249,6 +271,11 @@ public final class Gpu extends GpuAtomics {
 
     /** Returns the value of the given lane, taken modulo the subgroup size. */
     public static double shuffle(double value, int lane) {
+        throw deviceOnly();
+    }
+
+    /** Returns the record of the given lane, taken modulo the subgroup size. */
+    public static <T extends Record> T shuffle(T value, int lane) {
         throw deviceOnly();
     }
 
@@ -272,6 +299,11 @@ public final class Gpu extends GpuAtomics {
         throw deviceOnly();
     }
 
+    /** Returns the record of lane {@code laneId() - delta}. */
+    public static <T extends Record> T shuffleUp(T value, int delta) {
+        throw deviceOnly();
+    }
+
     /** Returns the value of lane {@code laneId() + delta}. */
     public static int shuffleDown(int value, int delta) {
         throw deviceOnly();
@@ -292,6 +324,11 @@ public final class Gpu extends GpuAtomics {
         throw deviceOnly();
     }
 
+    /** Returns the record of lane {@code laneId() + delta}. */
+    public static <T extends Record> T shuffleDown(T value, int delta) {
+        throw deviceOnly();
+    }
+
     /** Returns the value of lane {@code laneId() ^ mask}. */
     public static int shuffleXor(int value, int mask) {
         throw deviceOnly();
@@ -309,6 +346,11 @@ public final class Gpu extends GpuAtomics {
 
     /** Returns the value of lane {@code laneId() ^ mask}. */
     public static double shuffleXor(double value, int mask) {
+        throw deviceOnly();
+    }
+
+    /** Returns the record of lane {@code laneId() ^ mask}. */
+    public static <T extends Record> T shuffleXor(T value, int mask) {
         throw deviceOnly();
     }
 

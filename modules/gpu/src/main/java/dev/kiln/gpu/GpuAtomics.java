@@ -14,6 +14,46 @@ public abstract sealed class GpuAtomics extends GpuMath permits Gpu {
                 + " kernel's method: launch it, as in device.kernel(MyClass::myKernel).launch(grid, arguments)");
     }
 
+    /** Reads an element whole, and afresh each time, so that a loop can wait for another thread's write. */
+    public static int atomicGet(int[] array, int index) {
+        throw deviceOnly();
+    }
+
+    /** Reads an element whole, and afresh each time, so that a loop can wait for another thread's write. */
+    public static long atomicGet(long[] array, int index) {
+        throw deviceOnly();
+    }
+
+    /** Reads an element whole, and afresh each time, so that a loop can wait for another thread's write. */
+    public static int atomicGet(IntView view, long index) {
+        throw deviceOnly();
+    }
+
+    /** Reads an element whole, and afresh each time, so that a loop can wait for another thread's write. */
+    public static long atomicGet(LongView view, long index) {
+        throw deviceOnly();
+    }
+
+    /** Writes an element whole, so that {@code atomicGet} sees it in any block. */
+    public static void atomicSet(int[] array, int index, int value) {
+        throw deviceOnly();
+    }
+
+    /** Writes an element whole, so that {@code atomicGet} sees it in any block. */
+    public static void atomicSet(long[] array, int index, long value) {
+        throw deviceOnly();
+    }
+
+    /** Writes an element whole, so that {@code atomicGet} sees it in any block. */
+    public static void atomicSet(IntView view, long index, int value) {
+        throw deviceOnly();
+    }
+
+    /** Writes an element whole, so that {@code atomicGet} sees it in any block. */
+    public static void atomicSet(LongView view, long index, long value) {
+        throw deviceOnly();
+    }
+
     /** Adds to an element. */
     public static int atomicAdd(int[] array, int index, int value) {
         throw deviceOnly();

@@ -19,6 +19,7 @@ public final class DeviceInfo {
     private final int maxSharedBytes;
     private final int maxArgumentBytes;
     private final long maxThreadsPerAxis;
+    private final boolean blocksMayWait;
     private final int[] maxBlock;
     private final int[] maxGrid;
     private final SortedMap<String, String> properties;
@@ -35,6 +36,7 @@ public final class DeviceInfo {
         maxSharedBytes = from.maxSharedBytes;
         maxArgumentBytes = from.maxArgumentBytes;
         maxThreadsPerAxis = from.maxThreadsPerAxis;
+        blocksMayWait = from.blocksMayWait;
         maxBlock = from.maxBlock;
         maxGrid = from.maxGrid;
         properties = Collections.unmodifiableSortedMap(new TreeMap<>(from.properties));
@@ -55,6 +57,7 @@ public final class DeviceInfo {
         builder.maxSharedBytes = maxSharedBytes;
         builder.maxArgumentBytes = maxArgumentBytes;
         builder.maxThreadsPerAxis = maxThreadsPerAxis;
+        builder.blocksMayWait = blocksMayWait;
         builder.maxBlock = maxBlock;
         builder.maxGrid = maxGrid;
         builder.properties.putAll(properties);
@@ -121,6 +124,14 @@ public final class DeviceInfo {
         return maxThreadsPerAxis;
     }
 
+    /**
+     * Returns whether a block that has started keeps running while others spin. A block may then wait for one that took
+     * an earlier ticket from an atomic counter, as a single-pass scan does. Blocks still start in any order.
+     */
+    public boolean blocksMayWait() {
+        return blocksMayWait;
+    }
+
     /** Returns the most threads of a block along axis 0, 1 or 2. */
     public int maxBlock(int axis) {
         return maxBlock[axis];
@@ -155,6 +166,7 @@ public final class DeviceInfo {
         private int maxSharedBytes = 48 * 1024;
         private int maxArgumentBytes = 4096;
         private long maxThreadsPerAxis = Long.MAX_VALUE;
+        private boolean blocksMayWait;
         private int[] maxBlock = {1024, 1024, 64};
         private int[] maxGrid = {Integer.MAX_VALUE, 65_535, 65_535};
         private final SortedMap<String, String> properties = new TreeMap<>();
@@ -211,6 +223,12 @@ public final class DeviceInfo {
         /** Sets the most that blocks times block size can be along one axis. */
         public Builder maxThreadsPerAxis(long value) {
             maxThreadsPerAxis = value;
+            return this;
+        }
+
+        /** Makes the promise of {@link DeviceInfo#blocksMayWait()}, which is not made otherwise. */
+        public Builder blocksMayWait(boolean value) {
+            blocksMayWait = value;
             return this;
         }
 

@@ -44,9 +44,17 @@ public enum Operation {
     SHUFFLE_UP(SUBGROUP, Set.of(SPANS_LANES), Overloads.shuffles("shuffle.up")),
     SHUFFLE_DOWN(SUBGROUP, Set.of(SPANS_LANES), Overloads.shuffles("shuffle.down")),
     SHUFFLE_XOR(SUBGROUP, Set.of(SPANS_LANES), Overloads.shuffles("shuffle.xor")),
+    MATCH(SUBGROUP, Set.of(SPANS_LANES), Overloads.match(I32, ""), Overloads.match(I64, ".i64")),
+    SUBGROUP_BARRIER(
+            SUBGROUP, Set.of(SPANS_LANES), Form.of("subgroup_barrier", VOID).expandingTo(Overloads.SUBGROUP_BARRIER)),
 
     // The rest belong to no group: only Kiln writes calls of them.
 
+    /**
+     * The lanes on this path, for a target's instruction that takes a mask. It costs no vote, and so may have bits for
+     * lanes that have returned or that the subgroup never had.
+     */
+    LANES(null, Set.of(SPANS_LANES), Form.of("lanes", I64).expandingTo(Overloads.LANES)),
     /** A ballot among the lanes of a mask, which is the first parameter of every {@code among} operation. */
     AMONG_BALLOT(null, Set.of(SPANS_LANES), Among.ballot()),
     AMONG_SHUFFLE_IDX(null, Set.of(SPANS_LANES), Among.shuffleByIndex()),

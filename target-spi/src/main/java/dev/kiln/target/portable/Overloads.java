@@ -9,7 +9,7 @@ import static dev.kiln.target.portable.IrType.Scalar.VOID;
 import dev.kiln.target.portable.Overload.Form;
 import org.jspecify.annotations.Nullable;
 
-/** The overloads and the default expansions of the indices, the shuffles, the dot product and the hints. */
+/** The overloads and the default expansions of the indices, the subgroup operations, the dot product and the hints. */
 final class Overloads {
     static final String GLOBAL_ID = """
               %block = call i32 @kiln.block_id.AXIS()
@@ -42,6 +42,40 @@ final class Overloads {
               %s2 = add i32 %s1, %p2
               %s3 = add i32 %s2, %p3
               ret i32 %s3
+            """;
+
+    static final String LANES = """
+              %lanes = call i64 @kiln.ballot(i1 true)
+              ret i64 %lanes
+            """;
+
+    static final String SUBGROUP_BARRIER = """
+              fence syncscope("workgroup") release
+              %lanes = call i64 @kiln.ballot(i1 true)
+              fence syncscope("workgroup") acquire
+              ret void
+            """;
+
+    /** Each round finds the lanes that agree with the first one left. All the lanes go through every round. */
+    private static final String MATCH = """
+            start:
+              %lanes = call i64 @kiln.ballot(i1 true)
+              br label %round
+            round:
+              %left = phi i64 [%lanes, %start], [%rest, %round]
+              %found = phi i64 [0, %start], [%peers, %round]
+              %first = call i64 @llvm.cttz.i64(i64 %left, i1 true)
+              %source = trunc i64 %first to i32
+              %theirs = call TYPE @kiln.shuffle.idxSUFFIX(TYPE %a, i32 %source)
+              %same = icmp eq TYPE %theirs, %a
+              %group = call i64 @kiln.ballot(i1 %same)
+              %peers = select i1 %same, i64 %group, i64 %found
+              %others = xor i64 %group, -1
+              %rest = and i64 %left, %others
+              %done = icmp eq i64 %rest, 0
+              br i1 %done, label %end, label %round
+            end:
+              ret i64 %peers
             """;
 
     private static final String SHUFFLE_HALVES = """
@@ -89,6 +123,11 @@ final class Overloads {
                         .replace("FLOATING", type.toString())
                         .replace("INTEGER", integral.result().toString())
                         .replace("NAME", integral.name()));
+    }
+
+    static Form match(IrType.Scalar type, String suffix) {
+        return Form.of("match" + suffix, I64, type)
+                .expandingTo(MATCH.replace("TYPE", type.toString()).replace("SUFFIX", suffix));
     }
 
     /** A hint does nothing, so a target that does not look for it may ignore it. */

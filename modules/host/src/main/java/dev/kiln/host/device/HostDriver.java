@@ -51,6 +51,7 @@ public final class HostDriver implements Driver {
                 .maxThreadsPerBlock(HostAbi.MAX_THREADS)
                 .maxSharedBytes(HostAbi.MAX_SHARED_BYTES)
                 .maxArgumentBytes(LaunchRecord.MAX_ARGUMENT_BYTES)
+                .blocksMayWait(true)
                 .build()));
     }
 

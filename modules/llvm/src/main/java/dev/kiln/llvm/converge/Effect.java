@@ -12,11 +12,13 @@ import org.bytedeco.llvm.LLVM.LLVMValueRef;
 
 /** What an instruction means for the threads around the one that runs it. */
 enum Effect {
+    /** A ballot, or a request for the mask that one would span. */
     BALLOT,
     SHUFFLE,
     BARRIER,
     /** An atomic operation whose result is used. */
     ATOMIC_READ,
+    /** A fence that orders everything. A weaker one is part of a barrier. */
     FENCE,
     /** A front end's mark on a loop that may wait for another thread. */
     WAIT,
@@ -46,7 +48,7 @@ enum Effect {
         }
         // What has an expansion has been given it, and is judged by the calls in there.
         return switch (overload.operation()) {
-            case BALLOT -> BALLOT;
+            case BALLOT, LANES -> BALLOT;
             case BARRIER -> BARRIER;
             case HINT_WAIT -> WAIT;
             case HINT_AFTER_RETURNS -> AFTER_RETURNS;
@@ -59,7 +61,8 @@ enum Effect {
     static Effect of(LLVMValueRef instruction) {
         return switch (LLVMGetInstructionOpcode(instruction)) {
             case LLVMAtomicRMW, LLVMAtomicCmpXchg -> Ir.isUsed(instruction) ? ATOMIC_READ : PLAIN;
-            case LLVMFence -> FENCE;
+            case LLVMLoad -> LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic ? ATOMIC_READ : PLAIN;
+            case LLVMFence -> LLVMGetOrdering(instruction) == LLVMAtomicOrderingSequentiallyConsistent ? FENCE : PLAIN;
             case LLVMCall -> {
                 LLVMValueRef callee = Code.callee(instruction);
                 yield callee == null ? OPAQUE : ofCalling(callee);

@@ -81,18 +81,18 @@ final class Votes {
     /** Makes a block's ballots and shuffles span these lanes. */
     void bind(LLVMBasicBlockRef block, LLVMValueRef lanes) {
         for (LLVMValueRef old : Code.instructions(block)) {
-            Effect effect = Effect.of(old);
-            if (effect.isSubgroupOperation()) {
+            if (Effect.of(old).isSubgroupOperation()) {
                 ir.before(old);
-                Operation among = Objects.requireNonNull(Operation.find(Code.calleeName(old)))
-                        .operation()
-                        .among();
-                LLVMValueRef first = LLVMGetOperand(old, 0);
+                Operation operation = Objects.requireNonNull(Operation.find(Code.calleeName(old)))
+                        .operation();
                 Ir.replace(
                         old,
-                        effect == Effect.BALLOT
-                                ? ballot(lanes, first)
-                                : call(among, ir.i32, lanes, first, LLVMGetOperand(old, 1)));
+                        switch (operation) {
+                            case LANES -> lanes;
+                            case BALLOT -> ballot(lanes, LLVMGetOperand(old, 0));
+                            default ->
+                                call(operation.among(), ir.i32, lanes, LLVMGetOperand(old, 0), LLVMGetOperand(old, 1));
+                        });
             }
         }
     }

@@ -30,13 +30,14 @@ public final class DeviceQuery {
         return (int) calls.get(Call.DEVICE_ATTRIBUTE, number, handle);
     }
 
-    /** Starts the device's description with its name and memory. */
+    /** Starts the device's description. Each vendor's own scan has blocks wait for those that started earlier. */
     public DeviceInfo.Builder describe(String driver, TargetAttribute target) {
         try (var arena = Arena.ofConfined()) {
             MemorySegment name = arena.allocate(NAME_BYTES + 1);
             calls.run(Call.DEVICE_NAME, name.address(), NAME_BYTES, handle);
             return DeviceInfo.builder(driver, index, name.getString(0), target)
-                    .totalMemory(calls.get(Call.DEVICE_MEMORY, handle));
+                    .totalMemory(calls.get(Call.DEVICE_MEMORY, handle))
+                    .blocksMayWait(true);
         }
     }
 }

@@ -19,6 +19,9 @@ class CudaJavaKernelsTest {
     class CooperationOnCuda extends CooperationTest {}
 
     @Nested
+    class ExchangeOnCuda extends ExchangeTest {}
+
+    @Nested
     class LanguageOnCuda extends LanguageTest {}
 
     @Nested

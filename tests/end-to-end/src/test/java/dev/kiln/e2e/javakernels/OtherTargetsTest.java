@@ -24,6 +24,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What can be seen of Java kernels on the GPU targets with no GPU, and the debug print on the host. */
@@ -51,6 +52,25 @@ class OtherTargetsTest {
         assertThat(compile(method(Saxpy.class, "saxpy"), chip, Format.BINARY).kernels())
                 .singleElement()
                 .hasToString("dev.kiln.examples.Saxpy#saxpy(f32, readonly array<f32>, array<f32>, fault)");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "sm_90, chain, ld.relaxed.gpu",
+        "sm_90, chain, st.relaxed.gpu",
+        "sm_60, chain, ld.volatile",
+        "sm_90, matches, match.any.sync.b64",
+        "sm_60, matches, shfl.sync",
+        "sm_90, trade, bar.warp.sync",
+        "gfx942, chain, sc1",
+        "gfx1100, matches, ds_bpermute",
+        "gfx942, trade, ds_read"
+    })
+    void anExchangeUsesTheChipsInstruction(String chip, String kernel, String instruction) {
+        assertThat(compile(method(ExchangeTest.class, kernel), chip, Format.ASSEMBLY)
+                        .bytes())
+                .asString()
+                .contains(instruction);
     }
 
     @ParameterizedTest

@@ -5,6 +5,7 @@ import static dev.kiln.frontend.java.intrinsic.Intrinsic.Effect.UPDATES_ATOMICAL
 import static java.lang.constant.ConstantDescs.CD_boolean;
 import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_long;
+import static java.lang.constant.ConstantDescs.CD_void;
 
 import dev.kiln.frontend.java.bytecode.MethodRef;
 import dev.kiln.frontend.java.bytecode.Primitives;
@@ -12,6 +13,7 @@ import dev.kiln.frontend.java.intrinsic.Intrinsic.Handler;
 import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.frontend.java.ir.Operations.Atomic;
 import dev.kiln.frontend.java.value.Arithmetic;
+import dev.kiln.frontend.java.value.Placeholder;
 import dev.kiln.frontend.java.value.Scalar;
 import dev.kiln.frontend.java.value.Type;
 import dev.kiln.frontend.java.value.Types;
@@ -40,6 +42,8 @@ final class Atomics {
             update(table, "atomicAdd", element, add);
             update(table, "atomicExchange", element, Atomic.XCHG);
             if (!Primitives.isFloating(kind)) {
+                access(table, array, CD_int, element);
+                access(table, view.getKey(), CD_long, element);
                 update(table, "atomicMin", element, Atomic.MIN);
                 update(table, "atomicMax", element, Atomic.MAX);
                 update(table, "atomicAnd", element, Atomic.AND);
@@ -54,6 +58,31 @@ final class Atomics {
                     MethodRef.of(GPU_ATOMICS, "atomicCompareAndSet", CD_boolean, array, CD_int, element, element),
                     Atomics::compareAndSet,
                     UPDATES_ATOMICALLY);
+        }
+    }
+
+    /** A load counts as an update: what it reads is memory that threads write, if only under another name. */
+    private static void access(Table table, ClassDesc holder, ClassDesc index, ClassDesc element) {
+        table.add(MethodRef.of(GPU_ATOMICS, "atomicGet", element, holder, index), Access.LOAD, UPDATES_ATOMICALLY);
+        table.add(
+                MethodRef.of(GPU_ATOMICS, "atomicSet", CD_void, holder, index, element),
+                Access.STORE,
+                UPDATES_ATOMICALLY);
+    }
+
+    private enum Access implements Handler {
+        LOAD,
+        STORE;
+
+        @Override
+        public Value write(CallSite call) {
+            Operand address = call.address(call.array(0), call.scalar(1));
+            if (this == STORE) {
+                call.ir().atomicStore(call.scalar(2).operand(), address);
+                return Placeholder.UNSET;
+            }
+            Type element = call.array(0).type().element();
+            return new Scalar(element, call.ir().atomicLoad(element.parts.getFirst(), address));
         }
     }
 

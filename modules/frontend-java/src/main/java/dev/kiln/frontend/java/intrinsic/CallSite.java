@@ -52,6 +52,9 @@ public interface CallSite {
 
     Type typeOf(ClassDesc declared);
 
+    /** See {@link dev.kiln.frontend.java.value.Types#asNumbers}. */
+    Type asNumbers(Type value);
+
     /** Returns the address of this call's own memory on the stack. */
     Operand stackSlot(IrType type);
 

@@ -6,6 +6,7 @@ import static dev.kiln.frontend.java.intrinsic.Intrinsic.Effect.MEETS_THREADS;
 import static dev.kiln.frontend.java.intrinsic.Intrinsic.Effect.ORDERS_MEMORY;
 import static java.lang.constant.ConstantDescs.*;
 
+import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodRef;
 import dev.kiln.frontend.java.bytecode.Primitives;
 import dev.kiln.frontend.java.bytecode.Relation;
@@ -41,11 +42,13 @@ final class GpuIntrinsics {
         alongAxes("globalSize", Operation.GLOBAL_SIZE);
         overloads("laneId", Operation.LANE_ID);
         overloads("subgroupSize", Operation.SUBGROUP_SIZE);
-        overloads("shuffle", Operation.SHUFFLE_IDX);
-        overloads("shuffleUp", Operation.SHUFFLE_UP);
-        overloads("shuffleDown", Operation.SHUFFLE_DOWN);
-        overloads("shuffleXor", Operation.SHUFFLE_XOR);
+        shuffles("shuffle", Operation.SHUFFLE_IDX);
+        shuffles("shuffleUp", Operation.SHUFFLE_UP);
+        shuffles("shuffleDown", Operation.SHUFFLE_DOWN);
+        shuffles("shuffleXor", Operation.SHUFFLE_XOR);
         overloads("ballot", Operation.BALLOT);
+        overloads("match", Operation.MATCH);
+        overloads("subgroupBarrier", Operation.SUBGROUP_BARRIER);
         TABLE.add(MethodRef.of(GPU, "barrier", CD_void), GpuIntrinsics::barrier, MEETS_THREADS);
         TABLE.add(MethodRef.of(GPU, "fence", CD_void), GpuIntrinsics::fence, ORDERS_MEMORY);
         TABLE.add(Printf.METHOD, Printf::write);
@@ -68,6 +71,14 @@ final class GpuIntrinsics {
         for (Overload overload : operation.overloads()) {
             portable(name, overload);
         }
+    }
+
+    private static void shuffles(String name, Operation operation) {
+        overloads(name, operation);
+        TABLE.add(
+                MethodRef.of(GPU, name, Library.RECORD, Library.RECORD, CD_int),
+                new RecordShuffle(operation),
+                MEETS_THREADS);
     }
 
     /** Adds a method that takes and gives just what a portable operation does, and has its effects. */

@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 final class SharedArrays implements Handler {
     private static final String ELEMENT =
             "the elements of a shared array must be records that hold only primitives, enums"
-                    + " and such records. Name one with a class literal, as in Gpu.sharedRecords(Point.class, 64)";
+                    + " and such records. Name one with a class literal, as in Gpu.sharedRecords(Point.class, 64),"
+                    + " or a generic one with example.getClass()";
 
     /** Null if the first argument names the element. */
     private final @Nullable TypeKind primitive;
@@ -51,7 +52,7 @@ final class SharedArrays implements Handler {
         Value first = call.arguments().getFirst();
         Type element = primitive != null
                 ? Type.declared(primitive)
-                : first.is(Type.Kind.CLASS) ? call.typeOf(((Token) first).named()) : Type.NONE;
+                : first.is(Type.Kind.CLASS) ? elementOf(call, (Token) first) : Type.NONE;
         if (!Storage.fitsBuffer(element)) {
             call.refuse(ELEMENT);
             return Placeholder.REFUSED;
@@ -61,5 +62,10 @@ final class SharedArrays implements Handler {
             lengths.add(call.scalar(i).operand());
         }
         return call.sharedArray(element, lengths);
+    }
+
+    private static Type elementOf(CallSite call, Token type) {
+        Type example = type.example();
+        return example != null ? example : call.typeOf(type.named());
     }
 }

@@ -163,6 +163,14 @@ public final class Builder {
         add(new Instruction(Form.STORE, null, List.of(bits, to), List.of(), null, toElement, null));
     }
 
+    public Register atomicLoad(IrType.Scalar type, Operand address) {
+        return compute(Form.ATOMIC_LOAD, null, type, address);
+    }
+
+    public void atomicStore(Operand value, Operand address) {
+        add(Form.ATOMIC_STORE, List.of(value, address), List.of());
+    }
+
     public Register atomic(Atomic update, Operand address, Operand value) {
         return compute(Form.ATOMIC, update, value.type(), address, value);
     }

@@ -34,6 +34,8 @@ record Instruction(
         ADDRESS,
         LOAD,
         STORE,
+        ATOMIC_LOAD,
+        ATOMIC_STORE,
         ATOMIC,
         COMPARE_EXCHANGE,
         FENCE,

@@ -169,6 +169,18 @@ final class Printer {
             case LOAD ->
                 text("load ").resultType(one).text(", ").typed(operands).alignedAs(one.type());
             case STORE -> text("store ").typed(operands).alignedAs(one.type());
+            case ATOMIC_LOAD ->
+                text("load atomic ")
+                        .resultType(one)
+                        .text(", ")
+                        .typed(operands)
+                        .text(DEVICE + "monotonic")
+                        .alignedAs(requireNonNull(one.result()).type());
+            case ATOMIC_STORE ->
+                text("store atomic ")
+                        .typed(operands)
+                        .text(DEVICE + "monotonic")
+                        .alignedAs(operands.getFirst().type());
             case ATOMIC -> text("atomicrmw ").variant(one).typed(operands).text(DEVICE + "monotonic");
             case COMPARE_EXCHANGE -> text("cmpxchg ").typed(operands).text(DEVICE + "monotonic monotonic");
             case FENCE -> text("fence" + DEVICE + "seq_cst");

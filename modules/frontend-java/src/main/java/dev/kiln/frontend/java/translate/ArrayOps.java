@@ -198,7 +198,14 @@ final class ArrayOps {
         Value object = local || type.hasArrays
                 ? value
                 : code.state.contents(code.types.nonNull(value, "device memory cannot hold null"));
-        if (object.isRefused() || object.type().isNumber()) {
+        if (object.isRefused()) {
+            return object;
+        }
+        // No cast has checked the fields of a generic record.
+        if (!object.type().symbol.equals(type.computed().symbol)) {
+            return null;
+        }
+        if (object.type().isNumber()) {
             return object;
         }
         if (!(object instanceof Aggregate record) || !type.is(Type.Kind.RECORD) || (local && record.hasIdentity())) {

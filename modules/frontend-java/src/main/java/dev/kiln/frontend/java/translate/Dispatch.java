@@ -185,7 +185,9 @@ final class Dispatch {
         ClassDesc type = object.type().symbol;
         List<ClassDesc> classes = object.is(Type.Kind.ENUM) ? program.hierarchy.constantClasses(type) : List.of();
         if (Collections.frequency(classes, type) == classes.size()) {
-            code.calls.deliver(Token.ofClass(type), results);
+            Type exact = program.types.asNumbers(code.state.contents(object).type());
+            boolean generic = exact.is(Type.Kind.RECORD) && !exact.equals(program.types.of(type));
+            code.calls.deliver(generic ? Token.ofClass(exact) : Token.ofClass(type), results);
         } else {
             code.forEachValue(
                     (Scalar) object, classes.size(), i -> code.calls.deliver(Token.ofClass(classes.get(i)), results));

@@ -85,6 +85,9 @@ final class Equality {
             }
             return all;
         }
+        if (left.is(Type.Kind.CLASS) && right.is(Type.Kind.CLASS)) {
+            return Constant.of(((Token) left).named().equals(((Token) right).named()));
+        }
         if (hasIdentity(left) && hasIdentity(right)) {
             return Constant.of(left.type().mergesWith(right.type()));
         }

@@ -31,7 +31,7 @@ final class IntrinsicCall implements CallSite {
         this.arguments = arguments;
     }
 
-    /** Gives the handler each reference as one thing that is not null, unless it is declared as any object. */
+    /** Gives the handler each reference as one thing that is not null, unless it is declared as any object or record. */
     static void write(
             BlockTranslator code,
             Intrinsic intrinsic,
@@ -51,8 +51,7 @@ final class IntrinsicCall implements CallSite {
                 return;
             }
             if ((argument.is(Type.Kind.CHOICE) || argument.is(Type.Kind.NULL))
-                    && (i < receivers
-                            || !called.type().parameterType(i - receivers).equals(CD_Object))) {
+                    && (i < receivers || !isOpen(called.type().parameterType(i - receivers)))) {
                 code.forEachOption(argument, option -> {
                     List<Value> narrowed = new ArrayList<>(arguments);
                     narrowed.set(at, option);
@@ -67,6 +66,10 @@ final class IntrinsicCall implements CallSite {
         } else {
             code.calls.deliver(result, results);
         }
+    }
+
+    private static boolean isOpen(ClassDesc parameter) {
+        return parameter.equals(CD_Object) || parameter.equals(Library.RECORD);
     }
 
     private Value write(Intrinsic intrinsic) {
@@ -153,6 +156,11 @@ final class IntrinsicCall implements CallSite {
     @Override
     public Type typeOf(ClassDesc declared) {
         return code.program.types.of(declared);
+    }
+
+    @Override
+    public Type asNumbers(Type value) {
+        return code.program.types.asNumbers(value);
     }
 
     @Override

@@ -12,6 +12,11 @@ public record Token(Type type) implements Value {
         return new Token(Type.token(Type.Kind.CLASS, ConstantDescs.CD_Class, named));
     }
 
+    /** Returns the class of a generic record, which remembers what the record's fields hold. */
+    public static Token ofClass(Type record) {
+        return new Token(Type.token(Type.Kind.CLASS, ConstantDescs.CD_Class, record));
+    }
+
     /** Takes an empty message for one that is not constant. */
     public static Token exception(ClassDesc type, String message) {
         return new Token(Type.token(Type.Kind.EXCEPTION, type, message));
@@ -33,7 +38,12 @@ public record Token(Type type) implements Value {
 
     /** Returns the class that a class literal names. */
     public ClassDesc named() {
-        return (ClassDesc) type.detail;
+        return type.detail instanceof Type record ? record.symbol : (ClassDesc) type.detail;
+    }
+
+    /** Returns the type of the generic record that a class was taken from, if it was. */
+    public @Nullable Type example() {
+        return type.detail instanceof Type record ? record : null;
     }
 
     /** Returns a string's text, or an exception's message. */

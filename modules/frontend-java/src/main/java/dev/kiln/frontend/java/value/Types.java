@@ -57,6 +57,25 @@ public final class Types {
         return Storage.fitsBuffer(of(record)) ? Type.view(RECORD_VIEW, of(record)) : Type.NONE;
     }
 
+    /**
+     * Returns the type in which a value can leave its thread: that of a number, or of a record of such values. Else it
+     * is {@link Type#NONE}. Unlike {@link #of}, it knows what the fields of a generic record hold.
+     */
+    public Type asNumbers(Type value) {
+        if (value.isNumber()) {
+            return value;
+        }
+        ClassInfo info = value.is(Type.Kind.RECORD) ? classes.find(value.symbol) : null;
+        if (info == null || !info.isRecord() || value.parts.size() > MAX_RECORD_PARTS) {
+            return Type.NONE;
+        }
+        List<Type> members = new ArrayList<>();
+        for (FieldInfo field : fields(value.symbol)) {
+            members.add(field.type.isPrimitive() ? of(field.type) : asNumbers(value.members.get(members.size())));
+        }
+        return members.contains(Type.NONE) ? Type.NONE : Type.record(value.symbol, members);
+    }
+
     /** Returns the names of a class's instance fields, in the order of {@link #fields}. */
     public List<String> fieldNames(ClassDesc type) {
         List<String> names = new ArrayList<>();
