@@ -22,6 +22,6 @@ public enum Style {
         if (device.driver().equals("host") || device.driver().equals("jvm")) {
             return SERIAL;
         }
-        return TILES;
+        return device.blocksMayWait() ? SINGLE_PASS : TILES;
     }
 }

@@ -37,7 +37,7 @@ final class RecordShuffle implements Handler {
         List<Operand> parts = new ArrayList<>();
         for (Operand part : record.parts()) {
             for (Overload overload : operation.overloads()) {
-                if (overload.result() == part.type()) {
+                if (overload.result().equals(part.type())) {
                     parts.add(call.ir()
                             .callForResult(overload, part, call.scalar(1).operand()));
                 }
