@@ -25,6 +25,7 @@ public final class CompileOptions {
             .with(Option.STAGE_LISTENERS, Map.of())
             .withBarePointers(true)
             .withChecks(true)
+            .withLineInfo(Boolean.getBoolean("kiln.lineInfo") || "1".equals(System.getenv("KILN_LINE_INFO")))
             .withCache(true)
             .withIsolate(false)
             .withMemoryLimit(4L << 30);
@@ -149,6 +150,19 @@ public final class CompileOptions {
     /** With false, a bad index in a Java kernel is undefined behaviour, as it is in C. */
     public CompileOptions withChecks(boolean on) {
         return with(Option.CHECKS, on);
+    }
+
+    /**
+     * Returns whether the code says which line of the source each instruction came from. Unless it is set, that is so
+     * if the system property {@code kiln.lineInfo} is {@code true} or the variable {@code KILN_LINE_INFO} is 1.
+     */
+    public boolean lineInfo() {
+        return get(Option.LINE_INFO);
+    }
+
+    /** With true, profilers and disassemblers show the source's lines. The code is optimised as it is without. */
+    public CompileOptions withLineInfo(boolean on) {
+        return with(Option.LINE_INFO, on);
     }
 
     /** Returns whether caches are read and written. */

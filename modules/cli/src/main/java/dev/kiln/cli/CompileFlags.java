@@ -108,6 +108,9 @@ final class CompileFlags {
     @Option(names = "--no-checks", description = "Leave out the index and divisor checks of a Java kernel.")
     boolean noChecks;
 
+    @Option(names = "--line-info", description = "Say in the code which source line each instruction came from.")
+    boolean lineInfo;
+
     @Option(
             names = "--dump",
             paramLabel = "STAGE",
@@ -157,6 +160,7 @@ final class CompileFlags {
                 .withChecks(!noChecks)
                 .withCache(!noCache)
                 .withIsolate(isolate);
+        options = lineInfo ? options.withLineInfo(true) : options;
         options = format == null ? options : options.withFormat(Format.parse(format));
         options = toolkit == null ? options : options.withToolkit(toolkit);
         options = timeout == null ? options : options.withTimeout(Words.seconds(timeout, "--timeout"));

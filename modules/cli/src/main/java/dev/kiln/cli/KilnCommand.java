@@ -20,7 +20,7 @@ import picocli.CommandLine.ScopeType;
             "  kiln run saxpy.cu --block 4 --print 2 f32=2 'f32[4]=iota' 'f32[4]=1'",
             "",
             "Exit status: 0 for success, 2 for a fault in the command line, 1 for any other.",
-            "Environment: KILN_DEVICE, KILN_CACHE_DIR, KILN_TOOLKITS, KILN_DEBUG."
+            "Environment: KILN_DEVICE, KILN_CACHE_DIR, KILN_TOOLKITS, KILN_LINE_INFO, KILN_DEBUG."
         })
 final class KilnCommand implements Action {
     static final List<String> NAMES = List.of("compile", "run", "inspect", "doctor", "cache", "demo", "completion");

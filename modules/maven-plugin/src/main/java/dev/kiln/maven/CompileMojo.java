@@ -65,6 +65,10 @@ public final class CompileMojo extends AbstractMojo {
     @Parameter(defaultValue = "true")
     boolean checks = true;
 
+    /** Whether the code says which line of the source each instruction came from, for a profiler. */
+    @Parameter(property = "kiln.lineInfo", defaultValue = "false")
+    boolean lineInfo;
+
     /** Whether to do nothing. */
     @Parameter(property = "kiln.skip", defaultValue = "false")
     boolean skip;
@@ -110,7 +114,7 @@ public final class CompileMojo extends AbstractMojo {
     }
 
     private CompileOptions options(Compiler compiler) {
-        CompileOptions options = CompileOptions.defaults().withChecks(checks);
+        CompileOptions options = CompileOptions.defaults().withChecks(checks).withLineInfo(lineInfo);
         if (format != null) {
             options = options.withFormat(Format.parse(format));
         }

@@ -23,6 +23,7 @@ public enum Option {
     TOOL_OPTIONS(Effect.RESULT),
     BARE_POINTERS(Effect.RESULT),
     CHECKS(Effect.RESULT),
+    LINE_INFO(Effect.RESULT),
     ISOLATE(Effect.FAILURE),
     TIMEOUT(Effect.FAILURE),
     MEMORY_LIMIT(Effect.FAILURE),
@@ -78,6 +79,7 @@ public enum Option {
             case TOOL_OPTIONS -> out.texts(options.toolOptions());
             case BARE_POINTERS -> out.flag(options.barePointers());
             case CHECKS -> out.flag(options.checks());
+            case LINE_INFO -> out.flag(options.lineInfo());
             case ISOLATE -> out.flag(options.isolate());
             case TIMEOUT -> out.int64(NANOSECONDS.convert(options.timeout().orElse(Duration.ZERO)));
             case MEMORY_LIMIT -> out.int64(options.memoryLimit());
@@ -102,6 +104,7 @@ public enum Option {
             case TOOL_OPTIONS -> options.withToolOptions(in.texts());
             case BARE_POINTERS -> options.withBarePointers(in.flag());
             case CHECKS -> options.withChecks(in.flag());
+            case LINE_INFO -> options.withLineInfo(in.flag());
             case ISOLATE -> options.withIsolate(in.flag());
             case TIMEOUT -> {
                 long nanos = in.int64();

@@ -1,11 +1,26 @@
 package dev.kiln.target.portable;
 
 import dev.kiln.target.ElementType;
+import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
 
 /** A type of portable IR. {@code toString} gives LLVM's spelling. */
 public sealed interface IrType {
+    /** Returns a string in quotes, as LLVM's text and MLIR's have it. */
+    static String quote(String text) {
+        var out = new StringBuilder("\"");
+        for (byte b : text.getBytes(StandardCharsets.UTF_8)) {
+            if (b < ' ' || b > '~' || b == '"' || b == '\\') {
+                out.append('\\').append(HexFormat.of().withUpperCase().toHexDigits(b));
+            } else {
+                out.append((char) b);
+            }
+        }
+        return out.append('"').toString();
+    }
+
     /** The types that have no parts. */
     enum Scalar implements IrType {
         VOID("void", 0),

@@ -34,6 +34,7 @@ class OptionTest {
             Map.entry("withToolOptions", DEFAULTS.withToolOptions(List.of("-v", ""))),
             Map.entry("withBarePointers", DEFAULTS.withBarePointers(false)),
             Map.entry("withChecks", DEFAULTS.withChecks(false)),
+            Map.entry("withLineInfo", DEFAULTS.withLineInfo(!DEFAULTS.lineInfo())),
             Map.entry("withIsolate", DEFAULTS.withIsolate(true)),
             Map.entry("withTimeout", DEFAULTS.withIsolate(true).withTimeout(Duration.ofSeconds(5))),
             Map.entry("withMemoryLimit", DEFAULTS.withMemoryLimit(1L << 40)),

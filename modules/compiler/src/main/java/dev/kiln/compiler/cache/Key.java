@@ -113,10 +113,12 @@ final class Key {
         }
     }
 
-    /** A front end may use the name and the folder ({@code __FILE__}, includes), and bitcode records the name. */
+    /** A front end may use the name and the folder ({@code __FILE__}, includes), and bitcode and line information record the name. */
     private static void source(Encoder out, Job job) {
         KernelModule module = job.module();
-        boolean placeMatters = job.frontend() != null || job.options().format() == Format.OFFLOAD;
+        boolean placeMatters = job.frontend() != null
+                || job.options().format() == Format.OFFLOAD
+                || job.options().lineInfo();
         out.text(module.language());
         out.text(placeMatters ? module.name() : "");
         out.lists((placeMatters ? module : module.withOption(ModuleKeys.FOLDER, List.of())).options());

@@ -1,6 +1,7 @@
 package dev.kiln.frontend.java;
 
 import dev.kiln.frontend.java.bytecode.Classes;
+import dev.kiln.frontend.java.lines.SourceFolders;
 import dev.kiln.frontend.java.targetcode.Selection;
 import dev.kiln.frontend.java.translate.Program;
 import dev.kiln.gpu.Gpu;
@@ -116,7 +117,11 @@ public final class JavaFrontend implements Frontend {
                 throw new CompileException("cannot compile " + module.name() + ": this Java runtime has no javac."
                         + " Run Kiln on a full JDK, or pass the .class file or a jar");
             }
-            return Program.translate(classes, new KernelFinder(module, classes, own).find(), options.checks());
+            return Program.translate(
+                    classes,
+                    new KernelFinder(module, classes, own).find(),
+                    options.checks(),
+                    options.lineInfo() ? new SourceFolders(module) : null);
         }
     }
 }

@@ -12,6 +12,7 @@ import dev.kiln.target.CompileOptions;
 import dev.kiln.target.Diagnostic;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.TargetAttribute;
+import dev.kiln.target.internal.SourcePath;
 import dev.kiln.target.spi.StepTimer;
 import dev.kiln.target.spi.Translation;
 import dev.kiln.target.tool.ScratchFolder;
@@ -81,7 +82,7 @@ final class MlirCompilation {
                     (kernel, message) -> warnings.add(source.at(Diagnostic.warning(message), normal, kernel)));
         }
         Operation merged = export.merge(portable);
-        LineTable.add(merged, lowered, MlirSource.COPY);
+        LineTable.add(merged, lowered, MlirSource.COPY, options.lineInfo() ? SourcePath.of(module) : null);
         write(MERGED, lowered.print(merged));
         timer.finished("mlir-opt");
 

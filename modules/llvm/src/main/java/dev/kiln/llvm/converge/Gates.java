@@ -162,6 +162,7 @@ final class Gates {
             }
             return;
         }
+        ir.takeLineOf(LLVMGetFirstInstruction(node.block));
         LLVMValueRef here = isBoundFor(node, gate.vote);
         if (node.barrier) {
             votes.barrier(load(lanes), here);
@@ -185,6 +186,7 @@ final class Gates {
         LLVMBasicBlockRef entry = Objects.requireNonNull(entries.get(loop));
         boolean everyLane = takesEveryLane(loop);
         LLVMValueRef members = null;
+        ir.takeLineOf(LLVMGetBasicBlockTerminator(loop.block));
         if (gate != null) {
             LLVMValueRef here = isBoundFor(loop.header(), gate.vote);
             if (everyLane) {
@@ -223,6 +225,7 @@ final class Gates {
 
     private void buildRoundEnd(Node loop, @Nullable Gate entrance, LLVMValueRef lanes, LLVMBasicBlockRef round) {
         Gate end = gatesOf(loop).lastEntry().getValue();
+        ir.takeLineOf(LLVMGetBasicBlockTerminator(loop.block));
         LLVMValueRef again = isBoundFor(loop.header(), end.vote);
         if (takesEveryLane(loop)) {
             again = votes.anyRepeats(loop, load(lanes), again);
@@ -285,6 +288,7 @@ final class Gates {
                 LLVMBasicBlockRef edge = LLVMAppendBasicBlockInContext(ir.context, LLVMGetBasicBlockParent(block), "");
                 LLVMMoveBasicBlockAfter(edge, block);
                 LLVMPositionBuilderAtEnd(ir.builder, edge);
+                ir.takeLineOf(branch);
                 bindFor(target);
                 LLVMBuildBr(ir.builder, way);
                 LLVMSetSuccessor(branch, i, edge);

@@ -221,6 +221,7 @@ public final class Reconvergence {
     private LLVMBasicBlockRef joinReturns(LLVMValueRef kernel) {
         List<LLVMValueRef> returns = Ir.instructions(kernel, LLVMRet);
         LLVMBasicBlockRef end = LLVMAppendBasicBlockInContext(ir.context, kernel, "");
+        ir.takeLineOf(LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(kernel)));
         for (LLVMValueRef old : returns) {
             LLVMBuildBr(ir.before(old), end);
             LLVMInstructionEraseFromParent(old);

@@ -106,7 +106,21 @@ public final class Editor implements AutoCloseable {
     /** Moves an instruction to where the builder inserts. */
     public void move(LLVMValueRef instruction) {
         LLVMInstructionRemoveFromParent(instruction);
+        insert(instruction);
+    }
+
+    /** Inserts a copy of an instruction, or one that was taken out. It keeps its source line, if it has one. */
+    public void insert(LLVMValueRef instruction) {
+        LLVMMetadataRef line = LLVMInstructionGetDebugLoc(instruction);
         LLVMInsertIntoBuilder(builder, instruction);
+        if (line != null) {
+            LLVMInstructionSetDebugLoc(instruction, line);
+        }
+    }
+
+    /** Gives what is built next the source line of an instruction, as {@link #before} does. */
+    public void takeLineOf(LLVMValueRef instruction) {
+        LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(instruction));
     }
 
     /** Moves an instruction and all after it to a new block, which it returns. The builder is to end the old one. */
@@ -118,8 +132,7 @@ public final class Editor implements AutoCloseable {
         LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(head), LLVMBasicBlockAsValue(tail));
         LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(tail), LLVMBasicBlockAsValue(head));
         LLVMPositionBuilderAtEnd(builder, tail);
-        // The builder would give its own source line to all that it moves.
-        LLVMSetCurrentDebugLocation2(builder, null);
+        takeLineOf(first);
         for (LLVMValueRef next = first; next != null; ) {
             LLVMValueRef instruction = next;
             next = LLVMGetNextInstruction(instruction);
@@ -127,6 +140,7 @@ public final class Editor implements AutoCloseable {
         }
         redirectOwnPhis(head, tail);
         LLVMPositionBuilderAtEnd(builder, head);
+        takeLineOf(first);
         return tail;
     }
 

@@ -34,6 +34,7 @@ public final class DeadEnds {
     private static void copyFor(Editor ir, LLVMBasicBlockRef block, LLVMValueRef branch) {
         LLVMBasicBlockRef copy = LLVMInsertBasicBlockInContext(ir.context, block, "");
         LLVMPositionBuilderAtEnd(ir.builder, copy);
+        ir.takeLineOf(branch);
         Map<LLVMValueRef, LLVMValueRef> copies = new HashMap<>();
         for (LLVMValueRef instruction : Code.instructions(block)) {
             if (Code.is(instruction, LLVMPHI)) {
@@ -45,7 +46,7 @@ public final class DeadEnds {
                 LLVMValueRef operand = LLVMGetOperand(clone, i);
                 LLVMSetOperand(clone, i, copies.getOrDefault(operand, operand));
             }
-            LLVMInsertIntoBuilder(ir.builder, clone);
+            ir.insert(clone);
             copies.put(instruction, clone);
         }
         for (int i = 0; i < LLVMGetNumSuccessors(branch); i++) {

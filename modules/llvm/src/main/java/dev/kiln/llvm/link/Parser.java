@@ -35,6 +35,11 @@ public final class Parser {
 
     /** Parses and verifies what a user wrote. The content decides between text and bitcode, as it does in LLVM. */
     public LLVMModuleRef parseUserModule(KernelModule source) {
+        return parseUserModule(source, false);
+    }
+
+    /** Likewise, and with line information if that is asked for. */
+    public LLVMModuleRef parseUserModule(KernelModule source, boolean lineInfo) {
         byte[] bytes = source.bytes();
         String name = source.name();
         if (BitcodeMagic.starts(bytes)) {
@@ -67,6 +72,9 @@ public final class Parser {
             adopt(module, name, text);
             if (fromFrontEnd) {
                 SourceLines.keepFirstCalls(module);
+                if (!lineInfo) {
+                    LLVMStripModuleDebugInfo(module);
+                }
             }
             return module;
         } catch (CompileException e) {

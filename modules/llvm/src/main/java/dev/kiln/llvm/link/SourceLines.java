@@ -16,7 +16,7 @@ public final class SourceLines {
 
     private SourceLines() {}
 
-    /** Notes the places on the declarations, and removes the table, which is for messages alone. */
+    /** Notes the places on the declarations, where they outlive the table. */
     static void keepFirstCalls(LLVMModuleRef module) {
         for (LLVMValueRef function : Ir.functions(module)) {
             LLVMValueRef first = null;
@@ -29,7 +29,6 @@ public final class SourceLines {
                 Attributes.setString(function, COLUMN, String.valueOf(LLVMGetDebugLocColumn(first)));
             }
         }
-        LLVMStripModuleDebugInfo(module);
     }
 
     /** Places a message about a symbol at its first call in the source, if that is known. */

@@ -70,7 +70,7 @@ public final class Compilation implements AutoCloseable {
     }
 
     void parse(KernelModule source) {
-        module = new Parser(context, backend).parseUserModule(source);
+        module = new Parser(context, backend).parseUserModule(source, options.lineInfo());
     }
 
     public LLVMModuleRef module() {

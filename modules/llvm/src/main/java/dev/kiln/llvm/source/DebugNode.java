@@ -4,6 +4,8 @@ import static org.bytedeco.llvm.global.LLVM.*;
 
 import dev.kiln.llvm.edit.FunctionRewrite;
 import dev.kiln.llvm.edit.Metadata;
+import dev.kiln.llvm.internal.Ir;
+import dev.kiln.target.internal.SourcePath;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -13,6 +15,9 @@ import org.bytedeco.llvm.LLVM.LLVMValueRef;
 
 /** A function, scope or type in debug information. The C API has few getters, so fields are read as operands. */
 record DebugNode(LLVMValueRef value) {
+    private static final int FILE = 0;
+    private static final int FILE_NAME = 0;
+    private static final int FILE_FOLDER = 1;
     private static final int SCOPE = 1;
     private static final int NAME = 2;
     private static final int BASE_TYPE = 3;
@@ -77,12 +82,29 @@ record DebugNode(LLVMValueRef value) {
         return pointees;
     }
 
+    /** If this is in a file of some name, moves that file, with all else that is in it. */
+    void moveFile(String name, SourcePath to) {
+        operand(FILE).filter(file -> file.text(FILE_NAME).equals(name)).ifPresent(file -> {
+            file.setText(FILE_NAME, to.file());
+            file.setText(FILE_FOLDER, to.folder());
+        });
+    }
+
     private Optional<DebugNode> underlying() {
         return TRANSPARENT_TAGS.contains(tag()) ? operand(BASE_TYPE).flatMap(DebugNode::underlying) : Optional.of(this);
     }
 
     private String name() {
-        return operand(NAME).map(name -> Metadata.string(name.value)).orElse("");
+        return text(NAME);
+    }
+
+    private String text(int index) {
+        return operand(index).map(text -> Metadata.string(text.value)).orElse("");
+    }
+
+    private void setText(int index, String text) {
+        var context = LLVMGetTypeContext(LLVMTypeOf(value));
+        LLVMReplaceMDNodeOperandWith(value, index, LLVMMDStringInContext2(context, text, Ir.length(text)));
     }
 
     private int kind() {

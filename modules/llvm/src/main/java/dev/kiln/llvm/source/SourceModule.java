@@ -9,6 +9,7 @@ import dev.kiln.llvm.internal.LlvmContext;
 import dev.kiln.llvm.internal.LlvmThread;
 import dev.kiln.llvm.link.Parser;
 import dev.kiln.target.KernelModule;
+import dev.kiln.target.internal.SourcePath;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -94,9 +95,22 @@ public final class SourceModule {
                 .flatMap(value -> SourceLine.ofUse(value, acceptsFile));
     }
 
-    /** Drops the debug information, and returns the module as bitcode or as text. */
-    public byte[] write(boolean bitcode) {
+    public void dropDebugInfo() {
         LLVMStripModuleDebugInfo(module);
+    }
+
+    /** Drops the types and variables of the debug information, and gives the file of a source its folder. */
+    public void keepOnlyLines(KernelModule source) {
+        var options = LLVMCreatePassBuilderOptions();
+        LLVMRunPasses(module, "strip-nonlinetable-debuginfo", null, options);
+        LLVMDisposePassBuilderOptions(options);
+        for (LLVMValueRef function : Ir.definedFunctions(module)) {
+            DebugNode.ofFunction(function).ifPresent(node -> node.moveFile(source.name(), SourcePath.of(source)));
+        }
+    }
+
+    /** Returns the module as bitcode or as text. */
+    public byte[] write(boolean bitcode) {
         return bitcode
                 ? Ir.bytes(LLVMWriteBitcodeToMemoryBuffer(module))
                 : Ir.text(module).getBytes(UTF_8);

@@ -195,7 +195,7 @@ final class ArrayChoices {
                     rewriteUses(user, array -> {
                         LLVMValueRef copy = LLVMInstructionClone(user);
                         LLVMSetOperand(copy, 0, place.apply(array));
-                        LLVMInsertIntoBuilder(ir.builder, copy);
+                        ir.insert(copy);
                         return copy;
                     });
                 case LLVMLoad -> LLVMReplaceAllUsesWith(user, load(LLVMTypeOf(user), place));

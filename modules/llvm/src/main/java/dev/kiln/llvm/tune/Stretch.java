@@ -93,7 +93,7 @@ final class Stretch {
                     LLVMValueRef operand = LLVMGetOperand(copy, i);
                     LLVMSetOperand(copy, i, copies.getOrDefault(operand, operand));
                 }
-                LLVMInsertIntoBuilder(ir.builder, copy);
+                ir.insert(copy);
                 copies.put(member, copy);
             }
         }

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,6 +37,7 @@ import org.slf4j.LoggerFactory;
 public final class PrebuiltKernels implements KernelResolver {
     private static final String CLASSES = "java-classes";
     private static final String CHECKS = "java-checks";
+    private static final String LINE_INFO = "line-info";
 
     /** For {@link java.util.ServiceLoader}. */
     public PrebuiltKernels() {}
@@ -74,7 +76,11 @@ public final class PrebuiltKernels implements KernelResolver {
         for (String file : new TreeSet<>(classFiles)) {
             lines.add(checksum(loader, file) + " " + file);
         }
-        return binary.withProperties(Map.of(CLASSES, lines.toString(), CHECKS, Boolean.toString(options.checks())));
+        var properties = new HashMap<>(Map.of(CLASSES, lines.toString(), CHECKS, Boolean.toString(options.checks())));
+        if (options.lineInfo()) {
+            properties.put(LINE_INFO, "true");
+        }
+        return binary.withProperties(properties);
     }
 
     @Override
@@ -147,6 +153,7 @@ public final class PrebuiltKernels implements KernelResolver {
     private static boolean suits(GpuBinary binary, CompileOptions options) {
         CompileOptions defaults = CompileOptions.defaults();
         return (options.checks() || "false".equals(binary.properties().get(CHECKS)))
+                && (!options.lineInfo() || binary.properties().containsKey(LINE_INFO))
                 && options.format().compareTo(Format.BINARY) >= 0
                 && options.optLevel() == defaults.optLevel()
                 && options.assembler().equals(defaults.assembler())

@@ -1,6 +1,7 @@
 package dev.kiln.frontend.cpp.clang;
 
 import dev.kiln.frontend.cpp.source.CppNames;
+import dev.kiln.frontend.cpp.source.Request;
 import dev.kiln.llvm.LlvmTarget;
 import dev.kiln.llvm.source.SourceKernel;
 import dev.kiln.llvm.source.SourceModule;
@@ -15,7 +16,8 @@ record ClangIr(KernelModule output, KernelModule module, boolean hasKernel, bool
     /** The variable that holds the address of the template instance that the user named. */
     static final String WANTED = "__kiln_wanted";
 
-    static ClangIr of(KernelModule output, Target target) {
+    static ClangIr of(KernelModule output, Request request) {
+        Target target = request.target();
         // Bitcode is quicker to read, but a target that parses for itself may expect text.
         boolean bitcode = target instanceof LlvmTarget && target.languages().contains("bc");
         String wanted = output.kernel().orElse("");
@@ -36,6 +38,11 @@ record ClangIr(KernelModule output, KernelModule module, boolean hasKernel, bool
                 boolean requested = kernel.symbol().equals(wantedSymbol);
                 label(kernel, requested && !answers ? wanted : name);
                 found |= answers || requested;
+            }
+            if (request.options().lineInfo()) {
+                ir.keepOnlyLines(request.module());
+            } else {
+                ir.dropDebugInfo();
             }
             return new ClangIr(
                     output, output.withSource(bitcode ? "bc" : "ll", ir.write(bitcode)), !kernels.isEmpty(), found);

@@ -61,17 +61,17 @@ public final class ClangRoute {
     private static ClangIr compile(Clang clang, Request request) {
         String wanted = request.wantedInstance().orElse(null);
         if (wanted == null) {
-            return ClangIr.of(clang.compile(""), request.target());
+            return ClangIr.of(clang.compile(""), request);
         }
         try {
             String mention = Request.afterText("__device__ auto *" + ClangIr.WANTED + " = &" + wanted + ";");
-            return ClangIr.of(clang.compile(mention), request.target());
+            return ClangIr.of(clang.compile(mention), request);
         } catch (CompileException failure) {
             if (!Request.blamesKernelName(failure)) {
                 throw failure;
             }
             // The name may lack the namespace of an instance that the file makes itself.
-            var ir = ClangIr.of(clang.compile(""), request.target());
+            var ir = ClangIr.of(clang.compile(""), request);
             if (!ir.hasWantedKernel()) {
                 throw failure;
             }

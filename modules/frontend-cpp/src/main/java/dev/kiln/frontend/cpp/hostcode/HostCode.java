@@ -176,7 +176,10 @@ public final class HostCode {
     }
 
     private static byte[] deviceCode(KernelModule ir) {
-        return SourceModule.edit(ir, module -> module.write(false));
+        return SourceModule.edit(ir, module -> {
+            module.dropDebugInfo();
+            return module.write(false);
+        });
     }
 
     public List<Diagnostic> warnings() {

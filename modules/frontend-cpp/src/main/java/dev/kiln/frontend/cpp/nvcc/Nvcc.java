@@ -129,6 +129,9 @@ public final class Nvcc {
             arguments.add("--use_fast_math");
         }
         arguments.add("--ftz=" + request.attribute().flag(Architecture.FTZ));
+        if (request.options().lineInfo()) {
+            arguments.add("-lineinfo");
+        }
         // Its temporary files then go with the folder, even if it is killed.
         arguments.add("--keep");
         Collections.addAll(arguments, "-Xcompiler", "@" + HOST_ARGUMENTS, "-MD", "-MF", INCLUDED, SOURCE);

@@ -189,6 +189,11 @@ public final class MethodInfo {
         return numbers < 0 ? name : name.substring(0, numbers);
     }
 
+    /** Returns the line of its first instruction, or 0. */
+    public int firstLine() {
+        return hasCode() ? code().line(0) : 0;
+    }
+
     @Override
     public String toString() {
         return Names.display(owner.type) + "." + stableName();

@@ -4,6 +4,7 @@ import static dev.kiln.target.portable.IrType.Scalar.I1;
 import static dev.kiln.target.portable.IrType.Scalar.PTR;
 import static dev.kiln.target.portable.IrType.Scalar.VOID;
 
+import dev.kiln.frontend.java.bytecode.Place;
 import dev.kiln.frontend.java.ir.Instruction.Form;
 import dev.kiln.frontend.java.ir.Operations.Atomic;
 import dev.kiln.frontend.java.ir.Operations.Binary;
@@ -135,6 +136,11 @@ public final class Builder {
     /** Gives the last instruction a note, which LLVM's passes keep with it. */
     public void annotate(String note) {
         add(Form.ANNOTATION, List.of(new Operand.Text(note)), List.of());
+        size--;
+    }
+
+    void locate(Place place) {
+        add(Form.LINE, List.of(new Operand.Line(place)), List.of());
         size--;
     }
 

@@ -1,5 +1,6 @@
 package dev.kiln.frontend.java.ir;
 
+import dev.kiln.frontend.java.bytecode.Place;
 import dev.kiln.target.portable.IrType;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -7,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A function's definition. It is internal to its module unless it is a kernel, and it never throws. */
 public final class Function {
@@ -35,6 +37,9 @@ public final class Function {
 
     /** By the keys of {@link dev.kiln.target.portable.IrAttributes}. A mark has an empty value. */
     public final Map<String, String> stringAttributes = new LinkedHashMap<>();
+
+    /** Where its method starts. A function that no source has takes the line of each call that inlines it. */
+    public @Nullable Place start;
 
     final String name;
     final IrType result;

@@ -15,7 +15,7 @@ public record InlineAssembly(String text, String constraints, boolean touchesMem
 
     /** Returns the text of a module that defines a function as these instructions. */
     public String asModule(Callee function) {
-        var printer = new Printer();
+        var printer = new Printer(null);
         printer.define(function, this);
         return printer.finish();
     }

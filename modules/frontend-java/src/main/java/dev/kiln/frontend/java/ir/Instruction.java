@@ -48,6 +48,8 @@ record Instruction(
         RETURN,
         UNREACHABLE,
         /** The metadata of the instruction before it. */
-        ANNOTATION
+        ANNOTATION,
+        /** The place in the source of the instructions after it. */
+        LINE
     }
 }

@@ -1,5 +1,7 @@
 package dev.kiln.frontend.java.ir;
 
+import dev.kiln.frontend.java.bytecode.Place;
+import dev.kiln.frontend.java.lines.SourceFolders;
 import dev.kiln.target.portable.IrType;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -12,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class IrModule {
     private static final int MAX_KEPT_CHARS = 16 << 20;
 
-    private final Printer printer = new Printer();
+    private final Printer printer;
     private final Map<String, Global> literals = new HashMap<>();
     private final Set<String> exported = new HashSet<>();
     private int names;
@@ -30,8 +32,21 @@ public final class IrModule {
     /** Whether an index may be the reason for an array to stay in memory, so that its line is worth noting. */
     public boolean hasLocalArrays;
 
-    public IrModule(boolean allowsLargeVariables) {
+    /** The module has line information if it is given the sources. */
+    public IrModule(boolean allowsLargeVariables, @Nullable SourceFolders sources) {
         this.allowsLargeVariables = allowsLargeVariables;
+        printer = new Printer(sources);
+    }
+
+    public boolean hasLines() {
+        return printer.hasLines();
+    }
+
+    /** Says where in the source the instructions come from that a builder is about to write. */
+    public void locate(Builder code, Place place) {
+        if (hasLines()) {
+            code.locate(place);
+        }
     }
 
     public void add(Function function) {

@@ -1,8 +1,10 @@
 package dev.kiln.frontend.java.ir;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.kiln.frontend.java.bytecode.Place;
+import dev.kiln.frontend.java.lines.LineTable;
+import dev.kiln.frontend.java.lines.SourceFolders;
 import dev.kiln.target.portable.IrAttributes;
 import dev.kiln.target.portable.IrType;
 import dev.kiln.target.portable.Overload;
@@ -14,7 +16,7 @@ import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Prints a module as LLVM's text. No other class of the front end writes any. */
+/** Prints a module as LLVM's text. No other class of the front end writes any, but for {@link LineTable}. */
 final class Printer {
     /** The scope that {@code Gpu} promises. The whole system's is slower, on AMD by far. */
     private static final String DEVICE = " syncscope(\"device\") ";
@@ -22,13 +24,24 @@ final class Printer {
     private final StringBuilder out = new StringBuilder("!0 = !{!\"branch_weights\", i32 1, i32 1048575}\n");
     private final StringBuilder declarations = new StringBuilder();
     private final Set<String> declared = new HashSet<>();
+    private final @Nullable LineTable lines;
+
+    Printer(@Nullable SourceFolders sources) {
+        lines = sources == null ? null : new LineTable(sources);
+    }
+
+    boolean hasLines() {
+        return lines != null;
+    }
 
     int length() {
         return out.length();
     }
 
     String finish() {
-        return out.append(declarations).toString();
+        return out.append(declarations)
+                .append(lines == null ? "" : lines.text())
+                .toString();
     }
 
     void define(Global global, Operand contents) {
@@ -77,19 +90,29 @@ final class Printer {
                 text("=").quoted(attribute.getValue());
             }
         }
+        Place start = function.start;
+        String location = "";
+        if (lines != null && start != null) {
+            text(" !dbg ").text(lines.begin(start));
+            location = ", !dbg " + lines.location(start);
+        }
         text(" {\n");
         for (BasicBlock block : function.blocks) {
             text(block.label.name()).text(":\n");
             for (Instruction instruction : block.instructions) {
-                if (instruction.form() == Instruction.Form.ANNOTATION) {
+                if (instruction.form() == Instruction.Form.LINE) {
+                    Place place = ((Operand.Line) instruction.operands().getFirst()).place();
+                    location = ", !dbg " + requireNonNull(lines).location(place);
+                } else if (instruction.form() == Instruction.Form.ANNOTATION) {
                     out.setLength(out.length() - 1);
+                    instruction(instruction).text("\n");
                 } else {
                     text("  ");
+                    if (instruction.result() != null) {
+                        operand(instruction.result()).text(" = ");
+                    }
+                    instruction(instruction).text(location).text("\n");
                 }
-                if (instruction.result() != null) {
-                    operand(instruction.result()).text(" = ");
-                }
-                instruction(instruction).text("\n");
             }
         }
         text("}\n");
@@ -192,6 +215,7 @@ final class Printer {
             case SWITCH -> cases(operands, labels);
             case RETURN -> operands.isEmpty() ? text("ret void") : text("ret ").typed(operands);
             case UNREACHABLE -> text("unreachable");
+            case LINE -> this;
             case ANNOTATION ->
                 text(", !annotation !{!")
                         .quoted(((Operand.Text) operands.getFirst()).text())
@@ -324,15 +348,7 @@ final class Printer {
     }
 
     private Printer quoted(String text) {
-        out.append('"');
-        for (byte b : text.getBytes(UTF_8)) {
-            if (b < ' ' || b > '~' || b == '"' || b == '\\') {
-                out.append('\\').append(HexFormat.of().withUpperCase().toHexDigits(b));
-            } else {
-                out.append((char) b);
-            }
-        }
-        return text("\"");
+        return text(IrType.quote(text));
     }
 
     private Printer variant(Instruction instruction) {

@@ -2,6 +2,7 @@ package dev.kiln.frontend.java.state;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kiln.frontend.java.bytecode.Place;
 import dev.kiln.frontend.java.ir.Builder;
 import dev.kiln.frontend.java.ir.Constant;
 import dev.kiln.frontend.java.ir.Label;
@@ -83,6 +84,11 @@ public final class Block {
 
     public boolean startsLoop() {
         return activation.startsLoop(start) && position.equals(activation.at(start));
+    }
+
+    /** Returns where it starts. The block in which results merge is at the method's end. */
+    Place place() {
+        return activation.place(Math.min(start, activation.code.size() - 1));
     }
 
     void spend(long steps) {

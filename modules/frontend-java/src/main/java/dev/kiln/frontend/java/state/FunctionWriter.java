@@ -98,7 +98,7 @@ public final class FunctionWriter {
         return stackSlot(ROUNDS.name(), IrType.Scalar.I32);
     }
 
-    public Copy write(Collection<Block> blocks, @Nullable Type result) {
+    public Copy write(Activation root, Collection<Block> blocks, @Nullable Type result) {
         for (var slot : stack.entrySet()) {
             out.allocate(slot.getKey(), slot.getValue());
             Place place = arrays.get(slot.getKey());
@@ -114,17 +114,22 @@ public final class FunctionWriter {
         List<Block.Exit> returns = new ArrayList<>();
         long weight = 0;
         for (Block block : blocks) {
+            if (module.hasLines()) {
+                module.locate(out, block.place());
+            }
             block.write(out);
             claims.addAll(block.claims);
             returns.addAll(block.returns);
             weight = Math.min(weight + block.weight, MAX_WEIGHT);
         }
+        module.locate(out, root.place(root.code.size() - 1));
         if (!claims.isEmpty()) {
             writeRecord(claims);
         }
         List<IrType> parts = result == null ? List.of() : List.copyOf(result.parts);
         IrType returned = writeExit(parts, returns);
         var function = new Function(name, returned, out);
+        function.start = root.place(0);
         describe(function, weight);
         module.add(function);
         return new Copy(key, function.callee(), effects, result, knownParts(parts.size(), returns), weight);

@@ -121,6 +121,9 @@ final class BlockTranslator {
                 block.weight++;
                 inlined = 0;
                 made = 0;
+                if (program.module.hasLines()) {
+                    program.module.locate(ir, place());
+                }
                 translate(here.code.at(index));
                 if (stuck && !ended) {
                     endUnreachable();

@@ -48,10 +48,11 @@ final class KernelEntry {
         this.method = method;
         program = unit.program;
         parameters = new KernelParameters(program.classes, ir);
-        place = new Place(method, method.hasCode() ? method.code().line(0) : 0, null);
+        place = new Place(method, method.firstLine(), null);
     }
 
     void write() {
+        program.module.locate(ir, place);
         if (method.isInLibrary() && !method.is(ClassFile.ACC_ABSTRACT)) {
             throw new CompileException(
                     method + " is a method of a library and not a kernel. Write a static method that calls it");
@@ -89,7 +90,10 @@ final class KernelEntry {
             if (body.effects().canFail) {
                 operands.add(FunctionWriter.FAULT);
             }
+            // No line makes this call. With one, a profiler would charge the whole kernel to that line.
+            program.module.locate(ir, new Place(method, 0, null));
             ir.call(body.function(), operands);
+            program.module.locate(ir, place);
             ir.returnWith(null);
             define(body.effects(), written(arguments, body), shapes);
         }
@@ -113,6 +117,7 @@ final class KernelEntry {
 
     private void define(Effects effects, List<Operand> written, String shapes) {
         var kernel = new Function(program.module.exportedName(method.toString()), IrType.Scalar.VOID, ir);
+        kernel.start = place;
         List<Parameter> signature = parameters.declare(kernel, written);
         if (effects.canFail) {
             kernel.addParameter(FunctionWriter.FAULT, Function.Promise.NONE);

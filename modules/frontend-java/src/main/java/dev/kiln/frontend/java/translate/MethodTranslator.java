@@ -69,7 +69,7 @@ final class MethodTranslator {
         if (effects.convergent || unit.plan.waiting() != Plan.Waiting.NONE) {
             blocks.markLoopEnds();
         }
-        Copy copy = writer.write(blocks.finish(), result);
+        Copy copy = writer.write(root, blocks.finish(), result);
         unit.program.checkSize();
         return copy;
     }

@@ -8,6 +8,7 @@ import dev.kiln.frontend.java.ir.Constant;
 import dev.kiln.frontend.java.ir.Function;
 import dev.kiln.frontend.java.ir.IrModule;
 import dev.kiln.frontend.java.ir.Operand;
+import dev.kiln.frontend.java.lines.SourceFolders;
 import dev.kiln.frontend.java.linkage.Hierarchy;
 import dev.kiln.frontend.java.refusal.Refusals;
 import dev.kiln.frontend.java.specialize.Plan;
@@ -68,8 +69,8 @@ public final class Program {
     private long steps;
     private int refusals;
 
-    private Program(Classes classes, boolean checks, boolean largeVariables) {
-        module = new IrModule(largeVariables);
+    private Program(Classes classes, boolean checks, @Nullable SourceFolders sources, boolean largeVariables) {
+        module = new IrModule(largeVariables, sources);
         this.classes = classes;
         this.checks = checks;
         hierarchy = new Hierarchy(classes);
@@ -77,16 +78,21 @@ public final class Program {
         constants = new Constants(this);
     }
 
-    /** Returns the IR of some kernels. They are translated again for as long as any turns out to need another plan. */
-    public static Result translate(Classes classes, List<MethodInfo> kernels, boolean checks) {
+    /**
+     * Returns the IR of some kernels. They are translated again for as long as any turns out to need another plan.
+     *
+     * @param sources null, for IR with no line information
+     */
+    public static Result translate(
+            Classes classes, List<MethodInfo> kernels, boolean checks, @Nullable SourceFolders sources) {
         Map<MethodInfo, Plan> plans = new HashMap<>();
-        Program program = settle(classes, kernels, checks, plans, false);
+        Program program = settle(classes, kernels, checks, sources, plans, false);
         long bytes = program.hasErrors() ? 0 : program.module.largestShared;
         return program.finish(
                 bytes == 0
                         ? null
                         : new LargeShared(
-                                settle(classes, kernels, checks, plans, true)
+                                settle(classes, kernels, checks, sources, plans, true)
                                         .module
                                         .text(),
                                 bytes));
@@ -96,10 +102,11 @@ public final class Program {
             Classes classes,
             List<MethodInfo> kernels,
             boolean checks,
+            @Nullable SourceFolders sources,
             Map<MethodInfo, Plan> plans,
             boolean largeVariables) {
         while (true) {
-            var program = new Program(classes, checks, largeVariables);
+            var program = new Program(classes, checks, sources, largeVariables);
             boolean settled = true;
             for (MethodInfo kernel : kernels) {
                 var unit = new KernelUnit(program, plans.getOrDefault(kernel, Plan.FIRST));

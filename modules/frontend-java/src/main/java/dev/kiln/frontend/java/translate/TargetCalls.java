@@ -21,8 +21,7 @@ final class TargetCalls {
     static void write(BlockTranslator code, MethodInfo method, List<Value> arguments, List<ClassDesc> results) {
         String problem = TargetMethod.problem(method);
         if (problem != null) {
-            code.program.report(
-                    new Place(method, method.hasCode() ? method.code().line(0) : 0, code.place()), problem);
+            code.program.report(new Place(method, method.firstLine(), code.place()), problem);
             code.calls.skip(results);
             return;
         }

@@ -1,0 +1,87 @@
+package dev.kiln.frontend.java.lines;
+
+import dev.kiln.frontend.java.bytecode.ClassInfo;
+import dev.kiln.frontend.java.bytecode.Library;
+import dev.kiln.frontend.java.bytecode.Names;
+import dev.kiln.frontend.java.classpath.ClassPath;
+import dev.kiln.target.KernelModule;
+import java.io.File;
+import java.nio.file.Path;
+import java.security.CodeSource;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the folder of a class's source, so that a profiler can open it. A class file has only the file's name. */
+public final class SourceFolders {
+    /** Where a project keeps its packages. */
+    private static final List<String> ROOTS =
+            List.of("", "src", "src/main/java", "src/test/java", "src/main/kotlin", "src/test/kotlin");
+
+    /** Gradle's {@code build/classes/java/main} is this far below its project. */
+    private static final int MAX_DEPTH = 4;
+
+    private final KernelModule module;
+
+    public SourceFolders(KernelModule module) {
+        this.module = module;
+    }
+
+    /** Returns an absolute folder that has the source, or else the relative one of the class's package. */
+    String of(ClassInfo owner) {
+        String packagePath = owner.type.packageName().replace('.', '/');
+        if (!Library.contains(owner.type)) {
+            for (File folder : candidates(owner, packagePath)) {
+                if (new File(folder, owner.sourceFile).isFile()) {
+                    return folder.toPath().toAbsolutePath().normalize().toString();
+                }
+            }
+        }
+        return packagePath;
+    }
+
+    private List<File> candidates(ClassInfo owner, String packagePath) {
+        List<File> folders = new ArrayList<>();
+        List<Path> origins = new ArrayList<>();
+        module.folder().ifPresent(folder -> origins.add(ClassPath.rootOf(folder, packagePath)));
+        origins.addAll(module.classPath());
+        Path loadedFrom = codeSource(owner);
+        if (loadedFrom != null) {
+            origins.addFirst(loadedFrom);
+        }
+        for (Path origin : origins) {
+            Path project = origin.toAbsolutePath().normalize();
+            for (int depth = 0; depth <= MAX_DEPTH && project != null; depth++, project = project.getParent()) {
+                for (String root : ROOTS) {
+                    folders.add(new File(project.resolve(root).toFile(), packagePath));
+                }
+            }
+        }
+        // A file that is run or compiled by itself need not lie in its package's folder.
+        module.folder()
+                .ifPresent(
+                        folder -> folders.add(module.language().equals("java") ? 0 : folders.size(), folder.toFile()));
+        if (loadedFrom != null && loadedFrom.endsWith(owner.sourceFile)) {
+            folders.addFirst(loadedFrom.toAbsolutePath().toFile().getParentFile());
+        }
+        return folders;
+    }
+
+    /** Returns the folder, jar or source file that a class of the running program came from. */
+    private @Nullable Path codeSource(ClassInfo owner) {
+        if (module.classLoader().isEmpty()) {
+            return null;
+        }
+        try {
+            CodeSource source = Class.forName(
+                            Names.display(owner.type),
+                            false,
+                            module.classLoader().get())
+                    .getProtectionDomain()
+                    .getCodeSource();
+            return ClassPath.fileOf(source == null ? null : source.getLocation());
+        } catch (ClassNotFoundException | LinkageError notLoadable) {
+            return null;
+        }
+    }
+}
