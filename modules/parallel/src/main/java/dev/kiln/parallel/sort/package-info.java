@@ -1,0 +1,2 @@
+/** A stable radix sort, which orders keys by one byte in each pass, from the lowest. */
+package dev.kiln.parallel.sort;
