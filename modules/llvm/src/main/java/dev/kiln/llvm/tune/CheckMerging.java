@@ -6,6 +6,8 @@ import dev.kiln.llvm.edit.Code;
 import dev.kiln.llvm.edit.Editor;
 import dev.kiln.llvm.edit.FlowGraph;
 import dev.kiln.llvm.edit.Metadata;
+import dev.kiln.llvm.edit.Symbols;
+import dev.kiln.llvm.internal.Attributes;
 import dev.kiln.llvm.internal.Ir;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -249,11 +251,24 @@ final class CheckMerging {
         return isLength(length) ? new Range(index, length, sums.of(index).constant()) : null;
     }
 
+    /** The front end gives a kernel's lengths a range, and no other of its parameters. */
+    private static boolean isViewLength(LLVMValueRef parameter) {
+        LLVMValueRef function = LLVMGetParamParent(parameter);
+        int index = 0;
+        while (!LLVMGetParam(function, index).equals(parameter)) {
+            index++;
+        }
+        return Symbols.isKernel(function) && Attributes.get(function, index + 1, "range") != null;
+    }
+
     /** Returns whether a value is sure not to be negative. */
     private static boolean isLength(LLVMValueRef value) {
         Long known = Values.constant(value);
         if (known != null) {
             return known >= 0;
+        }
+        if (LLVMIsAArgument(value) != null) {
+            return isViewLength(value);
         }
         Long floor = Code.calleeName(value).startsWith("llvm.smax.") ? Values.constant(LLVMGetOperand(value, 1)) : null;
         return (floor != null && floor >= 0)

@@ -10,6 +10,7 @@ import dev.kiln.examples.FlatRayTracer;
 import dev.kiln.examples.QuantizedMultiply;
 import dev.kiln.examples.RayTracer;
 import dev.kiln.gpu.Gpu;
+import dev.kiln.gpu.IntView;
 import dev.kiln.runtime.Kernel;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.Format;
@@ -84,6 +85,26 @@ class TunedCodeTest {
     void arraysThatAreCarriedRoundALoopOrSwappedStayInRegisters() {
         assertThat(assembly(TuningTest.class, "carried", "sm_90")).doesNotContain(".local");
         assertThat(assembly(TuningTest.class, "carried", "gfx942")).contains(".private_segment_fixed_size: 0");
+    }
+
+    static int element(IntView view, long index) {
+        return view.get(index);
+    }
+
+    static void rowOfAView(IntView from, long first, int[] to) {
+        int[] row = new int[16];
+        for (int i = 0; i < row.length; i++) row[i] = element(from, first + 32L * i);
+        Gpu.barrier();
+        int hash = 0;
+        for (int value : row) hash = 31 * hash + value;
+        to[0] = hash;
+    }
+
+    @Test
+    void theChecksOfARowOfAViewAreATestOfItsEndsEvenThroughAHelper() {
+        String code = assembly(TunedCodeTest.class, "rowOfAView", "sm_90");
+        assertThat(count(code.substring(0, code.indexOf("bra")), "setp|max")).isBetween(1L, 2L);
+        assertThat(code).containsPattern("(ld.global.*\\s+){16}");
     }
 
     @Test
