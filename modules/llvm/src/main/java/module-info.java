@@ -13,6 +13,9 @@ module dev.kiln.llvm {
             dev.kiln.host;
     exports dev.kiln.llvm.internal to
             dev.kiln.host;
+    exports dev.kiln.llvm.lines to
+            dev.kiln.host,
+            dev.kiln.nvptx;
     exports dev.kiln.llvm.source to
             dev.kiln.frontend.cpp;
 }

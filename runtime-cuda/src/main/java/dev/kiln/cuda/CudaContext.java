@@ -40,14 +40,14 @@ final class CudaContext extends NativeContext {
     protected long load(GpuObject object, MemorySegment image) {
         try (var arena = Arena.ofConfined()) {
             MemorySegment module = arena.allocate(JAVA_LONG);
-            var options = new JitOptions(arena, object.target().optLevel());
+            var options = JitOptions.forLoading(arena, object);
             int code = load(module, image, options);
             if (object.format() == Format.FATBIN && isUnreadable(code)) {
                 // An older driver cannot read a newer toolkit's cubin, but can compile the PTX beside it.
                 Ptx ptx = Compatibility.bestPtx(object, CudaDevices.capability(device), driverVersion)
                         .orElse(null);
                 if (ptx != null) {
-                    options = new JitOptions(arena, object.target().optLevel());
+                    options = JitOptions.forLoading(arena, object);
                     code = load(module, arena.allocateFrom(new String(ptx.bytes(), US_ASCII)), options);
                 }
             }

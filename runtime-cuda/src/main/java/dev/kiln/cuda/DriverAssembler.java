@@ -84,6 +84,9 @@ public final class DriverAssembler implements Assembler {
         try (var arena = Arena.ofConfined()) {
             var jit = new JitOptions(arena, OptionalInt.of(attribute.optLevel().orElse(options.optLevel())));
             jit.set(CudaHeader.CU_JIT_TARGET, jitTarget(attribute));
+            if (options.lineInfo()) {
+                jit.set(CudaHeader.CU_JIT_GENERATE_LINE_INFO, 1);
+            }
             List<String> arguments = new ArrayList<>(options.toolOptions());
             arguments.addAll(attribute.values(CudaToolkits.PTXAS_OPTIONS));
             boolean verbose = JitArguments.apply(arguments, jit);

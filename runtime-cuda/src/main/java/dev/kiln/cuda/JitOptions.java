@@ -1,5 +1,7 @@
 package dev.kiln.cuda;
 
+import dev.kiln.target.GpuObject;
+import dev.kiln.object.nvidia.Ptx;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -30,6 +32,15 @@ final class JitOptions {
         if (level.isPresent()) {
             set(CudaHeader.CU_JIT_OPTIMIZATION_LEVEL, level.getAsInt());
         }
+    }
+
+    /** Returns the options that an object was compiled with, for any PTX of it that the driver has to finish. */
+    static JitOptions forLoading(Arena arena, GpuObject object) {
+        var options = new JitOptions(arena, object.target().optLevel());
+        if (object.properties().containsKey(Ptx.LINE_INFO)) {
+            options.set(CudaHeader.CU_JIT_GENERATE_LINE_INFO, 1);
+        }
+        return options;
     }
 
     /** Adds or replaces an option. A number goes in the pointer's place, not behind it. */

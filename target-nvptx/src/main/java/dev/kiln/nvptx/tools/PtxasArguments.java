@@ -1,5 +1,6 @@
 package dev.kiln.nvptx.tools;
 
+import java.util.Collections;
 import dev.kiln.object.nvidia.CudaToolkits;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.TargetAttribute;
@@ -18,6 +19,10 @@ public final class PtxasArguments {
         arguments.addAll(attribute.values(CudaToolkits.PTXAS_OPTIONS));
         if (attribute.flag(DIAGNOSTICS)) {
             arguments.add("-v");
+        }
+        // ptxas warns of the flag if it is given twice, or beside the one for a debugger, which implies it.
+        if (options.lineInfo() && Collections.disjoint(arguments, List.of("-lineinfo", "--generate-line-info", "-g", "--device-debug"))) {
+            arguments.add("-lineinfo");
         }
         for (String argument : arguments) {
             // ptxas warns of a level that is given twice, and refuses to optimise for a debugger.

@@ -94,6 +94,7 @@ public final class Toolchain {
         Serialized assembly = code.withCode(Format.ASSEMBLY, ptx.bytes())
                 .withKernels(KernelRows.withPropertiesOf(code.kernels(), ptx.kernels()))
                 .withProperty(PTX_VERSION, PtxVersions.text(ptx.version()));
+        assembly = options.lineInfo() ? assembly.withProperty(Ptx.LINE_INFO, "true") : assembly;
         return new Toolchain(ptx, generated, place, attribute, options).finish(assembly);
     }
 

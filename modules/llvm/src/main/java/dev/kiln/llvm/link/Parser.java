@@ -1,5 +1,9 @@
 package dev.kiln.llvm.link;
 
+import java.util.Locale;
+import dev.kiln.target.internal.SourcePath;
+import dev.kiln.llvm.edit.Metadata;
+import dev.kiln.llvm.compat.OwnLines;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.bytedeco.llvm.global.LLVM.*;
 
@@ -76,9 +80,28 @@ public final class Parser {
                     LLVMStripModuleDebugInfo(module);
                 }
             }
-            return module;
+            return lineInfo && needsOwnLines(module, name) ? withOwnLines(module, text, source) : module;
         } catch (CompileException e) {
             throw fromFrontEnd ? LineTable.relocate(e, newer, name) : e;
+        }
+    }
+
+    /** IR under the name of another kind of file is a front end's, and its lines are not that file's. */
+    private static boolean needsOwnLines(LLVMModuleRef module, String name) {
+        return LLVMGetNamedMetadataNumOperands(module, "llvm.dbg.cu") == 0
+                && (name.toLowerCase(Locale.ROOT).endsWith(".ll") || !name.contains("."));
+    }
+
+    /** Parses the text again, now that any error in it has been reported as the user wrote it. */
+    private LLVMModuleRef withOwnLines(LLVMModuleRef plain, String text, KernelModule source) {
+        try {
+            LLVMModuleRef module = parseText(OwnLines.add(text, SourcePath.of(source)), source.name());
+            Metadata.setFlag(module, "Debug Info Version", LLVMDebugMetadataVersion());
+            Backports.apply(module, text, backend.triple(), context);
+            return adopt(module, source.name(), text);
+        } catch (CompileException e) {
+            context.warn("it gets no line information, for Kiln cannot tell its instructions apart. Print it with opt -S");
+            return plain;
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.kiln.object.nvidia;
 
+import java.nio.charset.StandardCharsets;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.kiln.target.InvalidBinaryException;
@@ -11,6 +12,9 @@ import java.util.Optional;
 
 /** A PTX module whose header and declarations are well formed. Immutable. */
 public final class Ptx implements Image {
+    /** The property of an object whose PTX is to keep its line information when a driver compiles it. */
+    public static final String LINE_INFO = "line-info";
+
     private static final String HEADER = "the header";
 
     private final byte[] text;
@@ -59,6 +63,16 @@ public final class Ptx implements Image {
             text[i] = text[i] < 0 ? (byte) '?' : text[i];
         }
         return new Ptx(text, place);
+    }
+
+    /** Returns a string as PTX writes it. */
+    public static String quote(String text) {
+        var out = new StringBuilder("\"");
+        for (byte b : text.getBytes(StandardCharsets.UTF_8)) {
+            boolean plain = b >= ' ' && b <= '~' && b != '"' && b != '\\';
+            out.append(plain ? String.valueOf((char) b) : "\\%03o".formatted(Byte.toUnsignedInt(b)));
+        }
+        return out.append('"').toString();
     }
 
     /** Returns a copy of the text, in ASCII and with no final NUL. */

@@ -1,5 +1,8 @@
 package dev.kiln.frontend.cpp.nvcc;
 
+import dev.kiln.target.internal.SourcePath;
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kiln.frontend.cpp.errors.NvccLog;
@@ -115,8 +118,16 @@ public final class Nvcc {
             }
             warnings = NvccLog.read(log, name, false);
         }
-        Ptx ptx = Ptx.parse(folder.read(PTX), "nvcc's output for " + name);
+        Ptx ptx = Ptx.parse(request.options().lineInfo() ? withSourcePath(folder.read(PTX)) : folder.read(PTX), "nvcc's output for " + name);
         return new Output(ptx, KernelTable.of(ptx.kernels(), folder, request.options()), included(), warnings);
+    }
+
+    /** nvcc takes the source's name to be relative to the scratch folder, which is about to go. */
+    private byte[] withSourcePath(byte[] ptx) {
+        String name = Ptx.quote(request.module().name());
+        String scratch = "\"[^\n]*" + Pattern.quote(folder.path().getFileName() + "/" + name.substring(1));
+        String path = Ptx.quote(SourcePath.of(request.module()).toString());
+        return new String(ptx, UTF_8).replaceAll(scratch, Matcher.quoteReplacement(path)).getBytes(UTF_8);
     }
 
     private List<String> arguments() {
