@@ -16,6 +16,7 @@ import dev.kiln.target.GpuObject;
 import dev.kiln.target.KilnException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.OptionalDouble;
 
 /** One NVIDIA GPU, in its primary context. */
 final class CudaContext extends NativeContext {
@@ -72,7 +73,13 @@ final class CudaContext extends NativeContext {
     }
 
     @Override
-    protected void occupancy(long gridSize, long blockSize, long function, int sharedBytes) {
+    public OptionalDouble occupancy(long function, int blockThreads, int sharedBytes) {
+        int attribute = CudaHeader.CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR;
+        return residentShare(device, attribute, function, blockThreads, sharedBytes);
+    }
+
+    @Override
+    protected void bestBlockSize(long gridSize, long blockSize, long function, int sharedBytes) {
         allowSharedBytes(function, sharedBytes);
         calls.run(Call.OCCUPANCY, gridSize, blockSize, function, 0, sharedBytes, 0);
     }

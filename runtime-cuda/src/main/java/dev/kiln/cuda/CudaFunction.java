@@ -83,6 +83,8 @@ record CudaFunction(List<String> symbols, List<CType> parameters) {
             case FUNCTION_ATTRIBUTE -> declare("cuFuncGetAttribute", INT_PTR, INT, FUNCTION);
             case OCCUPANCY ->
                 declare("cuOccupancyMaxPotentialBlockSize", INT_PTR, INT_PTR, FUNCTION, NO_CALLBACK, LONG, INT);
+            case RESIDENT_BLOCKS ->
+                declare("cuOccupancyMaxActiveBlocksPerMultiprocessor", INT_PTR, FUNCTION, INT, LONG);
             case LAUNCH ->
                 declare("cuLaunchKernel", FUNCTION, INT, INT, INT, INT, INT, INT, INT, STREAM, PTR_PTR, PTR_PTR);
             case RETAIN_CONTEXT -> declare("cuDevicePrimaryCtxRetain", CONTEXT_OUT, INT);

@@ -1,10 +1,10 @@
 package dev.kiln.cuda;
 
-import dev.kiln.target.GpuObject;
-import dev.kiln.object.nvidia.Ptx;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.kiln.object.nvidia.Ptx;
+import dev.kiln.target.GpuObject;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.OptionalInt;

@@ -57,6 +57,7 @@ final class HipDialect implements Dialect {
             case MODULE_GLOBAL -> List.of("hipModuleGetGlobal");
             case FUNCTION_ATTRIBUTE -> List.of("hipFuncGetAttribute");
             case OCCUPANCY -> List.of("hipModuleOccupancyMaxPotentialBlockSize");
+            case RESIDENT_BLOCKS -> List.of("hipModuleOccupancyMaxActiveBlocksPerMultiprocessor");
             case LAUNCH -> List.of("hipModuleLaunchKernel");
             case DEVICE_PROPERTIES -> List.of("hipGetDevicePropertiesR0000", "hipGetDeviceProperties");
             case RETAIN_CONTEXT,

@@ -67,6 +67,6 @@ public final class HipDriver implements Driver {
             binding = DeviceBinding.ofDevice(binding, device.index());
         }
         return new HipContext(
-                new Calls(binding, HipDialect.INSTANCE), probe.rules().get(device.index()));
+                new Calls(binding, HipDialect.INSTANCE), device, probe.rules().get(device.index()));
     }
 }

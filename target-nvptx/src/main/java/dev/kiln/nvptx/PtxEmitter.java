@@ -48,7 +48,8 @@ final class PtxEmitter {
         String target = ".target " + module.target().chip();
         boolean optimized = module.optLevel() > 0;
         boolean lines = module.options().lineInfo();
-        String ptx = replaceFirst(lines ? PtxLines.emit(module) : module.emitAssembly(), ".target " + processor(module.target()), target);
+        String ptx = replaceFirst(
+                lines ? PtxLines.emit(module) : module.emitAssembly(), ".target " + processor(module.target()), target);
         int written = Math.min(version, NEWEST_IN_LLVM);
         int needed = hasDebugLabels(ptx) ? Math.max(version, DEBUG_LABELS) : version;
         needed = lines && ptx.contains(", inlined_at ") ? Math.max(needed, PtxLines.VERSION) : needed;

@@ -2,9 +2,12 @@ package dev.kiln.cli;
 
 import dev.kiln.cli.data.Argument;
 import dev.kiln.cli.data.DeviceArray;
+import dev.kiln.cli.timing.TimeReport;
+import dev.kiln.cli.timing.Timing;
 import dev.kiln.runtime.Device;
 import dev.kiln.runtime.Grid;
 import dev.kiln.runtime.Kernel;
+import dev.kiln.runtime.Launch;
 import dev.kiln.target.ElementType;
 import dev.kiln.target.KilnException;
 import dev.kiln.target.Parameter;
@@ -47,15 +50,26 @@ final class KernelCall {
         }
     }
 
-    void run(Device device, Kernel kernel, Grid grid, Terminal terminal) {
+    void run(Device device, Kernel kernel, Grid grid, boolean timed, Terminal terminal) {
         Map<Integer, DeviceArray> arrays = new HashMap<>();
-        try {
-            launch(device, kernel, grid, arrays);
+        try (Timing timing = timed ? new Timing(device) : null) {
+            Launch launch = prepare(device, kernel, grid, arrays);
+            if (timing != null) {
+                arrays.values().forEach(array -> timing.remember(array.flat()));
+            }
+            explainingFaults(() -> {
+                launch.launch();
+                device.synchronize();
+            });
             for (var save : saves.entrySet()) {
                 Objects.requireNonNull(arrays.get(save.getValue())).save(save.getKey());
             }
             for (int index : prints) {
                 Objects.requireNonNull(arrays.get(index)).print(terminal::print);
+            }
+            if (timing != null) {
+                terminal.endOutput();
+                explainingFaults(() -> terminal.note(TimeReport.text(launch, timing.measure(launch))));
             }
         } finally {
             for (DeviceArray array : arrays.values()) {
@@ -64,7 +78,7 @@ final class KernelCall {
         }
     }
 
-    private void launch(Device device, Kernel kernel, Grid grid, Map<Integer, DeviceArray> arrays) {
+    private Launch prepare(Device device, Kernel kernel, Grid grid, Map<Integer, DeviceArray> arrays) {
         try {
             Object[] values = new Object[arguments.size()];
             for (int i = 0; i < values.length; i++) {
@@ -80,8 +94,15 @@ final class KernelCall {
                     case Argument.Records records -> records(records, parameter, i, device, arrays);
                 };
             }
-            kernel.launch(grid, values);
-            device.synchronize();
+            return kernel.prepare(grid, values);
+        } catch (IllegalArgumentException refused) {
+            throw new KilnException(String.valueOf(refused.getMessage()), refused);
+        }
+    }
+
+    private static void explainingFaults(Runnable launches) {
+        try {
+            launches.run();
         } catch (IllegalArgumentException refused) {
             throw new KilnException(String.valueOf(refused.getMessage()), refused);
         } catch (IndexOutOfBoundsException | ArithmeticException | AssertionError fault) {

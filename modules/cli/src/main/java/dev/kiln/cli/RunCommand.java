@@ -70,6 +70,11 @@ final class RunCommand implements Action {
     @Option(names = "--save", paramLabel = "INDEX=FILE.npy", description = "Afterwards save this buffer.")
     List<String> saves = new ArrayList<>();
 
+    @Option(
+            names = "--time",
+            description = "Afterwards time more runs, and print the time, registers, spills and occupancy on stderr.")
+    boolean time;
+
     @Mixin
     CompileFlags flags = new CompileFlags();
 
@@ -94,7 +99,7 @@ final class RunCommand implements Action {
             // The device makes its context in the background, while the kernel compiles.
             try (Device device = open(installed.devices().withResolvers(List.of(resolver)), deviceOptions)) {
                 CompileOptions options = flags.withDumps(flags.withLibraries(checked), file, terminal);
-                call.run(device, device.withOptions(options).kernel(flags.module(file)), grid, terminal);
+                call.run(device, device.withOptions(options).kernel(flags.module(file)), grid, time, terminal);
             }
         }
         return 0;

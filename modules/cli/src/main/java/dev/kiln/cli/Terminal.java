@@ -1,5 +1,6 @@
 package dev.kiln.cli;
 
+import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kiln.cli.log.Debug;
@@ -12,6 +13,9 @@ import dev.kiln.target.tool.SafeFiles;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.InvalidPathException;
 import java.util.HashSet;
 import java.util.Set;
@@ -53,6 +57,20 @@ final class Terminal {
 
     void println(String line) {
         print(line + "\n");
+    }
+
+    /** Discards whatever a kernel prints from now on. Closing the process's stdout sends it to the null device. */
+    @SuppressWarnings("restricted")
+    void endOutput() {
+        try {
+            // A GPU's driver prints through the C library, which may still hold some of that.
+            Linker linker = Linker.nativeLinker();
+            linker.downcallHandle(linker.defaultLookup().findOrThrow("fflush"), FunctionDescriptor.ofVoid(ADDRESS))
+                    .invokeExact(MemorySegment.NULL);
+            out.close();
+        } catch (Throwable e) {
+            throw new KilnException("cannot close standard output: " + e, e);
+        }
     }
 
     /** Writes lines to stderr, above the progress line. */

@@ -111,6 +111,20 @@ class CompileMojoTest {
     }
 
     @Test
+    void aProgramThatAsksForLineInformationTakesOnlyKernelsThatHaveIt()
+            throws IOException, AbstractMojoExecutionException {
+        CompileOptions lines = CompileOptions.defaults().withLineInfo(true);
+        javac("return 2f;");
+        mojo.execute();
+        assertThat(prebuilt(SM_90, lines)).isEmpty();
+        mojo.lineInfo = true;
+        mojo.execute();
+        assertThat(prebuilt(SM_90, lines).orElseThrow().objects().getFirst().properties())
+                .containsKey("line-info");
+        assertThat(prebuilt(SM_90, CompileOptions.defaults())).isPresent();
+    }
+
+    @Test
     void prefersPtxas() throws IOException, AbstractMojoExecutionException {
         Needs.tool("ptxas");
         javac("return 2f;");

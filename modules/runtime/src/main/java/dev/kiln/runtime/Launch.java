@@ -14,6 +14,7 @@ import dev.kiln.runtime.specialize.ShapedLaunch;
 import dev.kiln.runtime.specialize.Specializer;
 import dev.kiln.target.ElementType;
 import java.lang.ref.Reference;
+import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +55,20 @@ public final class Launch {
     /** Returns the kernel that runs. For a Java kernel that takes objects, it describes the copy for this launch's. */
     public Kernel kernel() {
         return shaped == null ? kernel : new Kernel(kernel.device(), shaped.copy, kernel.specializer, kernel.owner);
+    }
+
+    /**
+     * Returns the share of a multiprocessor's threads, from 0 to 1, that this launch's blocks can fill, given their size,
+     * registers and shared memory. A small grid fills less. It is empty if the device does not tell, as a CPU does not.
+     */
+    public OptionalDouble occupancy() {
+        kernel.device().state.lifetime.enter();
+        try {
+            return packed.occupancy();
+        } finally {
+            kernel.device().state.lifetime.exit();
+            Reference.reachabilityFence(this);
+        }
     }
 
     /** Changes the grid. */

@@ -1,10 +1,10 @@
 package dev.kiln.nvptx.tools;
 
-import java.util.Collections;
 import dev.kiln.object.nvidia.CudaToolkits;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.TargetAttribute;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /** The arguments that ptxas gets, whether it runs as a program or inside nvJitLink. */
@@ -21,7 +21,9 @@ public final class PtxasArguments {
             arguments.add("-v");
         }
         // ptxas warns of the flag if it is given twice, or beside the one for a debugger, which implies it.
-        if (options.lineInfo() && Collections.disjoint(arguments, List.of("-lineinfo", "--generate-line-info", "-g", "--device-debug"))) {
+        if (options.lineInfo()
+                && Collections.disjoint(
+                        arguments, List.of("-lineinfo", "--generate-line-info", "-g", "--device-debug"))) {
             arguments.add("-lineinfo");
         }
         for (String argument : arguments) {

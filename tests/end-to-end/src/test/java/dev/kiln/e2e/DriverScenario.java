@@ -152,6 +152,9 @@ final class DriverScenario {
                 .containsExactly(896, 1024);
         assertThat(List.of(device.suggestBlockSize(wide, 0), device.suggestBlockSize(wide, 60_000)))
                 .containsExactly(768, 128);
+        // A block of 100 threads takes the room of 128.
+        assertThat(device.occupancy(wide, 100, 0)).hasValue(10 * 128 / 2048.0);
+        assertThat(device.occupancy(wide, 256, 60_000)).hasValue(256 / 2048.0);
         long out = device.allocate(64);
         arguments.set(JAVA_LONG, 0, out);
         arguments.asSlice(64, 64).fill((byte) 5);

@@ -79,6 +79,10 @@ public final class DeviceArray implements AutoCloseable {
         return shape.length > 1 ? flat.reshape(shape) : flat;
     }
 
+    public Buffer flat() {
+        return flat;
+    }
+
     /** Gives out the elements, one a line, as Java's {@code toString} writes them. */
     public void print(Consumer<CharSequence> out) {
         ElementType type = flat.type();

@@ -8,8 +8,20 @@ import java.util.Set;
 public final class OwnLines {
     /** What an instruction may begin with, if it has no named result. */
     private static final Set<String> OPCODES = Set.of(
-            "ret", "br", "switch", "indirectbr", "unreachable", "store", "fence", "atomicrmw", "cmpxchg", "load", "call",
-            "tail", "musttail", "notail");
+            "ret",
+            "br",
+            "switch",
+            "indirectbr",
+            "unreachable",
+            "store",
+            "fence",
+            "atomicrmw",
+            "cmpxchg",
+            "load",
+            "call",
+            "tail",
+            "musttail",
+            "notail");
 
     /** What comes before an opcode that is not the start of its instruction. */
     private static final Set<String> PREFIXES = Set.of("=", "tail", "musttail", "notail");
@@ -25,7 +37,8 @@ public final class OwnLines {
     private OwnLines(Tokens tokens, SourcePath source) {
         this.tokens = tokens;
         edits = new Edits(tokens);
-        file = "!DIFile(filename: " + IrType.quote(source.file()) + ", directory: " + IrType.quote(source.folder()) + ")";
+        file = "!DIFile(filename: " + IrType.quote(source.file()) + ", directory: " + IrType.quote(source.folder())
+                + ")";
         for (int token = 0; token < tokens.count(); token++) {
             if (tokens.first(token) == '!' && Tokens.isCount(tokens.text(token).substring(1))) {
                 nodes = Math.max(nodes, Integer.parseInt(tokens.text(token).substring(1)) + 1);
@@ -63,7 +76,8 @@ public final class OwnLines {
         }
         String symbol = tokens.text(name).substring(1);
         int scope = nodes++;
-        edits.append("!" + scope + " = distinct !DISubprogram(name: " + (symbol.startsWith("\"") ? symbol : '"' + symbol + '"')
+        edits.append("!" + scope + " = distinct !DISubprogram(name: "
+                + (symbol.startsWith("\"") ? symbol : '"' + symbol + '"')
                 + ", file: " + file + ", line: " + lineOf(define) + ", type: !DISubroutineType(types: !{}),"
                 + " spFlags: DISPFlagDefinition | DISPFlagOptimized, unit: !" + unit + ")");
         edits.insertBefore(body, " !dbg !" + scope + " ");
@@ -84,7 +98,9 @@ public final class OwnLines {
     }
 
     private boolean isLabel(int token) {
-        return tokens.first(token) == '"' ? tokens.is(token + 1, ":") : tokens.text(token).endsWith(":");
+        return tokens.first(token) == '"'
+                ? tokens.is(token + 1, ":")
+                : tokens.text(token).endsWith(":");
     }
 
     /** Tokens are asked for in their order. */

@@ -23,7 +23,8 @@ public record Frame(String function, String folder, String file, int line, int c
         List<Frame> frames = new ArrayList<>();
         for (var at = LLVMInstructionGetDebugLoc(instruction); at != null; at = LLVMDILocationGetInlinedAt(at)) {
             if (LLVMDILocationGetLine(at) > 0) {
-                frames.add(in(context, LLVMDILocationGetScope(at), LLVMDILocationGetLine(at), LLVMDILocationGetColumn(at)));
+                frames.add(in(
+                        context, LLVMDILocationGetScope(at), LLVMDILocationGetLine(at), LLVMDILocationGetColumn(at)));
             }
         }
         return frames;

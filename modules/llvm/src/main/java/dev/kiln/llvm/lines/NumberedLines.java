@@ -69,13 +69,33 @@ public final class NumberedLines {
         LLVMDIBuilderRef builder = LLVMCreateDIBuilder(module);
         LLVMMetadataRef file = LLVMDIBuilderCreateFile(builder, FILE, FILE.length(), "", 0);
         LLVMDIBuilderCreateCompileUnit(
-                builder, LLVMDWARFSourceLanguageC, file, "", 0, 1, "", 0, 0, "", 0, DIRECTIVES_ONLY, 0, 0, 0, "", 0, "", 0);
-        LLVMMetadataRef type = LLVMDIBuilderCreateSubroutineType(builder, file, (PointerPointer<?>) null, 0, LLVMDIFlagZero);
+                builder,
+                LLVMDWARFSourceLanguageC,
+                file,
+                "",
+                0,
+                1,
+                "",
+                0,
+                0,
+                "",
+                0,
+                DIRECTIVES_ONLY,
+                0,
+                0,
+                0,
+                "",
+                0,
+                "",
+                0);
+        LLVMMetadataRef type =
+                LLVMDIBuilderCreateSubroutineType(builder, file, (PointerPointer<?>) null, 0, LLVMDIFlagZero);
         for (LLVMValueRef function : Ir.definedFunctions(module)) {
             int line = lines.getOrDefault(function, 0);
             LLVMSetSubprogram(
                     function,
-                    LLVMDIBuilderCreateFunction(builder, file, "", 0, "", 0, file, line, type, 0, 1, line, LLVMDIFlagZero, 1));
+                    LLVMDIBuilderCreateFunction(
+                            builder, file, "", 0, "", 0, file, line, type, 0, 1, line, LLVMDIFlagZero, 1));
         }
         for (LLVMValueRef instruction : Ir.instructions(module)) {
             LLVMMetadataRef scope = LLVMGetSubprogram(Ir.parent(instruction));

@@ -1,15 +1,13 @@
 package dev.kiln.llvm.link;
 
-import java.util.Locale;
-import dev.kiln.target.internal.SourcePath;
-import dev.kiln.llvm.edit.Metadata;
-import dev.kiln.llvm.compat.OwnLines;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.bytedeco.llvm.global.LLVM.*;
 
 import dev.kiln.llvm.backport.Backports;
 import dev.kiln.llvm.compat.LineTable;
 import dev.kiln.llvm.compat.NewerIr;
+import dev.kiln.llvm.compat.OwnLines;
+import dev.kiln.llvm.edit.Metadata;
 import dev.kiln.llvm.internal.Backend;
 import dev.kiln.llvm.internal.Ir;
 import dev.kiln.llvm.internal.Llvm;
@@ -21,7 +19,9 @@ import dev.kiln.target.Diagnostic;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.internal.BitcodeMagic;
 import dev.kiln.target.internal.IrTextLimit;
+import dev.kiln.target.internal.SourcePath;
 import java.util.List;
+import java.util.Locale;
 import org.bytedeco.javacpp.PointerPointer;
 import org.bytedeco.llvm.LLVM.LLVMModuleRef;
 
@@ -100,7 +100,8 @@ public final class Parser {
             Backports.apply(module, text, backend.triple(), context);
             return adopt(module, source.name(), text);
         } catch (CompileException e) {
-            context.warn("it gets no line information, for Kiln cannot tell its instructions apart. Print it with opt -S");
+            context.warn(
+                    "it gets no line information, for Kiln cannot tell its instructions apart. Print it with opt -S");
             return plain;
         }
     }

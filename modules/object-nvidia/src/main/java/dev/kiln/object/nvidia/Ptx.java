@@ -1,10 +1,10 @@
 package dev.kiln.object.nvidia;
 
-import java.nio.charset.StandardCharsets;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.kiln.target.InvalidBinaryException;
 import dev.kiln.target.KernelSignature;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -10,6 +10,7 @@ import dev.kiln.target.KilnException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -94,6 +95,12 @@ public final class LoadedModule extends Resource {
         checkOpen();
         entry.allowSharedBytes(device.context(), sharedBytes);
         return device.context().suggestBlockSize(entry.handle, sharedBytes);
+    }
+
+    public synchronized OptionalDouble occupancy(Entrypoint entry, int blockThreads, int sharedBytes) {
+        checkOpen();
+        entry.allowSharedBytes(device.context(), sharedBytes);
+        return device.context().occupancy(entry.handle, blockThreads, sharedBytes);
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.kiln.runtime.order.AccessSet;
 import dev.kiln.runtime.order.WorkQueue;
 import dev.kiln.target.ElementType;
 import java.lang.foreign.MemorySegment;
+import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /** A kernel with its grid and arguments, which can be changed and queued with no allocation. For one thread at a time. */
@@ -72,9 +73,7 @@ public final class PackedLaunch {
      * @param writesModule whether that use is a write, because the user can see the module's globals
      */
     public void submit(WorkQueue queue, boolean tracksModule, boolean writesModule) {
-        int sharedBytes = sharedArrays == null || geometry.isEmpty()
-                ? geometry.sharedBytes
-                : sharedArrays.place(arguments.bytes, geometry);
+        int sharedBytes = placeSharedArrays();
         if (!accessesAreCurrent) {
             accesses.clear();
         }
@@ -108,6 +107,17 @@ public final class PackedLaunch {
         } finally {
             accesses.end(queue);
         }
+    }
+
+    public OptionalDouble occupancy() {
+        return entry.module.occupancy(entry, geometry.blockX * geometry.blockY * geometry.blockZ, placeSharedArrays());
+    }
+
+    /** Returns the launch's dynamic shared bytes. */
+    private int placeSharedArrays() {
+        return sharedArrays == null || geometry.isEmpty()
+                ? geometry.sharedBytes
+                : sharedArrays.place(arguments.bytes, geometry);
     }
 
     private void call(WorkQueue queue, int sharedBytes) {

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.kiln.runtime.DeviceInfo;
 import dev.kiln.runtime.spi.DeviceContext;
 import dev.kiln.runtime.spi.Region;
 import dev.kiln.target.GpuObject;
@@ -12,6 +13,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A GPU behind a C driver. A plug-in adds only what its vendor does in a way of its own. */
@@ -40,7 +42,7 @@ public abstract class NativeContext implements DeviceContext {
     protected abstract long load(GpuObject object, MemorySegment image);
 
     /** Makes the {@link Call#OCCUPANCY} call, given the addresses of its two results. */
-    protected abstract void occupancy(long gridSize, long blockSize, long function, int sharedBytes);
+    protected abstract void bestBlockSize(long gridSize, long blockSize, long function, int sharedBytes);
 
     @Override
     public final long freeMemory() {
@@ -243,9 +245,17 @@ public abstract class NativeContext implements DeviceContext {
     public final int suggestBlockSize(long function, int sharedBytes) {
         try (var arena = Arena.ofConfined()) {
             MemorySegment blockSize = arena.allocate(JAVA_INT);
-            occupancy(arena.allocate(JAVA_INT).address(), blockSize.address(), function, sharedBytes);
+            bestBlockSize(arena.allocate(JAVA_INT).address(), blockSize.address(), function, sharedBytes);
             return blockSize.get(JAVA_INT, 0);
         }
+    }
+
+    /** Works out the {@link #occupancy}, given the vendor's number for a multiprocessor's most threads. */
+    protected final OptionalDouble residentShare(
+            DeviceInfo device, int threadsAttribute, long function, int blockThreads, int sharedBytes) {
+        double blocks = (int) calls.get(Call.RESIDENT_BLOCKS, function, blockThreads, sharedBytes);
+        int lanes = Math.ceilDiv(blockThreads, device.subgroupSize()) * device.subgroupSize();
+        return OptionalDouble.of(blocks * lanes / new DeviceQuery(calls, device.index()).attribute(threadsAttribute));
     }
 
     @Override

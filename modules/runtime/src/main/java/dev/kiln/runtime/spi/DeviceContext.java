@@ -6,6 +6,7 @@ import dev.kiln.target.KernelSignature;
 import dev.kiln.target.KilnException;
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;
+import java.util.OptionalDouble;
 
 /**
  * The raw operations of one open device, on native handles and addresses.
@@ -144,6 +145,11 @@ public interface DeviceContext extends AutoCloseable {
 
     /** Returns the block size that keeps the device busiest, given this much dynamic shared memory. */
     int suggestBlockSize(long function, int sharedBytes);
+
+    /** Returns the share of a multiprocessor's threads, from 0 to 1, that such blocks can fill, if the device tells. */
+    default OptionalDouble occupancy(long function, int blockThreads, int sharedBytes) {
+        return OptionalDouble.empty();
+    }
 
     /** Comes before the first launch that has more dynamic shared memory than any earlier one of this function. */
     default void allowSharedBytes(long function, int sharedBytes) {}

@@ -48,7 +48,7 @@ public final class Cli {
         }
         List<Object> command = new ArrayList<>(Run.javaCommand());
         command.add(
-                "--enable-native-access=org.bytedeco.javacpp,org.bytedeco.llvm,org.bytedeco.cuda,dev.kiln.runtime,dev.kiln.nvptx,dev.kiln.host");
+                "--enable-native-access=org.bytedeco.javacpp,org.bytedeco.llvm,org.bytedeco.cuda,dev.kiln.runtime,dev.kiln.nvptx,dev.kiln.host,dev.kiln.cli");
         command.addAll(List.of("--module-path", path, "--module", "dev.kiln.cli/" + Main.class.getName()));
         command.addAll(List.of(arguments));
         return Run.of(environment, command);

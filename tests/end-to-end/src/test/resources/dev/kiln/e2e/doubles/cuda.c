@@ -43,6 +43,7 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
         IS(MAX_BLOCK_DIM_X, 1001) IS(MAX_BLOCK_DIM_Y, 1002) IS(MAX_BLOCK_DIM_Z, 1003)
         IS(MAX_GRID_DIM_X, 2001) IS(MAX_GRID_DIM_Y, 2002) IS(MAX_GRID_DIM_Z, 2003)
         IS(MAX_THREADS_PER_BLOCK, 1024) IS(MULTIPROCESSOR_COUNT, 132) IS(WARP_SIZE, 32)
+        IS(MAX_THREADS_PER_MULTIPROCESSOR, 2048)
         IS(MAX_SHARED_MEMORY_PER_BLOCK, 49152) IS(MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 65536)
         default: return CUDA_ERROR_INVALID_VALUE;
     }
@@ -148,6 +149,11 @@ CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfuncti
 CUresult cuFuncSetAttribute(CUfunction f, CUfunction_attribute attribute, int value) {
     REQUIRE(attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES && value + STATIC_SHARED <= 65536);
     use(FUNCTION, f)->allowed_shared = value;
+    return 0;
+}
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction f, int threads, size_t shared) {
+    REQUIRE(shared <= use(FUNCTION, f)->allowed_shared);
+    *blocks = shared ? 1 : 1024 / threads;
     return 0;
 }
 CUresult cuOccupancyMaxPotentialBlockSize(int *grid, int *block, CUfunction f, CUoccupancyB2DSize sizer, size_t shared, int limit) {

@@ -31,6 +31,7 @@ hipError_t hipDeviceGetAttribute(int *value, hipDeviceAttribute_t attribute, int
 #define IS(name, number) case hipDeviceAttribute##name: *value = number; return 0;
         IS(MaxBlockDimX, 1001) IS(MaxBlockDimY, 1002) IS(MaxBlockDimZ, 1003)
         IS(MaxGridDimX, 2001) IS(MaxGridDimY, 2002) IS(MaxGridDimZ, 2003)
+        IS(MaxThreadsPerMultiProcessor, 2048)
         IS(MaxThreadsPerBlock, 1024) IS(MultiprocessorCount, 132) IS(WarpSize, 64) IS(MaxSharedMemoryPerBlock, 65536)
         default: return hipErrorInvalidValue;
     }
@@ -86,6 +87,11 @@ hipError_t hipFuncGetAttribute(int *value, hipFunction_attribute attribute, hipF
     use(FUNCTION, f);
     REQUIRE(attribute == HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK || attribute == HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
     *value = attribute == HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES ? STATIC_SHARED : 896;
+    return 0;
+}
+hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, hipFunction_t f, int threads, size_t shared) {
+    use(FUNCTION, f);
+    *blocks = shared ? 1 : 1024 / threads;
     return 0;
 }
 hipError_t hipModuleOccupancyMaxPotentialBlockSize(int *grid, int *block, hipFunction_t f, size_t shared, int limit) {

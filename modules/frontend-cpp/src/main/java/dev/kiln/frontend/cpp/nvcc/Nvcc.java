@@ -1,8 +1,5 @@
 package dev.kiln.frontend.cpp.nvcc;
 
-import dev.kiln.target.internal.SourcePath;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kiln.frontend.cpp.errors.NvccLog;
@@ -17,6 +14,7 @@ import dev.kiln.target.Diagnostic;
 import dev.kiln.target.Format;
 import dev.kiln.target.KernelSignature;
 import dev.kiln.target.TargetAttribute;
+import dev.kiln.target.internal.SourcePath;
 import dev.kiln.target.spi.StepTimer;
 import dev.kiln.target.spi.Translation;
 import dev.kiln.target.tool.ScratchFolder;
@@ -26,6 +24,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Translates a module to PTX. nvcc hands its arguments to a shell, so no text of the user's is among them: folders and
@@ -118,7 +118,9 @@ public final class Nvcc {
             }
             warnings = NvccLog.read(log, name, false);
         }
-        Ptx ptx = Ptx.parse(request.options().lineInfo() ? withSourcePath(folder.read(PTX)) : folder.read(PTX), "nvcc's output for " + name);
+        Ptx ptx = Ptx.parse(
+                request.options().lineInfo() ? withSourcePath(folder.read(PTX)) : folder.read(PTX),
+                "nvcc's output for " + name);
         return new Output(ptx, KernelTable.of(ptx.kernels(), folder, request.options()), included(), warnings);
     }
 
@@ -127,7 +129,9 @@ public final class Nvcc {
         String name = Ptx.quote(request.module().name());
         String scratch = "\"[^\n]*" + Pattern.quote(folder.path().getFileName() + "/" + name.substring(1));
         String path = Ptx.quote(SourcePath.of(request.module()).toString());
-        return new String(ptx, UTF_8).replaceAll(scratch, Matcher.quoteReplacement(path)).getBytes(UTF_8);
+        return new String(ptx, UTF_8)
+                .replaceAll(scratch, Matcher.quoteReplacement(path))
+                .getBytes(UTF_8);
     }
 
     private List<String> arguments() {
