@@ -139,6 +139,17 @@ class LineInfoTest {
         assertThat(ptx(module, LINES)).contains(".file\t1 \"app/K.java\"");
     }
 
+    static void running(int[] out) {
+        out[0] = 1;
+    }
+
+    @Test
+    void aRunningClassFindsItsSource() throws NoSuchMethodException {
+        var module = KernelModule.ofMethod(LineInfoTest.class.getDeclaredMethod("running", int[].class));
+        Path source = Path.of("src/test/java/dev/kiln/e2e/lines/LineInfoTest.java");
+        assertThat(ptx(module, LINES)).contains(".file\t1 \"" + source.toAbsolutePath() + "\"");
+    }
+
     @ParameterizedTest
     @CsvSource({"sm_90,builtin", "sm_90,nvcc", "gfx942,builtin"})
     void cppHasItsLines(String chip, String route) throws IOException {

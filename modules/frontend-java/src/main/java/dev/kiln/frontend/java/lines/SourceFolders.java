@@ -5,6 +5,7 @@ import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.Names;
 import dev.kiln.frontend.java.classpath.ClassPath;
 import dev.kiln.target.KernelModule;
+import dev.kiln.target.internal.SourcePath;
 import java.io.File;
 import java.nio.file.Path;
 import java.security.CodeSource;
@@ -43,12 +44,18 @@ public final class SourceFolders {
     private List<File> candidates(ClassInfo owner, String packagePath) {
         List<File> folders = new ArrayList<>();
         List<Path> origins = new ArrayList<>();
-        module.folder().ifPresent(folder -> origins.add(ClassPath.rootOf(folder, packagePath)));
-        origins.addAll(module.classPath());
         Path loadedFrom = codeSource(owner);
         if (loadedFrom != null) {
-            origins.addFirst(loadedFrom);
+            origins.add(loadedFrom);
         }
+        module.folder().ifPresent(folder -> {
+            // A file that is compiled by itself need not lie in its package's folder.
+            if (module.language().equals("java") && SourcePath.of(module).file().equals(owner.sourceFile)) {
+                folders.add(folder.toFile());
+            }
+            origins.add(ClassPath.rootOf(folder, packagePath));
+        });
+        origins.addAll(module.classPath());
         for (Path origin : origins) {
             Path project = origin.toAbsolutePath().normalize();
             for (int depth = 0; depth <= MAX_DEPTH && project != null; depth++, project = project.getParent()) {
@@ -56,13 +63,6 @@ public final class SourceFolders {
                     folders.add(new File(project.resolve(root).toFile(), packagePath));
                 }
             }
-        }
-        // A file that is run or compiled by itself need not lie in its package's folder.
-        module.folder()
-                .ifPresent(
-                        folder -> folders.add(module.language().equals("java") ? 0 : folders.size(), folder.toFile()));
-        if (loadedFrom != null && loadedFrom.endsWith(owner.sourceFile)) {
-            folders.addFirst(loadedFrom.toAbsolutePath().toFile().getParentFile());
         }
         return folders;
     }
