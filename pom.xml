@@ -34,6 +34,7 @@
     <module>runtime-cuda</module>
     <module>runtime-hip</module>
     <module>modules/host</module>
+    <module>modules/jvm</module>
     <module>modules/parallel</module>
     <module>modules/frontend-java</module>
     <module>modules/frontend-mlir</module>

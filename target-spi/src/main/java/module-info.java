@@ -25,6 +25,7 @@ module dev.kiln.target {
     exports dev.kiln.target.internal to
             dev.kiln.compiler,
             dev.kiln.runtime,
+            dev.kiln.jvm,
             dev.kiln.host,
             dev.kiln.llvm,
             dev.kiln.rocdl,

@@ -2,11 +2,12 @@ import org.jspecify.annotations.NullMarked;
 
 /** What Java kernels are compiled against. */
 @NullMarked
-@SuppressWarnings("module") // The module named in the qualified export is built later.
+@SuppressWarnings("module") // The modules named in the qualified export are built later.
 module dev.kiln.gpu {
     requires static transitive org.jspecify;
 
     exports dev.kiln.gpu;
     exports dev.kiln.gpu.internal to
-            dev.kiln.runtime;
+            dev.kiln.runtime,
+            dev.kiln.jvm;
 }

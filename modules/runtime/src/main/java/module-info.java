@@ -2,7 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** Devices, streams, buffers and launches. */
 @NullMarked
-@SuppressWarnings("module") // The modules named in the qualified export are built later.
+@SuppressWarnings("module") // The modules named in the qualified exports are built later.
 module dev.kiln.runtime {
     requires static transitive org.jspecify;
     requires transitive dev.kiln.gpu;
@@ -11,6 +11,8 @@ module dev.kiln.runtime {
 
     exports dev.kiln.runtime;
     exports dev.kiln.runtime.spi;
+    exports dev.kiln.runtime.memory to
+            dev.kiln.jvm;
     exports dev.kiln.runtime.nativecall to
             dev.kiln.cuda,
             dev.kiln.hip;

@@ -63,7 +63,7 @@ public final class Kiln {
         return drivers().open(name, options);
     }
 
-    /** Lists the devices without opening any. */
+    /** Lists the devices without opening any. It leaves out {@code jvm}, which runs only Java kernels. */
     public static List<DeviceInfo> devices() {
         return drivers().list();
     }

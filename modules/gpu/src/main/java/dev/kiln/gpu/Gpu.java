@@ -1,10 +1,13 @@
 package dev.kiln.gpu;
 
+import static dev.kiln.gpu.internal.KernelThread.current;
+
 /**
  * What a kernel can ask of the device that it runs on: indices, shared memory, barriers, subgroup operations, a debug
  * print, {@linkplain GpuAtomics atomics}, and {@linkplain GpuMath math and random numbers}.
  *
- * <p>The math, the random numbers, {@link #copy128} and {@link #unroll()} also run on the JVM. Every other method throws {@link IllegalStateException} there.
+ * <p>The math, the random numbers, {@link #copy128} and {@link #unroll()} also run outside a kernel. Every other method throws
+ * {@link IllegalStateException} there.
  *
  * <p>Each call of a {@code shared...} method in the source stands for one array for each block, however often it runs.
  * Its elements are undefined until they are written. Its length may come from constants, scalar parameters, array lengths
@@ -16,98 +19,97 @@ package dev.kiln.gpu;
  * <p>A record that is shuffled or shared holds only primitives, boxes, enums and such records. So generic code wraps a
  * value of any of those types in a record of its own, such as {@code record Held<T>(T value)}.
  */
-@SuppressWarnings("DoNotCallSuggester") // The front end replaces the bodies that throw.
 public final class Gpu extends GpuAtomics {
     private Gpu() {}
 
     /** Returns this thread's index in its block, along x. */
     public static int threadIdX() {
-        throw deviceOnly();
+        return current().threadId(0);
     }
 
     /** Returns this thread's index in its block, along y. */
     public static int threadIdY() {
-        throw deviceOnly();
+        return current().threadId(1);
     }
 
     /** Returns this thread's index in its block, along z. */
     public static int threadIdZ() {
-        throw deviceOnly();
+        return current().threadId(2);
     }
 
     /** Returns this block's index in the grid, along x. */
     public static int blockIdX() {
-        throw deviceOnly();
+        return current().blockId(0);
     }
 
     /** Returns this block's index in the grid, along y. */
     public static int blockIdY() {
-        throw deviceOnly();
+        return current().blockId(1);
     }
 
     /** Returns this block's index in the grid, along z. */
     public static int blockIdZ() {
-        throw deviceOnly();
+        return current().blockId(2);
     }
 
     /** Returns the number of threads in a block, along x. */
     public static int blockDimX() {
-        throw deviceOnly();
+        return current().blockDim(0);
     }
 
     /** Returns the number of threads in a block, along y. */
     public static int blockDimY() {
-        throw deviceOnly();
+        return current().blockDim(1);
     }
 
     /** Returns the number of threads in a block, along z. */
     public static int blockDimZ() {
-        throw deviceOnly();
+        return current().blockDim(2);
     }
 
     /** Returns the number of blocks in the grid, along x. */
     public static int gridDimX() {
-        throw deviceOnly();
+        return current().gridDim(0);
     }
 
     /** Returns the number of blocks in the grid, along y. */
     public static int gridDimY() {
-        throw deviceOnly();
+        return current().gridDim(1);
     }
 
     /** Returns the number of blocks in the grid, along z. */
     public static int gridDimZ() {
-        throw deviceOnly();
+        return current().gridDim(2);
     }
 
     /** Returns this thread's index in the grid, along x. */
     public static int globalIdX() {
-        throw deviceOnly();
+        return blockIdX() * blockDimX() + threadIdX();
     }
 
     /** Returns this thread's index in the grid, along y. */
     public static int globalIdY() {
-        throw deviceOnly();
+        return blockIdY() * blockDimY() + threadIdY();
     }
 
     /** Returns this thread's index in the grid, along z. */
     public static int globalIdZ() {
-        throw deviceOnly();
+        return blockIdZ() * blockDimZ() + threadIdZ();
     }
 
     /** Returns the number of threads in the grid, along x. */
     public static int globalSizeX() {
-        throw deviceOnly();
+        return gridDimX() * blockDimX();
     }
 
     /** Returns the number of threads in the grid, along y. */
     public static int globalSizeY() {
-        throw deviceOnly();
+        return gridDimY() * blockDimY();
     }
 
     /** Returns the number of threads in the grid, along z. */
     public static int globalSizeZ() {
-        throw deviceOnly();
+        return gridDimZ() * blockDimZ();
     }
 
     /** Returns {@link #globalIdX()} for a grid that may have more than 2^31 threads. */
@@ -122,92 +124,92 @@ public final class Gpu extends GpuAtomics {
 
     /** Waits for every running thread of the block, and makes their writes visible to each other. */
     public static void barrier() {
-        throw deviceOnly();
+        current().barrier();
     }
 
     /** Makes this thread's earlier reads and writes take effect before its later ones, for the whole device. */
     public static void fence() {
-        throw deviceOnly();
+        current().fence();
     }
 
     /** Returns an array that the threads of a block share. */
     public static boolean[] sharedBooleans(int length) {
-        throw deviceOnly();
+        return (boolean[]) current().shared(boolean.class, length);
     }
 
     /** Returns an array of two dimensions that the threads of a block share. */
     public static boolean[][] sharedBooleans(int rows, int columns) {
-        throw deviceOnly();
+        return (boolean[][]) current().shared(boolean.class, rows, columns);
     }
 
     /** Returns an array that the threads of a block share. */
     public static byte[] sharedBytes(int length) {
-        throw deviceOnly();
+        return (byte[]) current().shared(byte.class, length);
     }
 
     /** Returns an array of two dimensions that the threads of a block share. */
     public static byte[][] sharedBytes(int rows, int columns) {
-        throw deviceOnly();
+        return (byte[][]) current().shared(byte.class, rows, columns);
     }
 
     /** Returns an array that the threads of a block share. */
     public static short[] sharedShorts(int length) {
-        throw deviceOnly();
+        return (short[]) current().shared(short.class, length);
     }
 
     /** Returns an array of two dimensions that the threads of a block share. */
     public static short[][] sharedShorts(int rows, int columns) {
-        throw deviceOnly();
+        return (short[][]) current().shared(short.class, rows, columns);
     }
 
     /** Returns an array that the threads of a block share. */
     public static char[] sharedChars(int length) {
-        throw deviceOnly();
+        return (char[]) current().shared(char.class, length);
     }
 
     /** Returns an array of two dimensions that the threads of a block share. */
     public static char[][] sharedChars(int rows, int columns) {
-        throw deviceOnly();
+        return (char[][]) current().shared(char.class, rows, columns);
     }
 
     /** Returns an array that the threads of a block share. */
     public static int[] sharedInts(int length) {
-        throw deviceOnly();
+        return (int[]) current().shared(int.class, length);
     }
 
     /** Returns an array of two dimensions that the threads of a block share. */
     public static int[][] sharedInts(int rows, int columns) {
-        throw deviceOnly();
+        return (int[][]) current().shared(int.class, rows, columns);
     }
 
     /** Returns an array that the threads of a block share. */
     public static long[] sharedLongs(int length) {
-        throw deviceOnly();
+        return (long[]) current().shared(long.class, length);
     }
 
     /** Returns an array of two dimensions that the threads of a block share. */
     public static long[][] sharedLongs(int rows, int columns) {
-        throw deviceOnly();
+        return (long[][]) current().shared(long.class, rows, columns);
     }
 
     /** Returns an array that the threads of a block share. */
     public static float[] sharedFloats(int length) {
-        throw deviceOnly();
+        return (float[]) current().shared(float.class, length);
     }
 
     /** Returns an array of two dimensions that the threads of a block share. */
     public static float[][] sharedFloats(int rows, int columns) {
-        throw deviceOnly();
+        return (float[][]) current().shared(float.class, rows, columns);
     }
 
     /** Returns an array that the threads of a block share. */
     public static double[] sharedDoubles(int length) {
-        throw deviceOnly();
+        return (double[]) current().shared(double.class, length);
     }
 
     /** Returns an array of two dimensions that the threads of a block share. */
     public static double[][] sharedDoubles(int rows, int columns) {
-        throw deviceOnly();
+        return (double[][]) current().shared(double.class, rows, columns);
     }
 
     /**
@@ -215,143 +217,145 @@ public final class Gpu extends GpuAtomics {
      *
      * @param type a class literal, or {@code example.getClass()}, which also says what a generic record's fields hold
      */
+    @SuppressWarnings("unchecked") // The array has that class.
     public static <T extends Record> T[] sharedRecords(Class<T> type, int length) {
-        throw deviceOnly();
+        return (T[]) current().shared(type, length);
     }
 
     /** Returns an array of two dimensions that the threads of a block share. */
+    @SuppressWarnings("unchecked") // The array has that class.
     public static <T extends Record> T[][] sharedRecords(Class<T> type, int rows, int columns) {
-        throw deviceOnly();
+        return (T[][]) current().shared(type, rows, columns);
     }
 
     /** Returns this thread's index in its subgroup (its warp or wavefront). */
     public static int laneId() {
-        throw deviceOnly();
+        return current().laneId();
     }
 
     /** Returns the number of lanes in a subgroup. */
     public static int subgroupSize() {
-        throw deviceOnly();
+        return current().subgroupSize();
     }
 
     /** Returns a bit for each lane of the subgroup, set where that lane passed true. */
     public static long ballot(boolean vote) {
-        throw deviceOnly();
+        return current().lanesWith(vote ? 1 : 0, 1);
     }
 
     /** Returns a bit for each lane that passed the same value as this one, itself included. */
     public static long match(int value) {
-        throw deviceOnly();
+        return current().lanesWith(value, value);
     }
 
     /** Returns a bit for each lane that passed the same value as this one, itself included. */
     public static long match(long value) {
-        throw deviceOnly();
+        return current().lanesWith(value, value);
     }
 
     /** Waits for the lanes that a ballot here would span, and makes their writes visible to each other. */
     public static void subgroupBarrier() {
-        throw deviceOnly();
+        current().lanesWith(0, 0);
     }
 
     /** Returns the value of the given lane, taken modulo the subgroup size. */
     public static int shuffle(int value, int lane) {
-        throw deviceOnly();
+        return current().shuffle(value, lane & (subgroupSize() - 1));
     }
 
     /** Returns the value of the given lane, taken modulo the subgroup size. */
     public static long shuffle(long value, int lane) {
-        throw deviceOnly();
+        return current().shuffle(value, lane & (subgroupSize() - 1));
     }
 
     /** Returns the value of the given lane, taken modulo the subgroup size. */
     public static float shuffle(float value, int lane) {
-        throw deviceOnly();
+        return current().shuffle(value, lane & (subgroupSize() - 1));
     }
 
     /** Returns the value of the given lane, taken modulo the subgroup size. */
     public static double shuffle(double value, int lane) {
-        throw deviceOnly();
+        return current().shuffle(value, lane & (subgroupSize() - 1));
     }
 
     /** Returns the record of the given lane, taken modulo the subgroup size. */
     public static <T extends Record> T shuffle(T value, int lane) {
-        throw deviceOnly();
+        return current().shuffle(value, lane & (subgroupSize() - 1));
     }
 
     /** Returns the value of lane {@code laneId() - delta}. */
     public static int shuffleUp(int value, int delta) {
-        throw deviceOnly();
+        return current().shuffle(value, laneId() - delta);
     }
 
     /** Returns the value of lane {@code laneId() - delta}. */
     public static long shuffleUp(long value, int delta) {
-        throw deviceOnly();
+        return current().shuffle(value, laneId() - delta);
     }
 
     /** Returns the value of lane {@code laneId() - delta}. */
     public static float shuffleUp(float value, int delta) {
-        throw deviceOnly();
+        return current().shuffle(value, laneId() - delta);
     }
 
     /** Returns the value of lane {@code laneId() - delta}. */
     public static double shuffleUp(double value, int delta) {
-        throw deviceOnly();
+        return current().shuffle(value, laneId() - delta);
     }
 
     /** Returns the record of lane {@code laneId() - delta}. */
     public static <T extends Record> T shuffleUp(T value, int delta) {
-        throw deviceOnly();
+        return current().shuffle(value, laneId() - delta);
     }
 
     /** Returns the value of lane {@code laneId() + delta}. */
     public static int shuffleDown(int value, int delta) {
-        throw deviceOnly();
+        return current().shuffle(value, laneId() + delta);
     }
 
     /** Returns the value of lane {@code laneId() + delta}. */
     public static long shuffleDown(long value, int delta) {
-        throw deviceOnly();
+        return current().shuffle(value, laneId() + delta);
     }
 
     /** Returns the value of lane {@code laneId() + delta}. */
     public static float shuffleDown(float value, int delta) {
-        throw deviceOnly();
+        return current().shuffle(value, laneId() + delta);
     }
 
     /** Returns the value of lane {@code laneId() + delta}. */
     public static double shuffleDown(double value, int delta) {
-        throw deviceOnly();
+        return current().shuffle(value, laneId() + delta);
     }
 
     /** Returns the record of lane {@code laneId() + delta}. */
     public static <T extends Record> T shuffleDown(T value, int delta) {
-        throw deviceOnly();
+        return current().shuffle(value, laneId() + delta);
     }
 
     /** Returns the value of lane {@code laneId() ^ mask}. */
     public static int shuffleXor(int value, int mask) {
-        throw deviceOnly();
+        return current().shuffle(value, laneId() ^ mask);
     }
 
     /** Returns the value of lane {@code laneId() ^ mask}. */
     public static long shuffleXor(long value, int mask) {
-        throw deviceOnly();
+        return current().shuffle(value, laneId() ^ mask);
     }
 
     /** Returns the value of lane {@code laneId() ^ mask}. */
     public static float shuffleXor(float value, int mask) {
-        throw deviceOnly();
+        return current().shuffle(value, laneId() ^ mask);
     }
 
     /** Returns the value of lane {@code laneId() ^ mask}. */
     public static double shuffleXor(double value, int mask) {
-        throw deviceOnly();
+        return current().shuffle(value, laneId() ^ mask);
     }
 
     /** Returns the record of lane {@code laneId() ^ mask}. */
     public static <T extends Record> T shuffleXor(T value, int mask) {
-        throw deviceOnly();
+        return current().shuffle(value, laneId() ^ mask);
     }
 
     /**
@@ -388,6 +392,6 @@ public final class Gpu extends GpuAtomics {
      * @param values primitives and string literals
      */
     public static void printf(String format, Object... values) {
-        throw deviceOnly();
+        current().printf(format, values);
     }
 }

@@ -2,7 +2,6 @@ package dev.kiln.gpu;
 
 import dev.kiln.gpu.internal.Backing;
 import java.lang.foreign.MemorySegment;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +42,10 @@ public abstract sealed class View permits ByteView, ShortView, IntView, LongView
 
     /** In a kernel this is an array's check, and is left out with those. */
     static long checkIndex(long index, long length) {
-        return Objects.checkIndex(index, length);
+        if (index < 0 || index >= length) {
+            throw new ArrayIndexOutOfBoundsException("Index " + index + " out of bounds for length " + length);
+        }
+        return index;
     }
 
     /** Returns a view, once it is known to have room for a shape. */

@@ -15,6 +15,7 @@ public final class DeviceOptions {
     private long poolLimit = -1;
     private long memoryLimit = Long.MAX_VALUE;
     private int kernelCacheSize = 256;
+    private OptionalLong scheduleSeed = OptionalLong.empty();
     private @Nullable Allocator allocator;
 
     private DeviceOptions() {}
@@ -33,6 +34,21 @@ public final class DeviceOptions {
     public DeviceOptions withSubgroupSize(int size) {
         var copy = copy();
         copy.subgroupSize = (int) atLeast(1, size, "subgroup size");
+        return copy;
+    }
+
+    /** Returns the seed for the order of threads, if one was set. */
+    public OptionalLong scheduleSeed() {
+        return scheduleSeed;
+    }
+
+    /**
+     * Makes the device {@code jvm} run threads and blocks in an order that this seed picks, and not in that of their
+     * indices. The default is the variable {@code KILN_SCHEDULE_SEED}. Other devices ignore it.
+     */
+    public DeviceOptions withScheduleSeed(long seed) {
+        var copy = copy();
+        copy.scheduleSeed = OptionalLong.of(seed);
         return copy;
     }
 
@@ -100,6 +116,7 @@ public final class DeviceOptions {
         copy.poolLimit = poolLimit;
         copy.memoryLimit = memoryLimit;
         copy.kernelCacheSize = kernelCacheSize;
+        copy.scheduleSeed = scheduleSeed;
         copy.allocator = allocator;
         return copy;
     }

@@ -90,7 +90,7 @@ public final class Devices {
         return List.copyOf(drivers.keySet());
     }
 
-    /** Returns every usable device, GPUs first. */
+    /** Returns every usable device, GPUs first, less those that run only some languages, as {@code jvm} does. */
     public List<DeviceInfo> list() {
         List<DeviceInfo> all = devices(true);
         all.addAll(devices(false));
@@ -183,8 +183,9 @@ public final class Devices {
             throw new KilnException(
                     info + " has no subgroup size " + subgroupSize + "; its own is " + info.subgroupSize());
         }
-        var device = new Device(driver, info, options, new CodeFinder(driver, info, plugins));
-        for (KernelResolver resolver : plugins.resolvers()) {
+        var finder = new CodeFinder(driver, info, plugins);
+        var device = new Device(driver, info, options, finder);
+        for (KernelResolver resolver : finder.resolvers()) {
             try {
                 resolver.warmUp(info.target());
             } catch (RuntimeException | LinkageError e) {
@@ -236,7 +237,8 @@ public final class Devices {
     private List<DeviceInfo> devices(boolean gpus) {
         List<DeviceInfo> found = new ArrayList<>();
         for (InstalledDriver installed : drivers.values()) {
-            if (installed.driver.isGpu() == gpus) {
+            if (installed.driver.isGpu() == gpus
+                    && installed.driver.ownResolver().isEmpty()) {
                 found.addAll(installed.discovery().devices());
             }
         }

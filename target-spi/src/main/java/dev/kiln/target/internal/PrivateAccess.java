@@ -11,17 +11,30 @@ import java.util.List;
 
 /**
  * Reads what reflection does not give: the fields of a class whose package is closed, such as the lambda that
- * {@code Function.andThen} returns, and the methods that a hidden class calls. Nothing is ever written.
+ * {@code Function.andThen} returns, and the methods that a hidden class calls. The device {@code jvm} also
+ * makes objects with it, as deserialisation does, and schedules its virtual threads.
  *
  * <p>It rests on {@code sun.reflect.ReflectionFactory}, which the JDK exports for serialisation libraries, and which
  * can call the constructor of a {@link Lookup}. That needs no flag and no native code. The alternative, JVMTI, would
  * slow down every virtual thread of the process from then on.
  */
-final class PrivateAccess {
+public final class PrivateAccess {
     private PrivateAccess() {}
 
     /** A method in a constant pool, with its class's internal name. */
     record Call(String owner, String name, String descriptor, boolean onInterface) {}
+
+    /** Returns a lookup that may reach any member of any class. */
+    public static Lookup everywhere() {
+        try {
+            return (Lookup) within(Lookup.class)
+                    .findStaticVarHandle(Lookup.class, "IMPL_LOOKUP", Lookup.class)
+                    .get();
+        } catch (ReflectiveOperationException e) {
+            throw new KilnException(
+                    "this Java runtime does not let Kiln reach private members. Add the module jdk.unsupported", e);
+        }
+    }
 
     /** Returns a handle that takes an object and gives the field's value, boxed. */
     static MethodHandle getter(Field field) {

@@ -40,6 +40,7 @@ final class Layout {
             Map.entry(CUDA, Set.of(SPI, RUNTIME, NVIDIA)),
             Map.entry("dev.kiln.hip", Set.of(SPI, RUNTIME, AMD)),
             Map.entry(HOST, Set.of(SPI, LLVM, RUNTIME, OBJECTS)),
+            Map.entry("dev.kiln.jvm", Set.of(SPI, GPU, RUNTIME)),
             Map.entry("dev.kiln.frontend.java", Set.of(SPI, GPU)),
             Map.entry("dev.kiln.frontend.mlir", Set.of(SPI)),
             Map.entry("dev.kiln.frontend.cpp", Set.of(SPI, LLVM, NVIDIA)),

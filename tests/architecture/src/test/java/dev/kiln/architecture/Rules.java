@@ -27,9 +27,9 @@ import java.util.TreeSet;
 final class Rules {
     private static final int MAX_HIDDEN_CLASSES = 20;
 
-    /** One is a kernel's own printf, and the other keeps JavaCPP's warning off stderr. */
-    private static final Set<String> CONSOLE_USERS =
-            Set.of("dev.kiln.host.device.Printf", "dev.kiln.llvm.internal.WarningFilter");
+    /** Two are a kernel's own printf, and the last keeps JavaCPP's warning off stderr. */
+    private static final Set<String> CONSOLE_USERS = Set.of(
+            "dev.kiln.host.device.Printf", "dev.kiln.jvm.schedule.Printf", "dev.kiln.llvm.internal.WarningFilter");
 
     static final ArchRule LAYOUT = classes().should(new ArchCondition<>("use only the modules that the layout allows") {
         @Override

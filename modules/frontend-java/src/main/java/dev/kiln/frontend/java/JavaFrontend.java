@@ -108,20 +108,24 @@ public final class JavaFrontend implements Frontend {
 
     private static Program.Result toIr(KernelModule module, CompileOptions options, Set<Path> filesRead) {
         try (var classes = new Classes(module, filesRead)) {
-            List<String> own;
-            if (!module.language().equals("java")) {
-                own = classes.addBytecode();
-            } else if (hasJavac()) {
-                own = SourceCompiler.compile(module, classes, filesRead);
-            } else {
-                throw new CompileException("cannot compile " + module.name() + ": this Java runtime has no javac."
-                        + " Run Kiln on a full JDK, or pass the .class file or a jar");
-            }
+            List<String> own = addClasses(module, classes, filesRead, false);
             return Program.translate(
                     classes,
                     new KernelFinder(module, classes, own).find(),
                     options.checks(),
                     options.lineInfo() ? new SourceFolders(module) : null);
         }
+    }
+
+    /** Takes in a module's bytecode, or that of its source, and returns the classes that may hold kernels. */
+    static List<String> addClasses(KernelModule module, Classes classes, Set<Path> filesRead, boolean forDebugger) {
+        if (!module.language().equals("java")) {
+            return classes.addBytecode();
+        }
+        if (!hasJavac()) {
+            throw new CompileException("cannot compile " + module.name() + ": this Java runtime has no javac."
+                    + " Run Kiln on a full JDK, or pass the .class file or a jar");
+        }
+        return SourceCompiler.compile(module, classes, filesRead, forDebugger);
     }
 }

@@ -41,8 +41,7 @@ import org.jspecify.annotations.Nullable;
 /** Compiles a Java source file in memory, with the sources beside it that it uses. No annotation processor runs. */
 final class SourceCompiler extends ForwardingJavaFileManager<StandardJavaFileManager> {
     private static final Pattern PACKAGE = Pattern.compile("(?m)^[ \\t]*package\\s+([^\\s;]+)\\s*;");
-    private static final List<String> OPTIONS =
-            List.of("-proc:none", "-g:source,lines", "-parameters", "-Xprefer:source", "-nowarn");
+    private static final List<String> OPTIONS = List.of("-proc:none", "-parameters", "-Xprefer:source", "-nowarn");
 
     /** A class from each of Kiln's jars: the file of a kernel often has a main that launches it. */
     private static final List<String> KILN_API = List.of(
@@ -67,7 +66,7 @@ final class SourceCompiler extends ForwardingJavaFileManager<StandardJavaFileMan
     }
 
     /** Adds the compiled classes to the others, and returns the names of those that the module itself declares. */
-    static List<String> compile(KernelModule module, Classes classes, Set<Path> filesRead) {
+    static List<String> compile(KernelModule module, Classes classes, Set<Path> filesRead, boolean forDebugger) {
         JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
         var problems = new DiagnosticCollector<JavaFileObject>();
         var standard = javac.getStandardFileManager(problems, Locale.ROOT, UTF_8);
@@ -75,7 +74,9 @@ final class SourceCompiler extends ForwardingJavaFileManager<StandardJavaFileMan
             standard.setLocationFromPaths(StandardLocation.CLASS_PATH, files.classPath());
             standard.setLocationFromPaths(StandardLocation.SOURCE_PATH, files.sourcePath());
             var log = new StringWriter();
-            var task = (JavacTask) javac.getTask(log, files, problems, OPTIONS, null, List.of(files.source));
+            List<String> options = new ArrayList<>(OPTIONS);
+            options.add(forDebugger ? "-g" : "-g:source,lines");
+            var task = (JavacTask) javac.getTask(log, files, problems, options, null, List.of(files.source));
             var shadows = new Shadows(task);
             if (!task.call()) {
                 throw files.failure(problems, log.toString());

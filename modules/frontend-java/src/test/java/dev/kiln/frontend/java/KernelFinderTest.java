@@ -22,7 +22,7 @@ class KernelFinderTest {
         KernelModule module = Sources.members(members);
         Set<Path> files = new HashSet<>();
         try (var classes = new Classes(module, files)) {
-            return new KernelFinder(module, classes, SourceCompiler.compile(module, classes, files))
+            return new KernelFinder(module, classes, SourceCompiler.compile(module, classes, files, false))
                     .find().stream().map(MethodInfo::toString).toList();
         }
     }

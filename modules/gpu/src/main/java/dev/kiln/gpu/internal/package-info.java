@@ -1,2 +1,2 @@
-/** What the runtime needs of the views, and users do not. */
+/** What the runtime and the device {@code jvm} need of kernels and views, and users do not. */
 package dev.kiln.gpu.internal;

@@ -13,6 +13,7 @@ import dev.kiln.target.KilnException;
 import dev.kiln.target.TargetAttribute;
 import dev.kiln.target.spi.ObjectReader;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
@@ -32,9 +33,15 @@ public final class CodeFinder {
         this.plugins = plugins;
     }
 
+    /** Returns those that serve this device, in the order of asking. */
+    public List<KernelResolver> resolvers() {
+        Optional<KernelResolver> own = driver.ownResolver();
+        return own.isPresent() ? List.of(own.get()) : plugins.resolvers();
+    }
+
     public GpuBinary resolve(KernelModule module, TargetAttribute target, CompileOptions options) {
         GpuBinary misfit = null;
-        for (KernelResolver resolver : plugins.resolvers()) {
+        for (KernelResolver resolver : resolvers()) {
             Optional<GpuBinary> binary = resolver.resolve(module, target, forDevice(module, options));
             if (binary.isEmpty()) {
                 continue;
@@ -114,6 +121,8 @@ public final class CodeFinder {
             if (fit.score() > bestScore) {
                 best = object;
                 bestScore = fit.score();
+            } else if (best == null && driver.ownResolver().isPresent()) {
+                throw new KilnException("cannot load the binary '" + binary.name() + "': " + fit.reason());
             } else if (best == null) {
                 misfits.append("\n  ").append(object).append(": ").append(fit.reason());
             }

@@ -16,7 +16,7 @@ public final class Bytes {
     private Bytes() {}
 
     @SuppressWarnings("restricted") // Callers pass memory that the driver allocated with this size.
-    static MemorySegment at(long address, long size) {
+    public static MemorySegment at(long address, long size) {
         return MemorySegment.ofAddress(address).reinterpret(size);
     }
 

@@ -50,6 +50,15 @@ public interface Driver {
         return Optional.empty();
     }
 
+    /**
+     * Returns the only source of code for a device that runs source as it is, in place of the installed resolvers. Such a
+     * device cannot run every kernel, so it opens only by name: it is not listed, and is never the default. This loads no
+     * native library.
+     */
+    default Optional<KernelResolver> ownResolver() {
+        return Optional.empty();
+    }
+
     /** Says whether, and how well, an object of any target suits a device that {@link #configure} returned. */
     Fit rank(GpuObject object, DeviceInfo device);
 

@@ -33,7 +33,7 @@ abstract class OnDevice {
     void openDevice(TestInfo test) {
         boolean gpu = test.getTags().contains("gpu");
         Needs.gpu(!gpu || Kiln.devices().stream().anyMatch(info -> info.driver().equals("cuda")));
-        device = Kiln.device(gpu ? "cuda" : "host");
+        device = test.getTags().contains("jvm") ? Kiln.device("jvm") : Kiln.device(gpu ? "cuda" : "host");
     }
 
     @AfterEach

@@ -55,6 +55,7 @@ public final class Classes implements AutoCloseable {
         var main = ClassInfo.parse(module.name(), bytes);
         String name = Names.internal(main.type);
         parsed.put(main.type, main);
+        own.put(name, bytes);
         if (module.folder().isPresent()) {
             classPath.addFolderOf(module.folder().get(), name);
         }
@@ -157,8 +158,21 @@ public final class Classes implements AutoCloseable {
         return null;
     }
 
+    /** Returns a class file of the module or its class path. It also works after closing, and leaves nothing open. */
+    public synchronized byte @Nullable [] classFile(String internalName) {
+        try (classPath) {
+            return readOwn(internalName);
+        } catch (IOException e) {
+            throw new CompileException("cannot read class " + Names.display(internalName) + ": " + e.getMessage(), e);
+        }
+    }
+
+    private byte @Nullable [] readOwn(String name) throws IOException {
+        return own.containsKey(name) ? own.get(name) : classPath.read(name + ".class");
+    }
+
     private byte @Nullable [] read(String name) throws IOException {
-        byte[] bytes = own.containsKey(name) ? own.get(name) : classPath.read(name + ".class");
+        byte[] bytes = readOwn(name);
         ClassLoader loader = module.classLoader().orElse(null);
         if (bytes != null || loader == null) {
             return bytes;

@@ -166,6 +166,7 @@ public final class ClassPath implements AutoCloseable {
             for (JarFile jar : jars.values()) {
                 jar.close();
             }
+            jars.clear();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

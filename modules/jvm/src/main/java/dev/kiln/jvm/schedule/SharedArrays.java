@@ -1,0 +1,82 @@
+package dev.kiln.jvm.schedule;
+
+import dev.kiln.jvm.data.Element;
+import dev.kiln.runtime.memory.Bytes;
+import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A block's shared arrays: one for each place in the source, type and length. */
+final class SharedArrays {
+    private final Job job;
+    private final Map<Key, Object> arrays = new HashMap<>();
+    private final List<Use> uses = new ArrayList<>();
+    private long bytes;
+
+    private record Key(Object site, Element element, int rows, int length) {}
+
+    private record Use(StackWalker.StackFrame frame, long bytes) {
+        @Override
+        public String toString() {
+            return Failures.place(frame.toStackTraceElement()) + ": " + bytes + " bytes";
+        }
+    }
+
+    /** The launch is at fault, and not one thread. */
+    static final class Unfit extends Error {
+        private static final long serialVersionUID = 1;
+
+        Unfit(String message) {
+            super(message);
+        }
+    }
+
+    SharedArrays(Job job) {
+        this.job = job;
+    }
+
+    Object get(Object site, Element element, int[] lengths) {
+        var key = new Key(site, element, lengths.length > 1 ? lengths[0] : -1, lengths[lengths.length - 1]);
+        Object array = arrays.get(key);
+        if (array == null) {
+            reserve(element, lengths);
+            array = Array.newInstance(element.type(), lengths);
+            // Undefined elements have every bit set, so that a read of one shows, as NaN or as -1.
+            Object junk = element.read(Bytes.onHeap(element.size()).fill((byte) -1), 0);
+            for (Object row : lengths.length > 1 ? (Object[]) array : new Object[] {array}) {
+                fill(row, key.length, junk);
+            }
+            arrays.put(key, array);
+        }
+        return array;
+    }
+
+    private void reserve(Element element, int[] lengths) {
+        StackWalker.StackFrame caller = Path.caller();
+        double size = element.size();
+        for (int length : lengths) {
+            if (length < 0) {
+                throw new Unfit("the length of the shared array at " + Failures.place(caller.toStackTraceElement())
+                        + " is " + length + ". Launch " + job.kernel() + " with arguments that make it 0 or more");
+            }
+            size *= length;
+        }
+        uses.add(new Use(caller, (long) size));
+        if (size + bytes > job.sharedBytes()) {
+            throw new Unfit("the shared arrays of " + job.kernel() + " do not fit in the " + job.sharedBytes()
+                    + " bytes that a block has for them: " + uses + ". Make them shorter");
+        }
+        bytes += (long) size;
+    }
+
+    private static void fill(Object row, int length, Object value) {
+        if (length > 0) {
+            Array.set(row, 0, value);
+        }
+        for (int done = 1; done < length; done *= 2) {
+            System.arraycopy(row, 0, row, done, Math.min(done, length - done));
+        }
+    }
+}
