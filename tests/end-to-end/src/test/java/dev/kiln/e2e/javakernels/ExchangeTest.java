@@ -27,7 +27,13 @@ class ExchangeTest extends OnDevice {
 
     record Mixed(byte small, boolean flag, double wide, Side side, Half half, Held<Long> held) {
         static Mixed of(int t) {
-            return new Mixed((byte) -t, t % 3 == 0, t / 7.0, Side.values()[t % 2], Half.of(t), new Held<>(-3L << t));
+            return new Mixed(
+                    (byte) -t,
+                    t % 3 == 0,
+                    t / 7.0,
+                    t % 2 == 0 ? Side.LEFT : Side.RIGHT,
+                    Half.of(t),
+                    new Held<>(-3L << t));
         }
     }
 
