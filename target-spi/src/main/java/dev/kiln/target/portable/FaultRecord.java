@@ -10,8 +10,11 @@ public final class FaultRecord {
     public static final int THREAD_OFFSET = 24;
     public static final int BLOCK_OFFSET = 36;
 
+    /** The metadata that tells the claim's atomic from one with which a thread may be waiting for another. */
+    public static final String CLAIM_MARK = "kiln.claim";
+
     static final String CLAIM = """
-              %swap = cmpxchg ptr %a, i32 0, i32 %b monotonic monotonic
+              %swap = cmpxchg ptr %a, i32 0, i32 %b monotonic monotonic, !kiln.claim !{}
               %first = extractvalue {i32, i1} %swap, 1
               ret i1 %first
             """;

@@ -6,6 +6,7 @@ import dev.kiln.llvm.edit.Code;
 import dev.kiln.llvm.edit.Editor;
 import dev.kiln.llvm.edit.FlowGraph;
 import dev.kiln.llvm.internal.Ir;
+import dev.kiln.target.portable.FaultRecord;
 import java.util.ArrayList;
 import java.util.List;
 import org.bytedeco.llvm.LLVM.*;
@@ -24,9 +25,16 @@ final class SpinLoops {
         return switch (LLVMGetInstructionOpcode(instruction)) {
             case LLVMLoad ->
                 LLVMGetVolatile(instruction) != 0 || LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic;
-            case LLVMAtomicCmpXchg, LLVMAtomicRMW -> Ir.isUsed(instruction);
+            case LLVMAtomicCmpXchg, LLVMAtomicRMW -> Ir.isUsed(instruction) && !claimsFault(instruction);
             default -> false;
         };
+    }
+
+    /** A check that fails in an inlined method claims the fault record within its caller's loop, and then leaves. */
+    private static boolean claimsFault(LLVMValueRef atomic) {
+        String mark = FaultRecord.CLAIM_MARK;
+        int kind = LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(atomic)), mark, mark.length());
+        return LLVMGetMetadata(atomic, kind) != null;
     }
 
     /** Adds a seldom taken branch to the head of each loop that polls, and returns the places to pause on them. */

@@ -16,6 +16,7 @@ import dev.kiln.target.CompileOptions;
 import dev.kiln.target.Format;
 import dev.kiln.target.GpuBinary;
 import dev.kiln.target.KernelModule;
+import dev.kiln.target.Stage;
 import dev.kiln.target.TargetAttribute;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Nested;
@@ -105,6 +106,20 @@ class TunedCodeTest {
         String code = assembly(TunedCodeTest.class, "rowOfAView", "sm_90");
         assertThat(count(code.substring(0, code.indexOf("bra")), "setp|max")).isBetween(1L, 2L);
         assertThat(code).containsPattern("(ld.global.*\\s+){16}");
+    }
+
+    static void sumOfAView(IntView from, int[] to) {
+        int sum = 0;
+        for (long i = 0; i < from.length(); i++) sum += element(from, i);
+        to[0] = sum;
+    }
+
+    @Test
+    void aCheckInAHelperDoesNotMakeTheHostTakeALoopForOneThatSpins() {
+        var optimized = new StringBuilder();
+        var options = ASSEMBLY.withStageListener(Stage.OPTIMIZED, (_, _, text) -> optimized.append(text));
+        compile(TunedCodeTest.class, "sumOfAView", "host", options);
+        assertThat(optimized).contains("llvm.vector.reduce.add");
     }
 
     @Test
