@@ -32,7 +32,7 @@ final class HipContext extends NativeContext {
 
     @Override
     public OptionalDouble occupancy(long function, int blockThreads, int sharedBytes) {
-        int attribute = HipHeader.HIP_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR;
+        int attribute = HipHeader.HIP_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTI_PROCESSOR;
         return residentShare(device, attribute, function, blockThreads, sharedBytes);
     }
 
