@@ -16,6 +16,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code kiln run --time}. */
 class RunTimeTest {
@@ -43,9 +45,10 @@ class RunTimeTest {
         return run.err();
     }
 
-    @Test
-    void printsWhatOneRunPrintsAndSaysWhatTheHostDoesNotTell() {
-        assertThat(report("host"))
+    @ParameterizedTest
+    @ValueSource(strings = {"host", "jvm"})
+    void printsWhatOneRunPrintsAndSaysWhatACpuDoesNotTell(String device) {
+        assertThat(report(device))
                 .contains("registers  not told", "spills     not told", "occupancy  not told by this device");
     }
 
