@@ -28,6 +28,8 @@ public final class TargetAttribute {
     public static final String LINK = "link";
     /** The flag that trades exact floating point for speed. Front ends read it too, on any target that has it. */
     public static final String FAST = "fast";
+    /** The flag for code that reports its accesses to a sanitizer. Such code is compiled with line information. */
+    public static final String SANITIZE = "sanitize";
 
     private final String name;
     private final String chip;

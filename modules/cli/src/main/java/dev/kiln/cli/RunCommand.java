@@ -62,6 +62,11 @@ final class RunCommand implements Action {
     String subgroupSize;
 
     @Option(
+            names = "--sanitize",
+            description = "Run on the host, and report invalid accesses, races and reads of unwritten shared memory.")
+    boolean sanitize;
+
+    @Option(
             names = "--print",
             paramLabel = "INDEX",
             description = "Afterwards print this buffer, one element a line. Every ARG counts, from 0.")
@@ -83,7 +88,7 @@ final class RunCommand implements Action {
         List<TargetAttribute> targets = flags.targets();
         CompileOptions checked = flags.options();
         Grid grid = grid();
-        DeviceOptions deviceOptions = deviceOptions();
+        DeviceOptions deviceOptions = deviceOptions().withSanitize(sanitize);
         var call = new KernelCall(words, prints, saves, new InputFiles(List.of(file), flags.inputs()));
         try (var installed = flags.plugins.install()) {
             Compiler compiler = installed.compiler();
@@ -107,7 +112,8 @@ final class RunCommand implements Action {
 
     private Device open(Devices devices, DeviceOptions options) {
         try {
-            return deviceName == null ? devices.openDefault(options) : devices.open(deviceName, options);
+            String name = deviceName == null && sanitize ? "host" : deviceName;
+            return name == null ? devices.openDefault(options) : devices.open(name, options);
         } catch (IllegalArgumentException unknownName) {
             throw new UsageException(String.valueOf(unknownName.getMessage()));
         }

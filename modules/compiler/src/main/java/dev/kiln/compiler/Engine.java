@@ -53,7 +53,11 @@ final class Engine {
                 : name.substring(name.lastIndexOf(File.separatorChar) + 1);
     }
 
-    GpuBinary compile(KernelModule module, List<TargetAttribute> targets, CompileOptions options, Workers workers) {
+    GpuBinary compile(KernelModule module, List<TargetAttribute> targets, CompileOptions given, Workers workers) {
+        CompileOptions options = given;
+        for (TargetAttribute target : targets) {
+            options = target.flag(TargetAttribute.SANITIZE) ? options.withLineInfo(true) : options;
+        }
         List<Destination> destinations = Destination.resolve(registry, targets, options);
         requireToolkit(options);
         if (!destinations.isEmpty() && allTake(destinations, module)) {

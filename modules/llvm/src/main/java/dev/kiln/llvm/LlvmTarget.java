@@ -24,7 +24,7 @@ import java.util.Set;
  *
  * <ol>
  *   <li>Parse, verify, and set the triple and layout of the {@link #machine}.
- *   <li>Find the kernels and their signatures, apply bare pointers, and link the user's libraries.
+ *   <li>Find the kernels and their signatures, apply bare pointers, link the user's libraries, and {@link #instrument}.
  *   <li>Refuse other back ends' intrinsics, and portable operations that the target does not declare.
  *   <li>Expand the portable operations that have a default, unless the {@link #portableDefinitions} define them.
  *   <li>Work out which lanes each ballot and shuffle spans, and keep threads together where the machine cannot.
@@ -44,6 +44,9 @@ public abstract class LlvmTarget implements Target {
 
     /** Returns IR text that defines the {@code kiln.*} functions which the target supports. They are inlined. */
     protected abstract String portableDefinitions(TargetAttribute attribute);
+
+    /** Changes the user's code as it was written, before any pass has added, moved or dropped an access to memory. */
+    protected void instrument(IrModule module) {}
 
     /** Changes the user's code before the target's own is linked: the place for {@link IrModule#mapMath}. */
     protected void lower(IrModule module) {}
@@ -124,6 +127,11 @@ public abstract class LlvmTarget implements Target {
         @Override
         public String portableDefinitions(TargetAttribute attribute) {
             return LlvmTarget.this.portableDefinitions(attribute);
+        }
+
+        @Override
+        public void instrument(IrModule module) {
+            LlvmTarget.this.instrument(module);
         }
 
         @Override

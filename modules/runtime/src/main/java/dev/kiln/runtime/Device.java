@@ -14,7 +14,6 @@ import dev.kiln.runtime.memory.MemoryPool;
 import dev.kiln.runtime.memory.RecordLayout;
 import dev.kiln.runtime.memory.Scalars;
 import dev.kiln.runtime.memory.Shape;
-import dev.kiln.runtime.order.Resource;
 import dev.kiln.runtime.spi.Driver;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.ElementType;
@@ -156,7 +155,8 @@ public final class Device extends KernelLoader implements AutoCloseable {
         if ((address == 0 && length != 0) || address % type.alignment() != 0) {
             throw new IllegalArgumentException("0x" + Long.toHexString(address) + " is not the address of an " + type);
         }
-        return new Buffer(this, new Resource(open.queues, "buffer", 0), type, address, Shape.rowMajor(length));
+        Shape shape = Shape.rowMajor(length);
+        return new Buffer(this, open.pool.wrap(address, Shape.times(length, type.size())), type, address, shape);
     }
 
     /** Allocates page-locked host memory. The caller closes it. */

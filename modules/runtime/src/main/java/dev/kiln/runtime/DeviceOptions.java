@@ -17,6 +17,7 @@ public final class DeviceOptions {
     private int kernelCacheSize = 256;
     private OptionalLong scheduleSeed = OptionalLong.empty();
     private @Nullable Allocator allocator;
+    private boolean sanitize;
 
     private DeviceOptions() {}
 
@@ -103,6 +104,22 @@ public final class DeviceOptions {
         return copy;
     }
 
+    /** Returns whether kernels run under the sanitizer. */
+    public boolean sanitize() {
+        return sanitize;
+    }
+
+    /**
+     * Has every kernel checked for invalid accesses, races and reads of unwritten shared memory. The first that a launch
+     * makes ends it, and the next wait throws a {@link SanitizerException}. Kernels are much slower, and no buffer is
+     * pooled. The host has a sanitizer; a device that has none does not open.
+     */
+    public DeviceOptions withSanitize(boolean on) {
+        var copy = copy();
+        copy.sanitize = on;
+        return copy;
+    }
+
     private static long atLeast(long least, long value, String what) {
         if (value < least) {
             throw new IllegalArgumentException("the " + what + " must be at least " + least + ", not " + value);
@@ -118,6 +135,7 @@ public final class DeviceOptions {
         copy.kernelCacheSize = kernelCacheSize;
         copy.scheduleSeed = scheduleSeed;
         copy.allocator = allocator;
+        copy.sanitize = sanitize;
         return copy;
     }
 }

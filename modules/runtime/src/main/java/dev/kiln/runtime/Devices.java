@@ -8,6 +8,7 @@ import dev.kiln.runtime.spi.Driver;
 import dev.kiln.runtime.spi.KernelResolver;
 import dev.kiln.target.Finding;
 import dev.kiln.target.KilnException;
+import dev.kiln.target.TargetAttribute;
 import dev.kiln.target.tool.Suggestions;
 import java.util.ArrayList;
 import java.util.List;
@@ -182,6 +183,9 @@ public final class Devices {
         if (subgroupSize != info.subgroupSize()) {
             throw new KilnException(
                     info + " has no subgroup size " + subgroupSize + "; its own is " + info.subgroupSize());
+        }
+        if (options.sanitize() && !info.target().flag(TargetAttribute.SANITIZE)) {
+            throw new KilnException(info.id() + " has no sanitizer. Check the kernel on the device " + HOST);
         }
         var finder = new CodeFinder(driver, info, plugins);
         var device = new Device(driver, info, options, finder);

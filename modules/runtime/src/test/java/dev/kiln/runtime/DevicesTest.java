@@ -120,6 +120,13 @@ final class DevicesTest {
     }
 
     @Test
+    void aDeviceWithNoSanitizerNamesTheHost() {
+        assertThatThrownBy(() -> of(new FakeDriver())
+                        .open("fake", DeviceOptions.defaults().withSanitize(true)))
+                .hasMessageContainingAll("fake:0 has no sanitizer", "host");
+    }
+
+    @Test
     void refusesBadNamesDuplicatesAndSubgroupSizes() {
         Devices devices = of(new FakeDriver());
         assertThatIllegalArgumentException()

@@ -107,9 +107,19 @@ __KILN_DEVICE unsigned long long __activemask() { return __ballot(true); }
 #else
 #define __KILN_FENCE(scope) __atomic_thread_fence(__ATOMIC_SEQ_CST)
 #endif
-__KILN_DEVICE void __threadfence_block() { __KILN_FENCE("workgroup"); }
 __KILN_DEVICE void __threadfence() { __KILN_FENCE("agent"); }
 __KILN_DEVICE void __threadfence_system() { __KILN_FENCE(""); }
+
+#ifdef __KILN_SANITIZE__
+// The sanitizer must not take these two for fences that span the device.
+namespace __kiln {
+__device__ void block_fence() __asm__("llvm.nvvm.membar.cta");
+__device__ void subgroup_barrier() __asm__("kiln.subgroup_barrier");
+}
+__KILN_DEVICE void __threadfence_block() { __kiln::block_fence(); }
+__KILN_DEVICE void __syncwarp(unsigned long long = ~0ull) { __kiln::subgroup_barrier(); }
+#else
+__KILN_DEVICE void __threadfence_block() { __KILN_FENCE("workgroup"); }
 
 // Where lanes are not in step, a vote is where they meet.
 __KILN_DEVICE void __syncwarp(unsigned long long = ~0ull) {
@@ -117,6 +127,7 @@ __KILN_DEVICE void __syncwarp(unsigned long long = ~0ull) {
   __ballot(true);
   __KILN_FENCE("wavefront");
 }
+#endif
 
 // The first barrier lets the readers of the previous count finish.
 __KILN_DEVICE int __syncthreads_count(int vote) {

@@ -23,6 +23,12 @@ public final class HostAbi {
     public static final String GLOBAL_PREFIX = "kiln.global.";
     /** The import that the device supplies for {@code vprintf}. */
     public static final String PRINT = "kiln.host.vprintf";
+    /** The import through which sanitized code reports each {@link Event}. */
+    public static final String OBSERVE = "kiln.host.observe";
+    /** The constant in which sanitized code lists the source place of each event's site, one on a line. */
+    public static final String SITES = "kiln.sites";
+    /** The function whose calls stand for events until a kernel's functions have been inlined. */
+    public static final String MARKER = "__kiln_event";
 
     public static final int MAX_THREADS = 1024;
     /** Static and dynamic together: as much as the largest GPUs have. */

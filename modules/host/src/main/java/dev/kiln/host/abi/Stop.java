@@ -11,7 +11,8 @@ public enum Stop {
     NO_MEMORY("found no memory for its threads' local variables; use smaller blocks or smaller local arrays"),
     DIVERGENT_BARRIER("has threads waiting at different barriers, so that none can be reached by all. Every thread of"
             + " a block that has not returned must come to the same barrier: move it out of the divergent branch"
-            + " or loop");
+            + " or loop"),
+    SANITIZER("was ended by the sanitizer");
 
     private final String description;
 

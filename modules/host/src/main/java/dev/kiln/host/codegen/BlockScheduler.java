@@ -4,6 +4,7 @@ import dev.kiln.target.KernelSignature;
 import dev.kiln.target.Parameter;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Writes, as LLVM text, each kernel's entry and the loops that take a block's threads from state to state. */
 final class BlockScheduler {
@@ -28,7 +29,8 @@ final class BlockScheduler {
         return body.symbol + ".entry";
     }
 
-    void add(ThreadBody body, Coroutine coroutine) {
+    /** @param opening under the sanitizer, the instructions with which each block begins */
+    void add(ThreadBody body, Coroutine coroutine, @Nullable String opening) {
         SuspendPoints pauses = coroutine.pauses;
         Map<String, String> words = new HashMap<>();
         words.put("BODY", body.symbol);
@@ -47,7 +49,7 @@ final class BlockScheduler {
             words.put("GATHERED", Boolean.toString(pauses.meets));
             addRegion(body, ANY, words);
         }
-        addBlock(body, coroutine, hasOthers);
+        addBlock(body, coroutine, hasOthers, opening);
     }
 
     private void addRegion(ThreadBody body, int state, Map<String, String> words) {
@@ -62,15 +64,21 @@ final class BlockScheduler {
         text.append(IrLibrary.fill(REGION, words));
     }
 
-    private void addBlock(ThreadBody body, Coroutine coroutine, boolean hasOthers) {
+    private void addBlock(ThreadBody body, Coroutine coroutine, boolean hasOthers, @Nullable String opening) {
         SuspendPoints pauses = coroutine.pauses;
         line("define void @" + body.symbol + ".block(" + BLOCK + ") {");
+        if (opening != null) {
+            line(opening);
+        }
         line("call void @" + region(body, ThreadBody.START) + "(" + BLOCK + ", i32 0)");
         if (!pauses.points.isEmpty()) {
             String fault = faultRecord(body.signature);
             line("br label %pick\npick:");
             line("%state = call i32 @kiln.host.pick(ptr %worker, ptr %states, i32 " + pauses.firstBarrier + ", ptr "
                     + fault + ")");
+            if (opening != null) {
+                line("call void @kiln.host.picked(i32 %state, i32 " + pauses.firstBarrier + ")");
+            }
             line("switch i32 %state, label " + (hasOthers ? "%other" : "%done") + " [ i32 -1, label %done");
             var cases = coroutine.fixedStates.subList(1, coroutine.fixedStates.size());
             for (int state : cases) {
@@ -90,6 +98,9 @@ final class BlockScheduler {
                 resume(body, ANY);
             }
             line("done:");
+        }
+        if (opening != null) {
+            line("call void @kiln.host.end_block()");
         }
         line("ret void\n}");
     }

@@ -4,6 +4,7 @@ import static org.bytedeco.llvm.global.LLVM.*;
 
 import dev.kiln.host.abi.HostAbi;
 import dev.kiln.host.abi.Stop;
+import dev.kiln.host.instrument.Checking;
 import dev.kiln.llvm.IrModule;
 import dev.kiln.llvm.edit.Code;
 import dev.kiln.llvm.edit.Editor;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import org.bytedeco.llvm.LLVM.*;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a linked module of GPU kernels into CPU code with an entry for each. */
 final class CpuLowering {
@@ -29,15 +31,16 @@ final class CpuLowering {
 
     private final int subgroupSize;
     private final boolean knowsWaveSize;
+    private final @Nullable Checking checking;
 
-    CpuLowering(Editor ir, int subgroupSize, OptionalInt waveSize) {
+    CpuLowering(Editor ir, int subgroupSize, OptionalInt waveSize, boolean sanitized) {
+        checking = sanitized ? new Checking(ir, waveSize.orElse(subgroupSize)) : null;
         this.ir = ir;
         this.subgroupSize = subgroupSize;
         knowsWaveSize = waveSize.isPresent();
         constants.put("SUBGROUP", Integer.toString(subgroupSize));
         constants.put("WAVE", Integer.toString(waveSize.orElse(subgroupSize)));
         constants.put("WIDE", Boolean.toString(Math.max(subgroupSize, waveSize.orElse(0)) == 64));
-        constants.put("SHARED_AREA", Integer.toString(SharedMemory.AREA_BYTES));
         constants.put("SHARED_MARGIN", Integer.toString(SharedMemory.MARGIN));
         constants.put("STACK_BYTES", Integer.toString(HostAbi.STACK_BYTES));
         for (Stop stop : Stop.values()) {
@@ -50,6 +53,9 @@ final class CpuLowering {
         List<LLVMValueRef> kernels = new ArrayList<>();
         for (KernelSignature signature : signatures) {
             kernels.add(LLVMGetNamedFunction(ir.module, signature.symbol()));
+        }
+        if (checking == null) {
+            LLVMStripModuleDebugInfo(ir.module);
         }
         Preparation.run(ir);
         Guards.divisionAndUnreachable(ir);
@@ -64,27 +70,40 @@ final class CpuLowering {
         }
         ir.verify();
         Inlining.run(ir, bodies);
+        if (checking != null) {
+            checking.run(argumentsOfBodies());
+        }
         // Simplifying has turned stores through null, and the like, into more of them.
         Guards.unreachable(ir);
 
-        var shared = new SharedMemory(ir);
+        var shared = new SharedMemory(ir, checking == null ? 0 : Checking.GAP);
+        constants.put("SHARED_AREA", Long.toString(shared.areaBytes()));
         lowerCalledFunctions(shared);
         var schedule = new BlockScheduler();
         for (int i = 0; i < bodies.size(); i++) {
             ThreadBody body = bodies.get(i);
             body.bindIndices();
-            long sharedBytes = shared.placeInKernel(body);
-            schedule.add(body, new Coroutine(ir, body));
+            SharedMemory.Layout layout = shared.placeInKernel(body);
+            String opening = checking == null ? null : checking.blockOpening(layout.offsets, HostAbi.MAX_SHARED_BYTES);
+            schedule.add(body, new Coroutine(ir, body), opening);
             Guards.stack(ir, body.function, body.name(), false);
             body.publishIndices();
             Attributes.add(body.function, Attributes.FUNCTION, "alwaysinline");
-            module.addKernelProperties(i, Map.of(KernelSignature.SHARED_BYTES, Long.toString(sharedBytes)));
+            module.addKernelProperties(i, Map.of(KernelSignature.SHARED_BYTES, Long.toString(layout.bytes)));
             if (needsSubgroupSize) {
                 module.addKernelProperties(i, Map.of(KernelSignature.SUBGROUP_SIZE, Integer.toString(subgroupSize)));
             }
         }
         shared.removeVariables();
         link(schedule);
+    }
+
+    private Map<LLVMValueRef, LLVMValueRef> argumentsOfBodies() {
+        Map<LLVMValueRef, LLVMValueRef> arguments = new HashMap<>();
+        for (ThreadBody body : bodies) {
+            arguments.put(body.function, body.parameter(ThreadBody.ARGUMENTS));
+        }
+        return arguments;
     }
 
     private void lowerCalledFunctions(SharedMemory shared) {
@@ -109,13 +128,19 @@ final class CpuLowering {
     }
 
     private void link(BlockScheduler schedule) {
+        String own = checking == null ? schedule.text() : checking.finish() + schedule.text();
         List<String> wanted = new ArrayList<>();
         for (LLVMValueRef function : Ir.functions(ir.module)) {
             if (!Ir.isDefined(function) && Ir.name(function).startsWith("kiln.host.")) {
                 wanted.add(Ir.name(function));
             }
         }
-        ir.link(IrLibrary.fill(WORKER.module(schedule.text(), wanted), constants));
+        IrLibrary library = WORKER;
+        if (checking != null) {
+            library = new IrLibrary("worker.ll", "sanitizer.ll");
+            constants.putAll(Checking.constants());
+        }
+        ir.link(IrLibrary.fill(library.module(own, wanted), constants));
         for (LLVMValueRef function : Ir.definedFunctions(ir.module)) {
             Attributes.add(function, Attributes.FUNCTION, "nounwind");
             // The optimiser may add an unreachable of its own, which then needs this function as it is.

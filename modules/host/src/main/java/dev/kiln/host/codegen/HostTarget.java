@@ -3,6 +3,7 @@ package dev.kiln.host.codegen;
 import dev.kiln.host.abi.Cpu;
 import dev.kiln.host.abi.HostAbi;
 import dev.kiln.host.abi.Imports;
+import dev.kiln.host.instrument.Marking;
 import dev.kiln.llvm.IrModule;
 import dev.kiln.llvm.LlvmTarget;
 import dev.kiln.llvm.Machine;
@@ -47,6 +48,8 @@ public final class HostTarget extends LlvmTarget {
         options.add(TargetOption.key(HostAbi.SUBGROUP_SIZE, "the threads in a subgroup; 32 unless given", "32", "64"));
         options.add(TargetOption.flag(
                 TargetAttribute.FAST, "lets Java kernels fuse and reorder floating-point operations"));
+        options.add(
+                TargetOption.flag(TargetAttribute.SANITIZE, "makes code for a host that is opened with the sanitizer"));
         return List.copyOf(options);
     }
 
@@ -62,8 +65,10 @@ public final class HostTarget extends LlvmTarget {
                     + Suggestions.didYouMean(attribute.chip(), chips())
                     + " Write host alone for this machine's CPU, or name one of: " + String.join(", ", chips()));
         }
-        TargetAttribute plain =
-                attribute.flag(TargetAttribute.FAST) ? attribute : attribute.with(TargetAttribute.FAST, List.of());
+        TargetAttribute plain = attribute;
+        for (String flag : List.of(TargetAttribute.FAST, TargetAttribute.SANITIZE)) {
+            plain = plain.flag(flag) ? plain : plain.with(flag, List.of());
+        }
         return HostAbi.withSubgroupSize(plain, subgroupSize(attribute));
     }
 
@@ -96,6 +101,19 @@ public final class HostTarget extends LlvmTarget {
     }
 
     @Override
+    protected void instrument(IrModule module) {
+        if (isSanitized(module) && !module.kernels().isEmpty()) {
+            try (var ir = new Editor(module)) {
+                Marking.run(ir, subgroupSize(module.target()));
+            }
+        }
+    }
+
+    private static boolean isSanitized(IrModule module) {
+        return module.target().flag(TargetAttribute.SANITIZE);
+    }
+
+    @Override
     protected void lower(IrModule module) {
         VendorSettings.apply(module);
         // The kernels are about to be inlined away, so this is the last chance to learn which buffers they only read.
@@ -108,7 +126,8 @@ public final class HostTarget extends LlvmTarget {
         if (!module.kernels().isEmpty()) {
             try (var ir = new Editor(module)) {
                 Refusals.check(ir);
-                new CpuLowering(ir, subgroupSize(module.target()), VendorSettings.waveSize(module)).run(module);
+                new CpuLowering(ir, subgroupSize(module.target()), VendorSettings.waveSize(module), isSanitized(module))
+                        .run(module);
             }
         }
     }
@@ -128,7 +147,7 @@ public final class HostTarget extends LlvmTarget {
         Serialized code = super.emit(module);
         if (code.format() == Format.BINARY && Platform.isLinux()) {
             for (String name : Imports.of(ElfFile.parse(code.bytes(), "the host's object"))) {
-                if (!name.equals(HostAbi.PRINT) && Imports.find(name) == 0) {
+                if (!name.equals(HostAbi.PRINT) && !name.equals(HostAbi.OBSERVE) && Imports.find(name) == 0) {
                     throw module.error("the code needs " + name + ", which this machine's C library lacks."
                             + " Use the types and the aligned atomic operations that a GPU has");
                 }

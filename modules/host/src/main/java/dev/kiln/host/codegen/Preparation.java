@@ -33,7 +33,6 @@ final class Preparation {
     private Preparation() {}
 
     static void run(Editor ir) {
-        LLVMStripModuleDebugInfo(ir.module);
         for (var alias = LLVMGetFirstGlobalAlias(ir.module); alias != null; alias = LLVMGetNextGlobalAlias(alias)) {
             LLVMReplaceAllUsesWith(alias, LLVMAliasGetAliasee(alias));
             LLVMSetLinkage(alias, LLVMInternalLinkage);

@@ -2,6 +2,7 @@ package dev.kiln.host.codegen;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
+import dev.kiln.host.abi.HostAbi;
 import dev.kiln.llvm.edit.Code;
 import dev.kiln.llvm.edit.Editor;
 import dev.kiln.llvm.internal.Ir;
@@ -83,7 +84,7 @@ final class Refusals {
 
     private void checkDeclaration(LLVMValueRef function) {
         String name = Ir.name(function);
-        if (Builtins.definitionOf(name) != null) {
+        if (Builtins.definitionOf(name) != null || name.startsWith(HostAbi.MARKER)) {
             return;
         }
         if (!name.startsWith("llvm.")) {

@@ -10,6 +10,7 @@ import dev.kiln.llvm.internal.NativeMemory;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,28 +23,42 @@ import org.bytedeco.llvm.LLVM.*;
 final class SharedMemory {
     private static final int ADDRESS_SPACE = 3;
     static final int MARGIN = 4096;
-    static final int AREA_BYTES = 2 * HostAbi.MAX_SHARED_BYTES + 2 * MARGIN;
 
     private final Editor ir;
+    private final int gap;
     private final List<LLVMValueRef> variables = new ArrayList<>();
     /** The variables, and every constant that is built from one. */
     private final Set<LLVMValueRef> addresses = new HashSet<>();
 
     private final Layout common = new Layout();
 
-    private static final class Layout {
-        final Map<LLVMValueRef, Long> offsets = new HashMap<>();
+    /** The places of static variables in the second half. */
+    static final class Layout {
+        final Map<LLVMValueRef, Long> offsets = new LinkedHashMap<>();
+        /** Without the gaps. */
         long bytes;
+
+        private long end;
     }
 
-    SharedMemory(Editor ir) {
+    /** @param gap the bytes to leave free before each variable: 0, or a power of two */
+    SharedMemory(Editor ir, int gap) {
         this.ir = ir;
+        this.gap = gap;
         for (LLVMValueRef global : Ir.globals(ir.module)) {
             if (holds(global)) {
                 variables.add(global);
                 collect(global, global);
             }
         }
+    }
+
+    long areaBytes() {
+        long bytes = 2 * HostAbi.MAX_SHARED_BYTES + 2 * MARGIN;
+        for (LLVMValueRef variable : variables) {
+            bytes += gap == 0 ? 0 : 2L * gap + alignment(variable);
+        }
+        return bytes;
     }
 
     static boolean holds(LLVMValueRef address) {
@@ -80,11 +95,12 @@ final class SharedMemory {
         }
     }
 
-    /** Rewrites a kernel's body, and returns how much static shared memory it has. */
-    long placeInKernel(ThreadBody body) {
+    /** Rewrites a kernel's body, and returns its static shared memory. */
+    Layout placeInKernel(ThreadBody body) {
         var layout = new Layout();
         layout.offsets.putAll(common.offsets);
         layout.bytes = common.bytes;
+        layout.end = common.end;
         if (!variables.isEmpty()) {
             rewrite(Code.instructions(body.function), body.parameter(ThreadBody.SHARED), layout);
         }
@@ -92,7 +108,7 @@ final class SharedMemory {
             throw ir.error(body.name() + " has " + layout.bytes + " bytes of static shared memory, and a"
                     + " block on the host has " + HostAbi.MAX_SHARED_BYTES + "; use less, or a buffer");
         }
-        return layout.bytes;
+        return layout;
     }
 
     void removeVariables() {
@@ -144,11 +160,16 @@ final class SharedMemory {
         LLVMTypeRef type = LLVMGlobalGetValueType(variable);
         Long offset = layout.offsets.get(variable);
         if (offset == null) {
-            offset = Code.alignUp(layout.bytes, Math.max(LLVMGetAlignment(variable), ir.alignmentOf(type)));
+            offset = Code.alignUp(layout.end + gap, Math.max(gap, alignment(variable)));
             layout.offsets.put(variable, offset);
-            layout.bytes = offset + ir.sizeOf(type);
+            layout.end = offset + ir.sizeOf(type);
+            layout.bytes = Code.alignUp(layout.bytes, alignment(variable)) + ir.sizeOf(type);
         }
         return HostAbi.MAX_SHARED_BYTES + offset;
+    }
+
+    private int alignment(LLVMValueRef variable) {
+        return Math.max(LLVMGetAlignment(variable), ir.alignmentOf(LLVMGlobalGetValueType(variable)));
     }
 
     private LLVMValueRef aggregate(LLVMValueRef constant, List<LLVMValueRef> elements) {

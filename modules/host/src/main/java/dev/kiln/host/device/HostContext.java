@@ -3,16 +3,20 @@ package dev.kiln.host.device;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.kiln.host.abi.HostAbi;
+import dev.kiln.host.sanitizer.Sanitizer;
 import dev.kiln.runtime.DeviceInfo;
 import dev.kiln.runtime.spi.DeviceContext;
 import dev.kiln.runtime.spi.Region;
 import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelSignature;
+import dev.kiln.target.TargetAttribute;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** The host as an open device. */
 final class HostContext implements DeviceContext {
@@ -30,11 +34,13 @@ final class HostContext implements DeviceContext {
     private final long totalMemory;
     private final WorkerPool workers;
     private final StreamThreads threads;
+    private final @Nullable Sanitizer sanitizer;
 
     HostContext(DeviceInfo device) {
         totalMemory = device.totalMemory();
         workers = new WorkerPool(device.multiprocessors());
         threads = new StreamThreads(workers);
+        sanitizer = device.target().flag(TargetAttribute.SANITIZE) ? SanitizerSupport.open(totalMemory) : null;
     }
 
     @Override
@@ -44,17 +50,35 @@ final class HostContext implements DeviceContext {
 
     @Override
     public long freeMemory() {
-        return totalMemory - Heap.used();
+        return totalMemory
+                - Heap.used()
+                + (sanitizer == null ? 0 : sanitizer.memory().heldBack());
     }
 
     @Override
     public long allocate(long bytes) {
-        return Heap.allocate(bytes, totalMemory);
+        return sanitizer == null
+                ? Heap.allocate(bytes, totalMemory)
+                : sanitizer.memory().allocate(bytes);
     }
 
     @Override
     public void free(long address) {
-        Heap.free(address);
+        if (sanitizer == null) {
+            Heap.free(address);
+        } else {
+            sanitizer.memory().free(address);
+        }
+    }
+
+    @Override
+    public void addForeignMemory(long address, long bytes) {
+        Objects.requireNonNull(sanitizer).memory().addForeign(address, bytes);
+    }
+
+    @Override
+    public void removeForeignMemory(long address, long bytes) {
+        Objects.requireNonNull(sanitizer).memory().removeForeign(address, bytes);
     }
 
     @Override
@@ -150,7 +174,7 @@ final class HostContext implements DeviceContext {
 
     @Override
     public long loadModule(GpuObject object) {
-        return modules.add(new Loaded(new HostModule(object), new ArrayList<>()));
+        return modules.add(new Loaded(new HostModule(object, sanitizer), new ArrayList<>()));
     }
 
     @Override
@@ -245,5 +269,8 @@ final class HostContext implements DeviceContext {
     public void close() {
         threads.close();
         workers.close();
+        if (sanitizer != null) {
+            sanitizer.memory().close();
+        }
     }
 }

@@ -73,11 +73,13 @@ public final class HostDriver implements Driver {
     @Override
     public DeviceInfo configure(DeviceInfo device, DeviceOptions options) {
         int size = options.subgroupSize().orElse(device.subgroupSize());
+        TargetAttribute target =
+                options.sanitize() ? device.target().withFlag(TargetAttribute.SANITIZE, true) : device.target();
         return size != 32 && size != 64
                 ? device
                 : device.toBuilder()
                         .subgroupSize(size)
-                        .target(HostAbi.withSubgroupSize(device.target(), size))
+                        .target(HostAbi.withSubgroupSize(target, size))
                         .build();
     }
 
@@ -91,6 +93,13 @@ public final class HostDriver implements Driver {
         }
         if (!HostAbi.VERSION.equals(object.properties().get(HostAbi.VERSION_PROPERTY))) {
             return Fit.none("another version of Kiln made it" + AGAIN);
+        }
+        boolean sanitized = object.target().flag(TargetAttribute.SANITIZE);
+        if (sanitized != device.target().flag(TargetAttribute.SANITIZE)) {
+            return Fit.none(
+                    sanitized
+                            ? "it was compiled for the sanitizer, and the device was opened without it"
+                            : "it was not compiled for the sanitizer, which could not check it; run the source instead");
         }
         for (KernelSignature kernel : object.kernels()) {
             long size = kernel.number(KernelSignature.SUBGROUP_SIZE).orElse(device.subgroupSize());

@@ -99,8 +99,8 @@ final class HostStream {
         Throwable first = failure;
         failure = null;
         if (first instanceof DriverException stop) {
-            // A new one has the waiting thread's stack.
-            throw new DriverException(stop.call(), stop.code(), String.valueOf(stop.getMessage()));
+            // The waiting thread's stack is the one that says where in the program this is.
+            throw (DriverException) stop.fillInStackTrace();
         } else if (first != null) {
             var unexpected = new DriverException("launch", -1, "the host could not do queued work: " + first);
             unexpected.initCause(first);

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.kiln.host.abi.Stop;
+import dev.kiln.host.sanitizer.CheckedKernel;
 import dev.kiln.runtime.DriverException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -54,7 +55,13 @@ final class LaunchRecord {
         memory.set(JAVA_LONG, ARGUMENTS, memory.address() + ARGUMENT_AREA);
         memory.set(JAVA_LONG, NEXT_BLOCK, 0);
         memory.set(JAVA_INT, STATUS, 0);
-        workers.run(job, entry.code(), memory.address(), blocks);
+        CheckedKernel checked = entry.checked();
+        if (checked == null) {
+            workers.run(job, entry.code(), memory.address(), blocks);
+        } else {
+            memory.set(JAVA_LONG, CHUNK, 1);
+            checked.run(entry.code(), memory.address(), sizes, sharedBytes, memory.address() + ARGUMENT_AREA);
+        }
         int status = memory.get(JAVA_INT, STATUS);
         if (status != 0) {
             throw new DriverException("launch", status, describe(entry, Stop.ofCode(status)));

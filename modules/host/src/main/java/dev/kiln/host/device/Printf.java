@@ -8,6 +8,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import dev.kiln.host.sanitizer.Sanitizer;
 import java.io.ByteArrayOutputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -30,11 +31,13 @@ final class Printf {
 
     private final ByteArrayOutputStream text = new ByteArrayOutputStream();
     private final long arguments;
+    private final boolean sanitized;
     private long format;
     private long offset;
     private int count;
 
-    private Printf(long format, long arguments) {
+    private Printf(boolean sanitized, long format, long arguments) {
+        this.sanitized = sanitized;
         this.format = format;
         this.arguments = arguments;
     }
@@ -45,9 +48,11 @@ final class Printf {
     }
 
     /** Returns the address of a {@code vprintf} that lives as long as the arena. */
-    static long stub(Arena arena) {
+    static long stub(Arena arena, boolean sanitized) {
         try {
-            var method = MethodHandles.lookup().findStatic(Printf.class, "print", VPRINTF.toMethodType());
+            var type = VPRINTF.toMethodType().insertParameterTypes(0, boolean.class);
+            var method = MethodHandles.insertArguments(
+                    MethodHandles.lookup().findStatic(Printf.class, "print", type), 0, sanitized);
             return Linker.nativeLinker().upcallStub(method, VPRINTF, arena).address();
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("Printf.print is missing", e);
@@ -56,12 +61,13 @@ final class Printf {
 
     /** Returns the number of arguments, -1 for no format, or -2 for a failure, as CUDA does. */
     @SuppressWarnings("SystemOut") // The kernel's own output.
-    static int print(long format, long arguments) {
+    static int print(boolean sanitized, long format, long arguments) {
         if (format == 0) {
             return -1;
         }
         try {
-            var call = new Printf(format, arguments);
+            var call = new Printf(sanitized, format, arguments);
+            call.checkString(format, Long.MAX_VALUE);
             call.expand();
             System.out.write(call.text.toByteArray());
             System.out.flush();
@@ -100,12 +106,33 @@ final class Printf {
         } else if (arguments != 0 && "diouxX".indexOf(kind) >= 0) {
             append(WORD, field + (wide ? "ll" : size.toString()) + kind, argument(wide));
         } else if (arguments != 0 && "csp".indexOf(kind) >= 0) {
-            append(WORD, field.toString() + kind, argument(kind != 'c'));
+            long value = argument(kind != 'c');
+            if (sanitized && kind == 's' && value != 0) {
+                checkString(value, precision(field));
+            }
+            append(WORD, field.toString() + kind, value);
         } else if (arguments != 0 && "fFeEgGaA".indexOf(kind) >= 0) {
             append(REAL, field.toString() + kind, Double.longBitsToDouble(argument(true)));
         } else {
             text.writeBytes(CLibrary.MEMORY.asSlice(start, format - start).toArray(JAVA_BYTE));
         }
+    }
+
+    private void checkString(long address, long most) {
+        for (long i = 0; sanitized && i < most; i++) {
+            Sanitizer.checkPrinted(address + i, 1);
+            if (CLibrary.MEMORY.get(JAVA_BYTE, address + i) == 0) {
+                return;
+            }
+        }
+    }
+
+    /** A negative precision counts as none. */
+    private static long precision(StringBuilder field) {
+        int point = field.indexOf(".");
+        return point < 0 || field.indexOf("-", point) >= 0
+                ? Long.MAX_VALUE
+                : Long.parseLong("0" + field.substring(point + 1));
     }
 
     private void append(MethodHandle snprintf, String field, Object value) throws Throwable {
@@ -123,6 +150,9 @@ final class Printf {
         long at = (offset + size - 1) & -size;
         offset = at + size;
         count++;
+        if (sanitized) {
+            Sanitizer.checkPrinted(arguments + at, size);
+        }
         return wide
                 ? CLibrary.MEMORY.get(JAVA_LONG_UNALIGNED, arguments + at)
                 : CLibrary.MEMORY.get(JAVA_INT_UNALIGNED, arguments + at);

@@ -43,7 +43,7 @@ class ImageTest {
 
     private static @Nullable Image map(byte[] bytes) {
         var elf = ElfFile.parse(bytes, "test");
-        return MappedImage.load(elf, bytes, HostModule.resolve(elf, Arena.ofAuto()));
+        return MappedImage.load(elf, bytes, HostModule.resolve(elf, Arena.ofAuto(), null));
     }
 
     private static int[] run(GpuObject object) {

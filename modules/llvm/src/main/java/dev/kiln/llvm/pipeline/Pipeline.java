@@ -114,6 +114,7 @@ public final class Pipeline {
         if (options.format() != Format.OFFLOAD) {
             StaticVariables.export(module);
         }
+        hooks.instrument(view);
         SaturatingConversions.expand(module);
         if (NanPropagatingAtomics.areIn(module)) {
             try (var ir = new Editor(view)) {

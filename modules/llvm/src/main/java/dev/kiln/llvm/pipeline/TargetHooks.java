@@ -17,6 +17,8 @@ public interface TargetHooks {
 
     String portableDefinitions(TargetAttribute attribute);
 
+    void instrument(IrModule module);
+
     void lower(IrModule module);
 
     void linkLibraries(IrModule module);

@@ -22,6 +22,9 @@ public final class MemoryPool {
     private final DeviceState device;
     private final DeviceQueues queues;
     private final @Nullable Allocator allocator;
+    /** A sanitizer must know where each buffer ends, and when it is closed. */
+    private final boolean sanitized;
+
     private final long idleLimit;
     private final long limit;
     private final TreeMap<Long, ArrayDeque<Long>> idle = new TreeMap<>();
@@ -52,7 +55,8 @@ public final class MemoryPool {
         this.queues = queues;
         device = queues.device;
         allocator = options.allocator().orElse(null);
-        idleLimit = allocator != null ? 0 : options.poolLimit().orElse(device.info.totalMemory() / 8);
+        sanitized = options.sanitize();
+        idleLimit = allocator != null || sanitized ? 0 : options.poolLimit().orElse(device.info.totalMemory() / 8);
         limit = options.memoryLimit();
     }
 
@@ -61,7 +65,7 @@ public final class MemoryPool {
         if (bytes > Long.MAX_VALUE / 2 || bytes > limit || (allocator == null && total > 0 && bytes > total)) {
             throw outOfMemory(bytes, null);
         }
-        long size = Math.max(1, allocator == null ? Math.min(sizeClass(bytes), limit) : bytes);
+        long size = Math.max(1, allocator == null && !sanitized ? Math.min(sizeClass(bytes), limit) : bytes);
         // A loop that never waits would otherwise fill the device with closed buffers.
         queues.releases.shrinkTo(Math.max(idleLimit, LEAST_DEFERRED_BYTES));
         for (int attempt = 0; ; attempt++) {
@@ -78,6 +82,11 @@ public final class MemoryPool {
                 trimTo(0);
             }
         }
+    }
+
+    /** Returns the resource for memory that another library owns. */
+    public Resource wrap(long address, long bytes) {
+        return sanitized && bytes > 0 ? WrappedMemory.of(queues, address, bytes) : new Resource(queues, "buffer", 0);
     }
 
     /** Rounds up by at most an eighth, so that nearby sizes share blocks. */
@@ -99,7 +108,7 @@ public final class MemoryPool {
             usedBytes += size;
         }
         try {
-            return allocator == null ? device.context().allocate(size) : checked(allocator.allocate(size));
+            return allocator == null ? device.context().allocate(size) : adopt(allocator.allocate(size), size);
         } catch (RuntimeException e) {
             synchronized (this) {
                 usedBytes -= size;
@@ -109,9 +118,12 @@ public final class MemoryPool {
     }
 
     /** An allocator that wraps a C function may pass its null on, which a kernel would write through. */
-    private static long checked(long address) {
+    private long adopt(long address, long size) {
         if (address == 0) {
             throw new OutOfDeviceMemoryException("the allocator returned address 0");
+        }
+        if (sanitized) {
+            device.context().addForeignMemory(address, size);
         }
         return address;
     }
@@ -130,6 +142,9 @@ public final class MemoryPool {
         if (allocator == null) {
             device.context().free(address);
         } else {
+            if (sanitized) {
+                device.context().removeForeignMemory(address, size);
+            }
             allocator.free(address, size);
         }
     }

@@ -150,6 +150,7 @@ public class Resource implements Disposable {
         } catch (DeviceLostException lost) {
             device.noteLost(lost);
         }
+        release();
     }
 
     @Override

@@ -39,6 +39,15 @@ public interface DeviceContext extends AutoCloseable {
     /** Frees device memory. */
     void free(long address);
 
+    /**
+     * Tells a sanitizing device of memory that kernels may use although it did not allocate it: a wrapped buffer, or one
+     * from the user's allocator. Ranges may overlap or repeat.
+     */
+    default void addForeignMemory(long address, long bytes) {}
+
+    /** Undoes one call of {@link #addForeignMemory} with the same range. */
+    default void removeForeignMemory(long address, long bytes) {}
+
     /** Allocates page-locked host memory, aligned to 64 bytes, that kernels can reach too. Returns its host address. */
     long allocatePinned(long bytes);
 

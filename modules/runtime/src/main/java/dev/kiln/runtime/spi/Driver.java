@@ -36,7 +36,7 @@ public interface Driver {
 
     /**
      * Returns a discovered device as it is under these options: one with a choice of subgroup size changes that, and
-     * its target. The runtime refuses options that the result does not meet.
+     * its target; one with a sanitizer sets its target's flag {@code sanitize}. The runtime refuses options that the result does not meet.
      */
     default DeviceInfo configure(DeviceInfo device, DeviceOptions options) {
         return device;

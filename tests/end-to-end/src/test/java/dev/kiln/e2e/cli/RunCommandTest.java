@@ -41,6 +41,17 @@ class RunCommandTest {
     }
 
     @Test
+    void sanitizesSourceAndRefusesCodeThatItCannotCheck() throws IOException {
+        Path sum = Inputs.copy("portable-block-sum.ll", folder);
+        assertThat(succeeds(run(line("run ? --sanitize" + SUM_ARGUMENTS, sum)))).isEqualTo(SUMS);
+        Path file = write("past.cu", "__global__ void k(int *x) {\n  x[threadIdx.x] = 1;\n}");
+        fails(run(line("run ? --sanitize --block 4 --print 0 i32[3]=0", file)), 1, "thread (3, 0, 0)", "past.cu:2");
+        Path kiln = folder.resolve("sum.kiln");
+        succeeds(run(line("compile ? -t host -o ?", sum, kiln)));
+        fails(run(line("run ? --sanitize" + SUM_ARGUMENTS, kiln)), 1, "not compiled for the sanitizer");
+    }
+
+    @Test
     void picksTheHostsObjectFromAKilnFile() {
         Path kiln = folder.resolve("sum.kiln");
         Path sum = Inputs.copy("portable-block-sum.ll", folder);

@@ -35,6 +35,13 @@ class RandomKernelsFuzzTest {
     }
 
     @Test
+    void theSanitizerReportsNothing() {
+        try (var host = Kiln.device("host", DeviceOptions.defaults().withSanitize(true))) {
+            forEachKernel(kernel -> judge(kernel, run(host, kernel, kernel.module(), kernel.options), 32));
+        }
+    }
+
+    @Test
     void noThreadSkipsABarrierOnATargetThatForbidsIt() {
         try (var host = Kiln.device("host")) {
             forEachKernel(kernel -> {

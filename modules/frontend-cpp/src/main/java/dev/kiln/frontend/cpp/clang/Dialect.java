@@ -35,6 +35,9 @@ final class Dialect {
             arguments.addAll(nvidiaChip(chip));
         } else {
             Collections.addAll(arguments, "-target-cpu", "sm_70", "-U__CUDA_ARCH__", "-U__NVPTX__", "-U__PTX__");
+            if (attribute.flag(TargetAttribute.SANITIZE)) {
+                arguments.add("-D__KILN_SANITIZE__");
+            }
         }
         if (hip) {
             Collections.addAll(arguments, "-D__HIPCC__", "-D__HIP_DEVICE_COMPILE__");

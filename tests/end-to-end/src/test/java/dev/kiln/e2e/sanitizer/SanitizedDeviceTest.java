@@ -1,0 +1,170 @@
+package dev.kiln.e2e.sanitizer;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.kiln.Kiln;
+import dev.kiln.gpu.Gpu;
+import dev.kiln.gpu.IntView;
+import dev.kiln.runtime.Allocator;
+import dev.kiln.runtime.Buffer;
+import dev.kiln.runtime.Device;
+import dev.kiln.runtime.DeviceOptions;
+import dev.kiln.runtime.Grid;
+import dev.kiln.runtime.Kernel;
+import dev.kiln.runtime.SanitizerException;
+import dev.kiln.target.ElementType;
+import dev.kiln.target.GpuBinary;
+import dev.kiln.target.KernelModule;
+import dev.kiln.target.TargetAttribute;
+import dev.kiln.testing.Needs;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** The sanitizer as a part of the runtime: whose memory counts, which code is taken, and how a report arrives. */
+class SanitizedDeviceTest {
+    private static final DeviceOptions SANITIZE = DeviceOptions.defaults().withSanitize(true);
+    private static final Grid ONE = Grid.blocks(1);
+    private static final KernelModule POKE = KernelModule.of("ll", "poke.ll", """
+            define void @poke(i64 %address) "kiln.kernel" {
+              %pointer = inttoptr i64 %address to ptr
+              store i32 7, ptr %pointer
+              ret void
+            }
+            """);
+
+    private final Device device = Kiln.device("host", SANITIZE);
+
+    @AfterEach
+    void close() {
+        device.close();
+    }
+
+    private static void poke(Device on, long address) {
+        on.kernel(POKE).launch(ONE, address);
+        on.synchronize();
+    }
+
+    @Test
+    void aReportIsThrownOnceAtTheNextWaitAndTheAccessIsNotMade() {
+        try (var arena = Arena.ofConfined();
+                Buffer data = device.upload(new int[3])) {
+            MemorySegment outside = arena.allocate(JAVA_INT);
+            Kernel poke = device.kernel(POKE);
+            poke.launch(ONE, outside.address());
+            poke.launch(ONE, data.address() + 8);
+            assertThatThrownBy(device::synchronize).isInstanceOf(SanitizerException.class);
+            assertThat(outside.get(JAVA_INT, 0)).isZero();
+            assertThat(data.toIntArray()).containsExactly(0, 0, 7);
+        }
+    }
+
+    @Test
+    void aBufferEndsAtItsLastElementAndWhenItIsClosed() {
+        Buffer data = device.upload(new int[3]);
+        long address = data.address();
+        assertThatThrownBy(() -> poke(device, address + 12)).hasMessageContaining("which has 12 bytes");
+        data.close();
+        try (Buffer next = device.upload(new int[3])) {
+            assertThatThrownBy(() -> poke(device, address)).hasMessageContainingAll("after close", "which is closed");
+            assertThat(next.toIntArray()).containsOnly(0);
+        }
+    }
+
+    @Test
+    void wrappedMemoryCountsUntilItsBufferIsClosed() {
+        try (var arena = Arena.ofConfined()) {
+            MemorySegment memory = arena.allocate(JAVA_INT, 4);
+            try (var _ = device.wrap(memory.address(), ElementType.I32, 3)) {
+                poke(device, memory.address() + 8);
+                assertThatThrownBy(() -> poke(device, memory.address() + 12)).hasMessageContaining("out of bounds");
+            }
+            assertThatThrownBy(() -> poke(device, memory.address())).isInstanceOf(SanitizerException.class);
+            assertThat(memory.toArray(JAVA_INT)).containsExactly(0, 0, 7, 0);
+        }
+    }
+
+    @Test
+    void theUsersAllocatorGivesBuffersToo() {
+        try (var arena = Arena.ofShared()) {
+            var allocator = new Allocator() {
+                @Override
+                public long allocate(long bytes) {
+                    return arena.allocate(bytes, 256).address();
+                }
+
+                @Override
+                public void free(long address, long bytes) {}
+            };
+            try (Device own = Kiln.device("host", SANITIZE.withAllocator(allocator));
+                    Buffer data = own.upload(new int[1])) {
+                poke(own, data.address());
+                assertThat(data.toIntArray()).containsExactly(7);
+                assertThatThrownBy(() -> poke(own, data.address() + 4)).hasMessageContaining("which has 4 bytes");
+            }
+        }
+    }
+
+    @Test
+    void codeRunsOnlyOnTheKindOfHostThatItWasCompiledFor() {
+        GpuBinary plain = Kiln.compiler().compile(POKE, List.of(TargetAttribute.parse("host")), Case.OPTIONS);
+        GpuBinary sanitized =
+                Kiln.compiler().compile(POKE, List.of(TargetAttribute.parse("host,sanitize")), Case.OPTIONS);
+        assertThatThrownBy(() -> device.kernel(plain)).hasMessageContaining("not compiled for the sanitizer");
+        device.kernel(GpuBinary.fromBytes(sanitized.toBytes())).launch(ONE, 0L);
+        assertThatThrownBy(device::synchronize).hasMessageContaining("null pointer");
+        try (Device host = Kiln.device("host")) {
+            assertThatThrownBy(() -> host.kernel(sanitized)).hasMessageContaining("opened without it");
+        }
+    }
+
+    @Test
+    void aFailedCheckIsNotHiddenByWhatItsThreadLeftUnwritten() {
+        try (Buffer data = device.upload(new int[3])) {
+            device.kernel((int[] values) -> {
+                        int[] staged = Gpu.sharedInts(4);
+                        staged[Gpu.threadIdX()] = values[Gpu.threadIdX()];
+                        Gpu.barrier();
+                        values[Gpu.threadIdX()] = staged[3];
+                    })
+                    .launch(ONE.withBlock(4), data);
+            assertThatThrownBy(device::synchronize).isInstanceOf(ArrayIndexOutOfBoundsException.class);
+        }
+    }
+
+    @Test
+    void aRaceThroughAViewNamesTheUsersLinesAndThreadsInThreeDimensions() {
+        try (Buffer data = device.upload(new int[2])) {
+            device.kernel((IntView view) -> view.set(0, Gpu.threadIdZ() * Gpu.blockIdY()))
+                    .launch(Grid.blocks(1, 2).withBlock(2, 2, 2), data.ints());
+            assertThatThrownBy(device::synchronize)
+                    .hasMessageContaining("thread (0, 0, 1) of block (0, 1, 0) writes at SanitizedDeviceTest.java:");
+        }
+    }
+
+    @Test
+    void mlirIsChecked() {
+        Needs.tool("mlir-opt", "mlir-opt-22");
+        Kernel kernel = device.kernel(KernelModule.of("mlir", "masked.mlir", """
+                gpu.module @m {
+                  gpu.func @fill(%x: memref<?xf32>, %count: index) kernel {
+                    %c0 = arith.constant 0 : index
+                    %ones = arith.constant dense<1.0> : vector<4xf32>
+                    %mask = vector.create_mask %count : vector<4xi1>
+                    vector.maskedstore %x[%c0], %mask, %ones : memref<?xf32>, vector<4xi1>, vector<4xf32>
+                    gpu.return
+                  }
+                }
+                """));
+        try (Buffer data = device.upload(new float[3])) {
+            kernel.launch(ONE, data, 3L);
+            assertThat(data.toFloatArray()).containsOnly(1);
+            kernel.launch(ONE, data, 4L);
+            assertThatThrownBy(device::synchronize).hasMessageContainingAll("masked.mlir:6", "byte 12");
+        }
+    }
+}
