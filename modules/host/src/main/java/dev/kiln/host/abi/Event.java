@@ -51,6 +51,8 @@ public enum Event {
     public static final int OBSERVES = 1 << 12;
     /** A read of an aggregate, which may have padding. */
     public static final int COPY = 1 << 13;
+    /** A read that only keeps the rest of a word or a vector while a part of it is written. */
+    public static final int MERGE = 1 << 14;
 
     public static final int SITE_BITS = 19;
     /** The result of the call if the launch is to end. */

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.bytedeco.llvm.LLVM.*;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts a {@link Marker} before each access, fence and subgroup operation of the user's code, while it is still as written. So
@@ -95,10 +96,24 @@ public final class Marking {
         int kind = LLVMGetTypeKind(LLVMTypeOf(load));
         flags |= Event.has(flags, Event.ATOMIC) ? Event.OBSERVES : 0;
         flags |= kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind ? Event.COPY : 0;
+        flags |= isMerged(load) ? Event.MERGE : 0;
         access(
                 Event.READ.word() | flags | Event.aligned(LLVMGetAlignment(load)),
                 LLVMGetOperand(load, 0),
                 LLVMTypeOf(load));
+    }
+
+    /** Recognises how a bit-field or a vector's element is assigned. */
+    private static boolean isMerged(LLVMValueRef load) {
+        LLVMValueRef cleared = onlyUser(load, LLVMAnd);
+        LLVMValueRef merged = cleared == null ? onlyUser(load, LLVMInsertElement) : onlyUser(cleared, LLVMOr);
+        LLVMValueRef store = merged == null ? null : onlyUser(merged, LLVMStore);
+        return store != null && LLVMGetOperand(store, 1).equals(LLVMGetOperand(load, 0));
+    }
+
+    private static @Nullable LLVMValueRef onlyUser(LLVMValueRef value, int opcode) {
+        List<LLVMValueRef> users = Ir.users(value);
+        return users.size() == 1 && Code.is(users.getFirst(), opcode) ? users.getFirst() : null;
     }
 
     private void update(LLVMValueRef atomic, int order) {

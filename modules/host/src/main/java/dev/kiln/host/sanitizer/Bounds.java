@@ -2,6 +2,7 @@ package dev.kiln.host.sanitizer;
 
 import dev.kiln.host.abi.Event;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +48,12 @@ final class Bounds {
         locals.get(thread).removeIf(old -> old.start == address);
     }
 
+    /** Lets go of the shadows, since the heap may be full. */
+    void forgetShadows() {
+        Arrays.fill(last, null);
+        launch.shadows.clear();
+    }
+
     void clearLocals() {
         for (List<Region> variables : locals) {
             variables.clear();
@@ -78,7 +85,7 @@ final class Bounds {
             return null;
         }
         if (shadow == null || !shadow.region.equals(region)) {
-            shadow = (region.isShared() ? sharedShadows : launch.shadows).computeIfAbsent(region, Shadow::new);
+            shadow = (region.isShared() ? sharedShadows : launch.shadows).computeIfAbsent(region, launch::newShadow);
             last[Event.site(word)] = shadow;
         }
         return region.isReadOnly() ? null : shadow;

@@ -27,6 +27,9 @@ final class CheckedLaunch {
 
     private final ArrayDeque<Worker> waiting = new ArrayDeque<>();
     private final Semaphore ended = new Semaphore(0);
+    /** The rest of the heap is left to the program, whose threads go on running. */
+    private long shadowRoom = Runtime.getRuntime().maxMemory() / 2;
+
     private long claimed;
     private boolean stopped;
     private @Nullable Throwable failure;
@@ -47,7 +50,7 @@ final class CheckedLaunch {
         if (failure instanceof DriverException report) {
             throw report;
         } else if (failure != null) {
-            throw reports.gaveUp(failure);
+            throw failure instanceof OutOfMemoryError ? reports.outOfHeap() : reports.gaveUp(failure);
         }
     }
 
@@ -55,6 +58,16 @@ final class CheckedLaunch {
         if (variable.size > 0) {
             variables.putIfAbsent(variable.start, variable);
         }
+    }
+
+    /** What kernels allocate is not counted, since its shadow goes when they free it. */
+    Shadow newShadow(Region region) {
+        return new Shadow(region, bytes -> {
+            shadowRoom -= region.kind == Region.Kind.MALLOC ? 0 : bytes;
+            if (shadowRoom < 0) {
+                throw reports.outOfHeap();
+            }
+        });
     }
 
     /** Returns the number of the block that the running worker has just claimed. */
@@ -88,8 +101,6 @@ final class CheckedLaunch {
         if (!stopped) {
             stopped = true;
             failure = reason;
-            // The heap may be full.
-            shadows.clear();
         }
     }
 

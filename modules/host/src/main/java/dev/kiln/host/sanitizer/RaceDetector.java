@@ -41,7 +41,7 @@ final class RaceDetector {
         long epoch = Epoch.of(launch.timeline.now(), word, thread);
         // Shared memory is new for each block, but its shadow is not cleared.
         long oldest = shared ? order.start : 1;
-        boolean needsValue = shared && event != Event.WRITE;
+        boolean needsValue = shared && event != Event.WRITE && !Event.has(word, Event.MERGE);
         boolean anyWritten = false;
         long firstUnwritten = -1;
         long offset = address - region.start;

@@ -97,14 +97,19 @@ final class Reports {
                         + ". Shared memory starts undefined in each block, so write it first");
     }
 
+    DriverException outOfHeap() {
+        return gaveUp("the Java heap is too small for what it records. Check a smaller launch, or raise -Xmx");
+    }
+
     DriverException gaveUp(Throwable cause) {
-        String why = cause instanceof OutOfMemoryError
-                ? "the Java heap is too small for what it records. Check a smaller launch, or raise -Xmx"
-                : cause.toString();
-        var failure = new DriverException(
-                "launch", -1, "the sanitizer gave up on kernel " + kernel.signature.name() + ": " + why);
+        DriverException failure = gaveUp(cause.toString());
         failure.initCause(cause);
         return failure;
+    }
+
+    private DriverException gaveUp(String why) {
+        return new DriverException(
+                "launch", -1, "the sanitizer gave up on kernel " + kernel.signature.name() + ": " + why);
     }
 
     private SanitizerException report(Kind kind, String what, String detail) {

@@ -1,5 +1,6 @@
 package dev.kiln.host.sanitizer;
 
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The accesses that a launch has made to a region. Its pages, and their planes, are made when they are first needed. */
@@ -17,9 +18,10 @@ final class Shadow {
 
     final Region region;
     private final @Nullable Page[] pages;
+    private final LongConsumer charge;
 
     /** An {@link Epoch} for each cell of each plane. A cell is as wide as the narrowest access to the page. */
-    static final class Page {
+    final class Page {
         final long[] @Nullable [] planes = new long[PLANES][];
         int cellShift = WIDEST_CELL_SHIFT;
         private final int bytes;
@@ -38,6 +40,7 @@ final class Shadow {
             if (cells == null) {
                 cells = new long[((bytes - 1) >> cellShift) + 1];
                 planes[plane] = cells;
+                charge.accept((long) cells.length * Long.BYTES);
             }
             cells[cell] = epoch;
         }
@@ -55,7 +58,9 @@ final class Shadow {
         }
     }
 
-    Shadow(Region region) {
+    /** @param charge is told of the bytes that each plane takes, and may throw */
+    Shadow(Region region, LongConsumer charge) {
+        this.charge = charge;
         this.region = region;
         pages = new Page[Math.toIntExact((region.size >> PAGE_SHIFT) + 1)];
     }

@@ -50,6 +50,7 @@ final class Worker implements Runnable {
 
     /** Ends the launch. An invalid access may be the result of an earlier read, which is then the better report. */
     void fail(Throwable failure) {
+        bounds.forgetShadows();
         boolean isRace = failure instanceof SanitizerException report && report.kind() == SanitizerException.Kind.RACE;
         launch.stop(isRace || races.unwritten() == null ? failure : races.unwritten());
     }

@@ -1,16 +1,18 @@
 package dev.kiln.e2e.sanitizer;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.kiln.Kiln;
 import dev.kiln.runtime.Device;
 import dev.kiln.runtime.DeviceInfo;
 import dev.kiln.runtime.SanitizerException.Kind;
-import dev.kiln.target.GpuBinary;
+import dev.kiln.target.KernelModule;
+import dev.kiln.target.TargetAttribute;
 import dev.kiln.testing.Needs;
 import dev.kiln.testing.Run;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,59 +27,63 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * NVIDIA's compute-sanitizer gives the twenty kernels the verdicts that {@link VerdictsTest} requires of the host: the same kind
- * of fault at the same lines, and none in a correct kernel under any of its tools.
+ * of fault at the same lines, and no other. Its version 2025.3 has no check for reads of unwritten shared memory.
  */
 @Tag("gpu")
 class ComputeSanitizerGpuTest {
-    private static final String SHARED_INITCHECK = "--initcheck-address-space";
+    /** A tool, the kind of fault that it finds, and a pattern for its report. */
+    private record Tool(List<String> options, Kind kind, String report) {}
 
-    /** The tool that finds a kind of fault, and a pattern for its report. */
-    private record Tool(List<String> options, String report) {}
-
-    private static final Map<Kind, Tool> TOOLS = Map.of(
-            Kind.INVALID_ACCESS,
-            new Tool(List.of("memcheck", "--padding", "1024"), "Invalid __(global|shared)__ (read|write)"),
-            Kind.RACE,
-            new Tool(List.of("racecheck"), "Race reported between"),
-            Kind.UNINITIALIZED_READ,
-            new Tool(List.of("initcheck", SHARED_INITCHECK, "shared"), "Uninitialized __shared__"));
+    private static final Tool MEMCHECK = new Tool(
+            List.of("memcheck", "--padding", "1024"), Kind.INVALID_ACCESS, "Invalid __(global|shared)__ (read|write)");
+    private static final Tool RACECHECK = new Tool(List.of("racecheck"), Kind.RACE, "Race reported between");
 
     /** Launches a finished kernel. A fault poisons the context, so each has a process of its own. */
     public static void main(String[] arguments) {
         try (Device device = Kiln.device("cuda")) {
-            Case.launch(device, device.kernel(GpuBinary.read(Path.of(arguments[0])), arguments[1]));
+            Case.launch(device, device.kernel(KernelModule.read(Path.of(arguments[0])), arguments[1]));
         }
     }
 
     @TestFactory
-    List<DynamicTest> theVerdictsAgree(@TempDir Path folder) {
+    List<DynamicTest> theVerdictsAgree(@TempDir Path folder) throws IOException {
         Optional<DeviceInfo> gpu = Kiln.devices().stream()
                 .filter(info -> info.driver().equals("cuda"))
                 .findFirst();
         Needs.gpu(gpu.isPresent());
         Path program = Needs.tool("compute-sanitizer");
-        boolean hasInitcheck = Run.of(program, "--help").out().contains(SHARED_INITCHECK);
         List<DynamicTest> tests = new ArrayList<>();
         try (var pool = Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors())) {
             for (Case kernel : VerdictsTest.compared()) {
-                Path code = folder.resolve(kernel.name() + ".kiln");
-                Kiln.compiler()
-                        .compile(kernel.module(), List.of(gpu.orElseThrow().target()), Case.OPTIONS.withLineInfo(true))
-                        .write(code);
-                for (Kind kind : kernel.kind() == null ? List.of(Kind.values()) : List.of(kernel.kind())) {
-                    Tool tool = TOOLS.get(kind);
-                    String name = kernel + " under " + tool.options.getFirst();
-                    if (kind == Kind.UNINITIALIZED_READ && !hasInitcheck) {
-                        tests.add(dynamicTest(
-                                name, () -> assumeTrue(false, "needs a GPU with a newer compute-sanitizer")));
-                    } else {
-                        Future<Run> run = pool.submit(() -> run(program, tool, code, kernel));
-                        tests.add(dynamicTest(name, () -> assertAgrees(kernel, tool, run.get())));
-                    }
+                Path code = compile(kernel, gpu.orElseThrow().target(), folder);
+                for (Tool tool :
+                        kernel.kind() == Kind.INVALID_ACCESS ? List.of(MEMCHECK) : List.of(MEMCHECK, RACECHECK)) {
+                    Future<Run> run = pool.submit(() -> run(program, tool, code, kernel));
+                    tests.add(dynamicTest(
+                            kernel + " under " + tool.options.getFirst(), () -> assertAgrees(kernel, tool, run.get())));
                 }
             }
         }
         return tests;
+    }
+
+    /** C++ goes through nvcc alone, so that its verdict owes nothing to Kiln's compiler. */
+    private static Path compile(Case kernel, TargetAttribute target, Path folder) throws IOException {
+        KernelModule module = kernel.module();
+        if (module.language().equals("java")) {
+            Path code = folder.resolve(kernel.name() + ".kiln");
+            Kiln.compiler()
+                    .compile(module, List.of(target), Case.OPTIONS.withLineInfo(true))
+                    .write(code);
+            return code;
+        }
+        Path cubin = folder.resolve(module.name() + ".cubin");
+        if (!Files.exists(cubin)) {
+            Path source = Files.write(folder.resolve(module.name()), module.bytes());
+            Run.of(Needs.tool("nvcc"), "-cubin", "-lineinfo", "-arch=" + target.chip(), "-o", cubin, source)
+                    .output();
+        }
+        return cubin;
     }
 
     private static Run run(Path program, Tool tool, Path code, Case kernel) {
@@ -90,11 +96,11 @@ class ComputeSanitizerGpuTest {
     }
 
     private static void assertAgrees(Case kernel, Tool tool, Run run) {
-        if (kernel.kind() == null) {
-            assertThat(run.output()).containsPattern("SUMMARY: 0 (errors|hazards)");
+        if (kernel.kind() == tool.kind) {
+            assertThat(run.out()).as(run.err()).containsPattern(tool.report);
+            assertThat(kernel.linesIn(run.out(), " in \\S*?")).as(run.out()).isEqualTo(kernel.lines());
         } else {
-            assertThat(run.out()).containsPattern(tool.report);
-            assertThat(kernel.linesIn(run.out(), " in \\S*?")).as(run.out()).containsAll(kernel.lines());
+            assertThat(run.output()).containsPattern("SUMMARY: 0 (errors|hazards)");
         }
     }
 }

@@ -19,9 +19,11 @@ import dev.kiln.target.GpuBinary;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.TargetAttribute;
 import dev.kiln.testing.Needs;
+import dev.kiln.testing.Run;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -144,6 +146,24 @@ class SanitizedDeviceTest {
             assertThatThrownBy(device::synchronize)
                     .hasMessageContaining("thread (0, 0, 1) of block (0, 1, 0) writes at SanitizedDeviceTest.java:");
         }
+    }
+
+    /** Runs in a JVM with a small heap. */
+    public static void main(String[] arguments) {
+        try (Device host = Kiln.device("host", SANITIZE);
+                Buffer bytes = host.allocate(ElementType.I8, 16 << 20)) {
+            Kernel kernel = host.kernel((byte[] data) -> data[Gpu.globalIdX() * 4096] = 1);
+            kernel.launch(Grid.cover(4096), bytes);
+            assertThatThrownBy(host::synchronize).hasMessageContaining("raise -Xmx");
+            kernel.launch(ONE, bytes);
+        }
+    }
+
+    @Test
+    void aLaunchThatIsTooLargeForTheHeapSaysSo() {
+        assertThat(Run.java(Map.of("JAVA_TOOL_OPTIONS", "-Xmx96m"), SanitizedDeviceTest.class)
+                        .output())
+                .isEmpty();
     }
 
     @Test

@@ -155,6 +155,18 @@ __global__ void leftByAnotherBlock(int *in, int *out) {
 }
 
 // correct
+__global__ void assignParts(int *in, int *out) {
+  struct Bits { unsigned low : 3, high : 5; };
+  __shared__ Bits bits[128];
+  typedef int Pair __attribute__((ext_vector_type(2)));
+  __shared__ Pair pairs[128];
+  int t = threadIdx.x;
+  bits[t].low = 0, bits[t].high = t;
+  pairs[t].x = 1, pairs[t].y = 2;
+  out[blockIdx.x * 128 + t] = bits[t].high + pairs[t].y;
+}
+
+// correct
 __global__ void everyKindOfMemory(int *in, int *out) {
   __shared__ Padded padded;
   __shared__ int staged[128];

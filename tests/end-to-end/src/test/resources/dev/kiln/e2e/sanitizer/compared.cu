@@ -1,7 +1,7 @@
 // Six mistakes that NVIDIA's compute-sanitizer can find too, each with its repair. The class Case explains the comments.
 
 // INVALID_ACCESS: out of bounds | thread (127, 0, 0) of block (1, 0, 0) writes 4 bytes | byte 1024 of the buffer of parameter 1
-__global__ void shiftTooFar(int *in, int *out) {
+extern "C" __global__ void shiftTooFar(int *in, int *out) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < 256) {
     out[i + 1] = in[i]; // here
@@ -9,7 +9,7 @@ __global__ void shiftTooFar(int *in, int *out) {
 }
 
 // correct
-__global__ void shift(int *in, int *out) {
+extern "C" __global__ void shift(int *in, int *out) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i + 1 < 256) {
     out[i + 1] = in[i];
@@ -17,7 +17,7 @@ __global__ void shift(int *in, int *out) {
 }
 
 // RACE: shared memory | the shared array sums
-__global__ void reduceWithoutBarrier(int *in, int *out) {
+extern "C" __global__ void reduceWithoutBarrier(int *in, int *out) {
   __shared__ int sums[128];
   int t = threadIdx.x;
   sums[t] = in[blockIdx.x * 128 + t];
@@ -32,7 +32,7 @@ __global__ void reduceWithoutBarrier(int *in, int *out) {
 }
 
 // correct
-__global__ void reduce(int *in, int *out) {
+extern "C" __global__ void reduce(int *in, int *out) {
   __shared__ int sums[128];
   int t = threadIdx.x;
   sums[t] = in[blockIdx.x * 128 + t];
@@ -45,7 +45,7 @@ __global__ void reduce(int *in, int *out) {
 }
 
 // INVALID_ACCESS: byte 512 of the dynamic shared memory, which has 512 bytes
-__global__ void stageWideValues(int *in, int *out) {
+extern "C" __global__ void stageWideValues(int *in, int *out) {
   extern __shared__ long long wide[];
   int t = threadIdx.x;
   wide[t] = in[t]; // here
@@ -54,7 +54,7 @@ __global__ void stageWideValues(int *in, int *out) {
 }
 
 // correct
-__global__ void stageValues(int *in, int *out) {
+extern "C" __global__ void stageValues(int *in, int *out) {
   extern __shared__ int narrow[];
   int t = threadIdx.x;
   narrow[t] = in[t];
@@ -63,21 +63,21 @@ __global__ void stageValues(int *in, int *out) {
 }
 
 // INVALID_ACCESS: misaligned | reads 16 bytes | multiple of 16
-__global__ void loadQuadsAnywhere(int *in, int *out) {
+extern "C" __global__ void loadQuadsAnywhere(int *in, int *out) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   int4 quad = *reinterpret_cast<int4 *>(in + i / 2); // here
   out[i] = quad.x + quad.y + quad.z + quad.w;
 }
 
 // correct
-__global__ void loadQuads(int *in, int *out) {
+extern "C" __global__ void loadQuads(int *in, int *out) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   int4 quad = reinterpret_cast<int4 *>(in)[i / 4];
   out[i] = quad.x + quad.y + quad.z + quad.w;
 }
 
 // UNINITIALIZED_READ: byte 0 of the shared array bins
-__global__ void countWithoutClearing(int *in, int *out) {
+extern "C" __global__ void countWithoutClearing(int *in, int *out) {
   __shared__ int bins[16];
   int t = threadIdx.x;
   atomicAdd(&bins[in[t] % 16], 1); // here
@@ -86,7 +86,7 @@ __global__ void countWithoutClearing(int *in, int *out) {
 }
 
 // correct
-__global__ void count(int *in, int *out) {
+extern "C" __global__ void count(int *in, int *out) {
   __shared__ int bins[16];
   int t = threadIdx.x;
   if (t < 16) bins[t] = 0;
@@ -97,7 +97,7 @@ __global__ void count(int *in, int *out) {
 }
 
 // RACE: the shared array lanes
-__global__ void swapLanesWithoutSync(int *in, int *out) {
+extern "C" __global__ void swapLanesWithoutSync(int *in, int *out) {
   __shared__ int lanes[128];
   int t = threadIdx.x;
   lanes[t] = in[t];                         // here
@@ -105,7 +105,7 @@ __global__ void swapLanesWithoutSync(int *in, int *out) {
 }
 
 // correct
-__global__ void swapLanes(int *in, int *out) {
+extern "C" __global__ void swapLanes(int *in, int *out) {
   __shared__ int lanes[128];
   int t = threadIdx.x;
   lanes[t] = in[t];
