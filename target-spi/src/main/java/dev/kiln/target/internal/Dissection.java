@@ -46,6 +46,9 @@ public class Dissection {
     /** The text of a class's node, which a launch should not have to write again. */
     private static final class Known {
         volatile @Nullable String node;
+
+        /** An array has one when it stands for a buffer, and is still refused when it is the host's. */
+        volatile @Nullable String leaf;
     }
 
     /**
@@ -181,10 +184,10 @@ public class Dissection {
 
     private static String leafNode(Class<?> type) {
         Known known = KNOWN.get(type);
-        String node = known.node;
+        String node = known.leaf;
         if (node == null) {
             node = ValueShape.node(Kind.LEAF, 0, type.descriptorString());
-            known.node = node;
+            known.leaf = node;
         }
         return node;
     }
