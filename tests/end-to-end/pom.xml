@@ -120,6 +120,31 @@
       <version>2.4.21</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jacoco</groupId>
+      <artifactId>org.jacoco.agent</artifactId>
+      <version>0.8.14</version>
+      <classifier>runtime</classifier>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jacoco</groupId>
+      <artifactId>org.jacoco.cli</artifactId>
+      <version>0.8.14</version>
+      <classifier>nodeps</classifier>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -142,11 +167,15 @@
             <exclude>dev.kiln:kiln-plugin-spirv</exclude>
             <!-- It runs in a JVM of its own, and tests that make a module path cannot read it as a module. -->
             <exclude>org.jetbrains.kotlin:kotlin-compiler-embeddable</exclude>
+            <!-- These run in JVMs of their own too. -->
+            <exclude>org.jacoco:*</exclude>
           </classpathDependencyExcludes>
           <systemPropertyVariables>
             <kiln.test.plugin>${dev.kiln:kiln-plugin-spirv:jar}</kiln.test.plugin>
             <kiln.test.kotlin>${org.jetbrains.kotlin:kotlin-compiler-embeddable:jar}</kiln.test.kotlin>
             <kiln.test.kotlinLibrary>${org.jetbrains.kotlin:kotlin-stdlib:jar}</kiln.test.kotlinLibrary>
+            <kiln.test.jacocoAgent>${org.jacoco:org.jacoco.agent:jar:runtime}</kiln.test.jacocoAgent>
+            <kiln.test.jacocoCli>${org.jacoco:org.jacoco.cli:jar:nodeps}</kiln.test.jacocoCli>
           </systemPropertyVariables>
         </configuration>
       </plugin>

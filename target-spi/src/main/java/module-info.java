@@ -22,6 +22,9 @@ module dev.kiln.target {
             dev.kiln.frontend.cpp;
     exports dev.kiln.target.codec to
             dev.kiln.compiler;
+    exports dev.kiln.target.source to
+            dev.kiln.frontend.java,
+            dev.kiln.jvm;
     exports dev.kiln.target.internal to
             dev.kiln.compiler,
             dev.kiln.runtime,

@@ -11,6 +11,6 @@ module dev.kiln.frontend.java {
 
     provides dev.kiln.target.spi.Frontend with
             dev.kiln.frontend.java.JavaFrontend;
-    provides dev.kiln.target.internal.JavaSource with
+    provides dev.kiln.target.source.JavaSource with
             dev.kiln.frontend.java.KernelClasses;
 }

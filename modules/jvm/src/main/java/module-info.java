@@ -6,7 +6,7 @@ module dev.kiln.jvm {
     requires dev.kiln.runtime;
     requires static transitive org.jspecify;
 
-    uses dev.kiln.target.internal.JavaSource;
+    uses dev.kiln.target.source.JavaSource;
 
     provides dev.kiln.runtime.spi.Driver with
             dev.kiln.jvm.device.JvmDriver;

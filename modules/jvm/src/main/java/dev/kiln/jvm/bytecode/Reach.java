@@ -12,6 +12,7 @@ import dev.kiln.target.internal.ValueShape;
 import java.lang.classfile.AnnotationValue;
 import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassFile;
+import java.lang.classfile.Instruction;
 import java.lang.classfile.MethodModel;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.instruction.FieldInstruction;
@@ -55,6 +56,7 @@ public final class Reach {
     private boolean needsRewriting;
     private boolean asksForClass;
     private boolean sharesRecords;
+    private boolean mayStoreNull;
 
     private record Selector(Class<?> owner, String signature) {}
 
@@ -115,6 +117,11 @@ public final class Reach {
         return needsRewriting || (asksForClass && sharesRecords);
     }
 
+    /** Returns whether a method both names null and stores to an array of objects. */
+    public boolean mayStoreNull() {
+        return mayStoreNull;
+    }
+
     /** Returns the size of a block that the kernel's methods state, as {@code x,y,z}. */
     public Optional<String> requiredBlock() {
         String first = blockSizes.isEmpty() ? null : blockOf(blockSizes.getFirst());
@@ -159,6 +166,10 @@ public final class Reach {
             blockSizes.add(node);
         }
         var loops = new Loops(node.method.code().orElseThrow());
+        mayStoreNull |= loops.instructions.stream()
+                .map(Instruction::opcode)
+                .toList()
+                .containsAll(List.of(Opcode.ACONST_NULL, Opcode.AASTORE));
         for (int i = 0; i < loops.instructions.size(); i++) {
             needsRewriting |= loops.waitsAt(i);
             try {

@@ -1,9 +1,11 @@
 package dev.kiln.jvm.data;
 
+import dev.kiln.target.CompileException;
 import dev.kiln.target.KernelSignature;
 import dev.kiln.target.KilnException;
 import dev.kiln.target.internal.Boxes;
 import dev.kiln.target.internal.DeclaredClass;
+import dev.kiln.target.internal.Dissection;
 import dev.kiln.target.internal.LiveLambda;
 import dev.kiln.target.internal.ValueShape;
 import java.lang.foreign.MemorySegment;
@@ -109,6 +111,7 @@ public final class Arguments {
             return leaf(Leaf.of(erasure(declared), recordOf(declared)));
         }
         Part part = part(shape);
+        requireFit(shape.kind() == ValueShape.Kind.FIXED ? shape.parts().getFirst() : shape, erasure(declared));
         Class<?> primitive = MethodType.methodType(erasure(declared)).unwrap().returnType();
         if (!primitive.isPrimitive()) {
             return part;
@@ -122,6 +125,23 @@ public final class Arguments {
             }
             return value == null ? null : Array.get(array, 0);
         };
+    }
+
+    private void requireFit(ValueShape shape, Class<?> declared) {
+        if (shape.kind() == ValueShape.Kind.CONSTANT
+                || shape.kind() == ValueShape.Kind.LEAF
+                || shape.kind() == ValueShape.Kind.OBJECT) {
+            Class<?> given = named(shape.words(), 0);
+            MethodType both = MethodType.methodType(declared, given);
+            MethodType unboxed = both.unwrap();
+            if (!both.wrap().returnType().isAssignableFrom(both.wrap().parameterType(0))
+                    && !Boxes.widens(
+                            unboxed.parameterType(0).descriptorString(),
+                            unboxed.returnType().descriptorString())) {
+                throw new CompileException("a parameter of the kernel has the type " + declared.getSimpleName()
+                        + ", but is given " + Dissection.describe(given) + ". Give it that type");
+            }
+        }
     }
 
     private Part leaf(Leaf leaf) {
@@ -204,6 +224,10 @@ public final class Arguments {
         return signature;
     }
 
+    public boolean hasArrayOfRecords() {
+        return leaves.stream().anyMatch(leaf -> leaf.isArray() && leaf.element().isRecord());
+    }
+
     /** Returns whether an array shares memory with another argument, other than by being the same array. */
     public boolean overlap(MemorySegment packed) {
         for (int i = 0; i < leaves.size(); i++) {
@@ -228,8 +252,8 @@ public final class Arguments {
     }
 
     /** Makes the method's arguments, of a world's classes. */
-    public Unpacked unpack(MemorySegment packed, World world, boolean overlap) {
-        var memory = new LaunchMemory(overlap);
+    public Unpacked unpack(MemorySegment packed, World world, boolean writesThrough) {
+        var memory = new LaunchMemory(writesThrough);
         List<Object> values = new ArrayList<>();
         for (int i = 0; i < leaves.size(); i++) {
             values.add(leaves.get(i).unpack(slot(packed, i), world, memory));

@@ -12,10 +12,10 @@ import java.util.List;
  */
 public final class LaunchMemory {
     private final List<Mirror> mirrors = new ArrayList<>();
-    private final boolean overlaps;
+    private final boolean writesThrough;
 
-    LaunchMemory(boolean overlaps) {
-        this.overlaps = overlaps;
+    LaunchMemory(boolean writesThrough) {
+        this.writesThrough = writesThrough;
     }
 
     Object array(Element element, MemorySegment memory) {
@@ -37,7 +37,7 @@ public final class LaunchMemory {
     /** Hears of a store to an element of any array. */
     @SuppressWarnings("ReferenceEquality") // Arrays have only their identity.
     public void stored(Object array, int index) {
-        for (int i = 0; overlaps && i < mirrors.size(); i++) {
+        for (int i = 0; writesThrough && i < mirrors.size(); i++) {
             Mirror mirror = mirrors.get(i);
             if (mirror.array == array) {
                 reload(mirror.store(index), mirror.element.size());
@@ -60,9 +60,15 @@ public final class LaunchMemory {
         }
     }
 
+    public static void checkIndex(long index, long length) {
+        if (index < 0 || index >= length) {
+            throw new ArrayIndexOutOfBoundsException("Index " + index + " out of bounds for length " + length);
+        }
+    }
+
     /** Ends the launch. */
     public void storeArrays() {
-        if (overlaps) {
+        if (writesThrough) {
             storedSomewhere();
         } else {
             mirrors.forEach(Mirror::storeAll);
@@ -96,15 +102,13 @@ public final class LaunchMemory {
         public void set(long index, Object value) {
             long at = offsetOf(index);
             element.write(value, memory, at);
-            if (overlaps) {
+            if (writesThrough) {
                 reload(memory.address() + at, element.size());
             }
         }
 
         private long offsetOf(long index) {
-            if (index < 0 || index >= length) {
-                throw new ArrayIndexOutOfBoundsException("Index " + index + " out of bounds for length " + length);
-            }
+            checkIndex(index, length);
             return (first + index) * element.size();
         }
 

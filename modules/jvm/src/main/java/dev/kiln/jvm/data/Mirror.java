@@ -53,9 +53,11 @@ final class Mirror {
     long store(int index) {
         long at = (long) index * element.size();
         Object value = get(index);
-        element.write(value, memory, at);
-        if (bytes == null) {
-            agreed[index] = value;
+        try {
+            element.write(value, memory, at);
+        } finally {
+            // That undoes a store of null.
+            load(memory.address() + at, element.size());
         }
         return memory.address() + at;
     }

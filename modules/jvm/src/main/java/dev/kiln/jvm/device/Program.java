@@ -30,6 +30,9 @@ final class Program {
     private final KernelSignature signature;
     private final Job.Tracking tracking;
 
+    /** Whether a store of null to a buffer is likely enough to be caught at its line, and not after the launch. */
+    private final boolean checksStores;
+
     /** By world, the method as one that takes its arguments in an array. It also keeps copies from being collected. */
     private final Map<World, MethodHandle> entries = new ConcurrentHashMap<>();
 
@@ -42,6 +45,7 @@ final class Program {
         tracking = reach.needsRewriting()
                 ? Job.Tracking.REWRITTEN
                 : reach.meets() ? Job.Tracking.STACK : Job.Tracking.BARRIERS;
+        checksStores = reach.mayStoreNull() && arguments.hasArrayOfRecords();
         Map<String, String> properties = new HashMap<>(arguments.signature().properties());
         reach.requiredBlock().ifPresent(block -> properties.put(KernelSignature.REQUIRED_BLOCK, block));
         // The numbers in a lambda's name are left out, as on other devices.
@@ -62,11 +66,11 @@ final class Program {
             throw new KilnException("the device jvm cannot run " + signature.name() + " while this thread initialises"
                     + " that class, for which the kernel's threads would wait. Move the kernel to a class of its own");
         }
-        boolean overlap = arguments.overlap(packed);
-        boolean rewritten = overlap || tracking == Job.Tracking.REWRITTEN;
-        World world = rewritten ? CopyLoader.copiesOf(own.loader(), overlap) : own;
+        boolean writesThrough = checksStores || arguments.overlap(packed);
+        boolean rewritten = writesThrough || tracking == Job.Tracking.REWRITTEN;
+        World world = rewritten ? CopyLoader.copiesOf(own.loader(), writesThrough) : own;
         MethodHandle entry = entries.computeIfAbsent(world, this::entryIn);
-        Arguments.Unpacked unpacked = arguments.unpack(packed, world, overlap);
+        Arguments.Unpacked unpacked = arguments.unpack(packed, world, writesThrough);
         @Nullable Object[] values = unpacked.values().toArray();
         return new Job(
                 signature.name(),

@@ -5,12 +5,18 @@ import dev.kiln.gpu.FloatView;
 import dev.kiln.gpu.IntView;
 import dev.kiln.gpu.LongView;
 import dev.kiln.gpu.internal.KernelThread.Update;
+import dev.kiln.jvm.data.LaunchMemory;
+import java.lang.reflect.Array;
 
 /** The arithmetic of atomic operations. Only one thread runs at a time, so a load and a store make one. */
 final class Atomics {
     private Atomics() {}
 
     static Number load(Object memory, long index) {
+        // Every kernel comes here, so the JIT would soon drop the stack of the JVM's own exception.
+        if (memory.getClass().isArray()) {
+            LaunchMemory.checkIndex(index, Array.getLength(memory));
+        }
         return switch (memory) {
             case int[] array -> Integer.valueOf(array[(int) index]);
             case long[] array -> Long.valueOf(array[(int) index]);

@@ -32,6 +32,10 @@ public final class Failures {
             text = "assertion failed" + (text == null ? "" : ": " + text);
         }
         String message = Objects.requireNonNullElse(text, "thrown") + place + ", " + thread;
+        if (thrown.getStackTrace().length == 0) {
+            message +=
+                    ". The JIT drops the stack of a failure that recurs, unless given -XX:-OmitStackTraceInFastThrow";
+        }
         Throwable again = remade(thrown, message);
         again.setStackTrace(stack.toArray(new StackTraceElement[0]));
         if (again instanceof RuntimeException || again instanceof Error) {
@@ -76,7 +80,8 @@ public final class Failures {
     }
 
     static String place(StackTraceElement frame) {
-        return Objects.requireNonNullElse(frame.getFileName(), frame.getClassName())
+        return Objects.requireNonNullElse(
+                        frame.getFileName(), frame.getClassName().replaceFirst(".*\\.", "") + ".class")
                 + (frame.getLineNumber() > 0 ? ":" + frame.getLineNumber() : "");
     }
 

@@ -1,19 +1,10 @@
 package dev.kiln.e2e.cooperation;
 
-import java.util.BitSet;
+import java.util.List;
 import java.util.Random;
-import java.util.function.BiFunction;
-import java.util.function.IntBinaryOperator;
 
-/** Random expressions, with ballots and shuffles anywhere, as Java and as what they give in the {@link Model}. */
+/** Random Java expressions, with ballots and shuffles anywhere. */
 final class Expressions {
-    /** A condition gives 0 or 1. The values of threads that are not active mean nothing. */
-    record Expression(String text, BiFunction<Model, BitSet, int[]> meaning) {
-        int[] in(Model model, BitSet active) {
-            return meaning.apply(model, active);
-        }
-    }
-
     private final Random random;
     private final boolean shuffles;
 
@@ -22,120 +13,68 @@ final class Expressions {
         this.shuffles = shuffles;
     }
 
-    static String variable(int number) {
-        return String.valueOf((char) ('a' + number));
+    String variable() {
+        return String.valueOf("abc".charAt(random.nextInt(3)));
     }
 
-    Expression number(int depth) {
+    String number(int depth) {
         return switch (depth <= 0 ? 0 : random.nextInt(10)) {
             case 0, 1 -> leaf();
-            case 2 -> binary("(%s + %s)", number(depth - 1), number(depth - 1), Integer::sum);
-            case 3 -> binary("(%s ^ %s >>> 2)", number(depth - 1), number(depth - 1), (x, y) -> x ^ (y >>> 2));
-            case 4 -> load(number(depth - 1));
-            case 5 -> choice(condition(depth - 1), number(depth - 1), number(depth - 1));
+            case 2 -> "(%s + %s)".formatted(number(depth - 1), number(depth - 1));
+            case 3 -> "(%s ^ %s >>> 2)".formatted(number(depth - 1), number(depth - 1));
+            case 4 -> "in[" + number(depth - 1) + " & 63]";
+            case 5 -> "(%s ? %s : %s)".formatted(condition(depth - 1), number(depth - 1), number(depth - 1));
             default -> meeting(depth);
         };
     }
 
-    Expression meeting(int depth) {
-        return shuffles && random.nextBoolean() ? shuffle(number(depth - 1)) : ballot(condition(depth - 1));
+    String meeting(int depth) {
+        return shuffles && random.nextBoolean()
+                ? shuffle(number(depth - 1))
+                : "mix(Gpu.ballot(" + condition(depth - 1) + "))";
     }
 
     /** Returns a number that is the same in a whole block, whether or not a compiler can see that. */
-    Expression uniform() {
+    String uniform() {
         int constant = random.nextInt(64);
         return switch (random.nextInt(3)) {
-            case 0 -> new Expression("(in.length + " + constant + ")", (m, _) -> m.each(_ -> m.in.length + constant));
-            case 1 -> new Expression("(Gpu.blockIdX() + " + constant + ")", (m, _) -> m.each(_ -> m.block + constant));
-            default -> load(constant(constant));
+            case 0 -> "(in.length + " + constant + ")";
+            case 1 -> "(Gpu.blockIdX() + " + constant + ")";
+            default -> "in[" + constant + " & 63]";
         };
     }
 
-    Expression condition(int depth) {
+    String condition(int depth) {
         int kind = random.nextInt(depth <= 0 ? 4 : 7);
         if (kind >= 5) {
-            return shortCircuit(kind == 5, condition(depth - 1), condition(depth - 1));
+            return "(" + condition(depth - 1) + (kind == 5 ? " && " : " || ") + condition(depth - 1) + ")";
         }
-        return kind == 0
-                ? binary("%s < %s", thread(), constant(random.nextInt(70)), (x, y) -> x < y ? 1 : 0)
-                : sometimes(number(depth));
+        return kind == 0 ? "t < " + random.nextInt(70) : sometimes(number(depth));
     }
 
-    Expression sometimes(Expression value) {
-        return binary("(%s & 7) < %s", value, constant(1 + random.nextInt(6)), (x, y) -> (x & 7) < y ? 1 : 0);
+    String sometimes(String value) {
+        return masked(value, 7) + " < " + (1 + random.nextInt(6));
     }
 
-    static Expression masked(Expression value, int mask) {
-        return binary("(%s & %s)", value, constant(mask), (x, y) -> x & y);
+    static String masked(String value, int mask) {
+        return "(" + value + " & " + mask + ")";
     }
 
-    private Expression leaf() {
-        int number = random.nextInt(Model.VARIABLES);
+    private String leaf() {
+        String variable = variable();
         return switch (random.nextInt(8)) {
             case 0 -> uniform();
-            case 1 -> thread();
-            case 2 -> new Expression("Gpu.laneId()", (m, _) -> m.each(t -> t % m.width));
-            default -> new Expression(variable(number), (m, _) -> m.variables[number].clone());
+            case 1 -> "t";
+            case 2 -> "Gpu.laneId()";
+            default -> variable;
         };
     }
 
-    private static Expression thread() {
-        return new Expression("t", (m, _) -> m.each(t -> t));
-    }
-
-    private static Expression constant(int value) {
-        return new Expression(Integer.toString(value), (m, _) -> m.each(_ -> value));
-    }
-
-    private static Expression load(Expression index) {
-        return new Expression("in[" + index.text + " & 63]", (m, active) -> {
-            int[] indices = index.in(m, active);
-            return m.each(t -> m.in[indices[t] & 63]);
-        });
-    }
-
-    private static Expression binary(String form, Expression left, Expression right, IntBinaryOperator operator) {
-        return new Expression(form.formatted(left.text, right.text), (m, active) -> {
-            int[] x = left.in(m, active);
-            int[] y = right.in(m, active);
-            return m.each(t -> operator.applyAsInt(x[t], y[t]));
-        });
-    }
-
-    private static Expression choice(Expression test, Expression ifSo, Expression otherwise) {
-        return new Expression("(" + test.text + " ? " + ifSo.text + " : " + otherwise.text + ")", (m, active) -> {
-            BitSet chosen = Model.where(active, test.in(m, active));
-            int[] x = ifSo.in(m, chosen);
-            int[] y = otherwise.in(m, Model.without(active, chosen));
-            return m.each(t -> chosen.get(t) ? x[t] : y[t]);
-        });
-    }
-
-    private static Expression shortCircuit(boolean both, Expression first, Expression second) {
-        Expression meaning = both ? choice(first, second, constant(0)) : choice(first, constant(1), second);
-        return new Expression("(" + first.text + (both ? " && " : " || ") + second.text + ")", meaning.meaning);
-    }
-
-    private static Expression ballot(Expression vote) {
-        return new Expression("mix(Gpu.ballot(" + vote.text + "))", (m, active) -> {
-            BitSet voters = Model.where(active, vote.in(m, active));
-            return m.each(t -> (int) ((m.ballot(t, voters) * 0x9E3779B97F4A7C15L) >>> 32));
-        });
-    }
-
-    private Expression shuffle(Expression value) {
-        Expression operand = random.nextBoolean() ? constant(1 << random.nextInt(7)) : masked(leaf(), 71);
-        int mode = random.nextInt(4);
-        String call = "Gpu.shuffle" + new String[] {"", "Up", "Down", "Xor"}[mode];
-        String form = random.nextInt(4) == 0 ? "((int) (%s((long) %s << 20, %s) >> 20))" : "%s(%s, %s)";
-        return new Expression(
-                form.formatted(call, value.text, operand.text),
-                (m, active) ->
-                        m.shuffle(active, value.in(m, active), operand.in(m, active), (lane, by) -> switch (mode) {
-                            case 0 -> by % m.width;
-                            case 1 -> lane - by;
-                            case 2 -> lane + by;
-                            default -> lane ^ by;
-                        }));
+    private String shuffle(String value) {
+        String operand = random.nextBoolean() ? Integer.toString(1 << random.nextInt(7)) : masked(leaf(), 71);
+        String call = "Gpu.shuffle" + List.of("", "Up", "Down", "Xor").get(random.nextInt(4));
+        return random.nextInt(4) == 0
+                ? "((int) (%s((long) %s << 20, %s) >> 20))".formatted(call, value, operand)
+                : "%s(%s, %s)".formatted(call, value, operand);
     }
 }

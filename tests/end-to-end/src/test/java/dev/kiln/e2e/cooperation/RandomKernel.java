@@ -1,15 +1,12 @@
 package dev.kiln.e2e.cooperation;
 
 import dev.kiln.e2e.cooperation.Statements.Features;
-import dev.kiln.e2e.cooperation.Statements.Statement;
 import dev.kiln.runtime.Device;
 import dev.kiln.runtime.Grid;
 import dev.kiln.runtime.Kernel;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.KernelModule;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
 
@@ -25,7 +22,6 @@ final class RandomKernel {
     final CompileOptions options;
 
     private final Features features;
-    private final Statement body;
     private final int[] shape;
     private final int[] in;
 
@@ -37,15 +33,12 @@ final class RandomKernel {
         // With no shuffle from the failed lane and no loop that gives up on it, the others' results are specified.
         int kind = random.nextInt(6);
         features = new Features(kind < 2 ? random.nextInt(threads()) : -1, kind != 0, kind != 0);
-        List<Statement> helpers = new ArrayList<>();
+        int helpers = random.nextInt(3);
         var helpersText = new StringBuilder();
-        for (int i = random.nextInt(3); i > 0; i--) {
-            Statement helper = new Statements(random, features, helpers, false).body();
-            helpersText.append(helper(helpers.size(), helper.text()));
-            helpers.add(helper);
+        for (int i = 0; i < helpers; i++) {
+            helpersText.append(helper(i, new Statements(random, features, i, false).body()));
         }
-        body = new Statements(random, features, helpers, true).body();
-        source = source(helpersText.toString(), body.text());
+        source = source(helpersText.toString(), new Statements(random, features, helpers, true).body());
         options = CompileOptions.defaults()
                 .withCache(false)
                 .withChecks(kind < 4)
@@ -86,29 +79,9 @@ final class RandomKernel {
         return KernelModule.of("java", "Generated.java", source);
     }
 
-    Outcome expected(int subgroupSize) {
-        var model = new Model(in, BLOCKS, threads(), subgroupSize);
-        for (int block = 0; block < BLOCKS; block++) {
-            model.block = block;
-            model.variables =
-                    new int[][] {model.each(t -> in[t & 63]), model.each(t -> t * 5), model.each(t -> in[(t + 9) & 63])
-                    };
-            model.exchanged = new int[threads()];
-            model.sharedSum = 0;
-            model.jumped.clear();
-            var active = new BitSet();
-            active.set(0, threads());
-            body.run(model, active);
-        }
-        int thread = features.failing();
-        String failure = "Index %d out of bounds for length 64, thread (%d, %d, 0) of block (0, 0, 0)"
-                .formatted(model.failedIndex, thread % shape[0], thread / shape[0]);
-        return outcome(model.failedIndex == 0 ? "" : failure, model.totals, model.out);
-    }
-
     Outcome run(Device device, Kernel kernel) {
         try (var input = device.upload(in);
-                var totals = device.upload(new int[Model.TOTALS]);
+                var totals = device.upload(new int[Statements.TOTALS]);
                 var out = device.upload(new int[BLOCKS * threads()]);
                 var stream = device.newStream()) {
             String failure = "";
@@ -116,7 +89,7 @@ final class RandomKernel {
                 kernel.launch(stream, Grid.blocks(BLOCKS).withBlock(shape[0], shape[1]), input, totals, out);
                 stream.synchronize();
             } catch (ArrayIndexOutOfBoundsException e) {
-                failure = e.getMessage().replaceAll(" at Generated.java:\\d+| in Generated#kernel", "");
+                failure = e.getMessage();
             }
             return outcome(failure, totals.toIntArray(), out.toIntArray());
         }

@@ -20,15 +20,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Random cooperative kernels give the results of the {@link Model}. {@code kiln.fuzz.runs} counts them, from the seed
- * {@code kiln.fuzz.first}.
+ * Random cooperative kernels give the results that they do on the device {@code jvm}, which runs their bytecode and
+ * shares nothing with the compiler. {@code kiln.fuzz.runs} counts them, from the seed {@code kiln.fuzz.first}.
  */
 class RandomKernelsFuzzTest {
     private static final String SAME = "";
 
     @ParameterizedTest
     @ValueSource(ints = {32, 64})
-    void theHostAgreesWithTheModel(int subgroupSize) {
+    void theHostAgreesWithTheJvm(int subgroupSize) {
         try (var host = Kiln.device("host", DeviceOptions.defaults().withSubgroupSize(subgroupSize))) {
             forEachKernel(kernel -> judge(kernel, run(host, kernel, kernel.module(), kernel.options), subgroupSize));
         }
@@ -53,23 +53,24 @@ class RandomKernelsFuzzTest {
 
     @Test
     @Tag("gpu")
-    void theGpuAgreesWithTheHostAndTheModel() {
+    void theGpuAgreesWithTheJvm() {
         Needs.gpu(Kiln.devices().stream().anyMatch(info -> !info.driver().equals("host")));
         String assembler = System.getProperty("kiln.fuzz.assembler", "auto");
         try (var gpu = Kiln.defaultDevice()) {
-            int subgroupSize = gpu.info().subgroupSize();
-            try (var host = Kiln.device("host", DeviceOptions.defaults().withSubgroupSize(subgroupSize))) {
-                forEachKernel(kernel -> {
-                    Outcome onGpu = run(gpu, kernel, kernel.module(), kernel.options.withAssembler(assembler));
-                    Outcome onHost = run(host, kernel, kernel.module(), kernel.options.withOptLevel(1));
-                    return onGpu.equals(onHost) ? judge(kernel, onGpu, subgroupSize) : "unlike the host";
-                });
-            }
+            forEachKernel(kernel -> judge(
+                    kernel,
+                    run(gpu, kernel, kernel.module(), kernel.options.withAssembler(assembler)),
+                    gpu.info().subgroupSize()));
         }
     }
 
+    /** Half of the kernels have their threads shuffled, which must change nothing. */
     private static String judge(RandomKernel kernel, Outcome outcome, int subgroupSize) {
-        return outcome.equals(kernel.expected(subgroupSize)) ? SAME : "unlike the model";
+        var options = DeviceOptions.defaults().withSubgroupSize(subgroupSize);
+        int seed = kernel.source.hashCode();
+        try (var jvm = Kiln.device("jvm", seed % 2 == 0 ? options : options.withScheduleSeed(seed))) {
+            return outcome.equals(run(jvm, kernel, kernel.module(), kernel.options)) ? SAME : "unlike the JVM";
+        }
     }
 
     private static Outcome run(Device device, RandomKernel kernel, KernelModule module, CompileOptions options) {

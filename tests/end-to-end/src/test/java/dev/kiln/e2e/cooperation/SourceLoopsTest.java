@@ -25,7 +25,7 @@ class SourceLoopsTest {
                 "while (true) { if (left-- == 0) { for (int i = 0; i < 2; i++) { COUNT } break; } }"
             })
     void whatIsWrittenInALoopSeesItsOwnRound(String body) {
-        assertThat(counts(body)).containsOnly(8);
+        assertThat(counts(body, "host")).containsOnly(8).isEqualTo(counts(body, "jvm"));
     }
 
     @ParameterizedTest
@@ -44,17 +44,17 @@ class SourceLoopsTest {
                 "for (int i = 0; i < 2; i++) { do {} while (left-- > 0); COUNT left = t % 4; }"
             })
     void whatIsWrittenAfterALoopSeesEveryRound(String body) {
-        assertThat(counts(body)).containsOnly(32);
+        assertThat(counts(body, "host")).containsOnly(32).isEqualTo(counts(body, "jvm"));
     }
 
-    private static int[] counts(String body) {
+    private static int[] counts(String body, String deviceName) {
         var source = KernelModule.of(
                 "java",
                 "K.java",
                 "import dev.kiln.gpu.Gpu; class K { static void k(int[] zeros, int[] counts) {"
                         + " int t = Gpu.threadIdX(), left = t % 4; "
                         + body.replace("COUNT", "counts[t] = Long.bitCount(Gpu.ballot(true));") + " } }");
-        try (var device = Kiln.device("host");
+        try (var device = Kiln.device(deviceName);
                 var zeros = device.upload(new int[2]);
                 var counts = device.upload(new int[32])) {
             device.kernel(source).launch(Grid.blocks(1).withBlock(32), zeros, counts);

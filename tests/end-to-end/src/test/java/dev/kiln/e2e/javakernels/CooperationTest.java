@@ -127,6 +127,7 @@ class CooperationTest extends OnDevice {
     }
 
     @Test
+    @Compiled
     void aBarrierKernelThatCannotCompileDoesNotRunElsewhere() {
         assertThatThrownBy(() -> device.kernel(CooperationTest::barrierAndAllocation))
                 .isInstanceOf(CompileException.class)

@@ -59,6 +59,7 @@ class DeclaredTypesTest extends OnDevice {
     }
 
     @Test
+    @Compiled
     void aKernelInAnotherLanguageGetsWhatTheAccessorGives() {
         Buffer out = own(device.upload(new double[1]));
         device.kernel(KernelModule.of("ll", "struct.ll", """

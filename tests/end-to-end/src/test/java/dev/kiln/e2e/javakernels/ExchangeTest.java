@@ -173,6 +173,7 @@ class ExchangeTest extends OnDevice {
 
     @Test
     @SuppressWarnings("unchecked") // The class of a Held<Number>.
+    @Compiled
     void whatHoldsMoreThanNumbersIsRefused() {
         assertThatThrownBy(() -> device.kernel((int[] a) -> a[0] = fromNeighbour(a).length))
                 .isInstanceOf(CompileException.class)

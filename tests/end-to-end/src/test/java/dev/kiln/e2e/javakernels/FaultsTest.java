@@ -94,7 +94,7 @@ class FaultsTest extends OnDevice {
         var kernel = device.kernel(FaultsTest::explain);
         assertThatThrownBy(() -> runBlock(kernel, 1, 0))
                 .isInstanceOf(AssertionError.class)
-                .hasMessageContaining("a|b must be set at FaultsTest.java:");
+                .hasMessageFindingMatch("a\\|b must be\\sset at FaultsTest.java:");
         assertThatThrownBy(() -> runBlock(kernel, 1, 1))
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContaining("FaultsTest.java:");
@@ -104,6 +104,7 @@ class FaultsTest extends OnDevice {
     }
 
     @Test
+    @Compiled
     void withoutChecksAnAssertionIsSkippedAndADivisionDoesNotTrap() {
         var kernel =
                 device.withOptions(CompileOptions.defaults().withChecks(false)).kernel(FaultsTest::choose);

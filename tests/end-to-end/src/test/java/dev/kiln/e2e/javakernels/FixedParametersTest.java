@@ -147,6 +147,7 @@ class FixedParametersTest extends OnDevice {
     }
 
     @Test
+    @Compiled
     void aCapturedObjectIsNotFixedAndTheErrorsSayWhatIs() {
         var model = new Model(4, 1, Mode.SUM);
         String remedy = "withConstant(0, model).kernel(Model::forward)";
@@ -163,6 +164,7 @@ class FixedParametersTest extends OnDevice {
     }
 
     @Test
+    @Compiled
     void aModuleIsCompiledAheadOfTimeForAConstant() throws NoSuchMethodException {
         KernelModule module = KernelModule.ofMethod(reverseMethod());
         GpuBinary binary =

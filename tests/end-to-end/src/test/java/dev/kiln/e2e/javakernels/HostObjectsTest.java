@@ -25,7 +25,6 @@ import dev.kiln.target.CompileException;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.GpuBinary;
 import dev.kiln.target.KernelModule;
-import dev.kiln.target.Parameter;
 import java.lang.classfile.ClassFile;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
@@ -221,6 +220,7 @@ class HostObjectsTest extends OnDevice {
     }
 
     @Test
+    @Compiled
     void aKernelCannotStoreToAnArrayOnTheHost() {
         Point[] points = {new Point((byte) 1, 2)};
         assertThatThrownBy(() -> device.kernel(() -> points[0] = new Point((byte) 3, Gpu.globalIdX())))
@@ -265,6 +265,7 @@ class HostObjectsTest extends OnDevice {
     }
 
     @Test
+    @Compiled
     void aPreparedLaunchOfObjectsAllocatesNothing() {
         Buffer data = own(device.upload(DATA));
         IntView view = data.ints();
@@ -310,9 +311,7 @@ class HostObjectsTest extends OnDevice {
         Kernel bound = device.kernel(layer::forward);
         bound.launch(GRID, x);
         assertThat(out.toIntArray()).isEqualTo(expected);
-        assertThat(bound.signature().parameters().subList(0, 2))
-                .extracting(Parameter::isReadOnly)
-                .containsExactly(true, false);
+        assertReadOnly(bound.signature().parameters().subList(0, 2), true, false);
         for (Kernel unbound : List.of(
                 device.kernel(Layer::forward), device.kernel(Layer.class.getDeclaredMethod("forward", int[].class)))) {
             device.kernel(layer.clear()).launch(GRID);
@@ -428,6 +427,7 @@ class HostObjectsTest extends OnDevice {
     }
 
     @Test
+    @Compiled
     void aBinaryTakesOnlyTheShapeThatItWasCompiledFor() throws NoSuchMethodException {
         var method = HostObjectsTest.class.getDeclaredMethod("map", IntUnaryOperator.class, int[].class);
         KernelModule module = KernelModule.ofMethod(method).withShapeOf(0, times(0));
@@ -524,15 +524,23 @@ class HostObjectsTest extends OnDevice {
         Consumer<int[]> job = a -> a[0]++;
         Kernel kernel = device.kernel(job::accept);
         assertThat(runBlock(kernel, 1, 5)).containsExactly(6);
-        assertThatThrownBy(() -> kernel.launch(GRID, own(device.upload(new float[1]))))
+        assertRefused(DATA, "an array on the host");
+        Consumer<IntView> onView = view -> view.set(0, 9);
+        Buffer data = own(device.upload(DATA));
+        device.kernel(onView::accept).launch(GRID, data.ints());
+        assertThat(data.toIntArray()[0]).isEqualTo(9);
+    }
+
+    @Test
+    @Compiled
+    void aConsumerRefusesABufferOfAnotherKind() {
+        Consumer<int[]> job = a -> a[0]++;
+        assertThatThrownBy(() -> device.kernel(job::accept).launch(GRID, own(device.upload(new float[1]))))
                 .isInstanceOf(CompileException.class)
                 .hasMessageContaining("takes an int[], but is given a float[]");
         Consumer<IntView> onView = view -> view.set(0, 9);
-        Buffer data = own(device.upload(DATA));
-        assertThatThrownBy(() -> device.kernel(onView::accept).launch(GRID, data))
+        assertThatThrownBy(() -> device.kernel(onView::accept).launch(GRID, own(device.upload(DATA))))
                 .hasMessageContaining("a view for a view");
-        device.kernel(onView::accept).launch(GRID, data.ints());
-        assertThat(data.toIntArray()[0]).isEqualTo(9);
     }
 
     record Rotation<T extends Record>(Class<T> type) {

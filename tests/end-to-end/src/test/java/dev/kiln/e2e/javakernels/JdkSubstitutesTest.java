@@ -82,6 +82,6 @@ class JdkSubstitutesTest extends OnDevice {
         runBlock(kernel, 1, 4);
         assertThatThrownBy(() -> runBlock(kernel, 1, 5))
                 .isInstanceOf(IllegalStateException.class)
-                .hasMessageStartingWith("too big: ? at");
+                .hasMessageStartingWith(compiles() ? "too big: ? at" : "too big: 5 at");
     }
 }

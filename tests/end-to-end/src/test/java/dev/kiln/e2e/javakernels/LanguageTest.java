@@ -8,7 +8,6 @@ import dev.kiln.gpu.FloatView;
 import dev.kiln.gpu.Gpu;
 import dev.kiln.runtime.Grid;
 import dev.kiln.target.CompileOptions;
-import dev.kiln.target.Parameter;
 import java.math.RoundingMode;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -249,9 +248,7 @@ class LanguageTest extends OnDevice {
         assertThat(letters.toCharArray()).containsExactly((char) 32_500);
         assertThat(halves.toShortArray()).containsExactly(Float.floatToFloat16(0.1f));
         assertThat(bytes.toByteArray()).containsExactly(-50, -100);
-        assertThat(kernel.parameters())
-                .extracting(Parameter::isReadOnly)
-                .containsExactly(false, false, false, false, true);
+        assertReadOnly(kernel.parameters(), false, false, false, false, true);
     }
 
     @Test

@@ -1,13 +1,16 @@
 package dev.kiln.e2e.javakernels;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
 import dev.kiln.Kiln;
 import dev.kiln.gpu.Gpu;
 import dev.kiln.runtime.Buffer;
 import dev.kiln.runtime.Device;
+import dev.kiln.runtime.DeviceOptions;
 import dev.kiln.runtime.Grid;
 import dev.kiln.runtime.Kernel;
+import dev.kiln.target.Parameter;
 import dev.kiln.testing.Needs;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,7 +19,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.TestInfo;
 
-/** Gives each test a device: the host, or CUDA where the class is tagged {@code gpu}.  */
+/** Gives each test a device: the host, or CUDA or {@code jvm} where the class is tagged {@code gpu} or {@code jvm}. */
 abstract class OnDevice {
     /** The room for the results of one pair of inputs. */
     static final int RESULTS = 64;
@@ -33,7 +36,11 @@ abstract class OnDevice {
     void openDevice(TestInfo test) {
         boolean gpu = test.getTags().contains("gpu");
         Needs.gpu(!gpu || Kiln.devices().stream().anyMatch(info -> info.driver().equals("cuda")));
-        device = test.getTags().contains("jvm") ? Kiln.device("jvm") : Kiln.device(gpu ? "cuda" : "host");
+        device = test.getTags().contains("jvm")
+                ? Kiln.device(
+                        "jvm",
+                        DeviceOptions.defaults().withSubgroupSize(test.getTags().contains("wave64") ? 64 : 32))
+                : Kiln.device(gpu ? "cuda" : "host");
     }
 
     @AfterEach
@@ -41,6 +48,18 @@ abstract class OnDevice {
         buffers.forEach(Buffer::close);
         if (device != null) {
             device.close();
+        }
+    }
+
+    /** Returns whether the device compiles kernels, and so knows what they only read and keeps no computed message. */
+    boolean compiles() {
+        return !device.info().driver().equals("jvm");
+    }
+
+    /** Checks which of some parameters the compiler found to be only read. */
+    void assertReadOnly(List<Parameter> parameters, Boolean... expected) {
+        if (compiles()) {
+            assertThat(parameters).extracting(Parameter::isReadOnly).containsExactly(expected);
         }
     }
 
@@ -65,24 +84,39 @@ abstract class OnDevice {
 
     /** Runs a kernel {@code (long[] a, long[] b, long[] out)} with a thread for each pair of values, then the JVM. */
     void assertSameAsJvm(Kernel kernel, Body body, long... values) {
-        int pairs = values.length * values.length;
-        long[] a = new long[pairs];
-        long[] b = new long[pairs];
+        long[] expected = new long[values.length * values.length * RESULTS];
+        long[] actual = runPairs(kernel, values);
+        for (int i = 0; i < values.length * values.length; i++) {
+            body.run(values[i / values.length], values[i % values.length], expected, i * RESULTS);
+        }
+        assertSameResults(kernel, actual, expected, values);
+    }
+
+    /** Runs a kernel {@code (long[] a, long[] b, long[] out)} with a thread for each pair of values. */
+    static long[] runPairs(Kernel kernel, long[] values) {
+        long[] a = new long[values.length * values.length];
+        long[] b = new long[a.length];
         Arrays.setAll(a, i -> values[i / values.length]);
         Arrays.setAll(b, i -> values[i % values.length]);
-        long[] expected = new long[pairs * RESULTS];
-        var out = own(device.upload(expected));
-        kernel.launch(
-                Grid.blocks(values.length).withBlock(values.length), own(device.upload(a)), own(device.upload(b)), out);
-        long[] actual = out.toLongArray();
-        for (int i = 0; i < pairs; i++) {
-            body.run(a[i], b[i], expected, i * RESULTS);
+        try (var first = kernel.device().upload(a);
+                var second = kernel.device().upload(b);
+                var out = kernel.device().upload(new long[a.length * RESULTS])) {
+            kernel.launch(Grid.blocks(values.length).withBlock(values.length), first, second, out);
+            return out.toLongArray();
         }
+    }
+
+    static void assertSameResults(Kernel kernel, long[] actual, long[] expected, long[] values) {
         int at = Arrays.mismatch(actual, expected);
         if (at >= 0) {
             fail(
                     "%s, result %d for 0x%x and 0x%x: the device gives 0x%x and the JVM 0x%x",
-                    kernel, at % RESULTS, a[at / RESULTS], b[at / RESULTS], actual[at], expected[at]);
+                    kernel,
+                    at % RESULTS,
+                    values[at / RESULTS / values.length],
+                    values[at / RESULTS % values.length],
+                    actual[at],
+                    expected[at]);
         }
     }
 

@@ -5,7 +5,9 @@ import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_long;
 import static java.lang.constant.ConstantDescs.CD_void;
 
+import dev.kiln.Kiln;
 import dev.kiln.gpu.Gpu;
+import dev.kiln.runtime.Kernel;
 import dev.kiln.target.KernelModule;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeBuilder;
@@ -13,8 +15,6 @@ import java.lang.classfile.Label;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.Random;
 import java.util.stream.LongStream;
@@ -40,7 +40,7 @@ class RandomAccessesFuzzTest extends SlicesOnDevice {
 
     @ParameterizedTest
     @MethodSource("seeds")
-    void theDeviceAgreesWithTheJvm(long seed) throws ReflectiveOperationException {
+    void theDeviceAgreesWithTheJvm(long seed) {
         random = new Random(seed * 7919);
         var type = MethodType.methodType(void.class, int[].class, int[].class, int.class);
         byte[] bytes = ClassFile.of()
@@ -48,15 +48,24 @@ class RandomAccessesFuzzTest extends SlicesOnDevice {
                         ClassDesc.of(getClass().getPackageName(), "Accesses"),
                         owner -> owner.withMethodBody(
                                 "run", type.describeConstable().orElseThrow(), ClassFile.ACC_STATIC, this::method));
-        var defined = MethodHandles.lookup().defineHiddenClass(bytes, true);
-        MethodHandle run = defined.findStatic(defined.lookupClass(), "run", type);
-        assertSameAsJvm(
-                tuned(KernelModule.of("class", "seed " + seed, bytes)),
-                (x, y, n) -> run.invoke(x, y, n),
-                1,
-                2,
-                5,
-                1 << 30);
+        var module = KernelModule.of("class", "seed " + seed, bytes);
+        try (var jvm = Kiln.device("jvm")) {
+            Kernel reference = jvm.kernel(module);
+            assertSameAsJvm(tuned(module), (x, y, n) -> run(reference, x, y, n), 1, 2, 5, 1 << 30);
+        }
+    }
+
+    private static void run(Kernel kernel, int[] x, int[] y, int n) {
+        try (var first = kernel.device().upload(x);
+                var second = kernel.device().upload(y)) {
+            kernel.launch(ONE, first, second, n);
+            try {
+                kernel.device().synchronize();
+            } finally {
+                first.copyTo(x);
+                second.copyTo(y);
+            }
+        }
     }
 
     private void method(CodeBuilder code) {

@@ -3,10 +3,12 @@ package dev.kiln.e2e.javakernels;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.fail;
 
+import dev.kiln.Kiln;
 import dev.kiln.e2e.javakernels.random.Batch;
 import dev.kiln.e2e.javakernels.random.RandomSource;
 import dev.kiln.e2e.javakernels.random.Shrinker;
 import dev.kiln.e2e.javakernels.random.Syntax;
+import dev.kiln.runtime.Device;
 import dev.kiln.runtime.Grid;
 import dev.kiln.runtime.Kernel;
 import dev.kiln.target.CompileException;
@@ -23,7 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Random Java with lambdas, objects and arrays has the JVM's results, and throws what it throws. {@code kiln.fuzz.runs}
+ * Random Java with lambdas, objects and arrays has the results that it does on {@code jvm}, and throws the same. {@code kiln.fuzz.runs}
  * counts the methods, from the seed {@code kiln.fuzz.first}. One that fails is shrunk for {@code kiln.fuzz.shrink} steps.
  */
 class RandomObjectsFuzzTest extends OnDevice {
@@ -89,10 +91,12 @@ class RandomObjectsFuzzTest extends OnDevice {
 
     private Optional<Failure> check(List<Syntax> programs, CompileOptions options) {
         try (var batch = new Batch(programs, scratch);
+                var jvm = Kiln.device("jvm");
                 var module = device.withOptions(options).load(KernelModule.ofMethod(batch.kernel()))) {
             Optional<Failure> failure = Optional.empty();
             for (int which = 0; which < programs.size() && failure.isEmpty(); which++) {
-                failure = compare(batch, module.kernel("Programs#kernel"), which, options.checks());
+                failure =
+                        compare(jvm.kernel(batch.kernel()), module.kernel("Programs#kernel"), which, options.checks());
             }
             return failure;
         } catch (CompileException e) {
@@ -102,12 +106,12 @@ class RandomObjectsFuzzTest extends OnDevice {
     }
 
     /** Launches the inputs that return all at once, and then one for each class of exception. */
-    private Optional<Failure> compare(Batch batch, Kernel kernel, int which, boolean checks) {
+    private Optional<Failure> compare(Kernel reference, Kernel kernel, int which, boolean checks) {
         List<Input> returning = new ArrayList<>();
         List<Input> throwing = new ArrayList<>();
         for (long a : VALUES) {
             for (long b : VALUES) {
-                var input = new Input(a, b, batch.run(which, a, b));
+                var input = new Input(a, b, outcome(reference, which, a, b));
                 if (input.expected instanceof Long) {
                     returning.add(input);
                 } else if (checks && throwing.stream().noneMatch(other -> other.expected.equals(input.expected))) {
@@ -136,7 +140,15 @@ class RandomObjectsFuzzTest extends OnDevice {
         return Optional.empty();
     }
 
-    private void launch(Kernel kernel, int which, List<Input> inputs, List<Long> results) {
+    /** Returns the {@code Long} that a program gives, or the class of what it throws. */
+    private static Object outcome(Kernel kernel, int which, long a, long b) {
+        List<Long> results = new ArrayList<>();
+        Throwable thrown = catchThrowable(() -> launch(kernel, which, List.of(new Input(a, b, "")), results));
+        return thrown == null ? results.getFirst() : thrown.getClass();
+    }
+
+    private static void launch(Kernel kernel, int which, List<Input> inputs, List<Long> results) {
+        Device device = kernel.device();
         try (var a = device.upload(inputs.stream().mapToLong(Input::a).toArray());
                 var b = device.upload(inputs.stream().mapToLong(Input::b).toArray());
                 var out = device.upload(new long[inputs.size()])) {

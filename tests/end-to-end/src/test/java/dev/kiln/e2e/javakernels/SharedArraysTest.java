@@ -93,6 +93,7 @@ class SharedArraysTest extends OnDevice {
     }
 
     @Test
+    @Compiled
     void aKernelsObjectHasItsWarnings() {
         Kernel kernel = device.kernel((long[] out) -> {
             long[] first = marked(4, 1);
@@ -283,6 +284,7 @@ class SharedArraysTest extends OnDevice {
     }
 
     @Test
+    @Compiled
     void aLengthThatNoLaunchCanKnowIsRefusedAtItsLine() {
         assertThatExceptionOfType(CompileException.class)
                 .isThrownBy(() -> device.kernel(SharedArraysTest::unknowable))

@@ -109,6 +109,7 @@ class StaticObjectsTest extends OnDevice {
     private static final List<int[]> ROWS = List.of(new int[] {1});
 
     @Test
+    @Compiled
     void aTableThatIsDownloadedOrStoredThroughAListIsCopiedAgain() {
         for (int value = 2; value < 4; value++) {
             own(device.upload(new int[] {value})).copyTo(DOWNLOADED);

@@ -114,6 +114,7 @@ class TargetCodeTest extends OnDevice {
     }
 
     @Test
+    @Compiled
     void theTargetsCodeRunsAndNoConstantOfTheJavaBodyIsFolded() {
         assertThat(which()).isEqualTo(1);
         assertThat(runBlock(device.kernel((int[] out) -> out[0] = which() == 1 ? 10 : 20), 1, 0))
@@ -139,9 +140,9 @@ class TargetCodeTest extends OnDevice {
 
     @Test
     void lanesRunConvergentCodeTogether() {
-        int[] values = new int[32];
+        int[] values = new int[device.info().subgroupSize()];
         Arrays.setAll(values, i -> i * i);
-        assertThat(runBlock(device.kernel(TargetCodeTest::sums), 32, values))
+        assertThat(runBlock(device.kernel(TargetCodeTest::sums), values.length, values))
                 .containsOnly(Arrays.stream(values).sum());
     }
 }

@@ -223,7 +223,7 @@ class ThrowTest extends OnDevice {
     private void assertStoresAndThrows(KernelRef.Of1<int[]> kernel) {
         var data = own(device.upload(new int[2]));
         device.kernel(kernel).launch(Grid.blocks(1).withBlock(1), data);
-        assertThatThrownBy(device::synchronize).hasMessageStartingWith("bad ?");
+        assertThatThrownBy(device::synchronize).hasMessageStartingWith(compiles() ? "bad ?" : "bad 0");
         assertThat(data.toIntArray()).containsExactly(0, 1);
     }
 }

@@ -262,6 +262,7 @@ class TuningTest extends SlicesOnDevice {
     }
 
     @Test
+    @Compiled
     void eachMisuseHasItsError() {
         assertThatThrownBy(() -> kernel("misuses"))
                 .isInstanceOf(CompileException.class)

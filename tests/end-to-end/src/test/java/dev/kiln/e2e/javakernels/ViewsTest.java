@@ -18,7 +18,6 @@ import dev.kiln.runtime.Buffer;
 import dev.kiln.runtime.Grid;
 import dev.kiln.runtime.Kernel;
 import dev.kiln.target.ElementType;
-import dev.kiln.target.Parameter;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
@@ -125,7 +124,7 @@ class ViewsTest extends OnDevice {
             launch.run();
             assertThat(out.toFloatArray()).isEqualTo(expected);
         }
-        assertThat(kernel.parameters()).extracting(Parameter::isReadOnly).containsExactly(true, true, false);
+        assertReadOnly(kernel.parameters(), true, true, false);
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> kernel.launch(grid, all, b, c))
                 .withMessageContaining("reshape");

@@ -7,7 +7,7 @@ import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
 import dev.kiln.frontend.java.bytecode.MethodRef;
 import dev.kiln.target.KernelModule;
-import java.lang.classfile.Opcode;
+import java.lang.classfile.instruction.InvokeInstruction;
 import java.util.HashSet;
 import java.util.List;
 import java.util.stream.Stream;
@@ -28,10 +28,12 @@ class IntrinsicsTest {
     }
 
     @Test
-    void everyMethodOfGpuThatOnlyThrowsHasARow() {
+    void everyMethodOfGpuThatAsksTheJvmsThreadHasARow() {
         List<MethodRef> stubs = classes.lineage(Library.GPU).stream()
                 .flatMap(type -> type.methods().stream())
-                .filter(method -> method.code().size() == 2 && method.code().opcode(1) == Opcode.ATHROW)
+                .filter(method -> method.code().instructions.stream()
+                        .anyMatch(instruction -> instruction instanceof InvokeInstruction call
+                                && call.owner().asInternalName().endsWith("/KernelThread")))
                 .map(MethodInfo::ref)
                 .toList();
         assertThat(stubs).hasSizeGreaterThan(70).allMatch(stub -> Intrinsics.find(stub) != null);

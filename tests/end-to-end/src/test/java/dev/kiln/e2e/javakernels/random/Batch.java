@@ -6,7 +6,6 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.net.URI;
 import java.net.URL;
@@ -28,7 +27,6 @@ public final class Batch implements AutoCloseable {
             """.formatted(Batch.class.getPackageName());
 
     private final URLClassLoader loader;
-    private final Method run;
     private final Method kernel;
 
     /** javac refused the source. */
@@ -66,29 +64,17 @@ public final class Batch implements AutoCloseable {
                 }
             };
             Class<?> type = loader.loadClass("Programs");
-            run = type.getMethod("run", int.class, long.class, long.class);
             kernel = type.getMethod("kernel", int.class, long[].class, long[].class, long[].class);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } catch (ReflectiveOperationException e) {
-            throw new LinkageError("the batch lacks its entry points", e);
+            throw new LinkageError("the batch lacks its kernel", e);
         }
     }
 
     /** Returns {@code kernel(int which, long[] a, long[] b, long[] out)}, which has a thread for each element. */
     public Method kernel() {
         return kernel;
-    }
-
-    /** Runs a program on the JVM, and returns its {@code Long} or the class of what it throws. */
-    public Object run(int which, long a, long b) {
-        try {
-            return run.invoke(null, which, a, b);
-        } catch (InvocationTargetException e) {
-            return e.getCause().getClass();
-        } catch (IllegalAccessException e) {
-            throw new LinkageError("the batch's entry point is not public", e);
-        }
     }
 
     @Override

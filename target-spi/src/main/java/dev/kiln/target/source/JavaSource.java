@@ -1,4 +1,4 @@
-package dev.kiln.target.internal;
+package dev.kiln.target.source;
 
 import dev.kiln.target.KernelModule;
 import java.util.List;
@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A service that says which methods a Java module stands for, and gives their class files. It translates nothing. */
 public interface JavaSource {
-    /** A kernel's method, and the text of a {@link ValueShape} for each of its arguments. */
+    /** A kernel's method, and the text of a {@link dev.kiln.target.internal.ValueShape} for each of its arguments. */
     record Entry(String className, String method, String descriptor, List<String> shapes) {}
 
     /**
