@@ -175,6 +175,7 @@ public final class Reconvergence {
         LoopNest nest = analyze(kernel, calls, allStay ? joinReturns(kernel) : null);
         if (Gates.areNeeded(nest.root)) {
             passes.accept(kernel, "reg2mem");
+            StackAddresses.recompute(ir, kernel);
             new Gates(ir, nest, new Votes(ir, kernel, hardware)).build();
         } else {
             var votes = new Votes(ir, kernel, hardware);
