@@ -2,6 +2,7 @@ package dev.kiln.frontend.java.intrinsic;
 
 import dev.kiln.frontend.java.intrinsic.Intrinsic.Handler;
 import dev.kiln.frontend.java.ir.Operand;
+import dev.kiln.frontend.java.value.Aggregate;
 import dev.kiln.frontend.java.value.Placeholder;
 import dev.kiln.frontend.java.value.Type;
 import dev.kiln.frontend.java.value.Value;
@@ -15,7 +16,7 @@ import java.util.Set;
 final class RecordShuffle implements Handler {
     private static final String UNFIT =
             "a kernel can shuffle only a record of one class, which holds primitives, boxes,"
-                    + " enums and such records, none of which may be null. Shuffle its numbers one by one";
+                    + " enums and such records. Shuffle its numbers one by one";
 
     private final Operation operation;
 
@@ -25,7 +26,7 @@ final class RecordShuffle implements Handler {
 
     @Override
     public Value write(CallSite call) {
-        Value record = call.contents(call.nonNull(call.arguments().getFirst()));
+        Value record = withoutNulls(call, call.arguments().getFirst());
         if (record.isRefused()) {
             return record;
         }
@@ -44,5 +45,20 @@ final class RecordShuffle implements Handler {
             }
         }
         return Value.of(type, parts, Set.of());
+    }
+
+    private static Value withoutNulls(CallSite call, Value value) {
+        Value object = call.contents(call.nonNull(value));
+        if (!(object instanceof Aggregate record)) {
+            return object;
+        }
+        List<Value> fields = new ArrayList<>();
+        for (Value field : record.fields()) {
+            fields.add(withoutNulls(call, field));
+            if (fields.getLast().isRefused()) {
+                return fields.getLast();
+            }
+        }
+        return record.withChildren(fields);
     }
 }

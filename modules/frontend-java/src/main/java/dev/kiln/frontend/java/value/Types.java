@@ -59,11 +59,15 @@ public final class Types {
 
     /**
      * Returns the type in which a value can leave its thread: that of a number, or of a record of such values. Else it
-     * is {@link Type#NONE}. Unlike {@link #of}, it knows what the fields of a generic record hold.
+     * is {@link Type#NONE}. Unlike {@link #of}, it knows what the fields of a generic record hold. Whoever moves the
+     * value checks what may be null.
      */
     public Type asNumbers(Type value) {
         if (value.isNumber()) {
             return value;
+        }
+        if (value.is(Type.Kind.CHOICE) && value.members.size() == 1) {
+            return asNumbers(value.members.getFirst());
         }
         ClassInfo info = value.is(Type.Kind.RECORD) ? classes.find(value.symbol) : null;
         if (info == null || !info.isRecord() || value.parts.size() > MAX_RECORD_PARTS) {
