@@ -5,4 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module dev.kiln.parallel {
     requires static transitive org.jspecify;
     requires transitive dev.kiln.runtime;
+
+    exports dev.kiln.parallel;
+    exports dev.kiln.parallel.function;
 }

@@ -259,20 +259,26 @@ public class Dissection {
 
     /** Returns the error for the value at hand, which names the way to it. */
     protected final IllegalArgumentException refuse(Class<?> type, String what) {
-        if (path.isEmpty()) {
-            return new IllegalArgumentException(subject + " " + describe(type) + ", which is " + what);
+        // The library's own wrappers around a function would mean nothing to its author.
+        int first = 0;
+        while (first < path.size()
+                && OwnKernels.includes(path.get(first).getClass().getName())) {
+            first += 2;
+        }
+        String start = (first > 0 ? "a pipeline's function is" : subject) + " ";
+        if (first == path.size()) {
+            return new IllegalArgumentException(start + describe(type) + ", which is " + what);
         }
         var way = new StringBuilder();
-        for (int i = 1; i < path.size(); i += 2) {
+        for (int i = first + 1; i < path.size(); i += 2) {
             if (path.get(i) instanceof Field field) {
                 way.append('.').append(field.getName().replaceFirst("^arg\\$(\\d+)$", "(captured value $1)"));
             } else {
                 way.append('[').append(path.get(i)).append(']');
             }
         }
-        return new IllegalArgumentException(
-                subject + " " + describe(path.getFirst().getClass()) + " that holds, at " + way + ", " + describe(type)
-                        + ", which is " + what);
+        return new IllegalArgumentException(start + describe(path.get(first).getClass()) + " that holds, at " + way
+                + ", " + describe(type) + ", which is " + what);
     }
 
     /** Returns what messages call an object of a class: {@code an int[]}. */

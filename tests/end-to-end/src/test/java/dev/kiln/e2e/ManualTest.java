@@ -34,6 +34,7 @@ class ManualTest {
                     "dev.kiln.*",
                     "dev.kiln.compiler.*",
                     "dev.kiln.gpu.*",
+                    "dev.kiln.parallel.*",
                     "dev.kiln.runtime.*",
                     "dev.kiln.target.*",
                     "java.lang.foreign.*",

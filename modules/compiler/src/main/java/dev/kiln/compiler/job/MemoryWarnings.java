@@ -3,6 +3,7 @@ package dev.kiln.compiler.job;
 import dev.kiln.target.Diagnostic;
 import dev.kiln.target.KernelSignature;
 import dev.kiln.target.internal.LocalMemory;
+import dev.kiln.target.internal.OwnKernels;
 import dev.kiln.target.spi.Serialized;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,6 +12,9 @@ import java.util.TreeMap;
 
 /** Turns the {@link LocalMemory} properties of finished code into warnings. */
 final class MemoryWarnings {
+    /** In a library's kernel, a spill of this many bytes is not the doing of the user's functions. */
+    private static final int SLIGHT_SPILL = 64;
+
     private MemoryWarnings() {}
 
     /** Returns the code with warnings in place of those properties. */
@@ -29,7 +33,9 @@ final class MemoryWarnings {
                     add(warnings, line.substring(0, Math.max(0, tab)), line.substring(tab + 1));
                 }
             }
-            if (place != null && examined && spilledBytes(kernel) > 0) {
+            if (place != null
+                    && examined
+                    && spilledBytes(kernel) > (OwnKernels.includes(kernel.name()) ? SLIGHT_SPILL : 0)) {
                 add(warnings, place, spills(kernel));
             }
             kernels.add(KernelSignature.of(kernel.symbol(), kernel.parameters())

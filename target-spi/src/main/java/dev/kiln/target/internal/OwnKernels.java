@@ -1,0 +1,11 @@
+package dev.kiln.target.internal;
+
+/** The kernels of Kiln's own libraries, which users reach but did not write and cannot change. */
+public final class OwnKernels {
+    private OwnKernels() {}
+
+    /** Takes the name of a class, or of a kernel. */
+    public static boolean includes(String name) {
+        return name.startsWith("dev.kiln.parallel.");
+    }
+}
