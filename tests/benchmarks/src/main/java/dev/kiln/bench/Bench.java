@@ -7,6 +7,7 @@ import dev.kiln.testing.Needs;
 import dev.kiln.testing.Run;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.invoke.MethodHandle;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,13 +60,29 @@ final class Bench {
         return program;
     }
 
+    /** Calls a library's function that returns a status. */
+    static void call(String library, MethodHandle function, Object... arguments) {
+        Object status;
+        try {
+            status = function.invokeWithArguments(arguments);
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
+        }
+        if (!status.equals(0)) {
+            throw new IllegalStateException(library + " gives the status " + status);
+        }
+    }
+
     /** Returns the command for a Python peer, whose first word is also the package that it needs. */
     static List<Object> pythonPeer(ScratchFolder folder, String library) throws IOException {
+        return pythonPeer(folder, library, library + "_peer.py");
+    }
+
+    static List<Object> pythonPeer(ScratchFolder folder, String library, String script) throws IOException {
         Path python = Needs.tool("python3");
         if (Run.of(python, "-c", "import " + library).status() != 0) {
             throw new TestAbortedException("needs the Python package " + library);
         }
-        String script = library + "_peer.py";
         return new ArrayList<>(List.of(python, folder.write(script, resource(script))));
     }
 

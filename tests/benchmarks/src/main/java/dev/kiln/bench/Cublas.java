@@ -67,15 +67,7 @@ final class Cublas implements AutoCloseable {
     }
 
     private static void call(MethodHandle function, Object... arguments) {
-        Object status;
-        try {
-            status = function.invokeWithArguments(arguments);
-        } catch (Throwable e) {
-            throw new IllegalStateException(e);
-        }
-        if (!status.equals(0)) {
-            throw new IllegalStateException("cuBLAS gives the status " + status);
-        }
+        Bench.call("cuBLAS", function, arguments);
     }
 
     @Override

@@ -36,6 +36,9 @@ public final class Main {
         all.put("matrix", TunedKernels::matrixProduct);
         all.put("q8", TunedKernels::quantizedProduct);
         all.put("abstraction", TunedKernels::abstraction);
+        all.put("pipelines", Pipelines::besideCub);
+        all.put("fused", Pipelines::besideCupy);
+        all.put("host-pipelines", Pipelines::besideStreams);
         List<String> wanted = arguments.length == 0 ? List.copyOf(all.keySet()) : List.of(arguments);
         if (!all.keySet().containsAll(wanted)) {
             System.err.println("The benchmarks are: " + String.join(" ", all.keySet()));

@@ -98,13 +98,13 @@ public final class Compact {
             if (value != null) {
                 values.set(item, value);
                 keeps[item] = true;
-                counts += 1 << Byte.SIZE * (item / Share.WIDTH);
+                counts += 1 << byteOfRound(item);
             }
         }
         int before = Lanes.scanLeading(counts, Integer::sum) - counts;
         int end = start;
         for (int first = 0; first < Share.ITEMS; first += Share.WIDTH) {
-            int place = end + (before >>> Byte.SIZE * (first / Share.WIDTH) & 0xff);
+            int place = end + ((before >>> byteOfRound(first)) & 0xff);
             for (int item = first; item < first + Share.WIDTH; item++) {
                 if (keeps[item]) {
                     gathered.set(gathered.unchecked(place++), values.get(item));
@@ -113,6 +113,10 @@ public final class Compact {
             end = TileTotals.ofLastLane(place);
         }
         return end;
+    }
+
+    private static int byteOfRound(int item) {
+        return Byte.SIZE * (item / Share.WIDTH);
     }
 
     /** Copies what a subgroup has gathered to its place in the target. */

@@ -64,7 +64,7 @@ final class SinglePass {
         for (int turn = 0; turn < span / Share.TILE; turn++) {
             Gpu.unroll(1);
             Words<T> results = Words.local(monoid.kind);
-            Share share = Share.of(start + turn * Share.subgroupItems(), source.length());
+            Share share = Share.of(start + (long) turn * Share.subgroupItems(), source.length());
             total = Scan.scanShare(share, source, monoid, total, exclusive, results);
             for (int word = 0; word < results.words.length; word += 4) {
                 Gpu.copy128(results.words, word, parked, parkingPlace(turn * results.words.length + word));
@@ -79,7 +79,7 @@ final class SinglePass {
                 Gpu.copy128(parked, parkingPlace(turn * results.words.length + word), results.words, word);
             }
             Scan.prefix(monoid, before, results, 0, Share.ITEMS);
-            target.store(Share.of(start + turn * Share.subgroupItems(), source.length()), results);
+            target.store(Share.of(start + (long) turn * Share.subgroupItems(), source.length()), results);
         }
     }
 
