@@ -25,6 +25,12 @@ module dev.kiln.target {
     exports dev.kiln.target.source to
             dev.kiln.frontend.java,
             dev.kiln.jvm;
+    exports dev.kiln.target.process to
+            dev.kiln.compiler,
+            dev.kiln.runtime,
+            dev.kiln.jvm,
+            dev.kiln.host,
+            dev.kiln.nvptx;
     exports dev.kiln.target.internal to
             dev.kiln.compiler,
             dev.kiln.runtime,

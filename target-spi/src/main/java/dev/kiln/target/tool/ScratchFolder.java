@@ -1,7 +1,7 @@
 package dev.kiln.target.tool;
 
 import dev.kiln.target.CompileException;
-import dev.kiln.target.internal.Cleanup;
+import dev.kiln.target.process.Cleanup;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kiln.target.CompileException;
 import dev.kiln.target.CompileOptions;
-import dev.kiln.target.internal.Cleanup;
+import dev.kiln.target.process.Cleanup;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -7,7 +7,7 @@ import dev.kiln.target.ElementType;
 import dev.kiln.target.Format;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.TargetAttribute;
-import dev.kiln.target.internal.ProcFiles;
+import dev.kiln.target.process.ProcFiles;
 import dev.kiln.target.tool.ScratchFolder;
 import dev.kiln.testing.Inputs;
 import dev.kiln.testing.Run;

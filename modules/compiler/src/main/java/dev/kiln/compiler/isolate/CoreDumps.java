@@ -1,7 +1,7 @@
 package dev.kiln.compiler.isolate;
 
-import dev.kiln.target.internal.NativeCaller;
-import dev.kiln.target.internal.ProcFiles;
+import dev.kiln.target.process.NativeCaller;
+import dev.kiln.target.process.ProcFiles;
 import dev.kiln.target.tool.Platform;
 import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;

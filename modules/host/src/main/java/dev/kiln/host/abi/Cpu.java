@@ -8,7 +8,7 @@ import dev.kiln.llvm.Machine;
 import dev.kiln.llvm.internal.Ir;
 import dev.kiln.llvm.internal.Llvm;
 import dev.kiln.target.GpuObject;
-import dev.kiln.target.internal.ProcFiles;
+import dev.kiln.target.process.ProcFiles;
 import dev.kiln.target.spi.Serialized;
 import java.util.List;
 import java.util.Optional;

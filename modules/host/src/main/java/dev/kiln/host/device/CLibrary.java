@@ -4,7 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.kiln.host.abi.Imports;
 import dev.kiln.runtime.DriverException;
-import dev.kiln.target.internal.NativeCaller;
+import dev.kiln.target.process.NativeCaller;
 import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;

@@ -12,7 +12,7 @@ import dev.kiln.target.Format;
 import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelSignature;
 import dev.kiln.target.TargetAttribute;
-import dev.kiln.target.internal.ProcFiles;
+import dev.kiln.target.process.ProcFiles;
 import dev.kiln.target.tool.Platform;
 import java.util.List;
 import java.util.Optional;

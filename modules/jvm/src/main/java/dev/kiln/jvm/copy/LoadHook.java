@@ -8,7 +8,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import dev.kiln.jvm.data.Instances;
 import dev.kiln.runtime.memory.Bytes;
 import dev.kiln.target.KilnException;
-import dev.kiln.target.internal.NativeCaller;
+import dev.kiln.target.process.NativeCaller;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;

@@ -54,7 +54,8 @@ record LookBack<T>(LongView states, Monoid<T> monoid) {
     private void publish(int tile, long state, T value) {
         long bits = monoid.kind.low(value);
         for (int word = 0; word < monoid.kind.words(); word++) {
-            Gpu.atomicSet(states, place(tile) + word, state << 32 | Integer.toUnsignedLong((int) (bits >>> (32 * word))));
+            Gpu.atomicSet(
+                    states, place(tile) + word, state << 32 | Integer.toUnsignedLong((int) (bits >>> (32 * word))));
         }
     }
 

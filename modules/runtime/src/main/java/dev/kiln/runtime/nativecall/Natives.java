@@ -3,7 +3,7 @@ package dev.kiln.runtime.nativecall;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.kiln.target.internal.NativeCaller;
+import dev.kiln.target.process.NativeCaller;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;

@@ -1,4 +1,4 @@
-package dev.kiln.target.internal;
+package dev.kiln.target.process;
 
 import dev.kiln.target.CompileException;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.kiln.target.internal;
+package dev.kiln.target.process;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
