@@ -8,6 +8,7 @@ module dev.kiln.runtime {
     requires transitive dev.kiln.gpu;
     requires transitive dev.kiln.target;
     requires org.slf4j;
+    requires static jdk.jfr;
 
     exports dev.kiln.runtime;
     exports dev.kiln.runtime.spi;

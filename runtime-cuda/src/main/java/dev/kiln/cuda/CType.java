@@ -19,6 +19,11 @@ enum CType {
     /** The occupancy callback, which is always null. */
     NO_CALLBACK,
     TENSOR_MAP_PTR,
+    KERNEL_NODE_PTR,
+    COPY_NODE_PTR,
+    FILL_NODE_PTR,
+    /** A list of one node, or null. */
+    NODE_LIST,
 
     // The driver's handles, and pointers to where it stores one.
     CONTEXT,
@@ -32,11 +37,25 @@ enum CType {
     FUNCTION,
     FUNCTION_OUT,
     LINK,
-    LINK_OUT;
+    LINK_OUT,
+    GRAPH,
+    GRAPH_OUT,
+    NODE,
+    NODE_OUT,
+    GRAPH_EXEC,
+    GRAPH_EXEC_OUT;
 
     boolean receivesHandle() {
         return switch (this) {
-            case CONTEXT_OUT, STREAM_OUT, EVENT_OUT, MODULE_OUT, FUNCTION_OUT, LINK_OUT -> true;
+            case CONTEXT_OUT,
+                    STREAM_OUT,
+                    EVENT_OUT,
+                    MODULE_OUT,
+                    FUNCTION_OUT,
+                    LINK_OUT,
+                    GRAPH_OUT,
+                    NODE_OUT,
+                    GRAPH_EXEC_OUT -> true;
             default -> false;
         };
     }

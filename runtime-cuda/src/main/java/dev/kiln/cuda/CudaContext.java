@@ -10,17 +10,22 @@ import dev.kiln.runtime.nativecall.Call;
 import dev.kiln.runtime.nativecall.Calls;
 import dev.kiln.runtime.nativecall.Codes;
 import dev.kiln.runtime.nativecall.NativeContext;
+import dev.kiln.runtime.spi.DeviceGraph;
 import dev.kiln.target.ElementType;
 import dev.kiln.target.Format;
 import dev.kiln.target.GpuObject;
 import dev.kiln.target.KilnException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Optional;
 import java.util.OptionalDouble;
 
 /** One NVIDIA GPU, in its primary context. */
 final class CudaContext extends NativeContext {
     private static final int SHARED_BYTES_WITHOUT_ASKING = 48 * 1024;
+
+    /** Older ones have another struct for a kernel's node. */
+    private static final int OLDEST_DRIVER_FOR_GRAPHS = 12_000;
 
     private final DeviceInfo device;
     private final int driverVersion;
@@ -91,6 +96,11 @@ final class CudaContext extends NativeContext {
             throw new KilnException(device + " has no tensor maps, which came with sm_90. Pass the buffer itself");
         }
         return TensorMaps.encode(calls, address, type, sizes, strides, tile, swizzleBytes);
+    }
+
+    @Override
+    public Optional<DeviceGraph> createGraph() {
+        return driverVersion < OLDEST_DRIVER_FOR_GRAPHS ? Optional.empty() : Optional.of(new CudaGraph(this));
     }
 
     /** The attribute is only a limit. Setting the most at once means that no thread ever lowers another's. */

@@ -3,19 +3,29 @@ package dev.kiln.cuda;
 import static dev.kiln.cuda.CType.BYTE;
 import static dev.kiln.cuda.CType.CONTEXT;
 import static dev.kiln.cuda.CType.CONTEXT_OUT;
+import static dev.kiln.cuda.CType.COPY_NODE_PTR;
 import static dev.kiln.cuda.CType.EVENT;
 import static dev.kiln.cuda.CType.EVENT_OUT;
+import static dev.kiln.cuda.CType.FILL_NODE_PTR;
 import static dev.kiln.cuda.CType.FLOAT_PTR;
 import static dev.kiln.cuda.CType.FUNCTION;
 import static dev.kiln.cuda.CType.FUNCTION_OUT;
+import static dev.kiln.cuda.CType.GRAPH;
+import static dev.kiln.cuda.CType.GRAPH_EXEC;
+import static dev.kiln.cuda.CType.GRAPH_EXEC_OUT;
+import static dev.kiln.cuda.CType.GRAPH_OUT;
 import static dev.kiln.cuda.CType.INT;
 import static dev.kiln.cuda.CType.INT_PTR;
+import static dev.kiln.cuda.CType.KERNEL_NODE_PTR;
 import static dev.kiln.cuda.CType.LINK;
 import static dev.kiln.cuda.CType.LINK_OUT;
 import static dev.kiln.cuda.CType.LONG;
 import static dev.kiln.cuda.CType.LONG_PTR;
 import static dev.kiln.cuda.CType.MODULE;
 import static dev.kiln.cuda.CType.MODULE_OUT;
+import static dev.kiln.cuda.CType.NODE;
+import static dev.kiln.cuda.CType.NODE_LIST;
+import static dev.kiln.cuda.CType.NODE_OUT;
 import static dev.kiln.cuda.CType.NO_CALLBACK;
 import static dev.kiln.cuda.CType.PTR;
 import static dev.kiln.cuda.CType.PTR_PTR;
@@ -87,6 +97,18 @@ record CudaFunction(List<String> symbols, List<CType> parameters) {
                 declare("cuOccupancyMaxActiveBlocksPerMultiprocessor", INT_PTR, FUNCTION, INT, LONG);
             case LAUNCH ->
                 declare("cuLaunchKernel", FUNCTION, INT, INT, INT, INT, INT, INT, INT, STREAM, PTR_PTR, PTR_PTR);
+            case GRAPH_CREATE -> declare("cuGraphCreate", GRAPH_OUT, INT);
+            case GRAPH_ADD_LAUNCH ->
+                declare("cuGraphAddKernelNode_v2", NODE_OUT, GRAPH, NODE_LIST, LONG, KERNEL_NODE_PTR);
+            case GRAPH_ADD_COPY ->
+                declare("cuGraphAddMemcpyNode", NODE_OUT, GRAPH, NODE_LIST, LONG, COPY_NODE_PTR, CONTEXT);
+            case GRAPH_ADD_FILL ->
+                declare("cuGraphAddMemsetNode", NODE_OUT, GRAPH, NODE_LIST, LONG, FILL_NODE_PTR, CONTEXT);
+            case GRAPH_INSTANTIATE -> declare("cuGraphInstantiateWithFlags", GRAPH_EXEC_OUT, GRAPH, LONG);
+            case GRAPH_SET_LAUNCH -> declare("cuGraphExecKernelNodeSetParams_v2", GRAPH_EXEC, NODE, KERNEL_NODE_PTR);
+            case GRAPH_LAUNCH -> declare("cuGraphLaunch", GRAPH_EXEC, STREAM);
+            case GRAPH_DESTROY_INSTANCE -> declare("cuGraphExecDestroy", GRAPH_EXEC);
+            case GRAPH_DESTROY -> declare("cuGraphDestroy", GRAPH);
             case RETAIN_CONTEXT -> declare("cuDevicePrimaryCtxRetain", CONTEXT_OUT, INT);
             case SET_FUNCTION_ATTRIBUTE -> declare("cuFuncSetAttribute", FUNCTION, INT, INT);
             case ENCODE_TENSOR_MAP ->
@@ -114,7 +136,7 @@ record CudaFunction(List<String> symbols, List<CType> parameters) {
 
     /** Returns the name in the header and in the preset. */
     String name() {
-        return symbols.getFirst().replace("_v2", "");
+        return symbols.getFirst().replace("_v2", "").replace("WithFlags", "");
     }
 
     private static CudaFunction declare(String symbol, CType... parameters) {

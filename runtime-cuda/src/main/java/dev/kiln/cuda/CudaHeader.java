@@ -41,6 +41,8 @@ final class CudaHeader {
 
     static final int CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8;
     static final int CU_LAUNCH_PARAM_END = 0;
+    static final int CU_MEMORYTYPE_HOST = 1;
+    static final int CU_MEMORYTYPE_DEVICE = 2;
 
     static final int CU_JIT_MAX_REGISTERS = 0;
     static final int CU_JIT_INFO_LOG_BUFFER = 3;

@@ -3,13 +3,15 @@ package dev.kiln.cuda;
 import dev.kiln.cuda.PresetFunction.Address;
 import dev.kiln.runtime.nativecall.Binding;
 import dev.kiln.runtime.nativecall.Call;
+import dev.kiln.runtime.nativecall.Natives;
 import dev.kiln.target.KilnException;
 import java.io.IOException;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.bytedeco.cuda.cudart.CUctx_st;
 import org.bytedeco.cuda.cudart.CUfunc_st;
 import org.bytedeco.cuda.cudart.CUstream_st;
 import org.bytedeco.cuda.global.cudart;
@@ -17,8 +19,8 @@ import org.bytedeco.javacpp.Loader;
 import org.bytedeco.javacpp.Pointer;
 
 /**
- * Reaches the driver through the JavaCPP preset. Its jars may be absent, so only this class and {@link PresetFunction}
- * name it.
+ * Reaches the driver through the JavaCPP preset. Its jars may be absent, so only the classes named after it
+ * use it.
  */
 final class PresetBinding implements Binding {
     private static final ThreadLocal<LaunchPointers> LAUNCH_POINTERS = new ThreadLocal<>();
@@ -56,10 +58,11 @@ final class PresetBinding implements Binding {
     }
 
     private static Map<Call, PresetFunction> linkAll() {
-        Map<Call, PresetFunction> functions = new EnumMap<>(Call.class);
+        Map<Call, PresetFunction> functions = new ConcurrentHashMap<>();
         for (Call call : Call.values()) {
             CudaFunction function = CudaFunction.of(call);
-            if (function != null) {
+            // Most programs have no graph, so those functions wait for their first call.
+            if (function != null && !call.name().startsWith("GRAPH_")) {
                 functions.put(call, new PresetFunction(function));
             }
         }
@@ -68,7 +71,30 @@ final class PresetBinding implements Binding {
 
     @Override
     public long call(Call call, long... arguments) {
-        return Objects.requireNonNull(functions.get(call), call.name()).call(arguments);
+        // A graph's replay makes the first four, and must allocate nothing.
+        return switch (call) {
+            case GET_CURRENT -> getCurrent(arguments[0]);
+            case SET_CURRENT -> cudart.cuCtxSetCurrent(launchPointers().context.at(arguments[0]));
+            case GRAPH_LAUNCH -> PresetReplay.launch(arguments[0], arguments[1]);
+            case GRAPH_SET_LAUNCH -> PresetReplay.setLaunch(arguments[0], arguments[1], arguments[2]);
+            default -> linked(call).call(arguments);
+        };
+    }
+
+    private static int getCurrent(long result) {
+        ContextHandle context = launchPointers().context.at(0);
+        int code = cudart.cuCtxGetCurrent(context);
+        Natives.store(result, context.address());
+        return code;
+    }
+
+    private PresetFunction linked(Call call) {
+        PresetFunction function = functions.get(call);
+        if (function == null) {
+            function = new PresetFunction(Objects.requireNonNull(CudaFunction.of(call), call.name()));
+            functions.put(call, function);
+        }
+        return function;
     }
 
     /** Calls the preset directly and with reused pointers, because a launch must allocate nothing. */
@@ -85,11 +111,7 @@ final class PresetBinding implements Binding {
             long stream,
             long parameters,
             long extra) {
-        LaunchPointers reused = LAUNCH_POINTERS.get();
-        if (reused == null) {
-            reused = new LaunchPointers();
-            LAUNCH_POINTERS.set(reused);
-        }
+        LaunchPointers reused = launchPointers();
         return cudart.cuLaunchKernel(
                 reused.function.at(function),
                 gridX,
@@ -104,12 +126,29 @@ final class PresetBinding implements Binding {
                 extra == 0 ? null : reused.extra.at(extra));
     }
 
-    /** One thread's pointers for the launch call. Only a subclass can set a pointer's address. */
+    private static LaunchPointers launchPointers() {
+        LaunchPointers reused = LAUNCH_POINTERS.get();
+        if (reused == null) {
+            reused = new LaunchPointers();
+            LAUNCH_POINTERS.set(reused);
+        }
+        return reused;
+    }
+
+    /** One thread's pointers for the direct calls. Only a subclass can set a pointer's address. */
     private static final class LaunchPointers {
+        final ContextHandle context = new ContextHandle();
         final FunctionHandle function = new FunctionHandle();
         final StreamHandle stream = new StreamHandle();
         final Address parameters = new Address();
         final Address extra = new Address();
+    }
+
+    private static final class ContextHandle extends CUctx_st {
+        ContextHandle at(long value) {
+            address = value;
+            return this;
+        }
     }
 
     private static final class FunctionHandle extends CUfunc_st {
@@ -119,7 +158,7 @@ final class PresetBinding implements Binding {
         }
     }
 
-    private static final class StreamHandle extends CUstream_st {
+    static final class StreamHandle extends CUstream_st {
         StreamHandle at(long value) {
             address = value;
             return this;

@@ -6,9 +6,15 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.List;
+import org.bytedeco.cuda.cudart.CUDA_KERNEL_NODE_PARAMS_v2;
+import org.bytedeco.cuda.cudart.CUDA_MEMCPY3D_v2;
+import org.bytedeco.cuda.cudart.CUDA_MEMSET_NODE_PARAMS_v1;
 import org.bytedeco.cuda.cudart.CUctx_st;
 import org.bytedeco.cuda.cudart.CUevent_st;
 import org.bytedeco.cuda.cudart.CUfunc_st;
+import org.bytedeco.cuda.cudart.CUgraphExec_st;
+import org.bytedeco.cuda.cudart.CUgraphNode_st;
+import org.bytedeco.cuda.cudart.CUgraph_st;
 import org.bytedeco.cuda.cudart.CUlinkState_st;
 import org.bytedeco.cuda.cudart.CUmod_st;
 import org.bytedeco.cuda.cudart.CUoccupancyB2DSize;
@@ -91,6 +97,12 @@ final class PresetFunction {
             case MODULE, MODULE_OUT -> CUmod_st.class;
             case FUNCTION, FUNCTION_OUT -> CUfunc_st.class;
             case LINK, LINK_OUT -> CUlinkState_st.class;
+            case GRAPH, GRAPH_OUT -> CUgraph_st.class;
+            case NODE, NODE_OUT, NODE_LIST -> CUgraphNode_st.class;
+            case GRAPH_EXEC, GRAPH_EXEC_OUT -> CUgraphExec_st.class;
+            case KERNEL_NODE_PTR -> CUDA_KERNEL_NODE_PARAMS_v2.class;
+            case COPY_NODE_PTR -> CUDA_MEMCPY3D_v2.class;
+            case FILL_NODE_PTR -> CUDA_MEMSET_NODE_PARAMS_v1.class;
         };
     }
 
@@ -120,6 +132,16 @@ final class PresetFunction {
             case FUNCTION_OUT -> new CUfunc_st();
             case LINK -> new CUlinkState_st(at(word));
             case LINK_OUT -> new CUlinkState_st();
+            case GRAPH -> new CUgraph_st(at(word));
+            case GRAPH_OUT -> new CUgraph_st();
+            case NODE -> new CUgraphNode_st(at(word));
+            case NODE_OUT -> new CUgraphNode_st();
+            case NODE_LIST -> word == 0 ? null : new CUgraphNode_st(at(Natives.handleAt(word)));
+            case GRAPH_EXEC -> new CUgraphExec_st(at(word));
+            case GRAPH_EXEC_OUT -> new CUgraphExec_st();
+            case KERNEL_NODE_PTR -> new CUDA_KERNEL_NODE_PARAMS_v2(at(word));
+            case COPY_NODE_PTR -> new CUDA_MEMCPY3D_v2(at(word));
+            case FILL_NODE_PTR -> new CUDA_MEMSET_NODE_PARAMS_v1(at(word));
         };
     }
 

@@ -62,8 +62,8 @@ class CudaHeaderTest {
             if (!symbols.isEmpty()) {
                 String symbol = symbols.getFirst();
                 // The header renames a function by macro; __STRING sees the name only after one more expansion.
-                String linked =
-                        "({\n#define LINKED(name) __STRING(name)\nLINKED(" + symbol.replace("_v2", "") + "); })";
+                String linked = "({\n#define LINKED(name) __STRING(name)\nLINKED("
+                        + CudaFunction.of(call).name() + "); })";
                 expressions.put(symbol, "__builtin_strcmp(" + linked + ", \"" + symbol + "\")");
             }
         }

@@ -5,8 +5,10 @@ import dev.kiln.runtime.DeviceInfo;
 import dev.kiln.runtime.nativecall.Call;
 import dev.kiln.runtime.nativecall.Calls;
 import dev.kiln.runtime.nativecall.NativeContext;
+import dev.kiln.runtime.spi.DeviceGraph;
 import dev.kiln.target.GpuObject;
 import java.lang.foreign.MemorySegment;
+import java.util.Optional;
 import java.util.OptionalDouble;
 
 /** One AMD GPU. All of its shared memory can be used without asking. */
@@ -34,6 +36,11 @@ final class HipContext extends NativeContext {
     public OptionalDouble occupancy(long function, int blockThreads, int sharedBytes) {
         int attribute = HipHeader.HIP_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTI_PROCESSOR;
         return residentShare(device, attribute, function, blockThreads, sharedBytes);
+    }
+
+    @Override
+    public Optional<DeviceGraph> createGraph() {
+        return Optional.of(new HipGraph(this));
     }
 
     @Override

@@ -59,6 +59,15 @@ final class HipDialect implements Dialect {
             case OCCUPANCY -> List.of("hipModuleOccupancyMaxPotentialBlockSize");
             case RESIDENT_BLOCKS -> List.of("hipModuleOccupancyMaxActiveBlocksPerMultiprocessor");
             case LAUNCH -> List.of("hipModuleLaunchKernel");
+            case GRAPH_CREATE -> List.of("hipGraphCreate");
+            case GRAPH_ADD_LAUNCH -> List.of("hipGraphAddKernelNode");
+            case GRAPH_ADD_COPY -> List.of("hipGraphAddMemcpyNode1D");
+            case GRAPH_ADD_FILL -> List.of("hipGraphAddMemsetNode");
+            case GRAPH_INSTANTIATE -> List.of("hipGraphInstantiateWithFlags");
+            case GRAPH_SET_LAUNCH -> List.of("hipGraphExecKernelNodeSetParams");
+            case GRAPH_LAUNCH -> List.of("hipGraphLaunch");
+            case GRAPH_DESTROY_INSTANCE -> List.of("hipGraphExecDestroy");
+            case GRAPH_DESTROY -> List.of("hipGraphDestroy");
             case DEVICE_PROPERTIES -> List.of("hipGetDevicePropertiesR0000", "hipGetDeviceProperties");
             case RETAIN_CONTEXT,
                     SET_FUNCTION_ATTRIBUTE,

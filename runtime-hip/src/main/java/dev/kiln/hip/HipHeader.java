@@ -24,6 +24,10 @@ final class HipHeader {
 
     static final int HIP_LAUNCH_PARAM_END = 3;
 
+    static final int HIP_MEMCPY_HOST_TO_DEVICE = 1;
+    static final int HIP_MEMCPY_DEVICE_TO_HOST = 2;
+    static final int HIP_MEMCPY_DEVICE_TO_DEVICE = 3;
+
     static final int PROPERTIES_BYTES = 792;
     static final int PROPERTIES_ARCH_NAME_OFFSET = 396;
 

@@ -39,6 +39,13 @@ public abstract class DeviceContractTest {
     }
 
     @Nested
+    final class Graphs extends GraphCases {
+        Graphs() {
+            super(DeviceContractTest.this);
+        }
+    }
+
+    @Nested
     final class Memory extends MemoryCases {
         Memory() {
             super(DeviceContractTest.this);

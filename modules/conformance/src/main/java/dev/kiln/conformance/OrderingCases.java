@@ -4,6 +4,7 @@ import static dev.kiln.target.ElementType.I32;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kiln.runtime.Buffer;
+import dev.kiln.runtime.Device;
 import dev.kiln.runtime.DeviceModule;
 import dev.kiln.runtime.Event;
 import dev.kiln.runtime.Grid;
@@ -59,6 +60,20 @@ abstract class OrderingCases extends DeviceCases {
             }
             add.launch(free, Grid.cover(2), middle, last, 2);
             assertThat(last.toIntArray()).containsExactly(5, stirred());
+        }
+    }
+
+    @Test
+    void aCopyBetweenTwoDeviceObjectsIsOrderedOnBoth() {
+        Buffer written = zeros(I32, 2);
+        Buffer back = zeros(I32, 2);
+        try (Device other = contract.openDevice();
+                Buffer there = other.allocate(I32, 2);
+                Stream stream = device().newStream()) {
+            kernel("slow").launch(stream, ONE, ints(5), written, ROUNDS);
+            there.fill(1).copyFrom(written);
+            written.fill(0, stream);
+            assertThat(back.copyFrom(there, stream).toIntArray()).containsExactly(5, stirred());
         }
     }
 

@@ -31,12 +31,14 @@ import dev.kiln.gpu.ShortView3D;
 import dev.kiln.runtime.lifetime.DeviceCleaner;
 import dev.kiln.runtime.memory.BufferBacking;
 import dev.kiln.runtime.memory.BufferView;
+import dev.kiln.runtime.memory.CrossDeviceCopy;
 import dev.kiln.runtime.memory.MemoryPool;
 import dev.kiln.runtime.memory.RecordLayout;
 import dev.kiln.runtime.memory.Scalars;
 import dev.kiln.runtime.memory.Shape;
 import dev.kiln.runtime.memory.Transfers;
 import dev.kiln.runtime.order.Resource;
+import dev.kiln.runtime.order.WorkQueue;
 import dev.kiln.target.ElementType;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
@@ -281,10 +283,18 @@ public final class Buffer implements AutoCloseable {
         return copyFrom(source, device.stream());
     }
 
-    /** Queues a copy of a buffer of the same type and length. */
+    /**
+     * Queues, on a stream of this buffer's device, a copy of a buffer of the same type and length. If the source is another
+     * device's, this waits for its pending writes, throws their failed checks, and returns once it has been read.
+     */
     public Buffer copyFrom(Buffer source, Stream stream) {
         try {
-            Transfers.copyOnDevice(view, source.view, stream.queueOn(device));
+            WorkQueue queue = stream.queueOn(device);
+            if (source.device.state == device.state) {
+                Transfers.copyOnDevice(view, source.view, queue);
+            } else {
+                CrossDeviceCopy.run(device.open.transfers, view, queue, source.device.open.transfers, source.view);
+            }
         } finally {
             Reference.reachabilityFence(stream);
         }

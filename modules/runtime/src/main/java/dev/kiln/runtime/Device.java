@@ -14,7 +14,9 @@ import dev.kiln.runtime.memory.MemoryPool;
 import dev.kiln.runtime.memory.RecordLayout;
 import dev.kiln.runtime.memory.Scalars;
 import dev.kiln.runtime.memory.Shape;
+import dev.kiln.runtime.order.DeviceQueues;
 import dev.kiln.runtime.spi.Driver;
+import dev.kiln.runtime.trace.WaitTrace;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.ElementType;
 import java.lang.foreign.MemorySegment;
@@ -24,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  * An open GPU, or the CPU acting as one. Any thread may use it, virtual ones too, and several at once.
  *
  * <p>The caller closes it, which closes everything that came from it. Buffers, streams, events and kernels work only
- * with the {@code Device} object that made them. Using anything after it is closed throws {@link IllegalStateException}.
+ * with the {@code Device} object that made them, except as the source of {@link Buffer#copyFrom(Buffer)}. Using anything
+ * after it is closed throws {@link IllegalStateException}.
  *
  * <p>Launches return before they run. A kernel that fails a check throws its exception from the next call that waits for
  * it, and the device stays usable.
@@ -208,11 +211,14 @@ public final class Device extends KernelLoader implements AutoCloseable {
 
     /** Waits for the work of every stream, and throws the exception of a kernel that failed a check. */
     public void synchronize() {
+        open.queues.checkNotCapturing("a wait for a device", "Synchronize after Graph.launch");
         state.lifetime.enter();
+        WaitTrace wait = open.queues.traceWait("device");
         try {
             open.queues.synchronize();
         } finally {
             state.lifetime.exit();
+            DeviceQueues.end(wait);
         }
     }
 

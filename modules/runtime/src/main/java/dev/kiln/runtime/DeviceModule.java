@@ -6,6 +6,7 @@ import dev.kiln.runtime.code.LoadedModule;
 import dev.kiln.runtime.lifetime.DeviceCleaner;
 import dev.kiln.runtime.memory.BufferView;
 import dev.kiln.runtime.memory.Shape;
+import dev.kiln.runtime.order.Capture;
 import dev.kiln.runtime.specialize.Copy;
 import dev.kiln.runtime.spi.Region;
 import dev.kiln.target.ElementType;
@@ -54,6 +55,7 @@ public final class DeviceModule implements AutoCloseable {
      */
     public Buffer global(String symbol, ElementType type) {
         device.state.lifetime.enter();
+        Capture capture = device.open.queues.exchangeCapture(null);
         try {
             Region region = module.global(symbol).orElse(null);
             if (region == null) {
@@ -70,6 +72,7 @@ public final class DeviceModule implements AutoCloseable {
             }
             return bytes.as(type);
         } finally {
+            device.open.queues.exchangeCapture(capture);
             device.state.lifetime.exit();
         }
     }

@@ -8,7 +8,9 @@ import static dev.kiln.target.ElementType.I32;
 import static dev.kiln.target.ElementType.I64;
 import static dev.kiln.target.ElementType.I8;
 
+import dev.kiln.runtime.launch.LaunchStep;
 import dev.kiln.runtime.launch.PackedLaunch;
+import dev.kiln.runtime.order.Capture;
 import dev.kiln.runtime.order.WorkQueue;
 import dev.kiln.runtime.specialize.ShapedLaunch;
 import dev.kiln.runtime.specialize.Specializer;
@@ -50,6 +52,19 @@ public final class Launch {
         }
         packed.setGrid(grid.request);
         this.grid = grid;
+    }
+
+    private Launch(Launch from) {
+        kernel = from.kernel;
+        grid = from.grid;
+        shaped = from.shaped == null ? null : new ShapedLaunch(from.shaped);
+        packed = shaped == null ? from.packed.duplicate() : shaped.packed;
+    }
+
+    /** Returns a graph's step for a copy of this launch. */
+    LaunchStep toStep() {
+        var copy = new Launch(this);
+        return new LaunchStep(copy, () -> copy.packed, kernel.owner == null ? null : kernel.owner::exposesGlobals);
     }
 
     /** Returns the kernel that runs. For a Java kernel that takes objects, it describes the copy for this launch's. */
@@ -152,7 +167,12 @@ public final class Launch {
 
     private void submit(WorkQueue queue) {
         try {
-            packed.submit(queue, kernel.owner != null, kernel.owner != null && kernel.owner.exposesGlobals());
+            Capture capture = queue.siblings.capture();
+            if (capture == null) {
+                packed.submit(queue, kernel.owner != null, kernel.owner != null && kernel.owner.exposesGlobals());
+            } else {
+                toStep().addTo(capture, queue);
+            }
         } finally {
             Reference.reachabilityFence(this);
         }

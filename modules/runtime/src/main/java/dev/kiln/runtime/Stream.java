@@ -1,7 +1,9 @@
 package dev.kiln.runtime;
 
 import dev.kiln.runtime.lifetime.DeviceCleaner;
+import dev.kiln.runtime.order.DeviceQueues;
 import dev.kiln.runtime.order.WorkQueue;
+import dev.kiln.runtime.trace.WaitTrace;
 import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
@@ -51,8 +53,21 @@ public final class Stream implements AutoCloseable {
         return this;
     }
 
+    /**
+     * Runs a body, and records the launches, copies and fills that it gives this stream, without running any. The caller
+     * closes the graph. If the body throws, so does this, and the stream is as it was.
+     *
+     * <p>Only the calling thread is captured: what other threads give the stream meanwhile runs as usual. The body may
+     * compile kernels, allocate buffers, and capture or launch other graphs. It gets an {@link IllegalStateException} for a
+     * blocking copy, a {@code synchronize}, an event, and work for another stream of this device.
+     */
+    public Graph capture(Runnable body) {
+        return new Graph(this).update(body);
+    }
+
     /** Returns a new event that stands for the work queued so far. */
     public Event record() {
+        queue.siblings.checkNotCapturing("an event", "Record it before or after Graph.launch");
         device.state.lifetime.enter();
         try {
             return new Event(device, queue);
@@ -66,6 +81,7 @@ public final class Stream implements AutoCloseable {
     public void waitFor(Event event) {
         try {
             device.checkOwns(event.device(), "event");
+            queue.siblings.checkNotCapturing("a wait for an event", "Call waitFor before Graph.launch");
             event.makeWait(queue);
         } finally {
             Reference.reachabilityFence(this);
@@ -74,13 +90,16 @@ public final class Stream implements AutoCloseable {
 
     /** Waits for the work queued so far, and throws the exception of a kernel that failed a check. */
     public void synchronize() {
+        queue.siblings.checkNotCapturing("a wait for a stream", "Synchronize after Graph.launch");
         device.state.lifetime.enter();
+        WaitTrace wait = queue.siblings.traceWait("stream");
         try {
             queue.checkOpen();
             queue.synchronize();
             device.open.queues.releases.poll();
         } finally {
             device.state.lifetime.exit();
+            DeviceQueues.end(wait);
             Reference.reachabilityFence(this);
         }
     }

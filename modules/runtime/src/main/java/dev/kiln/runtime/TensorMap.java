@@ -3,6 +3,7 @@ package dev.kiln.runtime;
 import dev.kiln.runtime.memory.BufferView;
 import dev.kiln.runtime.memory.Shape;
 import dev.kiln.runtime.memory.TensorMapView;
+import dev.kiln.runtime.order.Capture;
 import java.util.Arrays;
 
 /**
@@ -58,10 +59,13 @@ public final class TensorMap implements AutoCloseable {
         int[] sizes = tile.clone();
         Device device = buffer.device();
         device.state.lifetime.enter();
+        // A descriptor never changes, so it is uploaded at once even during a capture.
+        Capture capture = device.open.queues.exchangeCapture(null);
         try {
             byte[] bytes = encode(buffer, swizzle, sizes);
             return new TensorMap(buffer.view, device.upload(bytes), bytes, sizes);
         } finally {
+            device.open.queues.exchangeCapture(capture);
             device.state.lifetime.exit();
         }
     }

@@ -29,6 +29,7 @@ public final class Main {
         all.put("new-kernel", NewKernel::run);
         all.put("cold", ColdStart::run);
         all.put("launch", LaunchCost::run);
+        all.put("graph", GraphCost::run);
         all.put("bare", LaunchCost::barePointers);
         all.put("copy", CopyRate::run);
         all.put("jit", DriverJit::run);

@@ -1,4 +1,4 @@
-/* The driver API from C, as the peer of Kiln's launch, copy and JIT benchmarks. Prints lines of a label and seconds. */
+/* The driver API from C, as the peer of Kiln's launch, graph, copy and JIT benchmarks. Prints lines of a label and seconds. */
 #include <cuda.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,27 +30,48 @@ static CUstream open_stream(CUdevice device) {
     return stream;
 }
 
-static void launch(CUstream stream, const char *cubin) {
+static CUfunction kernel;
+static CUdeviceptr x, y;
+static float a = 2;
+static void *saxpy[] = {&a, &x, &y};
+
+static void load(const char *cubin) {
     CUmodule module;
-    CUfunction kernel;
-    CUdeviceptr x, y;
-    float a = 2;
-    void *arguments[] = {&a, &x, &y};
     CHECK(cuModuleLoad(&module, cubin));
     CHECK(cuModuleGetFunction(&kernel, module, "saxpy"));
     CHECK(cuMemAlloc(&x, 128));
     CHECK(cuMemAlloc(&y, 128));
+}
+
+static void launch(CUstream stream, const char *cubin) {
+    load(cubin);
     for (int wait = 0; wait < 2; wait++) {
         for (int batch = -20; batch < BATCHES; batch++) {
             double start = now();
             for (int i = 0; i < BATCH; i++) {
-                CHECK(cuLaunchKernel(kernel, 1, 1, 1, 32, 1, 1, 0, stream, arguments, NULL));
+                CHECK(cuLaunchKernel(kernel, 1, 1, 1, 32, 1, 1, 0, stream, saxpy, NULL));
                 if (wait) CHECK(cuStreamSynchronize(stream));
             }
             double each = (now() - start) / BATCH;
             CHECK(cuStreamSynchronize(stream));
             if (batch >= 0) printf("%s %g\n", wait ? "wait" : "launch", each);
         }
+    }
+}
+
+static void graph(CUstream stream, const char *cubin) {
+    CUgraph graph;
+    CUgraphExec instance;
+    load(cubin);
+    CHECK(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    for (int i = 0; i < BATCH; i++) CHECK(cuLaunchKernel(kernel, 1, 1, 1, 32, 1, 1, 0, stream, saxpy, NULL));
+    CHECK(cuStreamEndCapture(stream, &graph));
+    CHECK(cuGraphInstantiate(&instance, graph, 0));
+    for (int replay = -200; replay < 200; replay++) {
+        double start = now();
+        CHECK(cuGraphLaunch(instance, stream));
+        CHECK(cuStreamSynchronize(stream));
+        if (replay >= 0) printf("graph %g\n", now() - start);
     }
 }
 
@@ -100,6 +121,8 @@ int main(int count, char **arguments) {
     CHECK(cuDeviceGet(&device, 0));
     if (count == 3 && !strcmp(arguments[1], "launch")) {
         launch(open_stream(device), arguments[2]);
+    } else if (count == 3 && !strcmp(arguments[1], "graph")) {
+        graph(open_stream(device), arguments[2]);
     } else if (count == 3 && !strcmp(arguments[1], "jit")) {
         jit(device, arguments[2]);
     } else {

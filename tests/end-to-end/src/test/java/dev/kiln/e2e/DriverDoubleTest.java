@@ -220,7 +220,7 @@ class DriverDoubleTest {
     }
 
     private Path build(CHeader header, String source, String soname) throws IOException {
-        for (String name : List.of("model.h", source)) {
+        for (String name : List.of("model.h", "graphs.h", source)) {
             try (InputStream in = getClass().getResourceAsStream("doubles/" + name)) {
                 Files.copy(in, folder.resolve(name));
             }

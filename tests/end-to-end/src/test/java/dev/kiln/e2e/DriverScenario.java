@@ -89,6 +89,8 @@ final class DriverScenario {
         virtualThreadsMayMove();
         launchesAllocateNothing();
         new NeighbourScenario(Devices.of(List.of(driver), List.of()), driver.id(), binary, this::hook).run();
+        new GraphScenario(Devices.of(List.of(driver), List.of()), driver.id(), binary, this::hook).run();
+        recordsWithJfr();
         if (cuda) {
             CudaScenario.run(driver);
         }
@@ -239,6 +241,27 @@ final class DriverScenario {
             assertThat(hook("double_context_calls", 0) - contextCalls).isEqualTo(cuda ? 0 : 10_000);
             device.unloadModule(module);
             device.destroyStream(stream);
+        }
+    }
+
+    /** Work that another library captures is recorded, but not timed. */
+    private void recordsWithJfr() {
+        try (var device = Devices.of(List.of(driver), List.of()).open(driver.id() + ":1");
+                var out = device.allocate(ElementType.I64, 9)) {
+            var kernel = device.kernel(binary);
+            FlightRecords records = FlightRecords.of(() -> {
+                try (var stream = device.newStream()) {
+                    kernel.launch(stream, Grid.blocks(2, 3, 4), out, (byte) 1, 2L, (short) 3, 4.0, (byte) 5);
+                    hook("double_capture", stream.handle());
+                    out.fill(0, stream);
+                    assertThat(hook("double_capture", 0))
+                            .as("calls that spoiled a capture")
+                            .isZero();
+                    hook("double_finish", 0);
+                }
+            });
+            assertThat(records.lines("Launch", "kernel", "grid", "deviceTime")).containsExactly("echo 2,3,4 1500000");
+            assertThat(records.lines("Copy", "kind", "deviceTime")).containsExactly("fill " + Long.MIN_VALUE);
         }
     }
 

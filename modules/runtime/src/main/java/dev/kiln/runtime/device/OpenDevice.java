@@ -11,10 +11,13 @@ import dev.kiln.runtime.memory.Transfers;
 import dev.kiln.runtime.order.DeviceQueues;
 import dev.kiln.runtime.spi.DeviceContext;
 import dev.kiln.runtime.spi.Driver;
+import dev.kiln.runtime.trace.Tracing;
 import org.slf4j.LoggerFactory;
 
 /** The native side of a device. Its thread creates the context, and then cleans up after forgotten objects. */
 public final class OpenDevice implements Runnable {
+    private static final long POLL_MILLIS = 1000;
+
     public final DeviceState state;
     public final DeviceQueues queues;
     public final MemoryPool pool;
@@ -48,12 +51,15 @@ public final class OpenDevice implements Runnable {
     @Override
     public void run() {
         try {
+            Tracing.poll();
             state.opened(createContext());
         } catch (Throwable e) {
             state.failedToOpen(e);
             return;
         }
-        state.cleaner.run();
+        while (state.cleaner.runUntilIdleFor(POLL_MILLIS)) {
+            Tracing.poll();
+        }
         String id = state.info.id();
         try {
             if (close()) {

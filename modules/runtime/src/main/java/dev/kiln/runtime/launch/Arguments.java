@@ -58,6 +58,16 @@ final class Arguments {
         }
     }
 
+    /** Copies all of another launch's. */
+    Arguments(Arguments from) {
+        entry = from.entry;
+        captured = from.captured;
+        bytes = from.bytes.clone();
+        buffers = from.buffers.clone();
+        maps = from.maps == null ? null : from.maps.clone();
+        starts = from.starts;
+    }
+
     /** Turns a caller's index, which does not count captured values, into a parameter's. */
     int slot(int index) {
         return captured + Objects.checkIndex(index, buffers.length - captured);

@@ -20,6 +20,24 @@ final class Geometry {
         return gridX == 0 || gridY == 0 || gridZ == 0;
     }
 
+    String grid() {
+        return GridRequest.triple(gridX, gridY, gridZ);
+    }
+
+    String block() {
+        return GridRequest.triple(blockX, blockY, blockZ);
+    }
+
+    void copy(Geometry from) {
+        gridX = from.gridX;
+        gridY = from.gridY;
+        gridZ = from.gridZ;
+        blockX = from.blockX;
+        blockY = from.blockY;
+        blockZ = from.blockZ;
+        sharedBytes = from.sharedBytes;
+    }
+
     /** Changes nothing if the grid is refused. */
     void set(GridRequest grid, Entrypoint kernel) {
         int[] required = kernel.requiredBlock;

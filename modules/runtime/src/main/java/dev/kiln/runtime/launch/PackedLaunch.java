@@ -8,6 +8,7 @@ import dev.kiln.runtime.memory.BufferView;
 import dev.kiln.runtime.memory.TensorMapView;
 import dev.kiln.runtime.order.AccessSet;
 import dev.kiln.runtime.order.WorkQueue;
+import dev.kiln.runtime.trace.StreamTrace;
 import dev.kiln.target.ElementType;
 import java.lang.foreign.MemorySegment;
 import java.util.OptionalDouble;
@@ -15,19 +16,35 @@ import org.jspecify.annotations.Nullable;
 
 /** A kernel with its grid and arguments, which can be changed and queued with no allocation. For one thread at a time. */
 public final class PackedLaunch {
-    private final Entrypoint entry;
-    private final Arguments arguments;
-    private final Geometry geometry = new Geometry();
+    final Entrypoint entry;
+    final Arguments arguments;
+    final Geometry geometry = new Geometry();
+
+    // Set by a change, and cleared by a graph that has taken it up.
+    boolean changed;
+    boolean buffersChanged;
+
     private final @Nullable SharedArrays sharedArrays;
     private AccessSet accesses;
     private boolean accessesAreCurrent;
 
     /** Starts a launch. The caller then sets the grid, and each of the {@code given} arguments. */
     public PackedLaunch(Entrypoint entry, Object[] captures, int given) {
+        this(entry, new Arguments(entry, captures, given));
+    }
+
+    private PackedLaunch(Entrypoint entry, Arguments arguments) {
         this.entry = entry;
-        arguments = new Arguments(entry, captures, given);
+        this.arguments = arguments;
         sharedArrays = entry.sharedLayout == null ? null : new SharedArrays(entry, entry.sharedLayout);
         accesses = newAccessSet();
+    }
+
+    /** Returns a launch with the same grid and arguments, which change apart from these. */
+    public PackedLaunch duplicate() {
+        var copy = new PackedLaunch(entry, new Arguments(arguments));
+        copy.geometry.copy(geometry);
+        return copy;
     }
 
     /** The module is one access, and a tensor map is two: its descriptor and its tensor. */
@@ -36,11 +53,14 @@ public final class PackedLaunch {
     }
 
     public void setGrid(GridRequest grid) {
+        changed = true;
         geometry.set(grid, entry);
     }
 
     /** Sets an argument to a {@link BufferView}, a {@link TensorMapView}, a boxed scalar, a record or bytes. */
     public void set(int index, @Nullable Object value) {
+        changed = true;
+        buffersChanged = true;
         accessesAreCurrent = false;
         boolean hadMaps = arguments.maps != null;
         arguments.set(arguments.slot(index), value);
@@ -62,6 +82,8 @@ public final class PackedLaunch {
 
     public void setScalar(int index, ElementType type, long bits) {
         int slot = arguments.slot(index);
+        changed = true;
+        buffersChanged |= arguments.buffers[slot] != null;
         accessesAreCurrent &= arguments.buffers[slot] == null;
         arguments.setScalar(slot, type, bits);
     }
@@ -102,6 +124,10 @@ public final class PackedLaunch {
         accesses.begin(queue, queue.isOrdered());
         try {
             if (!geometry.isEmpty()) {
+                StreamTrace trace = queue.trace();
+                if (trace != null) {
+                    trace.beginLaunch(entry.signature.name(), geometry.grid(), geometry.block(), sharedBytes);
+                }
                 call(queue, sharedBytes);
             }
         } finally {
@@ -114,20 +140,27 @@ public final class PackedLaunch {
     }
 
     /** Returns the launch's dynamic shared bytes. */
-    private int placeSharedArrays() {
+    int placeSharedArrays() {
         return sharedArrays == null || geometry.isEmpty()
                 ? geometry.sharedBytes
                 : sharedArrays.place(arguments.bytes, geometry);
     }
 
-    private void call(WorkQueue queue, int sharedBytes) {
+    /** Readies the kernel for its shared memory, and returns the arguments in the queue's native memory. */
+    MemorySegment toNative(WorkQueue queue, int sharedBytes, long faultRecord) {
         byte[] bytes = arguments.bytes;
         MemorySegment packed = queue.memory.arguments(bytes.length);
         MemorySegment.copy(bytes, 0, packed, JAVA_BYTE, 0, bytes.length);
         if (entry.faultOffset >= 0) {
-            packed.set(JAVA_LONG, entry.faultOffset, queue.faultRecordFor(entry.signature));
+            packed.set(JAVA_LONG, entry.faultOffset, faultRecord);
         }
         entry.allowSharedBytes(queue.context, sharedBytes);
+        return packed;
+    }
+
+    void call(WorkQueue queue, int sharedBytes) {
+        long faultRecord = entry.faultOffset < 0 ? 0 : queue.faultRecordFor(entry.signature);
+        MemorySegment packed = toNative(queue, sharedBytes, faultRecord);
         queue.context.launch(
                 entry.handle,
                 queue.handle,
@@ -139,7 +172,7 @@ public final class PackedLaunch {
                 geometry.blockZ,
                 sharedBytes,
                 packed,
-                bytes.length,
+                arguments.bytes.length,
                 queue.memory.scratch);
     }
 }

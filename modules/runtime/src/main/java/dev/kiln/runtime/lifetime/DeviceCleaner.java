@@ -1,6 +1,7 @@
 package dev.kiln.runtime.lifetime;
 
 import java.lang.ref.PhantomReference;
+import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -53,12 +54,13 @@ public final class DeviceCleaner {
         return entry;
     }
 
-    /** Disposes of forgotten objects until the device is closed or is itself forgotten. */
-    public void run() {
+    /** Disposes of forgotten objects until none has come for a while. Returns false if the device is closed or forgotten. */
+    public boolean runUntilIdleFor(long millis) {
         while (true) {
             try {
-                if (!(queue.remove() instanceof Entry entry)) {
-                    return;
+                Reference<?> next = queue.remove(millis);
+                if (!(next instanceof Entry entry)) {
+                    return next == null;
                 }
                 clean(entry);
             } catch (InterruptedException e) {

@@ -79,7 +79,12 @@ public final class BufferView {
         closed = true;
     }
 
-    boolean isClosed() {
+    /** Returns a view of the same elements that closing this one does not close. */
+    public BufferView duplicate() {
+        return new BufferView(resource, owner, type, base, shape);
+    }
+
+    public boolean isClosed() {
         return closed;
     }
 

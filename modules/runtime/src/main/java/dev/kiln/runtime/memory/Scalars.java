@@ -149,4 +149,9 @@ public final class Scalars {
         }
         return convert((long) value, type);
     }
+
+    /** Returns the width of the stores that fill elements with a value. Equal halves need only the narrower ones. */
+    static int patternBytes(long bits, ElementType type) {
+        return (int) bits == (int) (bits >>> 32) ? Math.min(type.alignment(), Integer.BYTES) : type.alignment();
+    }
 }

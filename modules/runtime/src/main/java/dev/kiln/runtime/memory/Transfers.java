@@ -2,9 +2,11 @@ package dev.kiln.runtime.memory;
 
 import dev.kiln.runtime.lifetime.DeviceState;
 import dev.kiln.runtime.order.AccessSet;
+import dev.kiln.runtime.order.Capture;
 import dev.kiln.runtime.order.DeviceQueues;
 import dev.kiln.runtime.order.Resource;
 import dev.kiln.runtime.order.WorkQueue;
+import dev.kiln.runtime.trace.WaitTrace;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.util.ArrayDeque;
@@ -17,7 +19,7 @@ public final class Transfers {
     private static final int LARGE_FROM = 2 << 20;
 
     private final DeviceState device;
-    private final DeviceQueues queues;
+    final DeviceQueues queues;
     private final StagingPool small;
     private final StagingPool large;
     private final TreeMap<Long, Resource> pinned = new TreeMap<>();
@@ -54,23 +56,36 @@ public final class Transfers {
             throw new IllegalArgumentException("cannot copy " + buffer + " to a read-only segment");
         }
         device.lifetime.enter();
+        WaitTrace wait = null;
         try {
             WorkQueue queue = on == null ? queues.defaultQueue() : on;
             Resource pinnedHost = pinnedAround(host);
+            boolean blocks = on == null || (!upload && pinnedHost == null);
+            Capture capture = queues.capture();
+            if (capture != null && !blocks) {
+                if (pinnedHost != null) {
+                    Transfer.capturePinned(capture, queue, buffer, pinnedHost, host, upload);
+                } else {
+                    Transfer.captureValues(capture, queue, buffer, host);
+                }
+                return;
+            }
             AccessSet accesses = AccessSet.of(buffer.resource, upload);
             if (pinnedHost != null) {
                 accesses.add(pinnedHost, !upload);
             }
-            boolean blocks = on == null || (!upload && pinnedHost == null);
             if (blocks) {
-                // Waiting here keeps the locks short, and reports a failed kernel before its output is read.
-                if (queue.isOrdered()) {
-                    buffer.resource.awaitWriters(queue);
-                }
-                queue.synchronize();
+                queues.checkNotCapturing(
+                        upload ? "a blocking upload" : "a blocking read",
+                        upload
+                                ? "Upload before the capture, or pass the stream to copyFrom"
+                                : "Read after Graph.launch, or copy to PinnedMemory on the stream");
+                wait = queues.traceWait("copy");
+                awaitWrites(buffer, queue);
             }
             accesses.begin(queue, queue.isOrdered());
             try {
+                queue.traceCopy(upload ? "to device" : "to host", host.byteSize());
                 if (host.byteSize() > 0) {
                     move(queue, buffer.firstAddress(), host, upload, pinnedHost != null, blocks);
                 }
@@ -82,8 +97,21 @@ public final class Transfers {
             }
         } finally {
             device.lifetime.exit();
+            DeviceQueues.end(wait);
             Reference.reachabilityFence(buffer);
         }
+    }
+
+    /** Waiting before a blocking copy keeps its locks short, and reports a failed kernel before its output is read. */
+    static void awaitWrites(BufferView buffer, WorkQueue queue) {
+        if (queue.isOrdered()) {
+            buffer.resource.awaitWriters(queue);
+        }
+        queue.synchronize();
+    }
+
+    StagingPool stagingFor(long bytes) {
+        return bytes < LARGE_FROM ? small : large;
     }
 
     private void move(
@@ -98,9 +126,9 @@ public final class Transfers {
         } else if (pinned) {
             queue.context.copyToHost(queue.handle, host.address(), address, size);
         } else if (upload) {
-            stageUp(queue, address, host, size < LARGE_FROM ? small : large);
+            stageUp(queue, address, host, stagingFor(size));
         } else {
-            stageDown(queue, address, host, size < LARGE_FROM ? small : large);
+            stageDown(queue, address, host, stagingFor(size));
         }
     }
 
@@ -144,23 +172,32 @@ public final class Transfers {
         }
     }
 
-    public static void copyOnDevice(BufferView to, BufferView from, WorkQueue queue) {
+    static void checkAlike(BufferView to, BufferView from) {
         to.checkContiguous();
         from.checkContiguous();
-        to.resource.device().checkOwns(from.resource.device(), "buffer");
         if (from.type != to.type || from.shape.length != to.shape.length) {
             throw new IllegalArgumentException("cannot copy " + from + " to " + to + ". Use slice or as to match them");
         }
+    }
+
+    public static void copyOnDevice(BufferView to, BufferView from, WorkQueue queue) {
+        checkAlike(to, from);
         long size = to.byteSize();
         long distance = Math.abs(to.firstAddress() - from.firstAddress());
         if (distance != 0 && distance < size) {
             throw new IllegalArgumentException("the two buffers of a copy overlap. Copy through a third");
+        }
+        Capture capture = queue.siblings.capture();
+        if (capture != null) {
+            Transfer.captureCopy(capture, queue, to, from);
+            return;
         }
         AccessSet accesses = AccessSet.of(to.resource, true);
         accesses.add(from.resource, false);
         accesses.begin(queue, queue.isOrdered());
         try {
             if (size > 0 && distance != 0) {
+                queue.traceCopy("on device", size);
                 queue.context.copyOnDevice(queue.handle, to.firstAddress(), from.firstAddress(), size);
             }
         } finally {
@@ -172,11 +209,21 @@ public final class Transfers {
 
     public static void fill(BufferView buffer, long bits, WorkQueue queue) {
         buffer.checkContiguous();
+        Capture capture = queue.siblings.capture();
+        if (capture != null) {
+            Transfer.fill(capture, queue, buffer, bits);
+            return;
+        }
+        long size = buffer.byteSize();
+        int width = Scalars.patternBytes(bits, buffer.type);
         AccessSet accesses = AccessSet.of(buffer.resource, true);
         accesses.begin(queue, queue.isOrdered());
         try {
-            if (buffer.shape.length > 0) {
-                fill(queue, buffer.firstAddress(), bits, buffer.type.alignment(), buffer.byteSize());
+            queue.traceCopy("fill", size);
+            if (size > 0 && width < Long.BYTES) {
+                queue.context.fill(queue.handle, buffer.firstAddress(), (int) bits, width, size / width);
+            } else if (size > 0) {
+                Transfer.fill(null, queue, buffer, bits);
             }
         } finally {
             accesses.end(queue);
@@ -184,25 +231,10 @@ public final class Transfers {
         }
     }
 
-    private static void fill(WorkQueue queue, long address, long bits, int elementSize, long size) {
-        int low = (int) bits;
-        int high = (int) (bits >>> 32);
-        if (elementSize < Long.BYTES || low == high) {
-            int step = Math.min(elementSize, Integer.BYTES);
-            queue.context.fill(queue.handle, address, low, step, size / step);
-            return;
-        }
-        // No driver fills eight bytes at a time, so write one element and keep doubling.
-        queue.context.fill(queue.handle, address, low, Integer.BYTES, 1);
-        queue.context.fill(queue.handle, address + Integer.BYTES, high, Integer.BYTES, 1);
-        for (long done = Long.BYTES; done < size; done *= 2) {
-            queue.context.copyOnDevice(queue.handle, address + done, address, Math.min(done, size - done));
-        }
-    }
-
     /** Orders a queue after a buffer's pending work, by queueing a write that does nothing. */
     public static void orderOn(BufferView buffer, WorkQueue queue) {
         buffer.checkOpen();
+        queue.siblings.checkNotCapturing("another library's work", "Put that between two graphs");
         try {
             AccessSet accesses = AccessSet.of(buffer.resource, true);
             accesses.begin(queue, true);

@@ -21,7 +21,7 @@ public abstract class NativeContext implements DeviceContext {
     /** Calls on this device, from any thread. */
     protected final Calls calls;
 
-    private final ArgumentPassing passing;
+    final ArgumentPassing passing;
     /** A driver may read an image until it is unloaded. */
     private final Map<Long, Arena> images = new ConcurrentHashMap<>();
 

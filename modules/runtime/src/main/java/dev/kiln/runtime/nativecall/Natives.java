@@ -16,6 +16,8 @@ import java.util.Optional;
 @SuppressWarnings("restricted")
 public final class Natives {
 
+    private static final MemorySegment ALL_MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
+
     private Natives() {}
 
     /** Loads a library for good, by its path or through the system's loader. A failure costs one {@code dlopen}. */
@@ -41,9 +43,14 @@ public final class Natives {
         return MemorySegment.ofAddress(address).reinterpret(size).toArray(JAVA_BYTE);
     }
 
-    /** Stores a handle or a pointer where a C function would. */
+    /** Stores a handle or a pointer where a C function would, allocating nothing. */
     public static void store(long address, long value) {
-        MemorySegment.ofAddress(address).reinterpret(Long.BYTES).set(JAVA_LONG, 0, value);
+        ALL_MEMORY.set(JAVA_LONG, address, value);
+    }
+
+    /** Loads a handle or a pointer that a C function would. */
+    public static long handleAt(long address) {
+        return ALL_MEMORY.get(JAVA_LONG, address);
     }
 
     /** Returns the way to call C. It is linked on first use, so a machine with no driver does not pay for that. */

@@ -26,7 +26,9 @@ public final class RelaxedCapture implements Binding {
             Call.FILL_32,
             Call.STREAM_WAIT,
             Call.STREAM_IS_CAPTURING,
-            Call.EVENT_RECORD);
+            Call.EVENT_RECORD,
+            Call.GRAPH_SET_LAUNCH,
+            Call.GRAPH_LAUNCH);
 
     private static final ThreadLocal<MemorySegment> MODE = new ThreadLocal<>();
 

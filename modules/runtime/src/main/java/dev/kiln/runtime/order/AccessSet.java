@@ -1,9 +1,11 @@
 package dev.kiln.runtime.order;
 
+import java.util.Arrays;
+
 /** The resources that one launch or copy reads and writes, in their global locking order. For one thread at a time. */
 public final class AccessSet {
-    private final Resource[] resources;
-    private final boolean[] writes;
+    private Resource[] resources;
+    private boolean[] writes;
     private int count;
 
     public AccessSet(int capacity) {
@@ -21,10 +23,23 @@ public final class AccessSet {
         count = 0;
     }
 
+    /** Makes sure that one more resource fits. */
+    public void makeRoom() {
+        if (count == resources.length) {
+            resources = Arrays.copyOf(resources, 2 * count);
+            writes = Arrays.copyOf(writes, 2 * count);
+        }
+    }
+
     public void add(Resource resource, boolean write) {
         int at = 0;
-        while (at < count && resources[at].id < resource.id) {
-            at++;
+        for (int end = count; at < end; ) {
+            int middle = (at + end) >>> 1;
+            if (resources[middle].id < resource.id) {
+                at = middle + 1;
+            } else {
+                end = middle;
+            }
         }
         if (at < count && resources[at].id == resource.id) {
             writes[at] |= write;

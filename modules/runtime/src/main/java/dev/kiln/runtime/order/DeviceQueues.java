@@ -3,6 +3,8 @@ package dev.kiln.runtime.order;
 import dev.kiln.runtime.lifetime.DeviceState;
 import dev.kiln.runtime.lifetime.Failures;
 import dev.kiln.runtime.spi.DeviceContext;
+import dev.kiln.runtime.trace.Tracing;
+import dev.kiln.runtime.trace.WaitTrace;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -23,6 +25,9 @@ public final class DeviceQueues {
     private final ArrayDeque<LaunchMemory> spareLaunchMemory = new ArrayDeque<>();
     private volatile @Nullable WorkQueue defaultQueue;
     private volatile boolean several;
+
+    /** Null until the device's first capture, so that other programs' launches look no further. */
+    private volatile @Nullable ThreadLocal<@Nullable Capture> captures;
 
     public DeviceQueues(DeviceState device) {
         this.device = device;
@@ -50,6 +55,47 @@ public final class DeviceQueues {
     /** Returns a queue for a stream that another library owns. */
     public WorkQueue wrap(long stream) {
         return add(new WorkQueue(this, device.context(), stream, false));
+    }
+
+    /** Returns the capture that the calling thread is making on this device, if any. */
+    public @Nullable Capture capture() {
+        ThreadLocal<@Nullable Capture> byThread = captures;
+        return byThread == null ? null : byThread.get();
+    }
+
+    /** Sets the calling thread's capture, and returns the one that it had. Kiln sets none around work of its own. */
+    public @Nullable Capture exchangeCapture(@Nullable Capture next) {
+        Capture previous = capture();
+        if (next != previous) {
+            capturesByThread().set(next);
+        }
+        return previous;
+    }
+
+    private synchronized ThreadLocal<@Nullable Capture> capturesByThread() {
+        if (captures == null) {
+            captures = new ThreadLocal<>();
+        }
+        return captures;
+    }
+
+    /** Refuses, during the calling thread's capture, what a graph cannot hold. */
+    public void checkNotCapturing(String what, String remedy) {
+        if (capture() != null) {
+            throw new IllegalStateException(
+                    "cannot capture " + what + ", since nothing runs during a capture. " + remedy);
+        }
+    }
+
+    /** Begins the JFR event of a call that blocks, or returns null if none is recorded. */
+    public @Nullable WaitTrace traceWait(String waitedFor) {
+        return Tracing.isOn() ? new WaitTrace(device.info, waitedFor) : null;
+    }
+
+    public static void end(@Nullable WaitTrace wait) {
+        if (wait != null) {
+            wait.end();
+        }
     }
 
     /** Waits for the work of every queue, and throws the first failure. */

@@ -35,12 +35,47 @@ final class FaultRecords {
 
     /** Returns the device address of a record for the launch that is being queued. */
     long arm(KernelSignature kernel) {
+        takeMemory();
+        return arm(kernel, slotOf(kernel));
+    }
+
+    /**
+     * Returns the device address of a run of records, one for each kernel of the graph that is being queued. A graph has
+     * their addresses among its arguments, so it gets those of its last replay unless other kernels hold them now.
+     */
+    long armAll(KernelSignature[] all, long lastAddress) {
+        takeMemory();
+        long last = (lastAddress - deviceAddress) / FaultRecord.BYTES;
+        int first = last >= 0 && last + all.length <= SLOTS && areFreeFor(all, (int) last) ? (int) last : used;
+        if (first + all.length > SLOTS) {
+            collect();
+            first = 0;
+        }
+        useUpTo(first + all.length);
+        for (int i = 0; i < all.length; i++) {
+            arm(all[i], first + i);
+        }
+        return deviceAddress + (long) first * FaultRecord.BYTES;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Each loaded kernel has its own signature.
+    private boolean areFreeFor(KernelSignature[] all, int first) {
+        for (int slot = first; slot < Math.min(used, first + all.length); slot++) {
+            if (kernels[slot] != null && kernels[slot] != all[slot - first]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void takeMemory() {
         if (memory == null) {
             memory = queue.siblings.faultPages.take();
-
             deviceAddress = queue.context.mapPinned(memory.address());
         }
-        int slot = slotOf(kernel);
+    }
+
+    private long arm(KernelSignature kernel, int slot) {
         lastLaunch[slot] = queue.timeline.submitted() + 1;
         if (kernels[slot] == null) {
             kernels[slot] = kernel;
@@ -64,13 +99,18 @@ final class FaultRecords {
         if (free == SLOTS) {
             collect();
             free = 0;
-        } else if (free == kernels.length) {
-            kernels = Arrays.copyOf(kernels, 2 * free);
-            firstLaunch = Arrays.copyOf(firstLaunch, 2 * free);
-            lastLaunch = Arrays.copyOf(lastLaunch, 2 * free);
         }
-        used = Math.max(used, free + 1);
+        useUpTo(free + 1);
         return free;
+    }
+
+    private void useUpTo(int end) {
+        if (end > kernels.length) {
+            kernels = Arrays.copyOf(kernels, 2 * end);
+            firstLaunch = Arrays.copyOf(firstLaunch, 2 * end);
+            lastLaunch = Arrays.copyOf(lastLaunch, 2 * end);
+        }
+        used = Math.max(used, end);
     }
 
     /** Throws the earliest fault among the kernels that were first launched up to a position. */
@@ -113,7 +153,8 @@ final class FaultRecords {
         for (int slot = 0; slot < used; slot++) {
             KernelSignature kernel = kernels[slot];
             if (kernel != null && KernelFault.isSet(record(slot))) {
-                faults.put(firstLaunch[slot], KernelFault.decode(kernel, record(slot)));
+                // The kernels of a graph share a position.
+                faults.put(firstLaunch[slot] * SLOTS + slot, KernelFault.decode(kernel, record(slot)));
                 record(slot).fill((byte) 0);
             }
             kernels[slot] = null;

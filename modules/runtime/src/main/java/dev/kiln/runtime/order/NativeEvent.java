@@ -5,6 +5,7 @@ import dev.kiln.runtime.DriverException;
 import dev.kiln.runtime.lifetime.Disposable;
 import dev.kiln.runtime.lifetime.Failures;
 import dev.kiln.runtime.lifetime.Lifetime;
+import dev.kiln.runtime.trace.WaitTrace;
 
 /** The native side of a user's event: a driver's event, and the position on its queue that it stands for. */
 public final class NativeEvent implements Disposable {
@@ -48,6 +49,7 @@ public final class NativeEvent implements Disposable {
     /** Waits for the work before the event, and throws what failed in it. */
     public void synchronize() {
         lifetime.enter();
+        WaitTrace wait = queue.siblings.traceWait("event");
         try {
             queue.awaitEvent(handle);
             queue.timeline.reach(position);
@@ -56,6 +58,7 @@ public final class NativeEvent implements Disposable {
             throw queue.device.report(lost);
         } finally {
             lifetime.exit();
+            DeviceQueues.end(wait);
         }
     }
 

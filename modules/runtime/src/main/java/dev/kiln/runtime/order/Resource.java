@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Memory or code that queued work uses, with the last work of each stream that used it. All views of an allocation
@@ -29,6 +30,9 @@ public class Resource implements Disposable {
 
     private volatile boolean closed;
 
+    /** Null unless the resource was closed in the capture that made it. */
+    volatile @Nullable Resource keeper;
+
     public Resource(DeviceQueues queues, String kind, long bytes) {
         this.queues = queues;
         device = queues.device;
@@ -41,6 +45,16 @@ public class Resource implements Disposable {
 
     public final DeviceState device() {
         return device;
+    }
+
+    /** Returns the resource whose life and clocks stand for this one's: the graph's that adopted it, or else itself. */
+    public final Resource keeper() {
+        Resource graph = keeper;
+        return graph == null ? this : graph.keeper();
+    }
+
+    public final boolean isAdopted() {
+        return keeper != null;
     }
 
     public final void checkOpen() {
@@ -117,6 +131,13 @@ public class Resource implements Disposable {
         }
     }
 
+    /** Counts another's uses as this one's. Both are sealed. */
+    final void inheritUses(Resource other) {
+        for (int i = 0; i < other.uses.size(); i++) {
+            uses.advance(other.uses.queue(i), other.uses.position(i));
+        }
+    }
+
     final boolean isIdle() {
         for (int i = 0; i < uses.size(); i++) {
             if (!uses.queue(i).timeline.poll(uses.position(i))) {
@@ -145,17 +166,28 @@ public class Resource implements Disposable {
     /** Ends Kiln's use of memory that another library owns, and will free as soon as this returns. */
     public final void closeAndAwaitIdle() {
         seal();
+        awaitIdleOrLoss();
+        release();
+    }
+
+    final void awaitIdleOrLoss() {
         try {
             awaitIdle();
         } catch (DeviceLostException lost) {
             device.noteLost(lost);
         }
-        release();
     }
 
     @Override
     public void dispose() {
         seal();
+        Capture capture = queues.capture();
+        if (capture == null || !capture.adopt(this)) {
+            releaseWhenIdle();
+        }
+    }
+
+    protected void releaseWhenIdle() {
         queues.releases.add(this);
     }
 

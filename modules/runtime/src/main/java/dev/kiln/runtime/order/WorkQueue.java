@@ -6,14 +6,20 @@ import dev.kiln.runtime.lifetime.Disposable;
 import dev.kiln.runtime.lifetime.Failures;
 import dev.kiln.runtime.lifetime.Lifetime;
 import dev.kiln.runtime.spi.DeviceContext;
+import dev.kiln.runtime.trace.StreamTrace;
+import dev.kiln.runtime.trace.Tracing;
+import dev.kiln.runtime.trace.WaitTrace;
 import dev.kiln.target.KernelSignature;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** The native side of a stream. Its lock is taken after those of resources, and is held while work is queued. */
 public final class WorkQueue implements Disposable {
+    /** The most kernels that {@link #faultRecordsFor} takes. */
+    public static final int MOST_FAULT_RECORDS = FaultRecords.SLOTS;
+
     final ReentrantLock lock = new ReentrantLock();
-    final DeviceQueues siblings;
+    public final DeviceQueues siblings;
     final DeviceState device;
     public final DeviceContext context;
     public final long handle;
@@ -30,6 +36,9 @@ public final class WorkQueue implements Disposable {
     private volatile long checked;
 
     private volatile @Nullable DeviceLostException lostAtClose;
+
+    /** Null until JFR records this stream's work. */
+    private volatile @Nullable StreamTrace trace;
 
     /** Makes the queue of a stream that Kiln created, or of one that it wraps. */
     WorkQueue(DeviceQueues siblings, DeviceContext context, long stream, boolean owned) {
@@ -85,14 +94,41 @@ public final class WorkQueue implements Disposable {
     /** Counts one piece of work that the driver now has. The caller holds this queue's lock. */
     void submit() {
         timeline.submit(timeline.submitted() + 1);
+        if (trace != null) {
+            trace.end();
+        }
         if (perThread != null) {
             perThread.join();
+        }
+    }
+
+    /** Returns where to begin the JFR event of the work that is being queued, or null. {@link #submit} ends it. */
+    public @Nullable StreamTrace trace() {
+        if (!Tracing.isOn()) {
+            return null;
+        }
+        if (trace == null) {
+            trace = StreamTrace.open(context, device.info.id(), handle);
+        }
+        return trace;
+    }
+
+    /** Begins the JFR event of a copy or a fill, if those are recorded. */
+    public void traceCopy(String kind, long bytes) {
+        StreamTrace on = bytes > 0 ? trace() : null;
+        if (on != null) {
+            on.beginCopy(kind, bytes);
         }
     }
 
     /** Returns the device address of a fault record for the launch that is being queued. The caller holds the lock. */
     public long faultRecordFor(KernelSignature kernel) {
         return faults.arm(kernel);
+    }
+
+    /** Returns the address of adjacent records for a graph's kernels: if it can, the one that the graph last had. */
+    public long faultRecordsFor(KernelSignature[] kernels, long lastAddress) {
+        return faults.armAll(kernels, lastAddress);
     }
 
     /** Waits for a position, and leaves any failure for the next wait of a user. */
@@ -215,6 +251,7 @@ public final class WorkQueue implements Disposable {
         } finally {
             lock.unlock();
         }
+        WaitTrace wait = siblings.traceWait("closing");
         try {
             dependencies.throwFaults(drain());
         } catch (DeviceLostException lost) {
@@ -224,6 +261,7 @@ public final class WorkQueue implements Disposable {
             timeline.report(Long.MAX_VALUE);
             lifetime.end();
             destroy();
+            DeviceQueues.end(wait);
         }
     }
 
@@ -231,6 +269,9 @@ public final class WorkQueue implements Disposable {
         siblings.remove(this);
         dependencies.clear();
         try {
+            if (trace != null) {
+                trace.close();
+            }
             faults.close();
             timeline.destroy();
             if (perThread != null) {

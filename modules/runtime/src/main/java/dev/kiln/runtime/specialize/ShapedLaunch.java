@@ -31,6 +31,15 @@ public final class ShapedLaunch {
         packed.groupArguments(starts);
     }
 
+    /** Copies a launch, so that the two change apart. */
+    public ShapedLaunch(ShapedLaunch from) {
+        specializer = from.specializer;
+        objects = from.objects;
+        starts = from.starts;
+        copy = from.copy;
+        packed = from.packed.duplicate();
+    }
+
     public static ShapedLaunch of(Specializer specializer, @Nullable Object[] values) {
         int expected = specializer.passing.size();
         if (values.length != expected) {

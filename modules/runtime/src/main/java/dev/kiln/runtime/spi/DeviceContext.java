@@ -185,6 +185,11 @@ public interface DeviceContext extends AutoCloseable {
             int argumentBytes,
             MemorySegment scratch);
 
+    /** Creates an empty graph, if the driver has such a thing. If not, the runtime replays a graph step by step. */
+    default Optional<DeviceGraph> createGraph() {
+        return Optional.empty();
+    }
+
     /** Releases the context, and ends its threads. It is called once, when no other call is running. */
     @Override
     void close();

@@ -2,6 +2,7 @@
 #include <cuda.h>
 #define FIRST_CURRENT NO_DEVICE
 #include "model.h"
+#include "graphs.h"
 
 #define P(address) ((void *) (address))
 
@@ -175,16 +176,42 @@ CUresult cuTensorMapEncodeTiled(CUtensorMap *map, CUtensorMapDataType type, cuui
             sizes[0], sizes[1], sizes[2], strides[0], strides[1], box[0], box[1], box[2]);
     return 0;
 }
+static void *const markers[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, CU_LAUNCH_PARAM_BUFFER_SIZE, CU_LAUNCH_PARAM_END};
+
 CUresult cuLaunchKernel(CUfunction handle, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by, unsigned bz,
                         unsigned shared, CUstream stream, void **parameters, void **extra) {
     object *f = find(FUNCTION, handle, 0);
     if (current != f->device) return current == NO_DEVICE ? CUDA_ERROR_INVALID_CONTEXT : CUDA_ERROR_INVALID_HANDLE;
     if (lost) return lost;
     REQUIRE(use_stream(stream) && shared <= f->allowed_shared);
-    void *const markers[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, CU_LAUNCH_PARAM_BUFFER_SIZE, CU_LAUNCH_PARAM_END};
     run(f, (unsigned[]) {gx, gy, gz, bx, by, bz, shared}, parameters, extra, markers, CUDA_ERROR_ILLEGAL_ADDRESS);
     return 0;
 }
+
+static node kernel(const CUDA_KERNEL_NODE_PARAMS *p) {
+    REQUIRE(!p->kern && p->sharedMemBytes <= use(FUNCTION, p->func)->allowed_shared);
+    unsigned sizes[] = {p->gridDimX, p->gridDimY, p->gridDimZ, p->blockDimX, p->blockDimY, p->blockDimZ, p->sharedMemBytes};
+    return kernel_node(p->func, sizes, p->kernelParams, p->extra, markers);
+}
+#define NEW_NODE CUgraphNode *n, CUgraph graph, const CUgraphNode *after, size_t count
+CUresult cuGraphCreate(CUgraph *graph, unsigned flags) { return create_graph(P(graph), flags); }
+CUresult cuGraphAddKernelNode(NEW_NODE, const CUDA_KERNEL_NODE_PARAMS *p) { return add_node(P(n), graph, P(after), count, kernel(p)); }
+CUresult cuGraphAddMemcpyNode(NEW_NODE, const CUDA_MEMCPY3D *p, CUcontext context) {
+    REQUIRE(context == P(&retained[current]) && p->Height == 1 && p->Depth == 1 && !p->srcXInBytes && !p->dstXInBytes);
+    int in = p->srcMemoryType == CU_MEMORYTYPE_HOST, out = p->dstMemoryType == CU_MEMORYTYPE_HOST;
+    REQUIRE((in || p->srcMemoryType == CU_MEMORYTYPE_DEVICE) && (out || p->dstMemoryType == CU_MEMORYTYPE_DEVICE));
+    return add_node(P(n), graph, P(after), count, (node) {.to_kind = out ? PINNED : MEMORY, .to = out ? p->dstHost : P(p->dstDevice),
+        .from_kind = in ? PINNED : MEMORY, .from = in ? p->srcHost : P(p->srcDevice), .bytes = p->WidthInBytes});
+}
+CUresult cuGraphAddMemsetNode(NEW_NODE, const CUDA_MEMSET_NODE_PARAMS *p, CUcontext context) {
+    REQUIRE(context == P(&retained[current]));
+    return add_node(P(n), graph, P(after), count, fill_node(P(p->dst), p->value, p->elementSize, p->width, p->height));
+}
+CUresult cuGraphInstantiate(CUgraphExec *instance, CUgraph graph, unsigned long long flags) { return instantiate(P(instance), graph, flags); }
+CUresult cuGraphExecKernelNodeSetParams(CUgraphExec instance, CUgraphNode n, const CUDA_KERNEL_NODE_PARAMS *p) { return change_node(instance, n, kernel(p)); }
+CUresult cuGraphLaunch(CUgraphExec instance, CUstream stream) { return replay(instance, stream, markers); }
+CUresult cuGraphExecDestroy(CUgraphExec instance) { return destroy(use(INSTANCE, instance)); }
+CUresult cuGraphDestroy(CUgraph graph) { return destroy(use(GRAPH, graph)); }
 
 /* The "cubin" is the file that DOUBLE_CUBIN names, or else text that repeats the options. Like the driver, a link reads
  * them for as long as it lives. */

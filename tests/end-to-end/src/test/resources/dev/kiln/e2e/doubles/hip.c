@@ -2,6 +2,7 @@
 #include <hip/hip_runtime_api.h>
 #define FIRST_CURRENT 0
 #include "model.h"
+#include "graphs.h"
 
 hipError_t hipInit(unsigned flags) { REQUIRE(flags == 0); return 0; }
 hipError_t hipRuntimeGetVersion(int *version) { *version = 60342134; return 0; }
@@ -100,12 +101,33 @@ hipError_t hipModuleOccupancyMaxPotentialBlockSize(int *grid, int *block, hipFun
     *block = shared ? 128 : 768;
     return 0;
 }
+static void *const markers[] = {HIP_LAUNCH_PARAM_BUFFER_POINTER, HIP_LAUNCH_PARAM_BUFFER_SIZE, HIP_LAUNCH_PARAM_END};
+
 hipError_t hipModuleLaunchKernel(hipFunction_t f, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by, unsigned bz,
                                  unsigned shared, hipStream_t stream, void **parameters, void **extra) {
     use_stream(stream);
     if (lost) return lost;
     if (bx * by * bz > 896) return hipErrorLaunchFailure;
-    void *const markers[] = {HIP_LAUNCH_PARAM_BUFFER_POINTER, HIP_LAUNCH_PARAM_BUFFER_SIZE, HIP_LAUNCH_PARAM_END};
     run(use(FUNCTION, f), (unsigned[]) {gx, gy, gz, bx, by, bz, shared}, parameters, extra, markers, hipErrorIllegalAddress);
     return 0;
 }
+
+static node kernel(const hipKernelNodeParams *p) {
+    unsigned sizes[] = {p->gridDim.x, p->gridDim.y, p->gridDim.z, p->blockDim.x, p->blockDim.y, p->blockDim.z, p->sharedMemBytes};
+    return kernel_node(p->func, sizes, p->kernelParams, p->extra, markers);
+}
+#define NEW_NODE hipGraphNode_t *n, hipGraph_t graph, const hipGraphNode_t *after, size_t count
+#define ADD(...) add_node((void **) n, graph, (void *const *) after, count, __VA_ARGS__)
+hipError_t hipGraphCreate(hipGraph_t *graph, unsigned flags) { return create_graph((void **) graph, flags); }
+hipError_t hipGraphAddKernelNode(NEW_NODE, const hipKernelNodeParams *p) { return ADD(kernel(p)); }
+hipError_t hipGraphAddMemcpyNode1D(NEW_NODE, void *to, const void *from, size_t bytes, hipMemcpyKind kind) {
+    REQUIRE(kind == hipMemcpyHostToDevice || kind == hipMemcpyDeviceToHost || kind == hipMemcpyDeviceToDevice);
+    return ADD((node) {.to_kind = kind == hipMemcpyDeviceToHost ? PINNED : MEMORY, .to = to,
+                       .from_kind = kind == hipMemcpyHostToDevice ? PINNED : MEMORY, .from = from, .bytes = bytes});
+}
+hipError_t hipGraphAddMemsetNode(NEW_NODE, const hipMemsetParams *p) { return ADD(fill_node(p->dst, p->value, p->elementSize, p->width, p->height)); }
+hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t *instance, hipGraph_t graph, unsigned long long flags) { return instantiate((void **) instance, graph, flags); }
+hipError_t hipGraphExecKernelNodeSetParams(hipGraphExec_t instance, hipGraphNode_t n, const hipKernelNodeParams *p) { return change_node(instance, n, kernel(p)); }
+hipError_t hipGraphLaunch(hipGraphExec_t instance, hipStream_t stream) { return replay(instance, stream, markers); }
+hipError_t hipGraphExecDestroy(hipGraphExec_t instance) { return destroy(use(INSTANCE, instance)); }
+hipError_t hipGraphDestroy(hipGraph_t graph) { return destroy(use(GRAPH, graph)); }

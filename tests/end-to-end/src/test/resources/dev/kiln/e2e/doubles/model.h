@@ -18,7 +18,7 @@ enum { DEVICES = 2, NO_DEVICE = -1, STATIC_SHARED = 1024, UNNAMED_ERROR = 4242, 
 
 enum { GLOBAL_MODE = 0, RELAXED_MODE = 2, PER_THREAD = 2 };
 
-enum kind { MEMORY, PINNED, STREAM, EVENT, MODULE, FUNCTION, LINK };
+enum kind { MEMORY, PINNED, STREAM, EVENT, MODULE, FUNCTION, LINK, GRAPH, INSTANCE };
 
 typedef struct object {
     struct object *next, *module;
@@ -51,6 +51,11 @@ long double_capture_mode(long unused) { return capture_mode; }
 long double_capture(long stream) {
     captured = (void *) stream;
     return atomic_exchange(&spoiled, 0);
+}
+/* Lets every event be reached. */
+long double_finish(long unused) {
+    for (object *o = objects; o; o = o->next) o->pending = 0;
+    return 0;
 }
 long double_live(long unused) {
     long count = 0;
@@ -228,7 +233,8 @@ static int global(void **address, size_t *size, void *module, const char *name, 
     return 0;
 }
 
-/* echo(ptr out, i8, i64, i16, f64, i8) writes the seven dimensions, and at 32 its other arguments, as longs.
+/* check(i32 site, fault) fails that check, unless it is 0.
+ * echo(ptr out, i8, i64, i16, f64, i8) writes the seven dimensions, and at 32 its other arguments, as longs.
  * wide(ptr out, 64 bytes aligned to 64) writes those bytes. fault() loses the device. Any other does nothing. */
 static void run(object *f, const unsigned dimensions[7], void **parameters, void **extra, void *const markers[3], int fault) {
     if (strcmp(f->name, "echo") == 0) {
@@ -239,6 +245,9 @@ static void run(object *f, const unsigned dimensions[7], void **parameters, void
         int64_t values[] = {in->a, in->b, in->c, (int64_t) in->d, in->e};
         memcpy(range(MEMORY, in->out, 72), dimensions, 28);
         memcpy(in->out + 32, values, sizeof values);
+    } else if (strcmp(f->name, "check") == 0) {
+        struct arguments { int32_t site; int32_t *fault; } *in = extra[1];
+        if (in->site) *(int32_t *) range(PINNED, in->fault, 4) = in->site;
     } else if (strcmp(f->name, "wide") == 0) {
         REQUIRE(parameters && !extra);
         memcpy(range(MEMORY, *(void **) parameters[0], 64), parameters[1], 64);
