@@ -7,7 +7,10 @@ import dev.kiln.target.ElementType;
 
 /** The keys or the values that a pass moves from one buffer to another. A kernel holds each as bits in a long. */
 sealed interface Column {
-    /** Takes buffers of four or eight bytes to the element. */
+    static boolean holds(ElementType type) {
+        return type.size() == Integer.BYTES || type.size() == Long.BYTES;
+    }
+
     static Column of(Buffer from, Buffer to) {
         return from.type().size() == Integer.BYTES
                 ? new Narrow(

@@ -37,7 +37,7 @@ sealed interface Order {
     record Ints() implements Order {
         @Override
         public int digit(long key, int pass) {
-            return byteOf((int) key ^ Integer.MIN_VALUE, pass);
+            return byteOf((int) key, pass) ^ (pass == Integer.BYTES - 1 ? DIGITS / 2 : 0);
         }
 
         @Override
@@ -49,7 +49,7 @@ sealed interface Order {
     record Longs() implements Order {
         @Override
         public int digit(long key, int pass) {
-            return byteOf(key ^ Long.MIN_VALUE, pass);
+            return byteOf(key, pass) ^ (pass == Long.BYTES - 1 ? DIGITS / 2 : 0);
         }
 
         @Override

@@ -6,8 +6,9 @@ import dev.kiln.gpu.Gpu;
 import dev.kiln.gpu.LongView;
 
 /**
- * The keys cut into a run for each block, and how often each digit occurs in each. The table has a row for each run,
- * and then one for each group of runs, so that a block can add up what comes before it with no scan in between.
+ * The keys cut into a run for each block, and how often each digit occurs in each. The table has a column for each
+ * digit. It has a row for each run, one that says where each digit's keys start, and one for each group of runs. So a
+ * block adds up what comes before it from a few rows, and no scan is launched.
  *
  * @param table starts as zeros
  */
@@ -15,7 +16,7 @@ record Runs(int count, long length, LongView table) {
     private static final int GROUP = 32;
 
     static long tableLength(int runs) {
-        return (long) DIGITS * (runs + Math.ceilDiv(runs, GROUP));
+        return (long) DIGITS * (runs + Math.ceilDiv(runs, GROUP) + 1);
     }
 
     /** Returns the index of this block's first key. */
@@ -27,20 +28,17 @@ record Runs(int count, long length, LongView table) {
         return Math.min(start() + length, pass.length());
     }
 
-    /** Records a count for this block's run. */
-    void record(int digit, long keys) {
-        table.set(at(Gpu.blockIdX(), digit), keys);
-        Gpu.atomicAdd(table, at(count + Gpu.blockIdX() / GROUP, digit), keys);
+    /** Records how many keys of this block's run have a digit, and how many a lower one. */
+    void record(int digit, int equal, int lower) {
+        table.set(at(Gpu.blockIdX(), digit), equal);
+        Gpu.atomicAdd(table, at(count, digit), lower);
+        Gpu.atomicAdd(table, at(count + 1 + Gpu.blockIdX() / GROUP, digit), equal);
     }
 
-    long total(int digit) {
-        return sum(count, count + (count + GROUP - 1) / GROUP, digit);
-    }
-
-    /** Returns the count in the runs before this block's. */
-    long earlier(int digit) {
+    /** Returns where the first key with a digit in this block's run belongs. */
+    long place(int digit) {
         int group = Gpu.blockIdX() / GROUP;
-        return sum(count, count + group, digit) + sum(group * GROUP, Gpu.blockIdX(), digit);
+        return sum(count, count + 1 + group, digit) + sum(group * GROUP, Gpu.blockIdX(), digit);
     }
 
     private long sum(int from, int to, int digit) {

@@ -10,22 +10,22 @@ final class SerialKernels {
 
     @BlockSize(1)
     static void count(Pass pass, Runs runs) {
-        long[] counts = new long[DIGITS];
+        int[] counts = new int[DIGITS];
         for (long i = runs.start(), end = runs.end(pass); i < end; i++) {
             counts[pass.digit(pass.keys().read(i))]++;
         }
+        int lower = 0;
         for (int digit = 0; digit < DIGITS; digit++) {
-            runs.record(digit, counts[digit]);
+            runs.record(digit, counts[digit], lower);
+            lower += counts[digit];
         }
     }
 
     @BlockSize(1)
     static void move(Pass pass, Runs runs) {
         long[] next = new long[DIGITS];
-        long lower = 0;
         for (int digit = 0; digit < DIGITS; digit++) {
-            next[digit] = lower + runs.earlier(digit);
-            lower += runs.total(digit);
+            next[digit] = runs.place(digit);
         }
         for (long i = runs.start(), end = runs.end(pass); i < end; i++) {
             long key = pass.keys().read(i);

@@ -1,164 +1,163 @@
 package dev.kiln.parallel.sort;
 
 import static dev.kiln.parallel.sort.Order.DIGITS;
-import static dev.kiln.parallel.sort.Order.DIGIT_BITS;
+import static dev.kiln.parallel.sort.Tiling.MAX_WIDTH;
+import static dev.kiln.parallel.sort.Tiling.STRIPS;
 import static dev.kiln.parallel.sort.Tiling.THREADS;
 
 import dev.kiln.gpu.Gpu;
+import dev.kiln.parallel.collect.Lanes;
 
+/**
+ * The keys that a block puts in order in shared memory, so that those with one digit leave as neighbours. Every thread
+ * calls {@link #count}, {@link #stage} and {@link #write} in turn, and speaks for the digit that is its own index.
+ *
+ * <p>The last tile is filled up with keys that sort last, and which are not written.
+ */
 final class Tile {
+    private interface Visitor {
+        void visit(long key, long value);
+    }
+
     private final Tiling tiling;
     private final Pass pass;
     private final long first;
-    private final int valid;
-    private final int[][] counters;
-    private final int[][] masks;
-    private final int[][] stagedKeys;
-    private final int[][] stagedValues;
+    private final int length;
     private final int thread = Gpu.threadIdX();
     private final int strip;
     private final int lane;
-    private final long[] kept;
+
+    /** A word for each strip and digit. The spare one puts the same digit of two strips in different banks. */
+    private final int[][] counters = Gpu.sharedInts(STRIPS, DIGITS + 1);
+
+    private final int[][] stagedKeys;
+    private final int[][] stagedValues;
 
     Tile(Tiling tiling, Pass pass, long first) {
         this.tiling = tiling;
         this.pass = pass;
         this.first = first;
-        valid = (int) Math.min(tiling.size(), pass.length() - first);
-        counters = Gpu.sharedInts(tiling.strips(), DIGITS);
-        masks = Gpu.sharedInts(tiling.mode() == 2 ? tiling.strips() : 0, DIGITS);
-        stagedKeys = Gpu.sharedInts(pass.keys().words(), tiling.size());
-        stagedValues = Gpu.sharedInts(pass.values().words(), tiling.size());
+        length = (int) Math.min(tiling.size(), pass.length() - first);
         strip = thread / tiling.width();
         lane = thread % tiling.width();
-        kept = new long[tiling.rows()];
+        stagedKeys = Gpu.sharedInts(pass.keys().words(), tiling.size());
+        stagedValues = Gpu.sharedInts(pass.values().words(), tiling.size());
     }
 
+    /** Returns how many keys have this thread's digit. */
     int count() {
-        for (int s = 0; s < tiling.strips(); s++) {
-            counters[s][thread] = 0;
-            if (tiling.mode() == 2) masks[s][thread] = 0;
+        for (int[] ofStrip : counters) {
+            ofStrip[thread] = 0;
         }
-        if (ranks()) read(pass.keys(), 0, kept);
         Gpu.barrier();
-        if (ranks()) {
-            for (long key : kept) {
-                Gpu.atomicAdd(counters[strip], pass.digit(key), 1);
-            }
-        }
+        walk(tiling.rows(), new Column.Absent(), (key, _) -> Gpu.atomicAdd(counters[strip], pass.digit(key), 1));
         Gpu.barrier();
         int count = 0;
-        for (int s = 0; s < tiling.strips(); s++) {
-            count += counters[s][thread];
+        for (int[] ofStrip : counters) {
+            count += ofStrip[thread];
         }
         return count;
     }
 
-    private boolean ranks() {
-        return tiling.strips() * tiling.width() == THREADS || strip < tiling.strips();
-    }
-
-    private void read(Column column, int row, long[] into) {
-        int own = (strip * tiling.rows() + row) * tiling.width() + lane;
-        if (valid == tiling.size()) {
-            for (int i = 0; i < into.length; i++) {
-                into[i] = column.read(first + own + (long) i * tiling.width());
-            }
-        } else {
-            for (int i = 0; i < into.length; i++) {
-                int at = own + i * tiling.width();
-                into[i] = at < valid ? column.read(first + at) : pass.order().last();
-            }
-        }
-    }
-
+    /**
+     * Orders the tile in shared memory, and returns the slot of the first key with this thread's digit. The keys are read
+     * again, from the cache: to keep them takes so many registers that fewer blocks run at once.
+     */
     int stage(int count) {
-        int start = (int) lowerDigits(tiling, count);
+        int start = lowerDigits(count);
         int next = start;
-        for (int s = 0; s < tiling.strips(); s++) {
-            int own = counters[s][thread];
-            counters[s][thread] = next;
+        for (int[] ofStrip : counters) {
+            int own = ofStrip[thread];
+            ofStrip[thread] = next << MAX_WIDTH;
             next += own;
         }
         Gpu.barrier();
-        if (ranks()) {
-            if (tiling.keep() != 0) {
-                long[] values = new long[tiling.rows()];
-                read(pass.values(), 0, values);
-                rank(kept, values);
-            } else {
-                for (int row = 0; row < tiling.rows(); row += tiling.batch()) {
-                    Gpu.unroll(1);
-                    long[] keys = new long[tiling.batch()];
-                    long[] values = new long[tiling.batch()];
-                    read(pass.keys(), row, keys);
-                    read(pass.values(), row, values);
-                    rank(keys, values);
-                }
-            }
-        }
+        walk(tiling.batch(), pass.values(), (key, value) -> {
+            int slot = takeSlot(pass.digit(key));
+            put(stagedKeys, slot, key);
+            put(stagedValues, slot, value);
+        });
         return start;
     }
 
-    private void rank(long[] keys, long[] values) {
-        for (int i = 0; i < keys.length; i++) {
-            int digit = pass.digit(keys[i]);
-            long peers;
-            if (tiling.mode() == 2) {
-                Gpu.atomicOr(masks[strip], digit, 1 << lane);
-                Gpu.subgroupBarrier();
-                peers = masks[strip][digit] & 0xffffffffL;
-            } else peers = tiling.mode() == 1 ? Gpu.match(digit) : peers(digit);
-            int slot = counters[strip][digit] + Long.bitCount(peers & ((1L << lane) - 1));
-            Gpu.subgroupBarrier();
-            if ((peers & (-2L << lane)) == 0) {
-                counters[strip][digit] = slot + 1;
-                if (tiling.mode() == 2) masks[strip][digit] = 0;
-            }
-            Gpu.subgroupBarrier();
-            put(stagedKeys, slot, keys[i]);
-            put(stagedValues, slot, values[i]);
+    /**
+     * Gives the lanes of a row that have one digit its next slots, in the order of the lanes. A counter's high half is the
+     * next slot, and in its low half the lanes find each other, which is quicker than a match or a ballot for each bit.
+     */
+    private int takeSlot(int digit) {
+        int[] own = counters[strip];
+        int bit = 1 << lane;
+        Gpu.atomicOr(own, digit, bit);
+        Gpu.subgroupBarrier();
+        int counter = own[digit];
+        int peers = counter & ((1 << MAX_WIDTH) - 1);
+        int slot = (counter >>> MAX_WIDTH) + Integer.bitCount(peers & (bit - 1));
+        Gpu.subgroupBarrier();
+        if (peers < 2 * bit) {
+            own[digit] = (slot + 1) << MAX_WIDTH;
         }
+        Gpu.subgroupBarrier();
+        return slot;
     }
 
-    private long peers(int digit) {
-        long others = 0;
-        for (int bit = 0; bit < DIGIT_BITS; bit++) {
-            Gpu.unroll();
-            boolean set = (digit & (1 << bit)) != 0;
-            others |= Gpu.ballot(set) ^ (set ? -1 : 0);
-        }
-        return ~others & (-1L >>> (Long.SIZE - tiling.width()));
-    }
-
+    /** Writes the staged keys out. One with this thread's digit goes to its slot plus the offset. */
     void write(long offset) {
         long[] offsets = Gpu.sharedLongs(DIGITS);
         offsets[thread] = offset;
         Gpu.barrier();
-        if (tiling.keep() != 2 && valid == tiling.size() && tiling.size() % (THREADS * 4) == 0) {
-            for (int from = 0; from < tiling.size(); from += 4 * THREADS) {
-                long[] keys = new long[4];
-                long[] values = new long[4];
-                long[] places = new long[4];
-                for (int i = 0; i < 4; i++) {
-                    int slot = from + i * THREADS + thread;
-                    keys[i] = take(stagedKeys, slot);
-                    values[i] = take(stagedValues, slot);
-                    places[i] = offsets[pass.digit(keys[i])] + slot;
-                }
-                for (int i = 0; i < 4; i++) {
-                    pass.keys().write(places[i], keys[i]);
-                    pass.values().write(places[i], values[i]);
-                }
-            }
-            return;
-        }
-        for (int slot = thread; slot < valid; slot += THREADS) {
+        for (int slot = thread; slot < length; slot += THREADS) {
             long key = take(stagedKeys, slot);
             long place = offsets[pass.digit(key)] + slot;
             pass.keys().write(place, key);
             pass.values().write(place, take(stagedValues, slot));
         }
+    }
+
+    /** Visits this lane's part of its strip, row by row. In a whole tile it loads a batch of rows at once. */
+    private void walk(int batch, Column beside, Visitor visitor) {
+        // Where subgroups are narrow, some threads have no strip.
+        if (tiling.width() < MAX_WIDTH && strip >= STRIPS) {
+            return;
+        }
+        int own = strip * tiling.rows() * tiling.width() + lane;
+        // The ballot shows the compiler that the lanes stay together.
+        if (Gpu.ballot(length < tiling.size()) != 0) {
+            for (int row = 0; row < tiling.rows(); row++) {
+                Gpu.unroll(1);
+                int index = own + row * tiling.width();
+                boolean real = index < length;
+                visitor.visit(
+                        real ? pass.keys().read(first + index) : pass.order().last(),
+                        real ? beside.read(first + index) : 0);
+            }
+            return;
+        }
+        for (int row = 0; row < tiling.rows(); row += batch) {
+            Gpu.unroll(1);
+            long start = first + own + (long) row * tiling.width();
+            long[] keys = new long[batch];
+            long[] values = new long[batch];
+            for (int i = 0; i < batch; i++) {
+                keys[i] = pass.keys().read(start + (long) i * tiling.width());
+                values[i] = beside.read(start + (long) i * tiling.width());
+            }
+            for (int i = 0; i < batch; i++) {
+                visitor.visit(keys[i], values[i]);
+            }
+        }
+    }
+
+    /** Takes each thread's count of its digit, and returns the sum of those of lower digits. The whole block calls it. */
+    static int lowerDigits(int count) {
+        int[] sums = Gpu.sharedInts(THREADS);
+        int sum = Lanes.scanLeading(count, Integer::sum);
+        sums[Gpu.threadIdX()] = sum;
+        Gpu.barrier();
+        for (int last = Gpu.subgroupSize() - 1; last < THREADS; last += Gpu.subgroupSize()) {
+            sum += last < Gpu.threadIdX() ? sums[last] : 0;
+        }
+        Gpu.barrier();
+        return sum - count;
     }
 
     private static void put(int[][] staged, int slot, long bits) {
@@ -173,25 +172,5 @@ final class Tile {
             bits |= Integer.toUnsignedLong(staged[word][slot]) << (word * Integer.SIZE);
         }
         return bits;
-    }
-
-    static long lowerDigits(Tiling tiling, long count) {
-        long[] totals = Gpu.sharedLongs(THREADS / tiling.width());
-        int lane = Gpu.threadIdX() % tiling.width();
-        int subgroup = Gpu.threadIdX() / tiling.width();
-        long sum = count;
-        for (int distance = 1; distance < tiling.width(); distance *= 2) {
-            long below = Gpu.shuffleUp(sum, distance);
-            sum += lane >= distance ? below : 0;
-        }
-        if (lane == tiling.width() - 1) {
-            totals[subgroup] = sum;
-        }
-        Gpu.barrier();
-        for (int s = 0; s < totals.length; s++) {
-            sum += s < subgroup ? totals[s] : 0;
-        }
-        Gpu.barrier();
-        return sum - count;
     }
 }

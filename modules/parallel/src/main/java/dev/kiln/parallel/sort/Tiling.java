@@ -5,28 +5,43 @@ import static dev.kiln.parallel.sort.Order.DIGITS;
 import dev.kiln.runtime.DeviceInfo;
 
 /**
- * The shape of a tile, which its kernels are compiled for.
+ * The shape of a tile, which its kernels are compiled for. A tile is {@link #STRIPS} strips of consecutive keys. Some
+ * adjacent lanes of one subgroup walk a strip together, a row at a time.
  *
- * @param width the lanes of a subgroup
- * @param rows how many keys each lane ranks
+ * @param width the lanes that walk a strip
+ * @param rows the rows of a strip
+ * @param batch the rows that a lane loads at once, which divides {@code rows}
  */
-record Tiling(int width, int rows, int batch, int mode, int window, int keep, int perSm) {
+record Tiling(int width, int rows, int batch) {
     /** A block has a thread for each digit. */
     static final int THREADS = DIGITS;
 
-    static @org.jspecify.annotations.Nullable Tiling override;
+    /** A mask of a strip's lanes shares a word with a place in the tile. */
+    static final int MAX_WIDTH = Short.SIZE;
 
+    static final int STRIPS = THREADS / MAX_WIDTH;
+
+    /** The shared memory that a tile needs beside its keys and values, rounded up. */
+    private static final int TABLE_BYTES = 20 << 10;
+
+    /** These two were the best, or within 3% of it, for each width of key and value on an H200. */
+    private static final int MAX_ROWS = 32;
+
+    private static final int MAX_BATCH = 8;
+
+    /** @param words the 32-bit words of a key and its value */
     static Tiling of(DeviceInfo device, int words) {
-        return override != null ? override : new Tiling(device.subgroupSize(), 8, 4, 0, 4, 0, 8);
-    }
-
-    /** Returns how many subgroups rank keys. Each needs a counter for every digit, so narrow ones do not all take part. */
-    int strips() {
-        return Math.min(THREADS / width, 8);
+        int width = Math.min(device.subgroupSize(), MAX_WIDTH);
+        // A longer tile writes fewer parts of cache lines, but two blocks must fit, so that one works while the other
+        // waits.
+        int bytes = Math.max(device.maxSharedBytes() / 2, 32 << 10) - TABLE_BYTES;
+        int rows = Math.min(bytes / (STRIPS * width * words * Integer.BYTES), MAX_ROWS);
+        int batch = Math.min(rows, MAX_BATCH);
+        return new Tiling(width, rows - rows % batch, batch);
     }
 
     /** Returns the keys in a tile. */
     int size() {
-        return strips() * rows * width;
+        return STRIPS * rows * width;
     }
 }
