@@ -27,7 +27,7 @@ record Tiling(int width, int rows, int batch) {
     /** These two were the best, or within 3% of it, for each width of key and value on an H200. */
     private static final int MAX_ROWS = 32;
 
-    private static final int MAX_BATCH = 8;
+    private static final int BATCH = 8;
 
     /** @param words the 32-bit words of a key and its value */
     static Tiling of(DeviceInfo device, int words) {
@@ -36,7 +36,8 @@ record Tiling(int width, int rows, int batch) {
         // waits.
         int bytes = Math.max(device.maxSharedBytes() / 2, 32 << 10) - TABLE_BYTES;
         int rows = Math.min(bytes / (STRIPS * width * words * Integer.BYTES), MAX_ROWS);
-        int batch = Math.min(rows, MAX_BATCH);
+        // With the usual batch, a full tile of long keys spills a register.
+        int batch = words == 2 && rows == MAX_ROWS ? 2 * BATCH : Math.min(rows, BATCH);
         return new Tiling(width, rows - rows % batch, batch);
     }
 
