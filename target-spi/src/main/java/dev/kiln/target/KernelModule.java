@@ -121,7 +121,8 @@ public final class KernelModule {
 
     /** Returns the one kernel to compile, if not all of them. */
     public Optional<String> kernel() {
-        return option(KERNEL).stream().findFirst();
+        List<String> values = option(KERNEL);
+        return values.isEmpty() ? Optional.empty() : Optional.of(values.getFirst());
     }
 
     /** Keeps one kernel: its symbol or C++ name, or for Java {@code [CLASS#]METHOD[DESCRIPTOR]}. */

@@ -263,7 +263,7 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
             return new Kernel(device(), compile(method.module, method.captures), null, null);
         }
         device().state.lifetime.check();
-        var specializer = new MethodSpecializer(method, constants, this::compile);
+        var specializer = new MethodSpecializer(method, constants, device().open.shapedModules, this::compile);
         return new Kernel(
                 device(), specializer.compileIfKnown(), specializer.takesObjects() ? specializer : null, null);
     }

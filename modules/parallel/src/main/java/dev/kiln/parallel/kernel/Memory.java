@@ -21,11 +21,9 @@ public final class Memory<T> implements Source<T>, Sink<T> {
     }
 
     public static <T> Memory<T> of(Kind<T> kind, Buffer buffer) {
-        return new Memory<>(
-                kind,
-                kind.words() == 1
-                        ? buffer.as(ElementType.I32).ints()
-                        : buffer.as(ElementType.I64).longs());
+        boolean narrow = kind.words() == 1;
+        Buffer bits = kind.type().isFloat() ? buffer.as(narrow ? ElementType.I32 : ElementType.I64) : buffer;
+        return new Memory<>(kind, narrow ? bits.ints() : bits.longs());
     }
 
     public static Buffer allocate(Scratch scratch, Kind<?> kind, long length) {

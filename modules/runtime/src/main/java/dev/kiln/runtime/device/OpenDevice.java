@@ -9,6 +9,7 @@ import dev.kiln.runtime.lifetime.Failures;
 import dev.kiln.runtime.memory.MemoryPool;
 import dev.kiln.runtime.memory.Transfers;
 import dev.kiln.runtime.order.DeviceQueues;
+import dev.kiln.runtime.specialize.ShapedModules;
 import dev.kiln.runtime.spi.DeviceContext;
 import dev.kiln.runtime.spi.Driver;
 import dev.kiln.runtime.trace.Tracing;
@@ -23,6 +24,7 @@ public final class OpenDevice implements Runnable {
     public final MemoryPool pool;
     public final Transfers transfers;
     public final ModuleCache modules;
+    public final ShapedModules shapedModules;
 
     private final Driver driver;
 
@@ -33,6 +35,7 @@ public final class OpenDevice implements Runnable {
         pool = new MemoryPool(queues, options);
         transfers = new Transfers(queues);
         modules = new ModuleCache(queues, options.kernelCacheSize());
+        shapedModules = new ShapedModules(options.kernelCacheSize());
     }
 
     /**

@@ -34,6 +34,7 @@ public final class MethodSpecializer extends Specializer {
     /** Takes a module, and the arguments that its copy holds. */
     private final BiFunction<KernelModule, Object[], Copy> loader;
 
+    private final ShapedModules shapedModules;
     private final JavaMethod method;
     private final KernelModule module;
 
@@ -49,8 +50,9 @@ public final class MethodSpecializer extends Specializer {
     private final Map<List<Object>, Copy> copies = new ConcurrentHashMap<>();
 
     public MethodSpecializer(
-            JavaMethod method, Map<Integer, Object> constants, BiFunction<KernelModule, Object[], Copy> loader) {
+            JavaMethod method, Map<Integer, Object> constants, ShapedModules shapedModules, BiFunction<KernelModule, Object[], Copy> loader) {
         super(method.name);
+        this.shapedModules = shapedModules;
         this.loader = loader;
         this.method = method;
         module = method.module;
@@ -147,6 +149,7 @@ public final class MethodSpecializer extends Specializer {
     private void requireType(int argument, @Nullable Object value, String subject, String hint) {
         Class<?> declared = method.typeOf(argument);
         if (value != null
+                && !declared.isInstance(value)
                 && !MethodType.methodType(declared).wrap().returnType().isInstance(value)) {
             throw new IllegalArgumentException(subject + " " + Dissection.describe(value.getClass())
                     + ", but the parameter has the type " + declared.getSimpleName() + ". Pass that type" + hint);
@@ -189,7 +192,9 @@ public final class MethodSpecializer extends Specializer {
         List<Object> key = keyOf(objects);
         Copy copy = copies.get(key);
         if (copy == null) {
-            copy = compile(moduleFor(objects));
+            List<Object> all = List.of(module, heldShapes, heldClasses, key);
+            KernelModule shaped = shapedModules.get(all);
+            copy = compile(shaped != null ? shaped : shapedModules.put(all, moduleFor(objects)));
             if (copies.size() >= MOST_COPIES) {
                 copies.clear();
             }
