@@ -26,7 +26,7 @@ final class Pipelines {
     private static final int WARM_UPS = 30;
 
     /** Until the JIT has compiled it, queueing a pipeline takes longer than a sum runs. {@link #callCost} has that time. */
-    private static final int QUEUED_WARM_UPS = 500;
+    private static final int QUEUED_WARM_UPS = 1000;
 
     private static final int RUNS = 30;
 

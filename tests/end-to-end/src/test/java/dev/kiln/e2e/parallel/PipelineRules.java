@@ -13,6 +13,7 @@ import dev.kiln.parallel.Parallel;
 import dev.kiln.runtime.Buffer;
 import dev.kiln.runtime.Device;
 import dev.kiln.runtime.DeviceOptions;
+import dev.kiln.runtime.Graph;
 import dev.kiln.runtime.OutOfDeviceMemoryException;
 import dev.kiln.runtime.Stream;
 import dev.kiln.target.ElementType;
@@ -179,6 +180,36 @@ abstract class PipelineRules extends OnStyledDevice {
             large.map(v -> 1 / (v - v)).sumInto(sum);
             device.stream().synchronize();
             assertThatThrownBy(stream::synchronize).isInstanceOf(ArithmeticException.class);
+        }
+    }
+
+    @Test
+    void aGraphReplaysPipelinesOnNewElements() {
+        Buffer x = own(device.upload(new int[LENGTH]));
+        Buffer sorted = own(device.allocate(ElementType.I32, LENGTH));
+        Buffer kept = own(device.allocate(ElementType.I32, LENGTH));
+        Buffer count = own(device.allocate(ElementType.I64, 1));
+        Buffer sum = own(device.allocate(ElementType.F32, 1));
+        try (Stream stream = device.newStream()) {
+            IntPipeline ints = Parallel.ints(x).on(stream);
+            assertThatThrownBy(() -> stream.capture(ints::sum)).isInstanceOf(IllegalStateException.class);
+            try (Graph graph = stream.capture(() -> {
+                ints.sorted().scan(0, Integer::sum).into(sorted);
+                ints.filter(v -> v % 3 == 0).into(kept, count);
+                ints.mapToFloat(v -> v % 8).sumInto(sum);
+            })) {
+                for (int seed = 0; seed < 2; seed++) {
+                    int[] fresh = new SplittableRandom(seed).ints(LENGTH, 0, 1000).toArray();
+                    x.copyFrom(fresh);
+                    graph.launch();
+                    int[] expected = IntStream.of(fresh).sorted().toArray();
+                    Arrays.parallelPrefix(expected, Integer::sum);
+                    assertThat(sorted.toIntArray()).isEqualTo(expected);
+                    assertThat(kept.slice(0, count.longs().get(0)).toIntArray())
+                            .isEqualTo(IntStream.of(fresh).filter(v -> v % 3 == 0).toArray());
+                    assertThat(sum.toFloatArray()).containsExactly((float) IntStream.of(fresh).map(v -> v % 8).sum());
+                }
+            }
         }
     }
 
