@@ -1,5 +1,6 @@
 package dev.kiln.examples;
 
+import static java.util.Comparator.comparingDouble;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -8,6 +9,7 @@ import dev.kiln.gpu.Gpu;
 import dev.kiln.runtime.Device;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -78,7 +80,7 @@ class ExamplesTest {
     void histogram() {
         byte[] data = new byte[600_001];
         random.nextBytes(data);
-        int[] counts = new int[Histogram.BINS];
+        long[] counts = new long[Histogram.BINS];
         for (byte value : data) {
             counts[Byte.toUnsignedInt(value)]++;
         }
@@ -173,20 +175,47 @@ class ExamplesTest {
     @Test
     void monteCarlo() {
         var option = new MonteCarlo.Option(100, 100, 0.05f, 0.2f, 1);
-        int threads = 5000;
-        int paths = 40;
+        int paths = 200_001;
         double total = 0;
-        for (long thread = 0; thread < threads; thread++) {
-            float sum = 0;
-            for (int path = 0; path < paths; path++) {
-                sum += option.payoff(Gpu.randomGaussian(42, thread * paths + path));
-            }
-            total += sum;
+        for (long path = 0; path < paths; path++) {
+            total += option.payoff(Gpu.randomGaussian(42, path));
         }
-        assertThat(MonteCarlo.run(device, option, 42, threads, paths))
-                .isEqualTo(Math.exp(-0.05f) * total / threads / paths)
+        assertThat(MonteCarlo.run(device, option, 42, paths))
+                .isCloseTo(Math.exp(-0.05f) * total / paths, within(1e-10))
                 .as("the Black-Scholes price")
                 .isCloseTo(10.4506, within(0.1));
+    }
+
+    /** Whole coordinates add up exactly in any order. No point is nearest to the second centre. */
+    @Test
+    void kMeans() {
+        double[] points = random.ints(2 * 5001, 0, 1000).asDoubleStream().toArray();
+        double[] first = {0, 0, -5000, -5000, 10, 900, 500, 500, 510, 500};
+        int rounds = 4;
+        double[] centres = first.clone();
+        for (int round = 0; round < rounds; round++) {
+            moveCentres(points, centres);
+        }
+        assertThat(KMeans.run(device, points, first, rounds))
+                .containsExactly(centres)
+                .isNotEqualTo(first);
+    }
+
+    private static void moveCentres(double[] points, double[] centres) {
+        double[] sums = new double[centres.length];
+        int[] sizes = new int[centres.length / 2];
+        for (int i = 0; i < points.length; i += 2) {
+            double x = points[i];
+            double y = points[i + 1];
+            int nearest = IntStream.range(0, sizes.length)
+                    .boxed()
+                    .min(comparingDouble(c -> Math.hypot(x - centres[2 * c], y - centres[2 * c + 1])))
+                    .orElseThrow();
+            sums[2 * nearest] += x;
+            sums[2 * nearest + 1] += y;
+            sizes[nearest]++;
+        }
+        Arrays.setAll(centres, i -> sizes[i / 2] == 0 ? centres[i] : sums[i] / sizes[i / 2]);
     }
 
     @Test

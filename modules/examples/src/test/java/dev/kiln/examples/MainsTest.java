@@ -25,6 +25,7 @@ class MainsTest {
             RayTracer          | 1.0
             NBody              | [0.999
             MonteCarlo         | 10.4
+            KMeans             | [2.0, 3.0, 9.0, 4.0, 5.0, 10.0]
             """)
     void printsItsResult(String example, String start) throws Exception {
         assertThat(outputOf(Class.forName("dev.kiln.examples." + example))).startsWith(start);

@@ -1,13 +1,12 @@
 package dev.kiln.bench;
 
+import static dev.kiln.bench.HandWrittenKernels.BLOCK;
+
 import dev.kiln.Kiln;
 import dev.kiln.examples.Blur;
-import dev.kiln.examples.Histogram;
 import dev.kiln.examples.MatrixMultiply;
 import dev.kiln.examples.MonteCarlo;
 import dev.kiln.examples.NBody;
-import dev.kiln.examples.PrefixSum;
-import dev.kiln.examples.Reduction;
 import dev.kiln.examples.Saxpy;
 import dev.kiln.gpu.BlockSize;
 import dev.kiln.runtime.Buffer;
@@ -33,7 +32,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 
-/** Times each example beside the same algorithm from {@code nvcc -O3}, after checking that the two agree. */
+/** Times hand-written kernels beside the same algorithm from {@code nvcc -O3}, after checking that the two agree. */
 final class ExampleKernels {
     private static final int ELEMENTS = 1 << 26;
 
@@ -44,13 +43,13 @@ final class ExampleKernels {
     private final SplittableRandom random = new SplittableRandom(1);
 
     /** One launch. The kernel has the same name on both sides. */
-    private record Step(Class<?> example, String kernel, Grid grid, List<Object> arguments) {
-        Step(Class<?> example, String kernel, Grid grid, Object... arguments) {
-            this(example, kernel, grid, List.of(arguments));
+    private record Step(Class<?> owner, String kernel, Grid grid, List<Object> arguments) {
+        Step(Class<?> owner, String kernel, Grid grid, Object... arguments) {
+            this(owner, kernel, grid, List.of(arguments));
         }
 
         Method method() {
-            return Arrays.stream(example.getMethods())
+            return Arrays.stream(owner.getMethods())
                     .filter(method -> method.getName().equals(kernel))
                     .findFirst()
                     .orElseThrow();
@@ -113,11 +112,11 @@ final class ExampleKernels {
         Buffer y = keep(device.allocate(ElementType.F32, ELEMENTS));
         Buffer some = y.slice(0, 1 << 21);
         for (String kernel : List.of("together", "afterReturn")) {
-            compare(some, x, 0, new Step(SubgroupKernels.class, kernel, Grid.cover(some.length()), x, some));
+            compare(kernel, some, x, 0, new Step(SubgroupKernels.class, kernel, Grid.cover(some.length()), x, some));
         }
         Buffer sums = y.slice(0, ELEMENTS / 100);
-        compare(sums, x, 0, new Step(SubgroupKernels.class, "rows", Grid.cover(1 << 20), x, sums));
-        compare(y, x, 0, new Step(SubgroupKernels.class, "inBranch", Grid.cover(ELEMENTS), x, y));
+        compare("rows", sums, x, 0, new Step(SubgroupKernels.class, "rows", Grid.cover(1 << 20), x, sums));
+        compare("inBranch", y, x, 0, new Step(SubgroupKernels.class, "inBranch", Grid.cover(ELEMENTS), x, y));
     }
 
     private void compareExamples() {
@@ -126,21 +125,28 @@ final class ExampleKernels {
         Buffer floatsOut = keep(device.allocate(ElementType.F32, ELEMENTS));
         Buffer intsOut = keep(device.allocate(ElementType.I32, ELEMENTS));
 
-        compare(floatsOut, floats, 0, new Step(Saxpy.class, "saxpy", Grid.cover(ELEMENTS), 2f, floats, floatsOut));
+        compare(
+                "saxpy",
+                floatsOut,
+                floats,
+                0,
+                new Step(Saxpy.class, "saxpy", Grid.cover(ELEMENTS), 2f, floats, floatsOut));
 
+        Grid strided = Grid.blocks(2048);
         Buffer total = floatsOut.slice(0, 1);
-        compare(total, floats, 1e-4, new Step(Reduction.class, "sum", Reduction.grid(ELEMENTS), floats, total));
+        compare("reduction", total, floats, 1e-4, new Step(HandWrittenKernels.class, "sum", strided, floats, total));
 
-        compare(intsOut, ints, 0, scan(intsOut).toArray(new Step[0]));
+        compare("prefix sum", intsOut, ints, 0, scan(intsOut).toArray(new Step[0]));
 
         Buffer bytes = ints.as(ElementType.I8);
-        Buffer counts = intsOut.slice(0, Histogram.BINS);
-        compare(counts, ints, 0, new Step(Histogram.class, "count", Histogram.grid(4 * ELEMENTS), bytes, counts));
+        Buffer counts = intsOut.slice(0, BLOCK);
+        compare("histogram", counts, ints, 0, new Step(HandWrittenKernels.class, "count", strided, bytes, counts));
 
         int side = 2048;
         int cells = side * side;
         Buffer product = floatsOut.slice(0, cells);
         compare(
+                "matrix multiply",
                 product,
                 floats,
                 0,
@@ -156,6 +162,7 @@ final class ExampleKernels {
         int bodies = 1 << 17;
         Buffer pulls = floatsOut.slice(0, 3L * bodies);
         compare(
+                "n-body",
                 pulls,
                 floats,
                 0,
@@ -164,12 +171,18 @@ final class ExampleKernels {
         Buffer sums = floatsOut.slice(0, 1 << 20);
         var option = new MonteCarlo.Option(100, 100, 0.05f, 0.2f, 1);
         compare(
+                "Monte Carlo",
                 sums,
                 floats,
                 1e-4,
-                new Step(MonteCarlo.class, "simulate", Grid.cover(sums.length()), option, 42L, 256, sums));
+                new Step(HandWrittenKernels.class, "simulate", Grid.cover(sums.length()), option, 42L, 256, sums));
 
-        compare(intsOut, ints, 0, new Step(Blur.class, "blur", Blur.grid(8192, 8192), 8192, 8192, ints, intsOut));
+        compare(
+                "blur",
+                intsOut,
+                ints,
+                0,
+                new Step(Blur.class, "blur", Blur.grid(8192, 8192), 8192, 8192, ints, intsOut));
     }
 
     private Buffer keep(Buffer buffer) {
@@ -178,20 +191,19 @@ final class ExampleKernels {
     }
 
     private List<Step> scan(Buffer values) {
-        long blocks = Math.ceilDiv(values.length(), PrefixSum.BLOCK);
-        Grid grid = Grid.blocks(blocks).withBlock(PrefixSum.BLOCK);
+        long blocks = Math.ceilDiv(values.length(), BLOCK);
+        Grid grid = Grid.blocks(blocks).withBlock(BLOCK);
         Buffer totals = keep(device.allocate(ElementType.I32, blocks));
-        List<Step> steps = new ArrayList<>(List.of(new Step(PrefixSum.class, "scanBlocks", grid, values, totals)));
+        List<Step> steps =
+                new ArrayList<>(List.of(new Step(HandWrittenKernels.class, "scanBlocks", grid, values, totals)));
         if (blocks > 1) {
             steps.addAll(scan(totals));
-            steps.add(new Step(PrefixSum.class, "addTotals", grid, values, totals));
+            steps.add(new Step(HandWrittenKernels.class, "addTotals", grid, values, totals));
         }
         return steps;
     }
 
-    private void compare(Buffer output, Buffer start, double tolerance, Step... steps) {
-        Class<?> owner = steps[0].example();
-        String name = owner == SubgroupKernels.class ? steps[0].kernel() : owner.getSimpleName();
+    private void compare(String name, Buffer output, Buffer start, double tolerance, Step... steps) {
         List<List<Launch>> sides = new ArrayList<>();
         sides.add(Arrays.stream(steps).map(this::inCuda).toList());
         for (CompileOptions options : variants.values()) {

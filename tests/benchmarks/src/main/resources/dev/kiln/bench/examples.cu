@@ -1,4 +1,4 @@
-// The algorithms of modules/examples in CUDA C++, step for step. An array's length follows its pointer.
+// The kernels of the examples and of HandWrittenKernels in CUDA C++, step for step. An array's length follows its pointer.
 
 constexpr int BLOCK = 256;
 constexpr int WARP = 32;

@@ -219,7 +219,7 @@ class LineInfoTest {
         "gfx942,FastMatrixMultiply",
         "sm_90,QuantizedMultiply",
         "sm_90,RayTracer",
-        "gfx942,PrefixSum"
+        "gfx942,NBody"
     })
     void theExamplesGetTheSameInstructions(String chip, String example) {
         Path source = Path.of("../../modules/examples/src/main/java/dev/kiln/examples", example + ".java");
