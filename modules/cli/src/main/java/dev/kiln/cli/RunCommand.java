@@ -44,7 +44,7 @@ final class RunCommand implements Action {
     @Option(
             names = "--device",
             paramLabel = "NAME[:N]",
-            description = "host, cuda, hip or a plug-in's. Default: KILN_DEVICE, else the best GPU, else host.")
+            description = "host, cuda, hip, jvm or a plug-in's. Default: KILN_DEVICE, else the best GPU, else host.")
     @Nullable
     String deviceName;
 
@@ -57,7 +57,7 @@ final class RunCommand implements Action {
     @Option(names = "--shared", paramLabel = "BYTES", description = "Dynamic shared memory for each block.")
     String sharedBytes = "0";
 
-    @Option(names = "--subgroup-size", paramLabel = "N", description = "On the host, 32 (default) or 64.")
+    @Option(names = "--subgroup-size", paramLabel = "N", description = "On the host and jvm, 32 (default) or 64.")
     @Nullable
     String subgroupSize;
 

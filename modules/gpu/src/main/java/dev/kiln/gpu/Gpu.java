@@ -285,52 +285,52 @@ public final class Gpu extends GpuAtomics {
 
     /** Returns the value of lane {@code laneId() - delta}. */
     public static int shuffleUp(int value, int delta) {
-        return current().shuffle(value, laneId() - delta);
+        return current().shuffle(value, laneId() - distance(delta));
     }
 
     /** Returns the value of lane {@code laneId() - delta}. */
     public static long shuffleUp(long value, int delta) {
-        return current().shuffle(value, laneId() - delta);
+        return current().shuffle(value, laneId() - distance(delta));
     }
 
     /** Returns the value of lane {@code laneId() - delta}. */
     public static float shuffleUp(float value, int delta) {
-        return current().shuffle(value, laneId() - delta);
+        return current().shuffle(value, laneId() - distance(delta));
     }
 
     /** Returns the value of lane {@code laneId() - delta}. */
     public static double shuffleUp(double value, int delta) {
-        return current().shuffle(value, laneId() - delta);
+        return current().shuffle(value, laneId() - distance(delta));
     }
 
     /** Returns the record of lane {@code laneId() - delta}. */
     public static <T extends Record> T shuffleUp(T value, int delta) {
-        return current().shuffle(value, laneId() - delta);
+        return current().shuffle(value, laneId() - distance(delta));
     }
 
     /** Returns the value of lane {@code laneId() + delta}. */
     public static int shuffleDown(int value, int delta) {
-        return current().shuffle(value, laneId() + delta);
+        return current().shuffle(value, laneId() + distance(delta));
     }
 
     /** Returns the value of lane {@code laneId() + delta}. */
     public static long shuffleDown(long value, int delta) {
-        return current().shuffle(value, laneId() + delta);
+        return current().shuffle(value, laneId() + distance(delta));
     }
 
     /** Returns the value of lane {@code laneId() + delta}. */
     public static float shuffleDown(float value, int delta) {
-        return current().shuffle(value, laneId() + delta);
+        return current().shuffle(value, laneId() + distance(delta));
     }
 
     /** Returns the value of lane {@code laneId() + delta}. */
     public static double shuffleDown(double value, int delta) {
-        return current().shuffle(value, laneId() + delta);
+        return current().shuffle(value, laneId() + distance(delta));
     }
 
     /** Returns the record of lane {@code laneId() + delta}. */
     public static <T extends Record> T shuffleDown(T value, int delta) {
-        return current().shuffle(value, laneId() + delta);
+        return current().shuffle(value, laneId() + distance(delta));
     }
 
     /** Returns the value of lane {@code laneId() ^ mask}. */
@@ -356,6 +356,11 @@ public final class Gpu extends GpuAtomics {
     /** Returns the record of lane {@code laneId() ^ mask}. */
     public static <T extends Record> T shuffleXor(T value, int mask) {
         return current().shuffle(value, laneId() ^ mask);
+    }
+
+    /** Devices take a delta as unsigned, so a negative one is out of range. */
+    private static int distance(int delta) {
+        return delta < 0 ? Long.SIZE : delta;
     }
 
     /**

@@ -31,7 +31,7 @@ public final class DeviceOptions {
         return subgroupSize == 0 ? OptionalInt.empty() : OptionalInt.of(subgroupSize);
     }
 
-    /** Asks for a subgroup size. The host has 32 and 64; a device that lacks the size does not open. */
+    /** Asks for a subgroup size. The host and {@code jvm} have 32 and 64; a device that lacks the size does not open. */
     public DeviceOptions withSubgroupSize(int size) {
         var copy = copy();
         copy.subgroupSize = (int) atLeast(1, size, "subgroup size");

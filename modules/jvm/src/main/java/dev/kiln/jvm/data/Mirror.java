@@ -82,12 +82,14 @@ final class Mirror {
         return array instanceof boolean[] flags ? Boolean.valueOf(flags[index]) : Array.get(array, index);
     }
 
+    /** Writes nothing if nothing has changed, since wrapped memory may be read-only. */
     void storeAll() {
-        if (bytes != null) {
-            memory.copyFrom(bytes);
-        }
-        for (int i = bytes != null ? -1 : nextChange(0); i >= 0; i = nextChange(i + 1)) {
-            store(i);
+        for (int i = nextChange(0); i >= 0; i = nextChange(i + 1)) {
+            if (bytes == null) {
+                store(i);
+            } else {
+                memory.copyFrom(bytes);
+            }
         }
     }
 }

@@ -92,7 +92,7 @@ final class Block {
             if (!thread.path().hasPlacesOf(waiting.getFirst().path())) {
                 run.fail(
                         Failures.stuck(
-                                "the threads of block " + name + " wait at different barriers",
+                                "the threads of block " + name + " wait at different barriers, which may share a line",
                                 waiting,
                                 "Every thread of a block that has not returned must reach the same one: move it out of the branch"));
                 run.abandon();

@@ -85,6 +85,10 @@ public final class GpuThread extends KernelThread {
             if (!run.hasFailed()) {
                 run.fail(Failures.located(thrown, toString()));
             }
+            // The stack or the heap may have run out halfway through a step of the schedule.
+            if (thrown instanceof VirtualMachineError) {
+                run.abandon();
+            }
         }
         if (!run.isAbandoned()) {
             run.noteProgress();

@@ -192,6 +192,15 @@ class CooperationTest extends OnDevice {
     }
 
     @Test
+    void aNegativeDeltaIsOutOfRange() {
+        var kernel = device.kernel((int[] data) -> {
+            int t = Gpu.threadIdX();
+            data[t] = 10 * Gpu.shuffleUp(t, data[t]) + Gpu.shuffleDown(t, data[t]);
+        });
+        assertThat(runBlock(kernel, 3, -1, -1, -1)).containsExactly(0, 11, 22);
+    }
+
+    @Test
     void subgroupsVoteAndShuffle() {
         int size = device.info().subgroupSize();
         var out = own(device.upload(new long[5 * 2 * size]));

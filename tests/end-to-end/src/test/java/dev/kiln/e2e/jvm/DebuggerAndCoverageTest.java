@@ -1,4 +1,7 @@
 package dev.kiln.e2e.jvm;
+import com.sun.jdi.request.StepRequest;
+import com.sun.jdi.event.StepEvent;
+import org.junit.jupiter.api.function.ThrowingConsumer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -53,22 +56,47 @@ class DebuggerAndCoverageTest {
     /** Thread 5 of block 1 starts with 69. After the mirror it has 2 * 122, and its neighbour 2 * 123. */
     @ParameterizedTest
     @CsvSource({"plain, doubled, 138", "mirror, opposite, 244", "sum, other, 246"})
-    void aBreakpointStopsAChosenThreadAndShowsItsLocal(String kernel, String variable, int value) throws Exception {
+    void aBreakpointStopsAChosenThreadAndShowsItsLocal(String kernel, String variable, int value) throws Throwable {
+        debug(kernel, thread -> {
+            assertThat(thread.name())
+                    .isEqualTo("thread (5, 0, 0) of block (1, 0, 0) in " + Debuggee.class.getName() + "#" + kernel);
+            assertThat(thread.frame(0).location().method().name()).isEqualTo(kernel);
+            assertThat(local(thread, variable)).isEqualTo(value);
+        });
+    }
+
+    @Test
+    void aStepOverAShuffleStaysInItsThread() throws Throwable {
+        debug("sum", thread -> {
+            VirtualMachine vm = thread.virtualMachine();
+            vm.eventRequestManager()
+                    .createStepRequest(thread, StepRequest.STEP_LINE, StepRequest.STEP_OVER)
+                    .enable();
+            do {
+                vm.resume();
+                assertThat(vm.eventQueue().remove()).singleElement().isInstanceOf(StepEvent.class);
+            } while (thread.frame(0).location().lineNumber() != lineOf("sum"));
+            assertThat(local(thread, "mask")).isEqualTo(2);
+            assertThat(local(thread, "other")).isEqualTo(2 * (120 + 121));
+        });
+    }
+
+    private static int local(ThreadReference thread, String name) throws Exception {
+        StackFrame frame = thread.frame(0);
+        return ((IntegerValue) frame.getValue(frame.visibleVariableByName(name))).value();
+    }
+
+    /** Stops thread 69 at a line, looks at it, and lets the program end. */
+    private static void debug(String line, ThrowingConsumer<ThreadReference> look) throws Throwable {
         Process child = new ProcessBuilder(
                         command("-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,address=127.0.0.1:0"))
                 .redirectErrorStream(true)
                 .start();
         try (var output = child.inputReader(UTF_8)) {
             VirtualMachine vm = attach(output.readLine().replaceAll("\\D", ""));
-            ThreadReference thread = stopThread69(vm, lineOf(kernel));
-
-            assertThat(thread.name())
-                    .isEqualTo("thread (5, 0, 0) of block (1, 0, 0) in " + Debuggee.class.getName() + "#" + kernel);
-            StackFrame frame = thread.frame(0);
-            assertThat(frame.location().method().name()).isEqualTo(kernel);
-            assertThat(frame.getValue(frame.visibleVariableByName(variable))).hasToString(Integer.toString(value));
-
+            ThreadReference thread = stopThread69(vm, lineOf(line));
             vm.eventRequestManager().deleteAllBreakpoints();
+            look.accept(thread);
             vm.dispose();
             assertThat(output.lines()).contains(OUTPUT);
         } finally {

@@ -109,6 +109,23 @@ class ScheduleTest {
                 .containsExactly(2);
     }
 
+    private static void descend(int depth) {
+        Gpu.barrier();
+        if (depth >= 0) {
+            descend(depth + 1);
+        }
+    }
+
+    @Test
+    void aStackThatOverflowsEndsTheLaunch() {
+        assertThatExceptionOfType(StackOverflowError.class)
+                .isThrownBy(() -> run(0, 1, 2, 1, data -> {
+                    do {
+                        descend(0);
+                    } while (Gpu.ballot(data[0] == 0) != 0);
+                }));
+    }
+
     private static void sync() {
         Gpu.barrier();
     }
