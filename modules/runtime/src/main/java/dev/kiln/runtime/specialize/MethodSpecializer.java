@@ -50,7 +50,10 @@ public final class MethodSpecializer extends Specializer {
     private final Map<List<Object>, Copy> copies = new ConcurrentHashMap<>();
 
     public MethodSpecializer(
-            JavaMethod method, Map<Integer, Object> constants, ShapedModules shapedModules, BiFunction<KernelModule, Object[], Copy> loader) {
+            JavaMethod method,
+            Map<Integer, Object> constants,
+            ShapedModules shapedModules,
+            BiFunction<KernelModule, Object[], Copy> loader) {
         super(method.name);
         this.shapedModules = shapedModules;
         this.loader = loader;

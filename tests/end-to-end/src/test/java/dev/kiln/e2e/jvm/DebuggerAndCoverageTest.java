@@ -1,7 +1,4 @@
 package dev.kiln.e2e.jvm;
-import com.sun.jdi.request.StepRequest;
-import com.sun.jdi.event.StepEvent;
-import org.junit.jupiter.api.function.ThrowingConsumer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,6 +14,8 @@ import com.sun.jdi.event.BreakpointEvent;
 import com.sun.jdi.event.ClassPrepareEvent;
 import com.sun.jdi.event.Event;
 import com.sun.jdi.event.EventSet;
+import com.sun.jdi.event.StepEvent;
+import com.sun.jdi.request.StepRequest;
 import dev.kiln.gpu.Gpu;
 import dev.kiln.testing.Run;
 import java.io.IOException;
@@ -27,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.ThrowingConsumer;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

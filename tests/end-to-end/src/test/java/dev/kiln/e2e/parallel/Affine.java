@@ -13,7 +13,9 @@ record Affine(int bits) implements LongBinaryOperator {
     }
 
     long[] random(SplittableRandom random, int length) {
-        return random.longs(length, 0, 1L << (2 * bits)).map(v -> v | identity()).toArray();
+        return random.longs(length, 0, 1L << (2 * bits))
+                .map(v -> v | identity())
+                .toArray();
     }
 
     @Override

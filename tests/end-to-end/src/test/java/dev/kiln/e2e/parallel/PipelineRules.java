@@ -199,15 +199,18 @@ abstract class PipelineRules extends OnStyledDevice {
                 ints.mapToFloat(v -> v % 8).sumInto(sum);
             })) {
                 for (int seed = 0; seed < 2; seed++) {
-                    int[] fresh = new SplittableRandom(seed).ints(LENGTH, 0, 1000).toArray();
+                    int[] fresh =
+                            new SplittableRandom(seed).ints(LENGTH, 0, 1000).toArray();
                     x.copyFrom(fresh);
                     graph.launch();
                     int[] expected = IntStream.of(fresh).sorted().toArray();
                     Arrays.parallelPrefix(expected, Integer::sum);
                     assertThat(sorted.toIntArray()).isEqualTo(expected);
                     assertThat(kept.slice(0, count.longs().get(0)).toIntArray())
-                            .isEqualTo(IntStream.of(fresh).filter(v -> v % 3 == 0).toArray());
-                    assertThat(sum.toFloatArray()).containsExactly((float) IntStream.of(fresh).map(v -> v % 8).sum());
+                            .isEqualTo(
+                                    IntStream.of(fresh).filter(v -> v % 3 == 0).toArray());
+                    assertThat(sum.toFloatArray()).containsExactly((float)
+                            IntStream.of(fresh).map(v -> v % 8).sum());
                 }
             }
         }
