@@ -16,6 +16,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -109,6 +110,21 @@ final class MemoryTest extends OnFakeDevice {
         assertThat(device.pooledMemory()).isEqualTo(2 * MIB);
         device.trim();
         assertThat(device.freeMemory()).isEqualTo(FakeDriver.MEMORY);
+    }
+
+    @Test
+    void smallBuffersThatAreClosedInUseShareAnEvent() {
+        var addresses = new HashSet<Long>();
+        for (int i = 0; i < 100; i++) {
+            try (Buffer scratch = device.allocate(I32, 1).fill(i)) {
+                addresses.add(scratch.address());
+            }
+        }
+        assertThat(context.records).isBetween(1, 4);
+        assertThat(addresses).as("the fills have not run, so nothing is reused").hasSize(100);
+        cell(1).toIntArray();
+        device.allocate(I32, 1).close();
+        assertThat(device.usedMemory()).as("the one open cell").isEqualTo(256);
     }
 
     @Test

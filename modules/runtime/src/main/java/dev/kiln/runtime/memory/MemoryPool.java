@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class MemoryPool {
     private static final long SMALLEST = 256;
     private static final long COARSEST_STEP = 2 << 20;
+    private static final long MOST_LINGERING_BYTES = 1 << 20;
     private static final long LEAST_DEFERRED_BYTES = 256 << 20;
 
     private final DeviceState device;
@@ -43,6 +44,11 @@ public final class MemoryPool {
         @Override
         protected void release() {
             give(address, bytes);
+        }
+
+        @Override
+        protected boolean mayLinger() {
+            return bytes <= Math.min(MOST_LINGERING_BYTES, idleLimit);
         }
 
         @Override

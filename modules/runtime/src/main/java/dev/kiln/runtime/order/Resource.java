@@ -138,6 +138,21 @@ public class Resource implements Disposable {
         }
     }
 
+    /** Returns whether holding on to this a little longer costs less than asking the driver whether it is idle. */
+    protected boolean mayLinger() {
+        return false;
+    }
+
+    /** Like {@link #isIdle}, but goes by what waits have shown, and asks the driver nothing. */
+    final boolean isKnownIdle() {
+        for (int i = 0; i < uses.size(); i++) {
+            if (uses.position(i) > uses.queue(i).timeline.reached()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     final boolean isIdle() {
         for (int i = 0; i < uses.size(); i++) {
             if (!uses.queue(i).timeline.poll(uses.position(i))) {
