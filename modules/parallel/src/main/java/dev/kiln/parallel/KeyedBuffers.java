@@ -27,4 +27,9 @@ public final class KeyedBuffers implements AutoCloseable {
         pairs.keys().close();
         pairs.values().close();
     }
+
+    @Override
+    public String toString() {
+        return "keys " + keys() + ", values " + values();
+    }
 }

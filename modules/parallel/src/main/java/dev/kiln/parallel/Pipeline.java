@@ -68,7 +68,8 @@ public abstract sealed class Pipeline<T, P extends Pipeline<T, P>>
 
     /**
      * Writes the elements to the start of a buffer, which may be one that the pipeline starts from, and returns their
-     * number. It waits only if a filter decides that.
+     * number. It waits only if a filter decides that. No function may read the target through a view that it has
+     * captured, since other threads are writing it.
      *
      * @throws IllegalArgumentException if the buffer is too short or of another type. It is then unchanged
      */
@@ -77,8 +78,9 @@ public abstract sealed class Pipeline<T, P extends Pipeline<T, P>>
     }
 
     /**
-     * Like {@link #into(Buffer)}, but writes the number to a buffer of one {@code i64}. So it need not wait for a filter,
-     * unless a scan, a sort or a zip follows that. If the filter keeps too many, the next wait throws.
+     * Like {@link #into(Buffer)}, but writes the number to a buffer of one {@code i64} outside the target. So it need
+     * not wait for a filter, unless a scan, a sort or a zip follows that.
+     * If the filter keeps too many, the next wait throws.
      */
     public final void into(Buffer target, Buffer count) {
         results().into(target, count);

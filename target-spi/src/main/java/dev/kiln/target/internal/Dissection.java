@@ -272,7 +272,7 @@ public class Dissection {
         var way = new StringBuilder();
         for (int i = first + 1; i < path.size(); i += 2) {
             if (path.get(i) instanceof Field field) {
-                way.append('.').append(field.getName().replaceFirst("^arg\\$(\\d+)$", "(captured value $1)"));
+                way.append(("." + field.getName()).replaceFirst("^\\.arg\\$(\\d+)$", "(captured value $1)"));
             } else {
                 way.append('[').append(path.get(i)).append(']');
             }

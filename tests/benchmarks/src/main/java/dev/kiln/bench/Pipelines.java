@@ -115,7 +115,7 @@ final class Pipelines {
             String output = Run.of(command.toArray()).output();
             LongSupplier fused = () ->
                     Parallel.ints(x).filter(v -> v > 0).mapToLong(v -> 3L * v).sum();
-            Samples ours = Samples.of(WARM_UPS, RUNS, _ -> fused.getAsLong());
+            Samples ours = time(fused);
             if (output.lines().noneMatch(("total " + fused.getAsLong())::equals)) {
                 throw new AssertionError("Kiln and CuPy disagree");
             }
@@ -154,11 +154,16 @@ final class Pipelines {
         if (kiln.getAsLong() != stream.getAsLong()) {
             throw new AssertionError("the host and Java disagree");
         }
-        Samples.of(WARM_UPS, RUNS, _ -> kiln.getAsLong())
-                .report(
-                        "2^24 ints on the host, " + row,
-                        "parallel stream",
-                        Samples.of(WARM_UPS, RUNS, _ -> stream.getAsLong()));
+        time(kiln).report("2^24 ints on the host, " + row, "parallel stream", time(stream));
+    }
+
+    private static Samples time(LongSupplier work) {
+        long first = work.getAsLong();
+        return Samples.of(WARM_UPS - 1, RUNS, _ -> {
+            if (work.getAsLong() != first) {
+                throw new AssertionError("two runs disagree");
+            }
+        });
     }
 
     private static int[] ints(long seed, int length) {

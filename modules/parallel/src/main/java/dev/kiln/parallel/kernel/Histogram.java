@@ -60,6 +60,10 @@ public final class Histogram {
 
     private static void count(int[] own, LongView counts, int bin) {
         if (bin < 0 || bin >= own.length) {
+            if (bin < 0 || bin >= counts.length()) {
+                throw new ArrayIndexOutOfBoundsException(
+                        "an element is none of the histogram's bins. Ask for more bins, or filter or clamp the elements");
+            }
             Gpu.atomicAdd(counts, bin, 1);
         } else if (Gpu.blockDimX() == 1) {
             own[bin]++;

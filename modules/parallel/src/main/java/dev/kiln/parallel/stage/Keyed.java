@@ -12,14 +12,14 @@ public final class Keyed {
     private Keyed() {}
 
     public static Pairs sort(Stream stream, Stage<?> keys, Stage<?> values) {
-        try (var run = new Run(stream, null)) {
+        try (var run = new Run(stream)) {
             return read(stream, run, keys, values, true).keep(run.scratch);
         }
     }
 
     public static <K, V> Pairs reduce(
             Stream stream, Stage<K> keys, Stage<V> values, BinaryOperator<V> operator, boolean sort) {
-        try (var run = new Run(stream, null)) {
+        try (var run = new Run(stream)) {
             Pairs pairs = read(stream, run, keys, values, sort);
             Memory<K> eachKey = Memory.of(keys.kind(), pairs.keys());
             Memory<V> eachValue = Memory.of(values.kind(), pairs.values());

@@ -29,7 +29,7 @@ public record Results<T>(Stream stream, Stage<T> stage) {
     }
 
     private <R> R reduce(Monoid<R> monoid, Function<Source<T>, Source<R>> last) {
-        try (var run = new Run(stream, null)) {
+        try (var run = new Run(stream)) {
             Buffer result = Memory.allocate(run.scratch, monoid.kind, 1);
             Reduce.queue(stream, run.scratch, last.apply(run.fuse(stage)), monoid, result);
             return Memory.read(stream, monoid.kind, result);
@@ -52,7 +52,7 @@ public record Results<T>(Stream stream, Stage<T> stage) {
 
     private <R> void reduceInto(Monoid<R> monoid, Function<Source<T>, Source<R>> last, Buffer result) {
         requireResult(monoid.kind, result);
-        try (var run = new Run(stream, null)) {
+        try (var run = new Run(stream)) {
             Reduce.queue(stream, run.scratch, last.apply(run.fuse(stage)), monoid, result);
         }
     }
@@ -66,19 +66,19 @@ public record Results<T>(Stream stream, Stage<T> stage) {
     }
 
     public void forEach(Consumer<T> action) {
-        try (var run = new Run(stream, null)) {
+        try (var run = new Run(stream)) {
             Each.act(stream, run.fuse(stage), action);
         }
     }
 
     public Buffer toBuffer() {
-        try (var run = new Run(stream, null)) {
+        try (var run = new Run(stream)) {
             return run.scratch.keep(run.toScratch(stage));
         }
     }
 
     public <A> A toArray(IntFunction<A> create, Function<A, MemorySegment> memory) {
-        try (var run = new Run(stream, null)) {
+        try (var run = new Run(stream)) {
             Buffer elements = stage instanceof Stage.Stored<T> stored
                     ? stored.buffer()
                     : run.write(stage, length -> Memory.allocate(run.scratch, stage.kind(), arrayLength(length)));
@@ -105,12 +105,16 @@ public record Results<T>(Stream stream, Stage<T> stage) {
 
     public void into(Buffer target, Buffer count) {
         requireResult(Kind.LONG, count);
+        requireTarget(stage.kind(), target);
+        if (Run.overlap(target, count)) {
+            throw new IllegalArgumentException(
+                    "the count's buffer is within the target, " + target + ". Pass one that lies apart from it");
+        }
         if (!stage.hasGaps()) {
             count.fill(into(target), stream);
             return;
         }
-        requireTarget(stage.kind(), target);
-        try (var run = new Run(stream, target)) {
+        try (var run = new Run(stream, target, count)) {
             Compact.queue(stream, run.scratch, run.fuse(stage, true), Memory.of(stage.kind(), target), count);
         }
     }

@@ -10,19 +10,18 @@ import dev.kiln.parallel.sort.RadixSort;
 import dev.kiln.runtime.Buffer;
 import dev.kiln.runtime.Stream;
 import java.util.function.LongFunction;
-import org.jspecify.annotations.Nullable;
 
 /** One running of a pipeline: it fuses the stages that it can, and writes the others to scratch memory. */
 final class Run implements AutoCloseable {
     final Scratch scratch;
     private final Stream stream;
 
-    /** The user's buffer that the last step writes, which an input may overlap. */
-    private final @Nullable Buffer target;
+    /** The user's buffers that the last step writes, which an input may overlap. */
+    private final Buffer[] targets;
 
-    Run(Stream stream, @Nullable Buffer target) {
+    Run(Stream stream, Buffer... targets) {
         this.stream = stream;
-        this.target = target;
+        this.targets = targets;
         scratch = new Scratch(stream.device());
     }
 
@@ -90,17 +89,19 @@ final class Run implements AutoCloseable {
 
     /** Returns an input, or a copy of it if one thread could overwrite what another has yet to read. */
     private Buffer apartFromTarget(Buffer input, boolean moves) {
-        if (target == null || !overlap(input, target)) {
-            return input;
+        for (Buffer target : targets) {
+            if (overlap(input, target) && (moves || !inStep(input, target))) {
+                return scratch.allocate(input.type(), input.length()).copyFrom(input, stream);
+            }
         }
-        boolean inStep = input.address() == target.address()
-                && input.type().size() == target.type().size();
-        return inStep && !moves
-                ? input
-                : scratch.allocate(input.type(), input.length()).copyFrom(input, stream);
+        return input;
     }
 
-    private static boolean overlap(Buffer a, Buffer b) {
+    private static boolean inStep(Buffer a, Buffer b) {
+        return a.address() == b.address() && a.type().size() == b.type().size();
+    }
+
+    static boolean overlap(Buffer a, Buffer b) {
         return a.address() < b.address() + b.byteSize() && b.address() < a.address() + a.byteSize();
     }
 

@@ -10,6 +10,7 @@ import dev.kiln.parallel.KeyedBuffers;
 import dev.kiln.parallel.Parallel;
 import dev.kiln.runtime.Buffer;
 import dev.kiln.target.ElementType;
+import java.math.BigInteger;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
@@ -22,7 +23,11 @@ class LongPipelinesTest {
     @Test
     void aRangeOnTheHost() {
         try (var device = Kiln.device("host")) {
-            assertThat(Parallel.range(device, LENGTH).sum()).isEqualTo((LENGTH - 1) / 2 * LENGTH);
+            assertThat(Parallel.range(device, LENGTH).sum())
+                    .isEqualTo(BigInteger.valueOf(LENGTH)
+                            .multiply(BigInteger.valueOf(LENGTH - 1))
+                            .shiftRight(1)
+                            .longValue());
             assertThat(Parallel.range(device, LENGTH).filter(i -> i << 33 == 0).toArray())
                     .containsExactly(0, 1L << 31, 1L << 32);
         }
@@ -53,7 +58,7 @@ class LongPipelinesTest {
 
             ints.scan(0, Integer::sum).into(y);
             assertThat(Parallel.range(device, LENGTH)
-                            .filter(i -> out.get(i) != (int) (i * (i + 1) >>> 1))
+                            .filter(i -> out.get(i) != (int) ((i * (i + 1)) >>> 1))
                             .count())
                     .isZero();
 

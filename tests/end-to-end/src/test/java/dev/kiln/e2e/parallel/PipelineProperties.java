@@ -244,7 +244,7 @@ abstract class PipelineProperties extends OnStyledDevice {
     @Test
     void runsOverRanges() {
         var affine = new Affine(31);
-        LongUnaryOperator element = i -> (i * 0x9E3779B97F4A7C15L >>> 2) | affine.identity();
+        LongUnaryOperator element = i -> ((i * 0x9E3779B97F4A7C15L) >>> 2) | affine.identity();
         forEachLength(Typed.LONGS, (values, _) -> {
             long start = random.nextBoolean() ? Long.MAX_VALUE - values.length : random.nextInt();
             long end = start + values.length;

@@ -116,7 +116,9 @@ abstract class PipelineRules extends OnStyledDevice {
                         .scan(0, (a, b) -> Math.addExact(a, b * 100_000))
                         .toArray())
                 .isInstanceOf(ArithmeticException.class);
-        assertThatThrownBy(() -> Parallel.ints(x).histogram(999)).isInstanceOf(IndexOutOfBoundsException.class);
+        assertThatThrownBy(() -> Parallel.ints(x).histogram(999))
+                .isInstanceOf(ArrayIndexOutOfBoundsException.class)
+                .hasMessageContaining("Ask for more bins");
         // The function meets no element that the filter drops, and none past the end.
         assertThat(Parallel.ints(x).filter(v -> v != 0).map(v -> 1000 / v).sum())
                 .isEqualTo(IntStream.of(values)
@@ -177,10 +179,20 @@ abstract class PipelineRules extends OnStyledDevice {
             assertThat(count.toLongArray())
                     .containsExactly(IntStream.of(values).filter(v -> v > 9).count());
 
-            large.map(v -> 1 / (v - v)).sumInto(sum);
+            large.map(v -> 1 / (v >>> 31)).sumInto(sum);
             device.stream().synchronize();
             assertThatThrownBy(stream::synchronize).isInstanceOf(ArithmeticException.class);
         }
+    }
+
+    @Test
+    void theCountMayReplaceAnElementOfTheInput() {
+        long[] longs = IntStream.of(values).asLongStream().toArray();
+        Buffer x = own(device.upload(longs));
+        Buffer kept = own(device.allocate(ElementType.I64, LENGTH));
+        Parallel.longs(x).filter(v -> v % 2 == 0).into(kept, x.slice(LENGTH - 1, 1));
+        assertThat(kept.slice(0, x.longs().get(LENGTH - 1)).toLongArray())
+                .isEqualTo(Arrays.stream(longs).filter(v -> v % 2 == 0).toArray());
     }
 
     @Test
@@ -230,11 +242,12 @@ abstract class PipelineRules extends OnStyledDevice {
         refused(() -> ints.sortByKey(Parallel.ints(three)), "the keys and the values have 3 and 40001");
         refused(() -> ints.sumInto(three), "the result is one number");
         refused(() -> ints.sumInto(count), "the result is i32");
+        refused(() -> Parallel.range(device, 1).into(count, count), "within the target");
         refused(() -> ints.histogram(-1), "-1 bins");
         int[] table = values;
         refused(
                 () -> ints.map(v -> table[v]).sum(),
-                "a pipeline's function is a lambda of IntUnaryOperator from PipelineRules that holds, at .(captured value 1), an int[]");
+                "a pipeline's function is a lambda of IntUnaryOperator from PipelineRules that holds, at (captured value 1), an int[]");
         refused(() -> ints.into(three), "Pass a longer buffer");
         refused(() -> ints.filter(v -> v > 9).into(three), "Pass a longer buffer");
         assertThat(three.toIntArray()).containsExactly(1, 2, 3);
