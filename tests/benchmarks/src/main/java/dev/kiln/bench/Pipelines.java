@@ -8,6 +8,7 @@ import dev.kiln.parallel.KeyedBuffers;
 import dev.kiln.parallel.Parallel;
 import dev.kiln.runtime.Buffer;
 import dev.kiln.runtime.Device;
+import dev.kiln.runtime.Graph;
 import dev.kiln.target.ElementType;
 import dev.kiln.target.tool.ScratchFolder;
 import dev.kiln.testing.Run;
@@ -16,7 +17,6 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.function.IntConsumer;
 import java.util.function.LongSupplier;
 
 /** The pipelines, with the default options, beside CUB, CuPy and parallel Java streams. */
@@ -25,8 +25,8 @@ final class Pipelines {
     private static final int HOST_LENGTH = 1 << 24;
     private static final int WARM_UPS = 30;
 
-    /** Until the JIT has compiled it, queueing a pipeline takes longer than a sum runs. {@link #callCost} has that time. */
-    private static final int QUEUED_WARM_UPS = 1000;
+    /** Until the JIT has compiled it, queueing a pipeline takes longer than a sum runs. So a sum is timed twice. */
+    private static final int LONG_WARM_UPS = 10_000;
 
     private static final int RUNS = 30;
 
@@ -45,23 +45,36 @@ final class Pipelines {
                 var cub = new Cub(device, x, theirs, values, theirValues)) {
             IntPipeline ints = Parallel.ints(x);
             Buffer one = ours.slice(0, 1);
-            callCost(x.slice(0, 1000), one);
-            compare(device, "sum", cub.algorithm("reduce"), () -> ints.sumInto(one));
+            Runnable reduce = cub.algorithm("reduce");
+            Runnable sum = () -> ints.sumInto(one);
+            compare(device, "sum, in a cold JVM", reduce, sum);
+            try (Graph graph = device.stream().capture(sum)) {
+                compare(device, "the same as a graph", reduce, graph::launch);
+            }
+            compare(device, "sum", LONG_WARM_UPS, reduce, sum);
             requireEqual(ours, theirs);
-            compare(device, "reduce, in order", cub.algorithm("reduce"), () -> ints.reduceInto(one, 0, Integer::sum));
+            compare(device, "reduce, in order", LONG_WARM_UPS, reduce, () -> ints.reduceInto(one, 0, Integer::sum));
             requireEqual(ours, theirs);
+            Samples.of(0, RUNS, _ -> Parallel.ints(x).sumInto(one)).report("queueing a sum by now");
             compare(
                     device,
                     "scan",
+                    LONG_WARM_UPS,
                     cub.algorithm("scan"),
                     () -> ints.scan(0, Integer::sum).into(ours));
             requireEqual(ours, theirs);
             IntPipeline even = ints.filter(v -> (v & 1) == 0);
-            compare(device, "filter, keeping half", cub.algorithm("filter"), () -> even.into(ours, count));
+            compare(
+                    device,
+                    "filter, keeping half",
+                    LONG_WARM_UPS,
+                    cub.algorithm("filter"),
+                    () -> even.into(ours, count));
             requireEqual(ours, theirs);
             compare(
                     device,
                     "filter to a new buffer",
+                    LONG_WARM_UPS,
                     cub.algorithm("filter"),
                     () -> even.toBuffer().close());
             compare(device, "sort", cub.algorithm("sort"), () -> ints.sorted().into(ours));
@@ -79,7 +92,11 @@ final class Pipelines {
     }
 
     private static void compare(Device device, String row, Runnable cub, Runnable kiln) {
-        for (int i = 0; i < QUEUED_WARM_UPS; i++) {
+        compare(device, row, WARM_UPS, cub, kiln);
+    }
+
+    private static void compare(Device device, String row, int warmUps, Runnable cub, Runnable kiln) {
+        for (int i = 0; i < warmUps; i++) {
             cub.run();
             kiln.run();
         }
@@ -93,13 +110,6 @@ final class Pipelines {
         if (!Arrays.equals(ours.toIntArray(), theirs.toIntArray())) {
             throw new AssertionError("Kiln and CUB disagree");
         }
-    }
-
-    /** Runs first in its process, so that the JVM is as cold as a program's. */
-    private static void callCost(Buffer few, Buffer result) {
-        IntConsumer sum = _ -> Parallel.ints(few).sumInto(result);
-        Samples.of(1, 30, sum).report("queueing a sum, the 2nd to 31st time");
-        Samples.of(QUEUED_WARM_UPS, 30, sum).report("    after " + QUEUED_WARM_UPS + " more");
     }
 
     /** Both sides are timed from the call to the number on the host. */

@@ -24,7 +24,7 @@ public final class Reduce {
 
     /** Queues the work, which writes the result's one element. */
     public static <T> void queue(Stream stream, Scratch scratch, Source<T> source, Monoid<T> monoid, Buffer result) {
-        queue(stream, scratch, Split.few(stream, source.length()), source, monoid, result, TOTAL);
+        queue(stream, scratch, Split.forTotal(stream, source.length()), source, monoid, result, TOTAL);
     }
 
     /** Also works out what a second pass over the same split needs, so that none of its blocks has to wait. */
@@ -69,7 +69,11 @@ public final class Reduce {
         int each = Math.ceilDiv(carries.blocks(), Share.THREADS);
         int from = Gpu.threadIdX() * each;
         int to = Math.min(from + each, carries.blocks());
-        T own = step == SPANS ? reduceStretch(source, monoid, span) : carries.reduceBlocks(monoid, from, to);
+        T own = switch (step) {
+            case SPANS -> reduceStretch(source, source.length(), monoid, span);
+            case TOTAL -> reduceStretch(carries.memory(), carries.blocks(), monoid, wholeTiles(carries.blocks()));
+            default -> carries.reduceBlocks(monoid, from, to);
+        };
         T lanes = Lanes.scanLeading(own, monoid.operator);
         TileTotals<T> totals = TileTotals.of(monoid, TileTotals.ofLastLane(lanes));
         if (step == SPANS) {
@@ -85,12 +89,16 @@ public final class Reduce {
         }
     }
 
+    private static long wholeTiles(int length) {
+        return (long) Math.ceilDiv(length, Share.TILE) * Share.TILE;
+    }
+
     /** Returns totals that, combined across the lanes, give that of the subgroup's stretch. */
-    private static <T> T reduceStretch(Source<T> source, Monoid<T> monoid, long span) {
+    private static <T> T reduceStretch(Source<T> source, long end, Monoid<T> monoid, long span) {
         long start = Share.stretchStart(Split.start(span), span);
         T total = monoid.identity;
         for (int done = 0; done < Share.stretch(span); done += Share.subgroupItems()) {
-            Share share = Share.of(start + done, source.length());
+            Share share = Share.of(start + done, end);
             Source.Items<T> items = source.fetch(share);
             for (int first = 0; first < Share.ITEMS; first += Share.WIDTH) {
                 T own = monoid.commutes() ? total : monoid.identity;

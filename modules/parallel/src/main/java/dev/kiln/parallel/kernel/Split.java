@@ -27,6 +27,13 @@ record Split(long span, int blocks, boolean serial) {
         return of(stream, length, processors(stream) * BLOCKS_PER_PROCESSOR);
     }
 
+    /** For a reduction alone. Its totals are combined by wide loads, so it can afford more of them. */
+    static Split forTotal(Stream stream, long length) {
+        return isSerial(stream)
+                ? few(stream, length)
+                : of(stream, length, processors(stream) * 2 * BLOCKS_PER_PROCESSOR);
+    }
+
     /** For kernels whose blocks cost nothing more than their elements do. */
     static Split many(Stream stream, long length) {
         return isSerial(stream) ? few(stream, length) : of(stream, length, mostBlocks(stream));
