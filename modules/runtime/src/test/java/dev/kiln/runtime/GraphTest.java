@@ -122,6 +122,18 @@ final class GraphTest extends OnFakeDevice {
     }
 
     @Test
+    void replaysOnUnorderedStreamsTakeTurnsWithTheScratch() {
+        Stream first = device.newStream().setOrdered(false);
+        Stream second = device.newStream().setOrdered(false);
+        Buffer cell = cell(0);
+        Graph graph = device.stream().capture(() -> addThroughScratch(cell));
+        graph.launch(first);
+        graph.launch(second);
+        second.synchronize();
+        assertThat(context.pending(first.handle())).isZero();
+    }
+
+    @Test
     void graphsNest() {
         Buffer cell = cell(0);
         Stream stream = device.stream();

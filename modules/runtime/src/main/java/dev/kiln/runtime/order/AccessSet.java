@@ -70,12 +70,12 @@ public final class AccessSet {
             queue.followCaller();
             for (int i = 0; i < count; i++) {
                 resources[i].checkOpen();
-                if (ordered) {
+                if (ordered || resources[i].isAlwaysOrdered()) {
                     resources[i].waitForConflicts(queue, writes[i]);
                 }
             }
             for (int i = 0; i < count; i++) {
-                resources[i].recordUse(queue, writes[i], ordered);
+                resources[i].recordUse(queue, writes[i], ordered || resources[i].isAlwaysOrdered());
             }
             begun = true;
         } finally {

@@ -27,6 +27,11 @@ public final class GraphMemory extends Resource {
     }
 
     @Override
+    boolean isAlwaysOrdered() {
+        return true;
+    }
+
+    @Override
     protected void releaseWhenIdle() {
         List<Resource> resources;
         synchronized (this) {

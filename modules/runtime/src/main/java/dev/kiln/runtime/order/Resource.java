@@ -64,6 +64,11 @@ public class Resource implements Disposable {
         }
     }
 
+    /** Returns whether even an unordered stream waits for conflicting work on this, which its user cannot see. */
+    boolean isAlwaysOrdered() {
+        return false;
+    }
+
     /** Makes a queue wait for the other queues' work that its next work conflicts with. Both are locked. */
     final void waitForConflicts(WorkQueue queue, boolean write) {
         VectorClock conflicts = write ? uses : writes;
