@@ -134,8 +134,9 @@ final class GraphTest extends OnFakeDevice {
     }
 
     @Test
-    void graphsNest() {
+    void graphsNestAndTheOuterKeepsWhatTheInnerOwned() {
         Buffer cell = cell(0);
+        long used = device.usedMemory();
         Stream stream = device.stream();
         Graph inner = stream.capture(() -> addThroughScratch(cell));
         Graph outer = stream.capture(() -> {
@@ -147,8 +148,18 @@ final class GraphTest extends OnFakeDevice {
         });
         outer.launch();
         assertThat(cell.toIntArray()).containsExactly(9);
-        inner.close();
-        assertThatThrownBy(outer::launch).hasMessage("the graph is closed");
+        inner.update(() -> cell.fill(0)).close();
+        outer.update(() -> {
+            outer.launch();
+            outer.launch();
+        });
+        device.trim();
+        outer.launch();
+        outer.close();
+        device.trim();
+        assertThat(cell.toIntArray()).containsExactly(27);
+        device.trim();
+        assertThat(device.usedMemory()).isEqualTo(used);
     }
 
     @Test

@@ -21,7 +21,7 @@ final class Footprint implements LaunchStep.Uses {
     private final List<BufferView> buffers = new ArrayList<>();
     private final IdentityHashMap<BufferView, Step> firstUsers = new IdentityHashMap<>();
     private final List<Step> steps;
-    private final Resource memory;
+    final GraphMemory memory;
     final AccessSet accesses = new AccessSet(16);
     private @Nullable Step step;
 

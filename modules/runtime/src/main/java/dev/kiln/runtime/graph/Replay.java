@@ -99,6 +99,7 @@ public final class Replay {
         Recording current = recording();
         refresh(current);
         current.footprint.checkOpen();
+        capture.share(current.footprint.memory);
         for (Step step : current.steps) {
             capture.add(queue, step instanceof LaunchStep launch ? copier.apply(launch.launch) : step);
         }

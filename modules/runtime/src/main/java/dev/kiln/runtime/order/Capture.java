@@ -44,6 +44,11 @@ public final class Capture {
         steps.add(step);
     }
 
+    /** Keeps the memory of a graph whose steps are being copied, even once that graph is closed. */
+    public void share(GraphMemory other) {
+        memory.share(other);
+    }
+
     /** Returns whether a resource that is being closed was made in this capture or an outer one, whose graph keeps it. */
     boolean adopt(Resource resource) {
         return resource.id > memory.id ? memory.adopt(resource) : outer != null && outer.adopt(resource);

@@ -50,7 +50,7 @@ public class Resource implements Disposable {
     /** Returns the resource whose life and clocks stand for this one's: the graph's that adopted it, or else itself. */
     public final Resource keeper() {
         Resource graph = keeper;
-        return graph == null ? this : graph.keeper();
+        return graph == null ? this : graph;
     }
 
     public final boolean isAdopted() {
@@ -207,7 +207,7 @@ public class Resource implements Disposable {
         }
     }
 
-    protected void releaseWhenIdle() {
+    final void releaseWhenIdle() {
         queues.releases.add(this);
     }
 
