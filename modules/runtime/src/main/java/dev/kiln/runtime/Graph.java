@@ -1,12 +1,9 @@
 package dev.kiln.runtime;
 
 import dev.kiln.runtime.graph.Replay;
-import dev.kiln.runtime.launch.LaunchStep;
 import dev.kiln.runtime.order.Capture;
-import dev.kiln.runtime.order.Step;
 import dev.kiln.runtime.order.WorkQueue;
 import java.lang.ref.Reference;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -64,13 +61,7 @@ public final class Graph implements AutoCloseable {
      * the next {@link #update}. They are copies: a change to a {@link Launch} that the capture saw has no effect.
      */
     public List<Launch> launches() {
-        List<Launch> launches = new ArrayList<>();
-        for (Step step : replay.steps()) {
-            if (step instanceof LaunchStep launch) {
-                launches.add(launch.launch);
-            }
-        }
-        return List.copyOf(launches);
+        return replay.launches();
     }
 
     /**

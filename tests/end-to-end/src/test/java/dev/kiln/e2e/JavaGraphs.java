@@ -123,14 +123,13 @@ abstract class JavaGraphs {
     /** Replays a graph as it is, and after each of two changes to its first launch. */
     static void assertReplaysAllocateNothing(Graph graph, Consumer<Launch> change, Consumer<Launch> changeBack) {
         var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-        Launch first = graph.launches().getFirst();
         long least = Long.MAX_VALUE;
         for (int round = 0; round < 8; round++) {
             long before = threads.getCurrentThreadAllocatedBytes();
             for (int i = 0; i < 50; i++) {
-                change.accept(first);
+                change.accept(graph.launches().getFirst());
                 graph.launch();
-                changeBack.accept(first);
+                changeBack.accept(graph.launches().getFirst());
                 graph.launch();
                 graph.launch();
             }

@@ -39,7 +39,7 @@ public final class Replay {
     private boolean usesChanged;
 
     /** What one capture gave. */
-    private record Recording(List<Step> steps, Footprint footprint, DeviceCleaner.Entry memory) {}
+    private record Recording(List<Step> steps, List<Launch> launches, Footprint footprint, DeviceCleaner.Entry memory) {}
 
     public Replay(DeviceQueues queues) {
         this.queues = queues;
@@ -60,13 +60,23 @@ public final class Replay {
         try {
             // No lock is held, since the body may do anything, even close the device.
             List<Step> steps = Capture.record(queue, memory, body);
-            Recording old = replace(new Recording(steps, new Footprint(steps, memory), unused));
+            Recording old = replace(new Recording(steps, launchesAmong(steps), new Footprint(steps, memory), unused));
             unused = old == null ? null : old.memory;
         } finally {
             if (unused != null) {
                 unused.close();
             }
         }
+    }
+
+    private static List<Launch> launchesAmong(List<Step> steps) {
+        List<Launch> launches = new ArrayList<>();
+        for (Step step : steps) {
+            if (step instanceof LaunchStep launch) {
+                launches.add(launch.launch);
+            }
+        }
+        return List.copyOf(launches);
     }
 
     private synchronized @Nullable Recording replace(Recording next) {
@@ -90,8 +100,8 @@ public final class Replay {
         return Objects.requireNonNull(recording);
     }
 
-    public synchronized List<Step> steps() {
-        return recording().steps;
+    public synchronized List<Launch> launches() {
+        return recording().launches;
     }
 
     /** Adds the steps, as they are now, to another capture. The function copies a launch. */
