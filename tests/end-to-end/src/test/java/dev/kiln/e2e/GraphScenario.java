@@ -38,6 +38,7 @@ record GraphScenario(Devices devices, String driver, GpuBinary binary, ToLongBiF
                 everyKindOfStep(device);
                 assertCalls(1, 1, 2);
                 faultRecordsMoveOnlyWhenTheyMust(device);
+                aNewAllocationAtAnOldAddressGetsANewGraph(device);
             }
             ask("double_refuse_graphs", 1);
             everyKindOfStep(first);
@@ -101,6 +102,19 @@ record GraphScenario(Devices devices, String driver, GpuBinary binary, ToLongBiF
                     .hasMessageContaining("first.java")
                     .satisfies(e -> assertThat(e.getSuppressed()[0]).hasMessageContaining("second.java"));
             assertCalls(0, 2, 1);
+        }
+    }
+
+    private void aNewAllocationAtAnOldAddressGetsANewGraph(Device device) {
+        try (Buffer memory = device.allocate(ElementType.I32, 1);
+                Graph graph = device.stream().capture(() -> {})) {
+            for (int i = 0; i < 2; i++) {
+                try (Buffer lent = device.wrap(memory.address(), ElementType.I32, 1)) {
+                    graph.update(() -> lent.fill(7)).launch();
+                    graph.update(() -> lent.fill(7)).launch();
+                }
+            }
+            assertCalls(2, 0, 4);
         }
     }
 

@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
  * memory and code are alive, and then follows changes of the kernels' grids and arguments.
  */
 final class Executable extends Resource {
-    /** For each step that is not empty, a {@link LaunchNode} or a transfer's command. */
+    /** For each step that is not empty, a {@link LaunchNode} or a transfer's key. */
     private final Object[] nodes;
 
     /** The kernels that take a fault record, in the order of their first steps, and each node's index among them. */
@@ -55,7 +55,7 @@ final class Executable extends Resource {
                 }
                 records[i] = indices.getOrDefault(entry, -1);
             } else {
-                nodes[i] = ((Transfer) work.get(i)).command();
+                nodes[i] = ((Transfer) work.get(i)).key;
             }
         }
         checked = kernels.toArray(new KernelSignature[0]);
@@ -68,7 +68,7 @@ final class Executable extends Resource {
         for (int i = 0; same && i < nodes.length; i++) {
             same = work.get(i) instanceof LaunchStep launch
                     ? nodes[i] instanceof LaunchNode node && node.entry == launch.entry()
-                    : ((Transfer) work.get(i)).command().equals(nodes[i]);
+                    : ((Transfer) work.get(i)).key.equals(nodes[i]);
         }
         return same;
     }

@@ -23,14 +23,21 @@ public final class Transfer implements Step {
     /** @param from for a fill, the pattern, of which each store takes the low {@code width} bytes */
     private record Command(Kind kind, long to, long from, long bytes, int width) {}
 
+    /** A driver's graph may hold on to the allocations that it names, and a new one may get an old one's address. */
+    private record Key(Command command, Resource written, @Nullable Resource read) {}
+
     public final BufferView written;
     public final @Nullable BufferView read;
     private final Command command;
+
+    /** Equal for two transfers that make the same call of the driver on the same allocations. It holds no buffer. */
+    public final Object key;
 
     private Transfer(BufferView written, @Nullable BufferView read, Command command) {
         this.written = written;
         this.read = read;
         this.command = command;
+        key = new Key(command, written.resource, read == null ? null : read.resource);
     }
 
     private static Transfer copy(Kind kind, BufferView to, BufferView from) {
@@ -121,11 +128,6 @@ public final class Transfer implements Step {
             case ON_DEVICE -> graph.addCopyOnDevice(c.to, c.from, c.bytes);
             case FILL -> graph.addFill(c.to, (int) c.from, c.width, c.bytes / c.width);
         }
-    }
-
-    /** Returns what is equal for two transfers that make the same call of the driver. It holds no buffer. */
-    public Object command() {
-        return command;
     }
 
     @Override
