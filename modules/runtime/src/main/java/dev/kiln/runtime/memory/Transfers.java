@@ -79,7 +79,8 @@ public final class Transfers {
                         upload ? "a blocking upload" : "a blocking read",
                         upload
                                 ? "Upload before the capture, or pass the stream to copyFrom"
-                                : "Read after Graph.launch, or copy to PinnedMemory on the stream");
+                                : "Read after Graph.launch, copy to the device's PinnedMemory on the stream, or end a"
+ + " pipeline with a method that does not wait, such as sumInto or into(target, count)");
                 wait = queues.traceWait("copy");
                 awaitWrites(buffer, queue);
             }

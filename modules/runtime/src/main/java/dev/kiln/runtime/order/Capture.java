@@ -39,7 +39,7 @@ public final class Capture {
         if (on != queue) {
             throw new IllegalStateException("cannot capture " + step + ", which goes to "
                     + (on == queue.siblings.defaultQueue() ? "the default" : "another")
-                    + " stream. Pass the stream that is being captured");
+                    + " stream. Pass the stream that is being captured; a pipeline takes it with on(stream)");
         }
         steps.add(step);
     }
