@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.source.util.JavacTask;
 import dev.kiln.frontend.java.bytecode.Classes;
 import dev.kiln.frontend.java.classpath.ClassPath;
-import dev.kiln.gpu.Gpu;
+import dev.kiln.frontend.java.classpath.KilnJars;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.Diagnostic;
 import dev.kiln.target.KernelModule;
@@ -20,7 +20,6 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.CodeSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -42,14 +41,6 @@ import org.jspecify.annotations.Nullable;
 final class SourceCompiler extends ForwardingJavaFileManager<StandardJavaFileManager> {
     private static final Pattern PACKAGE = Pattern.compile("(?m)^[ \\t]*package\\s+([^\\s;]+)\\s*;");
     private static final List<String> OPTIONS = List.of("-proc:none", "-parameters", "-Xprefer:source", "-nowarn");
-
-    /** A class from each of Kiln's jars: the file of a kernel often has a main that launches it. */
-    private static final List<String> KILN_API = List.of(
-            "dev.kiln.gpu.Gpu",
-            "dev.kiln.Kiln",
-            "dev.kiln.runtime.Device",
-            "dev.kiln.compiler.Compiler",
-            "dev.kiln.target.KernelModule");
 
     private final KernelModule module;
     private final Classes classes;
@@ -112,17 +103,7 @@ final class SourceCompiler extends ForwardingJavaFileManager<StandardJavaFileMan
     }
 
     private List<Path> classPath() {
-        List<Path> path = new ArrayList<>();
-        for (String name : KILN_API) {
-            try {
-                CodeSource jar = Class.forName(name, false, Gpu.class.getClassLoader())
-                        .getProtectionDomain()
-                        .getCodeSource();
-                addFile(path, jar == null ? null : jar.getLocation());
-            } catch (ClassNotFoundException | LinkageError notInstalled) {
-                // javac reports any use of it.
-            }
-        }
+        List<Path> path = KilnJars.all();
         path.addAll(module.classPath());
         module.classPath().stream().filter(entry -> !Files.isDirectory(entry)).forEach(filesRead::add);
         // javac must list packages, which a loader cannot do, so it is given the loader's own path.

@@ -1,6 +1,7 @@
 package dev.kiln.frontend.java.bytecode;
 
 import dev.kiln.frontend.java.classpath.ClassPath;
+import dev.kiln.frontend.java.classpath.KilnJars;
 import dev.kiln.frontend.java.classpath.RunningClass;
 import dev.kiln.gpu.Gpu;
 import dev.kiln.target.CompileException;
@@ -21,13 +22,14 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the classes of one compile: in the module, on its class path, then by its loader. */
+/** Finds the classes of one compile: in the module, on its class path, then by its loader or in Kiln's libraries. */
 public final class Classes implements AutoCloseable {
     /** The classes of the JDK and of Kiln cannot change while it runs. */
     private static final Map<ClassDesc, ClassInfo> LIBRARY = new ConcurrentHashMap<>();
 
     private final KernelModule module;
     private final ClassPath classPath;
+    private final Set<Path> filesRead;
     private final Map<String, byte[]> own = new HashMap<>();
     private final Map<ClassDesc, @Nullable ClassInfo> parsed = new HashMap<>();
     private final List<Diagnostic> warnings = new ArrayList<>();
@@ -35,6 +37,7 @@ public final class Classes implements AutoCloseable {
 
     public Classes(KernelModule module, Set<Path> filesRead) {
         this.module = module;
+        this.filesRead = filesRead;
         classPath = new ClassPath(module.classPath(), filesRead);
     }
 
@@ -174,8 +177,13 @@ public final class Classes implements AutoCloseable {
     private byte @Nullable [] read(String name) throws IOException {
         byte[] bytes = readOwn(name);
         ClassLoader loader = module.classLoader().orElse(null);
-        if (bytes != null || loader == null) {
+        if (bytes != null) {
             return bytes;
+        }
+        if (loader == null) {
+            try (var libraries = new ClassPath(KilnJars.libraries(), filesRead)) {
+                return libraries.read(name + ".class");
+            }
         }
         if (!live) {
             return ClassPath.readAll(loader.getResourceAsStream(name + ".class"));
