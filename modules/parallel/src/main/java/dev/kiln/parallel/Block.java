@@ -4,6 +4,7 @@ import dev.kiln.gpu.Gpu;
 import dev.kiln.parallel.collect.Held;
 import dev.kiln.parallel.collect.Lanes;
 import java.util.function.BinaryOperator;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,20 +48,24 @@ public final class Block {
 
     /** Returns the value of the thread with this index, which is the same for all and must not have returned. */
     public static <T> T broadcast(T value, int thread) {
-        T chosen = combineSubgroups(thread() == thread, value, subgroups(), (first, _) -> first);
+        T chosen =
+                combineSubgroups(thread() == thread, value, subgroups(), from -> from == thread, (first, _) -> first);
         if (chosen == null) {
-            throw new IllegalArgumentException("the thread to broadcast from has returned, or is not in the block");
+            throw new IllegalArgumentException(
+                    "the thread to broadcast from has returned, is not in the block, or is not the same for all."
+                            + " Have every thread name the same one, which makes this call too");
         }
         return chosen;
     }
 
     private static <T> @Nullable T combineSubgroups(long lanes, T inclusive, int count, BinaryOperator<T> operator) {
-        return combineSubgroups(Gpu.laneId() == Lanes.last(lanes), inclusive, count, operator);
+        return combineSubgroups(Gpu.laneId() == Lanes.last(lanes), inclusive, count, _ -> true, operator);
     }
 
-    /** Combines what the first subgroups offer, each through one lane at most. */
-    private static <T> @Nullable T combineSubgroups(boolean offers, T value, int count, BinaryOperator<T> operator) {
-        var held = new Held<>(value);
+    /** Combines what the first subgroups offer, each through one thread at most, if that thread is wanted. */
+    private static <T> @Nullable T combineSubgroups(
+            boolean offers, T value, int count, IntPredicate wanted, BinaryOperator<T> operator) {
+        var held = new Held<>(Held.present(value));
         @SuppressWarnings("unchecked") // It is the class of a Held<T>.
         Held<T>[] values = Gpu.sharedRecords(held.getClass(), subgroups());
         int[] offered = Gpu.sharedInts(subgroups());
@@ -73,12 +78,12 @@ public final class Block {
         Gpu.barrier();
         if (offers) {
             values[subgroup()] = held;
-            offered[subgroup()] = 1;
+            offered[subgroup()] = thread() + 1;
         }
         Gpu.barrier();
         T total = null;
         for (int i = 0; i < count; i++) {
-            if (offered[i] != 0) {
+            if (offered[i] != 0 && wanted.test(offered[i] - 1)) {
                 total = total == null ? values[i].value() : operator.apply(total, values[i].value());
             }
         }

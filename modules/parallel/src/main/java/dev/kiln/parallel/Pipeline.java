@@ -35,7 +35,10 @@ public abstract sealed class Pipeline<T, P extends Pipeline<T, P>>
         this.constructor = constructor;
     }
 
-    /** Returns this pipeline with all its work on a stream of its device. Otherwise that is the default stream. */
+    /**
+     * Returns this pipeline with all its work on a stream of its device. Otherwise that is the default stream. The work of
+     * a pipeline that it is zipped with, or takes its keys from, goes there too.
+     */
     public final P on(Stream stream) {
         requireSameDevice(stream, "the stream");
         return constructor.apply(stream, stage);

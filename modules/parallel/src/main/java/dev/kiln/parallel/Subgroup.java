@@ -9,8 +9,8 @@ import java.util.function.BinaryOperator;
  * Collectives across a subgroup, for kernels. Like a ballot, each spans the lanes that reach it by the same path, so it
  * may stand in a branch, after other lanes have returned, or in a block's short last subgroup.
  *
- * <p>A value is a primitive, or a record of primitives, enums and such records. The operator must be associative. It
- * need not commute: lanes are combined in their order. It must not use a collective or a barrier itself.
+ * <p>A value is a primitive, or a record of primitives, enums and such records, and is not null. The operator must be
+ * associative. It need not commute: lanes are combined in their order. It must not use a collective or a barrier itself.
  *
  * @see Gpu#subgroupBarrier()
  * @see Gpu#match(int)
@@ -37,15 +37,16 @@ public final class Subgroup {
 
     /** Returns the value of the first lane that takes part. */
     public static <T> T broadcast(T value) {
-        return Held.shuffle(value, Long.numberOfTrailingZeros(Gpu.ballot(true)));
+        return Held.shuffle(Held.present(value), Long.numberOfTrailingZeros(Gpu.ballot(true)));
     }
 
     /** Returns the value of the given lane, which must take part. */
     public static <T> T broadcast(T value, int lane) {
         long lanes = Gpu.ballot(true);
         if (lane < 0 || lane >= Long.SIZE || (lanes >>> lane & 1) == 0) {
-            throw new IllegalArgumentException("the lane to broadcast from does not reach this call");
+            throw new IllegalArgumentException(
+                    "the lane to broadcast from does not reach this call. Name one that takes the same path");
         }
-        return Held.shuffle(value, lane);
+        return Held.shuffle(Held.present(value), lane);
     }
 }

@@ -21,11 +21,11 @@ public final class Lanes {
 
     /** Returns the inclusive scan over any set of lanes, which is given as a ballot. */
     public static <T> T scan(long lanes, T value, BinaryOperator<T> operator) {
+        T total = Held.present(value);
         if ((lanes & (lanes + 1)) == 0) {
-            return scanLeading(value, operator);
+            return scanLeading(total, operator);
         }
         // Each lane points at the last one that its total lacks, and jumps twice as far in each round.
-        T total = value;
         int missing = previous(lanes);
         for (int covered = 1; covered < Gpu.subgroupSize(); covered *= 2) {
             int source = missing < 0 ? Gpu.laneId() : missing;

@@ -12,6 +12,7 @@ import dev.kiln.runtime.Kernel;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.BinaryOperator;
+import java.util.function.IntUnaryOperator;
 import java.util.function.LongFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
@@ -216,21 +217,30 @@ abstract class CollectiveProperties extends OnStyledDevice {
 
     @Test
     void aBroadcastFromAMissingThreadThrows() {
+        assertFails(v -> Block.broadcast(v, 8), IllegalArgumentException.class, "is not in the block");
+        assertFails(v -> Subgroup.broadcast(v, 8), IllegalArgumentException.class, "does not reach this call");
+    }
+
+    @Test
+    void aBlockThatNamesSeveralSourcesThrows() {
+        assertFails(v -> Block.broadcast(v, v / 4 * 4), IllegalArgumentException.class, "is not the same for all");
+    }
+
+    @Test
+    void aNullValueThrows() {
+        assertFails(
+                v -> Subgroup.reduce(v == 0 ? new Best(1, v) : null, (a, _) -> a).index,
+                NullPointerException.class,
+                "a collective cannot take null");
+    }
+
+    private static void ofEachThread(IntUnaryOperator function, int[] out) {
+        out[Gpu.threadIdX()] = function.applyAsInt(Gpu.threadIdX());
+    }
+
+    private void assertFails(IntUnaryOperator function, Class<? extends Throwable> type, String message) {
         Buffer out = own(device.upload(new int[8]));
-        Grid grid = Grid.blocks(1).withBlock(8);
-        assertThatThrownBy(() -> {
-                    device.kernel((int[] a) -> a[Gpu.threadIdX()] = Block.broadcast(1, 8))
-                            .launch(grid, out);
-                    device.synchronize();
-                })
-                .isInstanceOf(IllegalArgumentException.class)
-                .hasMessageContaining("is not in the block");
-        assertThatThrownBy(() -> {
-                    device.kernel((int[] a) -> a[Gpu.threadIdX()] = Subgroup.broadcast(1, 8))
-                            .launch(grid, out);
-                    device.synchronize();
-                })
-                .isInstanceOf(IllegalArgumentException.class)
-                .hasMessageContaining("does not reach this call");
+        device.kernel(CollectiveProperties::ofEachThread).launch(Grid.blocks(1).withBlock(8), function, out);
+        assertThatThrownBy(device::synchronize).isInstanceOf(type).hasMessageContaining(message);
     }
 }
