@@ -39,7 +39,8 @@ public final class Replay {
     private boolean usesChanged;
 
     /** What one capture gave. */
-    private record Recording(List<Step> steps, List<Launch> launches, Footprint footprint, DeviceCleaner.Entry memory) {}
+    private record Recording(
+            List<Step> steps, List<Launch> launches, Footprint footprint, DeviceCleaner.Entry memory) {}
 
     public Replay(DeviceQueues queues) {
         this.queues = queues;

@@ -24,7 +24,8 @@ public final class Transfer implements Step {
     private record Command(Kind kind, long to, long from, long bytes, int width) {}
 
     /** A driver's graph may hold on to the allocations that it names, and a new one may get an old one's address. */
-    private record Key(Command command, Resource written, @Nullable Resource read) {}
+    private record Key(
+            Command command, Resource written, @Nullable Resource read) {}
 
     public final BufferView written;
     public final @Nullable BufferView read;

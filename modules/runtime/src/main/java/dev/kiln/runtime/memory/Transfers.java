@@ -80,7 +80,7 @@ public final class Transfers {
                         upload
                                 ? "Upload before the capture, or pass the stream to copyFrom"
                                 : "Read after Graph.launch, copy to the device's PinnedMemory on the stream, or end a"
- + " pipeline with a method that does not wait, such as sumInto or into(target, count)");
+                                        + " pipeline with a method that does not wait, such as sumInto or into(target, count)");
                 wait = queues.traceWait("copy");
                 awaitWrites(buffer, queue);
             }
