@@ -56,7 +56,7 @@ class DriverDoubleTest {
                         "CUDA binding: " + described,
                         "cuda:0 (Double 0, nvptx:sm_90)",
                         "cuda:1 (Double 1, nvptx:sm_121)");
-        assertThat(run.err()).isEmpty();
+        assertOnlyTheRefusedGraphWarns(run);
     }
 
     @Test
@@ -72,7 +72,11 @@ class DriverDoubleTest {
                         "HIP 6.3",
                         "hip:0 (Double 0, rocdl:gfx90a:sramecc+:xnack-)",
                         "hip:1 (Double 1, rocdl:gfx90a:sramecc+:xnack+)");
-        assertThat(run.err()).isEmpty();
+        assertOnlyTheRefusedGraphWarns(run);
+    }
+
+    private static void assertOnlyTheRefusedGraphWarns(Run run) {
+        assertThat(run.err()).hasLineCount(1).contains("The driver refused a graph", "GraphInstantiate");
     }
 
     @ParameterizedTest
