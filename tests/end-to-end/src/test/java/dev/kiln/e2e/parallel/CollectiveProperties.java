@@ -223,7 +223,7 @@ abstract class CollectiveProperties extends OnStyledDevice {
 
     @Test
     void aBlockThatNamesSeveralSourcesThrows() {
-        assertFails(v -> Block.broadcast(v, v / 4 * 4), IllegalArgumentException.class, "is not the same for all");
+        assertFails(v -> Block.broadcast(v, v / 2), IllegalArgumentException.class, "is not the same for all");
     }
 
     @Test
