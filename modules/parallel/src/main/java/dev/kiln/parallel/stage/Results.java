@@ -99,7 +99,18 @@ public record Results<T>(Stream stream, Stage<T> stage) {
     public long into(Buffer target) {
         requireTarget(stage.kind(), target);
         try (var run = new Run(stream, target)) {
-            return run.write(stage, length -> start(target, length)).length();
+            if (!stage.hasGaps()) {
+                return run.write(stage, length -> start(target, length)).length();
+            }
+            Source<T> source = run.fuse(stage, true);
+            if (source.length() > target.length()) {
+                return Compact.counted(stream, run.scratch, stage.kind(), source, length -> start(target, length))
+                        .length();
+            }
+            // Whatever the filter keeps will fit, so it need not be counted first.
+            Buffer count = Memory.allocate(run.scratch, Kind.LONG, 1);
+            Compact.queue(stream, run.scratch, source, Memory.of(stage.kind(), target), count);
+            return Memory.read(stream, Kind.LONG, count);
         }
     }
 

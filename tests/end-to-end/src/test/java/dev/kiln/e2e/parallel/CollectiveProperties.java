@@ -241,6 +241,8 @@ abstract class CollectiveProperties extends OnStyledDevice {
     private void assertFails(IntUnaryOperator function, Class<? extends Throwable> type, String message) {
         Buffer out = own(device.upload(new int[8]));
         device.kernel(CollectiveProperties::ofEachThread).launch(Grid.blocks(1).withBlock(8), function, out);
-        assertThatThrownBy(device::synchronize).isInstanceOf(type).hasMessageContaining(message);
+        assertThatThrownBy(device::synchronize)
+                .isInstanceOf(type)
+                .hasMessageContainingAll(message, "at CollectiveProperties.java:");
     }
 }

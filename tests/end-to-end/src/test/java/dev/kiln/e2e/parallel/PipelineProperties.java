@@ -93,6 +93,10 @@ abstract class PipelineProperties extends OnStyledDevice {
             assertSame(
                     type.read(target),
                     LongStream.concat(LongStream.concat(LongStream.of(7), LongStream.of(expected)), LongStream.of(7)));
+            assertThat(kept.into(target.slice(0, expected.length))).isEqualTo(expected.length);
+            assertSame(type.read(target.slice(0, expected.length)), LongStream.of(expected));
+            assertThat(kept.into(buffer)).isEqualTo(expected.length);
+            assertSame(type.read(buffer.slice(0, expected.length)), LongStream.of(expected));
         });
     }
 

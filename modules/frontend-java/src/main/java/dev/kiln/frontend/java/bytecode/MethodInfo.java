@@ -1,5 +1,6 @@
 package dev.kiln.frontend.java.bytecode;
 
+import dev.kiln.target.internal.OwnKernels;
 import java.lang.classfile.Annotation;
 import java.lang.classfile.AnnotationValue;
 import java.lang.classfile.Attribute;
@@ -108,6 +109,11 @@ public final class MethodInfo {
 
     public boolean isInLibrary() {
         return Library.contains(owner.type);
+    }
+
+    /** Returns whether it is neither in the JDK nor in any of Kiln's libraries. */
+    public boolean isUsers() {
+        return !isInLibrary() && !OwnKernels.includes(Names.display(owner.type));
     }
 
     public boolean isSubstitute() {

@@ -11,6 +11,20 @@ public record Place(MethodInfo method, int line, @Nullable Place caller) {
         return caller != null && method.isInLibrary() ? caller.inUsersCode() : this;
     }
 
+    /**
+     * Returns the line to blame. That is {@link #inUsersCode}, or the user's call of a collective that it is in. A
+     * pipeline's own kernel has no such call.
+     */
+    public Place toBlame() {
+        Place own = inUsersCode();
+        for (Place call = own; call != null; call = call.caller) {
+            if (call.method.isUsers()) {
+                return call;
+            }
+        }
+        return own;
+    }
+
     /** Returns the name of the library method that the user's code called. */
     public String libraryEntry() {
         return caller != null && caller.method.isInLibrary() ? caller.libraryEntry() : method.toString();

@@ -12,7 +12,7 @@ public final class FaultSites {
     private final Map<String, Integer> numbers = new LinkedHashMap<>();
 
     public int numberOf(FaultSite.Kind kind, String message, Place place) {
-        Place own = place.inUsersCode();
+        Place own = place.toBlame();
         ClassInfo owner = own.method().owner;
         String line = new FaultSite(
                         kind,

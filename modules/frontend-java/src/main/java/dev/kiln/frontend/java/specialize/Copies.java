@@ -95,7 +95,9 @@ public final class Copies {
         }
         copy = ++nesting == SHALLOW ? DeepStack.run(() -> translator.translate(call)) : translator.translate(call);
         nesting--;
-        if (copy.effects().canFail && method.isInLibrary()) {
+        if (copy.effects().canFail
+                && (method.isInLibrary()
+                        || (!method.isUsers() && place.toBlame().method().isUsers()))) {
             byLine.put(atLine(key, place), copy);
         } else {
             shared.put(key, copy);
@@ -141,7 +143,7 @@ public final class Copies {
     }
 
     private static List<Object> atLine(Key key, Place caller) {
-        Place own = caller.inUsersCode();
+        Place own = caller.toBlame();
         return List.of(key, own.method(), own.line());
     }
 }

@@ -181,9 +181,10 @@ public final class Program {
                         || Refusals.isAboutArguments(problem)
                 ? problem
                 : Refusals.unavailable(place.libraryEntry());
+        Place blamed = place.toBlame();
         errors.putIfAbsent(
-                own + message,
-                Diagnostic.error(message + own.chain()).at(own.method().owner.sourceFile, own.line(), 0));
+                blamed + message,
+                Diagnostic.error(message + own.chain()).at(blamed.method().owner.sourceFile, blamed.line(), 0));
     }
 
     /** Warns once for a line of the user's, with the first chain of calls that led there. */
