@@ -57,10 +57,8 @@ final class KernelCall {
             if (timing != null) {
                 arrays.values().forEach(array -> timing.remember(array.flat()));
             }
-            explainingFaults(() -> {
-                launch.launch();
-                device.synchronize();
-            });
+            start(launch);
+            explainingFaults(device::synchronize);
             for (var save : saves.entrySet()) {
                 Objects.requireNonNull(arrays.get(save.getValue())).save(save.getKey());
             }
@@ -100,12 +98,21 @@ final class KernelCall {
         }
     }
 
-    private static void explainingFaults(Runnable launches) {
+    private static void start(Launch launch) {
         try {
-            launches.run();
+            launch.launch();
         } catch (IllegalArgumentException refused) {
             throw new KilnException(String.valueOf(refused.getMessage()), refused);
-        } catch (IndexOutOfBoundsException | ArithmeticException | AssertionError fault) {
+        }
+    }
+
+    /** A Java kernel may throw anything. */
+    private static void explainingFaults(Runnable waits) {
+        try {
+            waits.run();
+        } catch (KilnException explained) {
+            throw explained;
+        } catch (RuntimeException | Error fault) {
             throw new KilnException(
                     "the kernel threw " + fault.getClass().getSimpleName() + ": " + fault.getMessage(), fault);
         }

@@ -65,4 +65,11 @@ class RunTimeTest {
         fails(run, 1, "the kernel threw");
         assertThat(run.err()).doesNotContain("median");
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"IllegalStateException", "IllegalArgumentException"})
+    void whateverAKernelThrowsIsNamedAsItsOwn(String type) throws IOException {
+        Files.writeString(file, "class Once { static void kernel() { throw new " + type + "(\"no\"); } }");
+        fails(run(line("run ? --device jvm", file)), 1, "the kernel threw " + type + ": no at Once.java:1");
+    }
 }
