@@ -5,6 +5,10 @@ import dev.kiln.jvm.data.Instances;
 import dev.kiln.jvm.data.StrictFunctions;
 import dev.kiln.jvm.data.World;
 import dev.kiln.runtime.Buffer;
+import dev.kiln.runtime.Device;
+import dev.kiln.runtime.Kernel;
+import dev.kiln.runtime.Launch;
+import dev.kiln.runtime.Stream;
 import dev.kiln.runtime.memory.BufferBacking;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.internal.LiveLambda;
@@ -49,6 +53,7 @@ public final class Reach {
     private final IdentityHashMap<MethodModel, Node> nodes = new IdentityHashMap<>();
     private final Deque<Node> unread = new ArrayDeque<>();
     private final Set<Class<?>> instantiated = new LinkedHashSet<>();
+    private final Set<Class<?>> haveStatics = new LinkedHashSet<>();
     private final Set<Selector> selectors = new LinkedHashSet<>();
     private final Set<Object> constants = Collections.newSetFromMap(new IdentityHashMap<>());
     private final List<Node> blockSizes = new ArrayList<>();
@@ -122,6 +127,18 @@ public final class Reach {
         return mayStoreNull;
     }
 
+    public boolean sharesRecords() {
+        return sharesRecords;
+    }
+
+    /** Returns the program's classes that a thread may have to initialise. */
+    public Set<Class<?>> classes() {
+        Set<Class<?>> all = new LinkedHashSet<>(instantiated);
+        all.addAll(haveStatics);
+        nodes.values().forEach(node -> all.add(node.owner));
+        return all;
+    }
+
     /** Returns the size of a block that the kernel's methods state, as {@code x,y,z}. */
     public Optional<String> requiredBlock() {
         String first = blockSizes.isEmpty() ? null : blockOf(blockSizes.getFirst());
@@ -180,6 +197,7 @@ public final class Reach {
                     case NewObjectInstruction creation ->
                         instantiate(world.named(creation.className().asInternalName()));
                     case FieldInstruction field when field.opcode() == Opcode.GETSTATIC -> readStatic(node, field);
+                    case FieldInstruction field when field.opcode() == Opcode.PUTSTATIC -> ownerOfStatic(field);
                     default -> {}
                 }
             } catch (TypeNotPresentException | LinkageError | ReflectiveOperationException _) {
@@ -250,8 +268,14 @@ public final class Reach {
         shape.parts().forEach(this::visit);
     }
 
-    private void readStatic(Node reader, FieldInstruction field) throws ReflectiveOperationException {
+    private Class<?> ownerOfStatic(FieldInstruction field) {
         Class<?> owner = world.named(field.owner().asInternalName());
+        supertypes(owner).stream().filter(World::isProgram).forEach(haveStatics::add);
+        return owner;
+    }
+
+    private void readStatic(Node reader, FieldInstruction field) throws ReflectiveOperationException {
+        Class<?> owner = ownerOfStatic(field);
         if (Calls.asksForAssertions(field)) {
             needsRewriting |= (boolean) valueOf(owner, field);
         } else if (World.isProgram(owner) && !field.typeSymbol().isPrimitive()) {
@@ -275,6 +299,14 @@ public final class Reach {
                 // Its copies would wait for this very launch.
                 throw new CompileException(reader + " takes a buffer, or a view of one, from a static field. Pass it"
                         + " to the kernel as an argument, or capture the view from a local variable");
+            }
+            if (value instanceof Device
+                    || value instanceof Stream
+                    || value instanceof Kernel
+                    || value instanceof Launch) {
+                throw new CompileException(
+                        reader + " takes a " + value.getClass().getSimpleName()
+                                + " from a static field, but a kernel cannot queue work or wait for it. Do that on the host");
             }
             if (value != null && constants.add(value)) {
                 if (LiveLambda.isLambda(value.getClass())) {

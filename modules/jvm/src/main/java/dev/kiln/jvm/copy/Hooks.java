@@ -26,7 +26,7 @@ public final class Hooks {
     }
 
     public static void stored(Object array, int index) {
-        GpuThread.running().memory().stored(array, index);
+        GpuThread.running().noteStore(array, index);
     }
 
     public static void storedSomewhere() {

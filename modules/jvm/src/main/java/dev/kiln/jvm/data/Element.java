@@ -129,6 +129,11 @@ public final class Element {
         return constants == null ? Scalars.box(unboxed, bits) : constants[Math.floorMod(bits, constants.length)];
     }
 
+    /** Throws if a value is null, or has a field that is. */
+    public void requireStorable(@Nullable Object value) {
+        write(value, Bytes.onHeap(size()), 0);
+    }
+
     void write(@Nullable Object value, MemorySegment memory, long at) {
         write(value, memory, at, layout, 0);
     }
@@ -136,7 +141,7 @@ public final class Element {
     private void write(@Nullable Object value, MemorySegment memory, long at, DataLayout whole, int first) {
         if (value == null) {
             throw new NullPointerException(
-                    "a buffer cannot hold null, which was stored as " + Dissection.describe(type));
+                    "device memory cannot hold null, which was stored as " + Dissection.describe(type));
         }
         if (scalars == 1 && fields.isEmpty()) {
             Bytes.put(memory, at + whole.offset(first), size(), Boxes.bitsOf(value));

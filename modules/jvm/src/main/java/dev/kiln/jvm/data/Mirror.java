@@ -1,5 +1,6 @@
 package dev.kiln.jvm.data;
 
+import dev.kiln.runtime.OutOfDeviceMemoryException;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,14 @@ final class Mirror {
         this.element = element;
         this.memory = memory;
         int length = (int) (memory.byteSize() / element.size());
-        array = Array.newInstance(element.type(), length);
+        try {
+            array = Array.newInstance(element.type(), length);
+        } catch (OutOfMemoryError e) {
+            throw new OutOfDeviceMemoryException(
+                    "the device jvm copies a kernel's arrays to the Java heap, which has no room for one of "
+                            + memory.byteSize() + " bytes. Raise -Xmx, or give the kernel a view, which needs no copy",
+                    e);
+        }
         bytes = switch (array) {
             case byte[] numbers -> MemorySegment.ofArray(numbers);
             case short[] numbers -> MemorySegment.ofArray(numbers);

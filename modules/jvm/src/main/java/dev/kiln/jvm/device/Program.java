@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +30,9 @@ final class Program {
     private final Arguments arguments;
     private final KernelSignature signature;
     private final Job.Tracking tracking;
+    private final Set<Class<?>> classes;
 
-    /** Whether a store of null to a buffer is likely enough to be caught at its line, and not after the launch. */
+    /** Whether a store of null to device memory is likely enough to check each store, at its line. */
     private final boolean checksStores;
 
     /** By world, the method as one that takes its arguments in an array. It also keeps copies from being collected. */
@@ -45,7 +47,8 @@ final class Program {
         tracking = reach.needsRewriting()
                 ? Job.Tracking.REWRITTEN
                 : reach.meets() ? Job.Tracking.STACK : Job.Tracking.BARRIERS;
-        checksStores = reach.mayStoreNull() && arguments.hasArrayOfRecords();
+        checksStores = reach.mayStoreNull() && (arguments.hasArrayOfRecords() || reach.sharesRecords());
+        classes = reach.classes();
         Map<String, String> properties = new HashMap<>(arguments.signature().properties());
         reach.requiredBlock().ifPresent(block -> properties.put(KernelSignature.REQUIRED_BLOCK, block));
         // The numbers in a lambda's name are left out, as on other devices.
@@ -62,9 +65,9 @@ final class Program {
 
     /** Makes the objects and the arrays of a launch from its packed arguments. */
     Job prepare(MemorySegment packed, Triple grid, Triple block, long sharedBytes, DeviceInfo device) {
-        if (!Instances.initialize(method.getDeclaringClass())) {
-            throw new KilnException("the device jvm cannot run " + signature.name() + " while this thread initialises"
-                    + " that class, for which the kernel's threads would wait. Move the kernel to a class of its own");
+        requireInitialized(method.getDeclaringClass());
+        if (StackWalker.getInstance().walk(frames -> frames.anyMatch(Program::isInitializer))) {
+            classes.forEach(this::requireInitialized);
         }
         boolean writesThrough = checksStores || arguments.overlap(packed);
         boolean rewritten = writesThrough || tracking == Job.Tracking.REWRITTEN;
@@ -86,6 +89,18 @@ final class Program {
                         .findFirst(),
                 rewritten ? Job.Tracking.REWRITTEN : tracking,
                 unpacked.memory());
+    }
+
+    private static boolean isInitializer(StackWalker.StackFrame frame) {
+        return frame.getMethodName().equals("<clinit>");
+    }
+
+    private void requireInitialized(Class<?> type) {
+        if (!Instances.initialize(type)) {
+            throw new KilnException("the device jvm cannot run " + signature.name() + " while this thread initialises "
+                    + type.getName() + ", for which the kernel's threads would wait. Launch it later, or move the"
+                    + " kernel and all that it uses out of that class");
+        }
     }
 
     private MethodHandle entryIn(World world) {

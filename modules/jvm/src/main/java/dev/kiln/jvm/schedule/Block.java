@@ -95,7 +95,6 @@ final class Block {
                                 "the threads of block " + name + " wait at different barriers, which may share a line",
                                 waiting,
                                 "Every thread of a block that has not returned must reach the same one: move it out of the branch"));
-                run.abandon();
                 return;
             }
         }

@@ -23,7 +23,7 @@ public final class Failures {
     static Throwable located(Throwable thrown, String thread) {
         List<StackTraceElement> stack = inKernel(thrown.getStackTrace());
         String place = stack.stream()
-                .filter(frame -> !frame.getClassName().startsWith("java."))
+                .filter(frame -> !frame.getClassName().matches("(java|jdk|sun)\\..*"))
                 .findFirst()
                 .map(frame -> " at " + place(frame))
                 .orElse("");

@@ -19,9 +19,6 @@ public final class GpuThread extends KernelThread {
 
     private static final int LONG_SPIN = 1 << 16;
 
-    /** Once a thread has failed, another may be waiting for it. The launch ends if one does this many operations more. */
-    private static final int AFTER_FAILURE = 4096;
-
     enum State {
         READY,
         /** It can run, but has stopped at a known place. */
@@ -53,7 +50,6 @@ public final class GpuThread extends KernelThread {
     private Subgroup.@Nullable Meeting meeting;
     private @Nullable Record example;
     private int used;
-    private int sinceFailure;
     private boolean hadItsTurn;
 
     GpuThread(Block block, Subgroup subgroup, int number, int lane) {
@@ -80,15 +76,8 @@ public final class GpuThread extends KernelThread {
             // The launch has its failure already.
         } catch (SharedArrays.Unfit unfit) {
             run.fail(unfit);
-            run.abandon();
         } catch (Throwable thrown) {
-            if (!run.hasFailed()) {
-                run.fail(Failures.located(thrown, toString()));
-            }
-            // The stack or the heap may have run out halfway through a step of the schedule.
-            if (thrown instanceof VirtualMachineError) {
-                run.abandon();
-            }
+            run.fail(Failures.located(thrown, toString()));
         }
         if (!run.isAbandoned()) {
             run.noteProgress();
@@ -132,10 +121,17 @@ public final class GpuThread extends KernelThread {
         return run.job.memory();
     }
 
+    /** Hears of a store to an element of any array. */
+    public void noteStore(Object array, int index) {
+        memory().stored(array, index);
+        block.shared.checkStore(array, index);
+    }
+
     private void locate() {
         if (run.job.tracking() != Job.Tracking.REWRITTEN) {
             path().readStack();
         }
+        path().checkDepth();
     }
 
     private void pause() {
@@ -149,10 +145,6 @@ public final class GpuThread extends KernelThread {
 
     /** Counts an operation against the thread's turn. */
     private void spend(int cost) {
-        if (run.hasFailed() && ++sinceFailure > AFTER_FAILURE) {
-            run.abandon();
-            throw new Stop();
-        }
         used += cost;
         hadItsTurn = used >= TURN;
         if (hadItsTurn) {
@@ -170,7 +162,6 @@ public final class GpuThread extends KernelThread {
         long polls = run.notePoll();
         if (run.isDeadlocked()) {
             run.fail(run.deadlock());
-            run.abandon();
             throw new Stop();
         }
         mayYield(polls < LONG_SPIN ? POLL : 1);

@@ -124,16 +124,12 @@ public final class GridRun {
                         : "Let no thread wait for what another does only after a barrier, a ballot or a shuffle");
     }
 
-    boolean hasFailed() {
-        return failure != null;
-    }
-
+    /**
+     * Stops the launch: no thread starts any more, and each that has paused is unwound. They might otherwise wait for a thread
+     * that has failed, or loop for ever on what it left unwritten.
+     */
     void fail(Throwable thrown) {
         failure = failure == null ? thrown : failure;
-    }
-
-    /** Stops the launch: no thread starts any more, and each that has paused is unwound. */
-    void abandon() {
         abandoned = true;
     }
 

@@ -14,6 +14,8 @@ import java.util.List;
 public final class Path {
     private static final StackWalker STACK = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
     private static final long NO_LOOP = -1;
+    /** Enough for the 200 calls that other devices allow, with three loops in each. */
+    private static final int MOST_STEPS = 1024;
 
     private long[] steps = new long[32];
     private int length = 1;
@@ -88,6 +90,14 @@ public final class Path {
 
     private static boolean isInKernel(StackWalker.StackFrame frame) {
         return World.isProgram(frame.getDeclaringClass());
+    }
+
+    /** A virtual thread's stack moves to the heap when it pauses, so one that pauses in each call would never overflow. */
+    void checkDepth() {
+        if (length > MOST_STEPS) {
+            throw new StackOverflowError(
+                    "a thread waits for others within hundreds of calls. End the recursion sooner");
+        }
     }
 
     int compareTo(Path other) {

@@ -5,6 +5,7 @@ import dev.kiln.runtime.memory.Bytes;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -12,6 +13,7 @@ import java.util.Map;
 final class SharedArrays {
     private final Job job;
     private final Map<Key, Object> arrays = new HashMap<>();
+    private final IdentityHashMap<Object, Element> rows = new IdentityHashMap<>();
     private final List<Use> uses = new ArrayList<>();
     private long bytes;
 
@@ -47,10 +49,18 @@ final class SharedArrays {
             Object junk = element.read(Bytes.onHeap(element.size()).fill((byte) -1), 0);
             for (Object row : lengths.length > 1 ? (Object[]) array : new Object[] {array}) {
                 fill(row, key.length, junk);
+                rows.put(row, element);
             }
             arrays.put(key, array);
         }
         return array;
+    }
+
+    /** Throws if an array is one of these, and has been given what device memory cannot hold. */
+    void checkStore(Object array, int index) {
+        if (array instanceof Object[] records && rows.containsKey(array)) {
+            rows.get(array).requireStorable(records[index]);
+        }
     }
 
     private void reserve(Element element, int[] lengths) {

@@ -79,6 +79,15 @@ final class RandomKernel {
         return KernelModule.of("java", "Generated.java", source);
     }
 
+    /** Returns the kernel with a return in the place of a failure, which is what the other threads should see of one. */
+    KernelModule returningOnFailure() {
+        return KernelModule.of("java", "Generated.java", source.replace("static void kernel(", """
+                static void kernel(int[] in, int[] totals, int[] out) {
+                try { failing(in, totals, out); } catch (ArrayIndexOutOfBoundsException e) {}
+                }
+                static void failing("""));
+    }
+
     Outcome run(Device device, Kernel kernel) {
         try (var input = device.upload(in);
                 var totals = device.upload(new int[Statements.TOTALS]);

@@ -69,7 +69,13 @@ class RandomKernelsFuzzTest {
         var options = DeviceOptions.defaults().withSubgroupSize(subgroupSize);
         int seed = kernel.source.hashCode();
         try (var jvm = Kiln.device("jvm", seed % 2 == 0 ? options : options.withScheduleSeed(seed))) {
-            return outcome.equals(run(jvm, kernel, kernel.module(), kernel.options)) ? SAME : "unlike the JVM";
+            Outcome expected = run(jvm, kernel, kernel.module(), kernel.options);
+            if (!expected.failure().isEmpty() && !expected.out().isEmpty()) {
+                // On jvm a failure ends the launch, and elsewhere the other threads go on.
+                Outcome others = run(jvm, kernel, kernel.returningOnFailure(), kernel.options);
+                expected = new Outcome(expected.failure(), others.totals(), others.out());
+            }
+            return outcome.equals(expected) ? SAME : "unlike the JVM";
         }
     }
 

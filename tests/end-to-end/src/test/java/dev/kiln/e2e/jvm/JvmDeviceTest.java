@@ -8,6 +8,7 @@ import dev.kiln.Kiln;
 import dev.kiln.e2e.cli.Cli;
 import dev.kiln.gpu.Gpu;
 import dev.kiln.gpu.IntView;
+import dev.kiln.gpu.KernelRef;
 import dev.kiln.runtime.Device;
 import dev.kiln.runtime.DeviceInfo;
 import dev.kiln.runtime.Grid;
@@ -169,7 +170,84 @@ class JvmDeviceTest {
 
     @Test
     void aLaunchFromTheKernelsOwnInitialiserDoesNotHang() {
-        assertThat(Eager.THROWN).contains("initialises that class");
+        assertThat(Eager.THROWN).contains("initialises " + Eager.class.getName());
+    }
+
+    static final class Tables {
+        static final int[] WEIGHTS = {1, 2};
+        static final List<String> THROWN =
+                List.of(thrownBy(JvmDeviceTest::readsTables), thrownBy(JvmDeviceTest::callsTables));
+
+        static int twice(int x) {
+            return 2 * x;
+        }
+    }
+
+    static void readsTables(int[] data) {
+        data[0] = Tables.WEIGHTS[1];
+    }
+
+    static void callsTables(int[] data) {
+        data[0] = Tables.twice(1);
+    }
+
+    private static String thrownBy(KernelRef.Of1<int[]> kernel) {
+        try (var device = Kiln.device("jvm");
+                var data = device.upload(new int[1])) {
+            return String.valueOf(catchThrowable(() -> {
+                device.kernel(kernel).launch(Grid.blocks(1).withBlock(2), data);
+                device.synchronize();
+            }));
+        }
+    }
+
+    @Test
+    void norDoesOneFromTheInitialiserOfAClassThatTheKernelUses() {
+        assertThat(Tables.THROWN).allMatch(text -> text.contains("initialises " + Tables.class.getName()));
+    }
+
+    private static Device shared;
+
+    @Test
+    void aKernelThatUsesADeviceIsRefused() {
+        shared = device;
+        assertThat(thrownBy(_ -> shared.synchronize())).contains("takes a Device from a static field");
+    }
+
+    @Test
+    void aSharedArrayCannotHoldNull() {
+        assertThat(thrownBy(data -> Gpu.sharedRecords(Pair.class, 1)[0] = data[0] == 0 ? null : new Pair(1, 2)))
+                .contains("NullPointerException: device memory cannot hold null", "JvmDeviceTest.java:");
+    }
+
+    @Test
+    void noThreadLoopsOnWhatAFailedOneLeftUnwritten() {
+        assertThat(thrownBy(data -> {
+                    int[] bits = Gpu.sharedInts(1);
+                    if (Gpu.threadIdX() == 0) {
+                        bits[0] = data[1];
+                    }
+                    Gpu.barrier();
+                    for (int rest = bits[0]; rest != 0; rest >>= 1) {
+                        data[0]++;
+                    }
+                }))
+                .contains("Index 1 out of bounds");
+    }
+
+    static final class Large {
+        public static void main(String[] args) {
+            try (var device = Kiln.device("jvm");
+                    var data = device.allocate(ElementType.I8, device.freeMemory() - (1 << 20))) {
+                device.kernel((byte[] bytes) -> bytes[0] = 1).launch(ONE, data);
+            }
+        }
+    }
+
+    @Test
+    void anArrayThatTheHeapCannotHoldSaysSo() {
+        assertThat(Run.java(Map.of("JAVA_TOOL_OPTIONS", "-Xmx32m"), Large.class).err())
+                .contains("OutOfDeviceMemoryException", "Raise -Xmx");
     }
 
     static final class Asserting {

@@ -123,7 +123,8 @@ class ScheduleTest {
                     do {
                         descend(0);
                     } while (Gpu.ballot(data[0] == 0) != 0);
-                }));
+                }))
+                .withMessageContaining("End the recursion");
     }
 
     private static void sync() {
