@@ -49,6 +49,8 @@ final class ThreadBody {
         types.addAll(List.of(ir.i32, ir.i32));
         function = ir.declare(symbol, ir.i32, types);
         LLVMPositionBuilderAtEnd(ir.builder, LLVMAppendBasicBlockInContext(ir.context, function, ""));
+        // The builder still has the line of the last edit, from which the kernel would seem to be called.
+        LLVMSetCurrentDebugLocation2(ir.builder, null);
         List<LLVMValueRef> arguments = new ArrayList<>();
         for (int i = 0; i < signature.parameters().size(); i++) {
             Parameter parameter = signature.parameters().get(i);

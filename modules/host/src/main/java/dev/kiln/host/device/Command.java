@@ -18,13 +18,14 @@ final class Command {
     @Nullable
     Runnable work;
 
-    void run(LaunchRecord record) {
+    /** Returns whether the sanitizer saw a kernel fail a check. */
+    boolean run(LaunchRecord record) {
         Runnable other = work;
         work = null;
         if (other != null) {
             other.run();
-        } else {
-            record.run(Objects.requireNonNull(entry), sizes, sharedBytes, arguments, argumentBytes);
+            return false;
         }
+        return record.run(Objects.requireNonNull(entry), sizes, sharedBytes, arguments, argumentBytes);
     }
 }

@@ -1,6 +1,7 @@
 package dev.kiln.host.device;
 
 import dev.kiln.runtime.DriverException;
+import dev.kiln.runtime.SanitizerException;
 import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,8 @@ final class HostStream {
     private long awaited = Long.MAX_VALUE;
 
     private @Nullable Throwable failure;
+    /** Whether the next wait will throw a failed check. What the sanitizer finds until then may only follow from it. */
+    private boolean hasFailedCheck;
 
     HostStream(StreamThreads threads) {
         this.threads = threads;
@@ -91,6 +94,7 @@ final class HostStream {
     /** Waits for all that is queued, and then checks it. */
     synchronized void synchronize() {
         await(submitted);
+        hasFailedCheck = false;
         check();
     }
 
@@ -113,12 +117,13 @@ final class HostStream {
         Command command = oldest();
         while (command != null) {
             Throwable thrown = null;
+            boolean failedCheck = false;
             try {
-                command.run(record);
+                failedCheck = command.run(record);
             } catch (RuntimeException | Error e) {
                 thrown = e;
             }
-            command = finish(thrown, runner);
+            command = finish(thrown, failedCheck, runner);
         }
     }
 
@@ -127,8 +132,12 @@ final class HostStream {
     }
 
     /** Ends the oldest command, and returns the next if there is one. */
-    private synchronized @Nullable Command finish(@Nullable Throwable thrown, StreamThreads.Runner runner) {
-        failure = failure == null ? thrown : failure;
+    private synchronized @Nullable Command finish(
+            @Nullable Throwable thrown, boolean failedCheck, StreamThreads.Runner runner) {
+        if (failure == null && !(hasFailedCheck && thrown instanceof SanitizerException)) {
+            failure = thrown;
+        }
+        hasFailedCheck |= failedCheck;
         long reached = completed + 1;
         completed = reached;
         if (reached >= awaited) {

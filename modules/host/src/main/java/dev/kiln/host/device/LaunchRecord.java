@@ -41,8 +41,12 @@ final class LaunchRecord {
         this.workers = workers;
     }
 
-    /** Runs a launch to its end. The sizes are the block's and then the grid's. */
-    void run(Entry entry, int[] sizes, int sharedBytes, byte[] arguments, int argumentBytes) {
+    /**
+     * Runs a launch to its end, and returns whether the sanitizer saw it fail a check.
+     *
+     * @param sizes the block's and then the grid's
+     */
+    boolean run(Entry entry, int[] sizes, int sharedBytes, byte[] arguments, int argumentBytes) {
         long blocks = (long) sizes[3] * sizes[4] * sizes[5];
         int threads = sizes[0] * sizes[1] * sizes[2];
         long share = blocks / workers.size() / CHUNKS_PER_WORKER;
@@ -60,12 +64,16 @@ final class LaunchRecord {
             workers.run(job, entry.code(), memory.address(), blocks);
         } else {
             memory.set(JAVA_LONG, CHUNK, 1);
-            checked.run(entry.code(), memory.address(), sizes, sharedBytes, memory.address() + ARGUMENT_AREA);
+            if (checked.run(entry.code(), memory.address(), sizes, sharedBytes, memory.address() + ARGUMENT_AREA)) {
+                // If anything stopped the launch, it came after the check.
+                return true;
+            }
         }
         int status = memory.get(JAVA_INT, STATUS);
         if (status != 0) {
             throw new DriverException("launch", status, describe(entry, Stop.ofCode(status)));
         }
+        return false;
     }
 
     private String describe(Entry entry, Stop stop) {

@@ -80,7 +80,7 @@ public final class Marking {
             ir.before(instruction);
             switch (LLVMGetInstructionOpcode(instruction)) {
                 case LLVMLoad -> load(instruction);
-                case LLVMStore -> access(Event.WRITE.word() | flags(instruction), instruction, 1, 0);
+                case LLVMStore -> store(instruction);
                 case LLVMAtomicRMW -> update(instruction, LLVMGetOrdering(instruction));
                 case LLVMAtomicCmpXchg -> update(instruction, LLVMGetCmpXchgSuccessOrdering(instruction));
                 case LLVMFence -> mark(Event.FENCE.word() | ordering(instruction, LLVMGetOrdering(instruction)));
@@ -114,6 +114,29 @@ public final class Marking {
     private static @Nullable LLVMValueRef onlyUser(LLVMValueRef value, int opcode) {
         List<LLVMValueRef> users = Ir.users(value);
         return users.size() == 1 && Code.is(users.getFirst(), opcode) ? users.getFirst() : null;
+    }
+
+    private void store(LLVMValueRef store) {
+        access(Event.WRITE.word() | flags(store) | (endsAllReduce(store) ? Event.ATOMIC : 0), store, 1, 0);
+    }
+
+    /**
+     * Recognises how MLIR ends a {@code gpu.all_reduce}: several lanes store to the first word of an array that no other
+     * operation uses, and all threads read it back. The first and the last lane have the total, and those between may not.
+     */
+    private static boolean endsAllReduce(LLVMValueRef store) {
+        LLVMValueRef array = LLVMGetOperand(store, 1);
+        LLVMMetadataRef place = LLVMInstructionGetDebugLoc(store);
+        if (place == null
+                || LLVMIsAGlobalVariable(array) == null
+                || !Ir.name(array).startsWith("__wg_")) {
+            return false;
+        }
+        List<LLVMValueRef> users = Ir.users(array);
+        return users.stream().anyMatch(user -> Code.is(user, LLVMLoad))
+                && users.stream()
+                        .filter(user -> LLVMIsAInstruction(user) != null)
+                        .allMatch(user -> place.equals(LLVMInstructionGetDebugLoc(user)));
     }
 
     private void update(LLVMValueRef atomic, int order) {

@@ -21,9 +21,11 @@ public final class CheckedKernel {
      * Runs a launch whose workers claim one block at a time, and throws what the sanitizer found.
      *
      * @param sizes the block's and then the grid's
+     * @return whether a thread has failed one of a Java kernel's checks
      */
-    public void run(MemorySegment entry, long record, int[] sizes, int sharedBytes, long arguments) {
+    public boolean run(MemorySegment entry, long record, int[] sizes, int sharedBytes, long arguments) {
         var shape = new LaunchShape(signature, sizes, sharedBytes, arguments);
         new CheckedLaunch(this, shape, () -> sanitizer.host.call(entry, record)).run();
+        return shape.hasFailedCheck();
     }
 }

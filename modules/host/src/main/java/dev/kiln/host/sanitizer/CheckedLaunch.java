@@ -1,6 +1,7 @@
 package dev.kiln.host.sanitizer;
 
 import dev.kiln.runtime.DriverException;
+import dev.kiln.runtime.SanitizerException;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
@@ -47,6 +48,10 @@ final class CheckedLaunch {
         first.turn.release();
         first.run();
         ended.acquireUninterruptibly();
+        if (failure instanceof SanitizerException) {
+            // A check can only have failed after what is reported, and a launch has one failure.
+            shape.forgetFailedCheck();
+        }
         if (failure instanceof DriverException report) {
             throw report;
         } else if (failure != null) {

@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import dev.kiln.host.abi.HostAbi;
 import dev.kiln.target.KernelSignature;
 import dev.kiln.target.Parameter;
+import dev.kiln.target.portable.FaultRecord;
 import dev.kiln.target.portable.SharedLayout;
 import dev.kiln.target.portable.Step;
 import java.util.ArrayList;
@@ -20,12 +21,14 @@ final class LaunchShape {
     private final KernelSignature kernel;
     private final int[] sizes;
     private final int sharedBytes;
+    private final int faultParameter;
 
     LaunchShape(KernelSignature kernel, int[] sizes, int sharedBytes, long arguments) {
         this.kernel = kernel;
         this.sizes = sizes;
         this.sharedBytes = sharedBytes;
         this.arguments = new Region(Region.Kind.ARGUMENTS, "", arguments, kernel.argumentBytes());
+        faultParameter = kernel.parameters().indexOf(Parameter.fault());
         threads = sizes[0] * sizes[1] * sizes[2];
         blocks = (long) sizes[3] * sizes[4] * sizes[5];
     }
@@ -52,8 +55,13 @@ final class LaunchShape {
 
     /** Returns whether a thread has failed one of a Java kernel's checks. */
     boolean hasFailedCheck() {
-        int index = kernel.parameters().indexOf(Parameter.fault());
-        return index >= 0 && Sanitizer.MEMORY.get(JAVA_INT, word(index)) != 0;
+        return faultParameter >= 0 && Sanitizer.MEMORY.get(JAVA_INT, word(faultParameter)) != 0;
+    }
+
+    void forgetFailedCheck() {
+        if (hasFailedCheck()) {
+            Sanitizer.MEMORY.asSlice(word(faultParameter), FaultRecord.BYTES).fill((byte) 0);
+        }
     }
 
     /** Returns the arrays that the launch has placed in dynamic shared memory, or else all of it as one. */

@@ -48,11 +48,18 @@ final class Worker implements Runnable {
         }
     }
 
-    /** Ends the launch. An invalid access may be the result of an earlier read, which is then the better report. */
+    /**
+     * Ends the launch. An invalid access may be the result of an earlier read, which is then the better report. Any report may
+     * be the result of a failed check, which the runtime throws.
+     */
     void fail(Throwable failure) {
         bounds.forgetShadows();
         boolean isRace = failure instanceof SanitizerException report && report.kind() == SanitizerException.Kind.RACE;
-        launch.stop(isRace || races.unwritten() == null ? failure : races.unwritten());
+        if (failure instanceof SanitizerException && launch.shape.hasFailedCheck()) {
+            launch.stop(races.unwritten());
+        } else {
+            launch.stop(isRace || races.unwritten() == null ? failure : races.unwritten());
+        }
     }
 
     long observe(long word, int thread, long object, long address, long size) {

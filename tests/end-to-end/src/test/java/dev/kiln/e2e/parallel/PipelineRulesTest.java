@@ -1,6 +1,8 @@
 package dev.kiln.e2e.parallel;
 
 import dev.kiln.e2e.parallel.OnStyledDevice.On;
+import dev.kiln.runtime.Device;
+import dev.kiln.runtime.DeviceOptions;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 
@@ -12,7 +14,12 @@ class PipelineRulesTest {
 
     @Nested
     @On(value = "host", style = "SINGLE_PASS")
-    class HostSinglePass extends PipelineRules {}
+    class SanitizedSinglePass extends PipelineRules {
+        @Override
+        Device open(DeviceOptions options) {
+            return super.open(options.withSanitize(true));
+        }
+    }
 
     @Nested
     @On("jvm")

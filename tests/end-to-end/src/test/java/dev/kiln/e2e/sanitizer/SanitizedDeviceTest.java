@@ -138,6 +138,58 @@ class SanitizedDeviceTest {
         }
     }
 
+    /** Each thread claims the slot that it is told of. One that was not told takes slot 0. */
+    static void claim(int[] slots, int[] owners) {
+        owners[slots[Gpu.threadIdX()]] = Gpu.threadIdX();
+    }
+
+    static void assign(int[] slots, int divisor) {
+        slots[Gpu.threadIdX()] = Gpu.threadIdX() / divisor;
+    }
+
+    @Test
+    void aFailedCheckIsThrownOnceAndNotTheRacesThatFollowFromIt() {
+        try (Buffer slots = device.upload(new int[4]);
+                Buffer owners = device.upload(new int[4])) {
+            Kernel claim = device.kernel(SanitizedDeviceTest::claim);
+            device.kernel((int[] mine, int[] theirs) -> {
+                        assign(mine, Gpu.threadIdX() == 2 ? 0 : 1);
+                        Gpu.barrier();
+                        theirs[mine[3 - Gpu.threadIdX()]] = Gpu.threadIdX();
+                    })
+                    .launch(ONE.withBlock(4), slots, owners);
+            claim.launch(ONE.withBlock(4), slots, owners);
+            assertThatThrownBy(device::synchronize).isInstanceOf(ArithmeticException.class);
+            device.synchronize();
+
+            claim.launch(ONE.withBlock(4), slots, owners);
+            assertThatThrownBy(device::synchronize).isInstanceOf(SanitizerException.class);
+        }
+    }
+
+    @Test
+    void aCheckThatFailsAfterAReadOfUnwrittenMemoryIsNotThrownAsWell() {
+        try (Buffer data = device.upload(new int[1])) {
+            device.kernel((int[] values) -> values[Gpu.sharedInts(1)[0] | 1] = 1)
+                    .launch(ONE, data);
+            assertThatThrownBy(device::synchronize).hasMessageContaining("nothing wrote");
+            device.synchronize();
+        }
+    }
+
+    @Test
+    void aDivisionElsewhereInTheFileIsNoCaller() {
+        try (Buffer data = device.upload(new int[1])) {
+            device.kernel(KernelModule.of("cu", "half.cu", """
+                    __global__ void divide(int *x) {
+                      x[1] = 1;
+                      x[0] = 7 / x[0];
+                    }
+                    """)).launch(ONE, data);
+            assertThatThrownBy(device::synchronize).hasMessageContaining("writes 4 bytes at half.cu:2\n");
+        }
+    }
+
     @Test
     void aRaceThroughAViewNamesTheUsersLinesAndThreadsInThreeDimensions() {
         try (Buffer data = device.upload(new int[2])) {
@@ -186,5 +238,46 @@ class SanitizedDeviceTest {
             kernel.launch(ONE, data, 4L);
             assertThatThrownBy(device::synchronize).hasMessageContainingAll("masked.mlir:6", "byte 12");
         }
+    }
+
+    @Test
+    void mlirsAllReduceHasNoRaceInALoopOrWithThreeSubgroups() {
+        Needs.tool("mlir-opt", "mlir-opt-22");
+        Kernel kernel = device.kernel(KernelModule.of("mlir", "sums.mlir", """
+                gpu.module @m {
+                  gpu.func @sums(%x: memref<?xi32>, %rounds: index) kernel {
+                    %c0 = arith.constant 0 : index
+                    %c1 = arith.constant 1 : index
+                    %t = gpu.thread_id x
+                    scf.for %i = %c0 to %rounds step %c1 {
+                      %own = memref.load %x[%t] : memref<?xi32>
+                      %sum = gpu.all_reduce add %own uniform {} : (i32) -> i32
+                      memref.store %sum, %x[%t] : memref<?xi32>
+                    }
+                    gpu.return
+                  }
+                }
+                """));
+        try (Buffer data = device.upload(new int[96]).fill(1)) {
+            kernel.launch(ONE.withBlock(96), data, 2L);
+            assertThat(data.toIntArray()).containsOnly(96 * 96);
+        }
+    }
+
+    @Test
+    void theUsersOwnWorkgroupMemoryInMlirStillRaces() {
+        Needs.tool("mlir-opt", "mlir-opt-22");
+        device.kernel(KernelModule.of("mlir", "last.mlir", """
+                gpu.module @m {
+                  gpu.func @last() workgroup(%slots: memref<32xindex, #gpu.address_space<workgroup>>) kernel {
+                    %c0 = arith.constant 0 : index
+                    %t = gpu.thread_id x
+                    memref.store %t, %slots[%c0] : memref<32xindex, #gpu.address_space<workgroup>>
+                    gpu.barrier
+                    gpu.return
+                  }
+                }
+                """)).launch(ONE.withBlock(2));
+        assertThatThrownBy(device::synchronize).hasMessageContainingAll("race in shared memory", "last.mlir:5");
     }
 }

@@ -28,8 +28,10 @@ public final class Expansions {
     public static boolean apply(Operation module, boolean rocdl) {
         var functions = new AddedFunctions(module);
         var expansions = new Expansions(functions, rocdl);
-        boolean changed =
-                module.rewrite(operation -> List.of(expansions.expand(operation).orElse(operation)));
+        // MLIR reads the total after its last barrier, while the next round of a loop may already overwrite it.
+        boolean changed = module.rewrite(operation -> operation.name().equals("gpu.all_reduce")
+                ? List.of(operation, Operation.written("gpu.barrier"))
+                : List.of(expansions.expand(operation).orElse(operation)));
         functions.finish();
         return TensorMapParameters.makePointers(module) || changed;
     }
