@@ -17,7 +17,7 @@ final class Bounds {
     private final TreeMap<Long, Region> shared = new TreeMap<>();
 
     private final Map<Region, Shadow> sharedShadows = new HashMap<>();
-    private final List<List<Region>> locals = new ArrayList<>();
+    private final List<TreeMap<Long, Region>> locals = new ArrayList<>();
     /** The region that each site used last. */
     private final @Nullable Shadow[] last;
 
@@ -38,14 +38,19 @@ final class Bounds {
     /** Adds a variable of a thread, in place of any whose memory it has taken. */
     void addLocal(int thread, long address, long size) {
         while (locals.size() <= thread) {
-            locals.add(new ArrayList<>());
+            locals.add(new TreeMap<>());
         }
-        locals.get(thread).removeIf(old -> old.start <= address + size - 1 && address < old.start + old.size);
-        locals.get(thread).add(new Region(Region.Kind.LOCAL, "", address, size));
+        TreeMap<Long, Region> own = locals.get(thread);
+        for (var old = own.lowerEntry(address + size);
+                old != null && address < old.getKey() + old.getValue().size;
+                old = own.lowerEntry(old.getKey())) {
+            own.remove(old.getKey());
+        }
+        own.put(address, new Region(Region.Kind.LOCAL, "", address, size));
     }
 
     void removeLocal(int thread, long address) {
-        locals.get(thread).removeIf(old -> old.start == address);
+        locals.get(thread).remove(address);
     }
 
     /** Lets go of the shadows, since the heap may be full. */
@@ -55,7 +60,7 @@ final class Bounds {
     }
 
     void clearLocals() {
-        for (List<Region> variables : locals) {
+        for (TreeMap<Long, Region> variables : locals) {
             variables.clear();
         }
     }
@@ -100,12 +105,8 @@ final class Bounds {
         return nearest(thread, address, size);
     }
 
-    @Nullable
-    Region nearest(int thread, long address, long size) {
-        Region best = null;
-        for (Region local : thread < locals.size() ? locals.get(thread) : List.<Region>of()) {
-            best = Region.nearer(best, local, address);
-        }
+    private @Nullable Region nearest(int thread, long address, long size) {
+        Region best = thread < locals.size() ? Region.nearest(locals.get(thread), address) : null;
         if (best != null && best.distance(address) == 0) {
             return best;
         }

@@ -191,6 +191,26 @@ class SanitizedDeviceTest {
     }
 
     @Test
+    void aRecursionWithNoEndRunsOutOfStack() {
+        try (Buffer data = device.upload(new int[1])) {
+            device.kernel(KernelModule.of("ll", "deep.ll", """
+                    define void @descend(ptr %outer) {
+                      %own = alloca i32
+                      store volatile i32 1, ptr %outer
+                      call void @descend(ptr %own)
+                      store volatile i32 2, ptr %outer
+                      ret void
+                    }
+                    define void @deep(ptr %x) "kiln.kernel" {
+                      call void @descend(ptr %x)
+                      ret void
+                    }
+                    """)).launch(ONE, data);
+            assertThatThrownBy(device::synchronize).hasMessageContaining("ran out of stack");
+        }
+    }
+
+    @Test
     void aRaceThroughAViewNamesTheUsersLinesAndThreadsInThreeDimensions() {
         try (Buffer data = device.upload(new int[2])) {
             device.kernel((IntView view) -> view.set(0, Gpu.threadIdZ() * Gpu.blockIdY()))
