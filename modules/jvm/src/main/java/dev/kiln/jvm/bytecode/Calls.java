@@ -32,10 +32,15 @@ public final class Calls {
                 || (name.equals("<init>") && owner.matches("java/lang/(Object|Record)"));
     }
 
-    /** Returns whether a call may store to an array that it is given, other than by an atomic operation. */
+    public static boolean copiesArray(InvokeInstruction call) {
+        return call.owner().name().equalsString("java/lang/System")
+                && call.name().equalsString("arraycopy");
+    }
+
+    /** Returns whether a call may store to an array that it is given, other than by an atomic operation or a copy. */
     public static boolean storesInBulk(InvokeInstruction call) {
         String method = call.owner().asInternalName() + "." + call.name();
-        return method.matches("java/lang/System.arraycopy|java/util/Arrays.(fill|setAll|sort)|" + GPU + ".copy128");
+        return method.matches("java/util/Arrays.(fill|setAll|sort)|" + GPU + ".copy128");
     }
 
     /** Returns the internal name of a method's class. */

@@ -9,6 +9,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Array;
 import java.lang.reflect.Modifier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,23 @@ public final class Hooks {
 
     public static void storedSomewhere() {
         GpuThread.running().memory().storedSomewhere();
+    }
+
+    /** Stands for {@code System.arraycopy}. Between two arrays whose memory overlaps, a device copies forwards. */
+    @SuppressWarnings("ReferenceEquality") // Arrays have only their identity.
+    public static void arraycopy(Object from, int fromIndex, Object to, int toIndex, int count) {
+        boolean fits = Math.min(fromIndex, toIndex) >= 0
+                && count > 0
+                && count <= Math.min(Array.getLength(from) - fromIndex, Array.getLength(to) - toIndex);
+        if (from == to || !fits) {
+            System.arraycopy(from, fromIndex, to, toIndex, count);
+            storedSomewhere();
+            return;
+        }
+        for (int i = 0; i < count; i++) {
+            System.arraycopy(from, fromIndex + i, to, toIndex + i, 1);
+            stored(to, toIndex + i);
+        }
     }
 
     /** Comes before {@code getClass}. */

@@ -180,6 +180,8 @@ final class MethodRewriter implements CodeTransform {
         }
         if (StrictFunctions.replace(call.owner().asInternalName(), call.name().stringValue())) {
             out.invokestatic(STRICT_MATH, call.name().stringValue(), call.typeSymbol());
+        } else if (reportsStores && Calls.copiesArray(call)) {
+            out.invokestatic(HOOKS, "arraycopy", call.typeSymbol());
         } else {
             out.with(call);
         }

@@ -28,6 +28,8 @@ import java.util.function.IntUnaryOperator;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is particular to the device {@code jvm}. The tests of Java kernels run on it too. */
 class JvmDeviceTest {
@@ -115,6 +117,17 @@ class JvmDeviceTest {
             device.kernel(JvmDeviceTest::aliases)
                     .launch(ONE, all.slice(0, 9), all.slice(1, 9), all, all.as(Pair.class), all.as(ElementType.F32));
             assertThat(all.toIntArray()).containsExactly(7, 5, 6, 7, 7, 9, 7, 9, 16, 0);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"host", "jvm"})
+    void aCopyBetweenSlicesThatOverlapGoesForwards(String name) {
+        try (var on = Kiln.device(name);
+                var all = on.upload(new int[] {1, 2, 3, 4, 5})) {
+            on.kernel((int[] from, int[] to) -> System.arraycopy(from, 0, to, 0, 3))
+                    .launch(ONE, all.slice(0, 3), all.slice(1, 3));
+            assertThat(all.toIntArray()).containsExactly(1, 1, 1, 1, 5);
         }
     }
 
