@@ -3,7 +3,9 @@ package dev.kiln.jvm.schedule;
 import dev.kiln.jvm.data.Instances;
 import dev.kiln.jvm.data.World;
 import dev.kiln.target.KilnException;
+import dev.kiln.target.internal.OwnKernels;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +26,8 @@ public final class Failures {
         List<StackTraceElement> stack = inKernel(thrown.getStackTrace());
         String place = stack.stream()
                 .filter(frame -> !frame.getClassName().matches("(java|jdk|sun)\\..*"))
+                // The first frame of the user's, or in a pipeline's own kernel, simply the first.
+                .sorted(Comparator.comparing(frame -> OwnKernels.includes(frame.getClassName())))
                 .findFirst()
                 .map(frame -> " at " + place(frame))
                 .orElse("");
