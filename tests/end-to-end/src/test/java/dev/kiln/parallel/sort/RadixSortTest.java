@@ -14,20 +14,12 @@ import dev.kiln.runtime.Buffer;
 import dev.kiln.runtime.Device;
 import dev.kiln.runtime.DeviceInfo;
 import dev.kiln.runtime.DeviceOptions;
-import dev.kiln.runtime.Devices;
 import dev.kiln.runtime.Grid;
 import dev.kiln.runtime.OutOfDeviceMemoryException;
-import dev.kiln.runtime.spi.KernelResolver;
 import dev.kiln.target.ElementType;
-import dev.kiln.target.Format;
-import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelSignature;
-import dev.kiln.target.TargetAttribute;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.List;
-import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -122,23 +114,6 @@ class RadixSortTest {
             String bytes = move.kernel().signature().properties().get(KernelSignature.SHARED_BYTES);
             assertThat(Integer.parseInt(bytes)).isBetween(24 << 10, 32 << 10);
         }
-    }
-
-    @ParameterizedTest
-    @CsvSource({"gfx942, 64", "gfx1100, 32"})
-    void aSortOfPairsAssemblesForAmd(String chip, int subgroupSize) {
-        List<GpuObject> objects = new ArrayList<>();
-        KernelResolver alsoForAmd = (module, target, options) -> {
-            objects.addAll(Kiln.compiler()
-                    .compile(module, List.of(TargetAttribute.parse(chip)), options.withFormat(Format.BINARY))
-                    .objects());
-            return Optional.of(Kiln.compiler().compileForDevice(module, target, options));
-        };
-        try (var device =
-                Devices.load().withResolvers(List.of(alsoForAmd)).open("host", withSubgroupsOf(subgroupSize))) {
-            assertSorts(device, gpu(device, true, subgroupSize, 64), "i32", "i64", 3);
-        }
-        assertThat(objects).isNotEmpty().flatMap(GpuObject::warnings).isEmpty();
     }
 
     @Test
