@@ -92,12 +92,12 @@ final class Mirror {
 
     /** Writes nothing if nothing has changed, since wrapped memory may be read-only. */
     void storeAll() {
-        for (int i = nextChange(0); i >= 0; i = nextChange(i + 1)) {
-            if (bytes == null) {
+        if (bytes == null) {
+            for (int i = nextChange(0); i >= 0; i = nextChange(i + 1)) {
                 store(i);
-            } else {
-                memory.copyFrom(bytes);
             }
+        } else if (nextChange(0) >= 0) {
+            memory.copyFrom(bytes);
         }
     }
 }
