@@ -10,11 +10,9 @@ import dev.kiln.runtime.Buffer;
 import dev.kiln.runtime.Device;
 import dev.kiln.runtime.Graph;
 import dev.kiln.runtime.Grid;
-import dev.kiln.runtime.Kernel;
 import dev.kiln.runtime.Launch;
 import dev.kiln.target.ElementType;
 import java.lang.management.ManagementFactory;
-import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
@@ -35,21 +33,14 @@ abstract class JavaGraphs {
         values[0] = function.applyAsInt(values[0]);
     }
 
-    static Kernel kernel(Device device, String name) {
-        return device.kernel(Arrays.stream(JavaGraphs.class.getDeclaredMethods())
-                .filter(method -> method.getName().equals(name))
-                .findFirst()
-                .orElseThrow());
-    }
-
     @Test
     void sharedArraysFollowAChangedBuffer() {
         try (Device device = open();
                 Buffer two = device.upload(new float[] {1, 2});
                 Buffer three = device.upload(new float[] {1, 2, 3});
                 Graph graph = device.stream()
-                        .capture(() ->
-                                kernel(device, "scale").launch(Grid.blocks(1).withBlock(2), two, 2f))) {
+                        .capture(() -> device.kernel(JavaGraphs::scale)
+                                .launch(Grid.blocks(1).withBlock(2), two, 2f))) {
             graph.launch();
             graph.launches().getFirst().set(0, three).setGrid(Grid.blocks(1).withBlock(3));
             // A thread on which no device was ever current.
@@ -65,8 +56,8 @@ abstract class JavaGraphs {
     void aLambdaMayChangeItsValuesAndItsCode() {
         try (Device device = open();
                 Buffer cell = device.upload(new int[] {1});
-                Graph graph =
-                        device.stream().capture(() -> kernel(device, "apply").launch(Grid.blocks(1), cell, plus(2)))) {
+                Graph graph = device.stream()
+                        .capture(() -> device.kernel(JavaGraphs::apply).launch(Grid.blocks(1), cell, plus(2)))) {
             Launch launch = graph.launches().getFirst();
             graph.launch();
             launch.set(1, plus(10));
@@ -86,7 +77,7 @@ abstract class JavaGraphs {
                 Buffer result = host.allocate(ElementType.I32, 1);
                 Graph graph = device.stream().capture(() -> {
                     try (Buffer scratch = device.allocate(ElementType.I32, 1).fill(0)) {
-                        kernel(device, "apply").launch(Grid.blocks(1), scratch.copyFrom(cell), plus(2));
+                        device.kernel(JavaGraphs::apply).launch(Grid.blocks(1), scratch.copyFrom(cell), plus(2));
                         cell.copyFrom(scratch);
                     }
                 })) {
@@ -106,7 +97,8 @@ abstract class JavaGraphs {
         try (Device device = open();
                 Buffer values = device.upload(new float[] {1, 2});
                 Buffer other = device.upload(new float[] {1, 2})) {
-            Launch scale = kernel(device, "scale").prepare(Grid.blocks(1).withBlock(2), values, 1f);
+            Launch scale =
+                    device.kernel(JavaGraphs::scale).prepare(Grid.blocks(1).withBlock(2), values, 1f);
             try (Graph graph = device.stream().capture(() -> {
                 for (int i = 0; i < 4; i++) {
                     scale.launch();

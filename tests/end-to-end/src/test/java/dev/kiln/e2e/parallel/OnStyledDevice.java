@@ -27,6 +27,8 @@ abstract class OnStyledDevice {
         String style() default "";
 
         int subgroupSize() default 32;
+
+        boolean sanitize() default false;
     }
 
     final On on = getClass().getAnnotation(On.class);
@@ -58,7 +60,8 @@ abstract class OnStyledDevice {
     }
 
     Device open(DeviceOptions options) {
-        return Kiln.device(on.value(), options.withSubgroupSize(on.subgroupSize()));
+        return Kiln.device(
+                on.value(), options.withSubgroupSize(on.subgroupSize()).withSanitize(on.sanitize()));
     }
 
     boolean onGpu() {

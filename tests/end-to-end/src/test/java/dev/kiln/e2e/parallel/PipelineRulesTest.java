@@ -1,8 +1,6 @@
 package dev.kiln.e2e.parallel;
 
 import dev.kiln.e2e.parallel.OnStyledDevice.On;
-import dev.kiln.runtime.Device;
-import dev.kiln.runtime.DeviceOptions;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 
@@ -13,13 +11,8 @@ class PipelineRulesTest {
     class Host extends PipelineRules {}
 
     @Nested
-    @On(value = "host", style = "SINGLE_PASS")
-    class SanitizedSinglePass extends PipelineRules {
-        @Override
-        Device open(DeviceOptions options) {
-            return super.open(options.withSanitize(true));
-        }
-    }
+    @On(value = "host", style = "SINGLE_PASS", sanitize = true)
+    class SanitizedSinglePass extends PipelineRules {}
 
     @Nested
     @On("jvm")

@@ -52,7 +52,7 @@ class PipelinesOnOtherTargetsTest extends OnStyledDevice {
         assertThat(ints.map(v -> -v).toArray()).containsExactly(-3, -1, -2);
         assertThat(ints.histogram(4)).containsExactly(0, 1, 1, 1);
         ints.filter(v -> (v & 1) == 0).into(y, own(device.allocate(ElementType.I64, 1)));
-        // The host's tile of keys with values is too large for AMD. RadixSortTest assembles that for AMD's own.
+        // The host's tile of keys with values is too large for AMD. RadixSortForAmdTest assembles that for AMD's own.
         ints.reduceRuns(ints.sorted(), Math::max).close();
         device.kernel((int[] a) -> a[Gpu.threadIdX()] = Block.scan(a[Gpu.threadIdX()], Integer::sum));
 

@@ -41,17 +41,7 @@ class PipelinesTest {
 
     @Nested
     @On(value = "jvm", style = "SINGLE_PASS")
-    class JvmSinglePass extends PipelineProperties {
-        @Override
-        List<Typed<?>> types() {
-            return List.of(Typed.INTS);
-        }
-
-        @Override
-        IntStream smallLengths() {
-            return IntStream.of(0, 131);
-        }
-
+    class JvmSinglePass extends BriefPipelineProperties {
         @Override
         IntStream largeLengths() {
             return IntStream.of(16_387);

@@ -149,15 +149,13 @@ abstract class Typed<P extends Pipeline<?, P>> {
 
         @Override
         LongPipeline scan(LongPipeline p, long identity, LongBinaryOperator operator, boolean exclusive) {
-            LongBinaryOperator own = operator;
-            return exclusive ? p.exclusiveScan(identity, own) : p.scan(identity, own);
+            return exclusive ? p.exclusiveScan(identity, operator) : p.scan(identity, operator);
         }
 
         @Override
         long reduce(LongPipeline p, long identity, LongBinaryOperator operator, Buffer again) {
-            LongBinaryOperator own = operator;
-            p.reduceInto(again, identity, own);
-            return p.reduce(identity, own);
+            p.reduceInto(again, identity, operator);
+            return p.reduce(identity, operator);
         }
 
         @Override
@@ -178,8 +176,7 @@ abstract class Typed<P extends Pipeline<?, P>> {
 
         @Override
         KeyedBuffers byKey(LongPipeline p, Pipeline<?, ?> keys, LongBinaryOperator operator, boolean runs) {
-            LongBinaryOperator own = operator;
-            return runs ? p.reduceRuns(keys, own) : p.reduceByKey(keys, own);
+            return runs ? p.reduceRuns(keys, operator) : p.reduceByKey(keys, operator);
         }
 
         @Override
