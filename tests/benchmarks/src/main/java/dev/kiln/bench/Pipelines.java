@@ -48,11 +48,13 @@ final class Pipelines {
             Runnable reduce = cub.algorithm("reduce");
             Runnable sum = () -> ints.sumInto(one);
             compare(device, "sum, in a cold JVM", reduce, sum);
+            requireEqualAndClear(ours, theirs);
             try (Graph graph = device.stream().capture(sum)) {
                 compare(device, "the same as a graph", reduce, graph::launch);
             }
+            requireEqualAndClear(ours, theirs);
             compare(device, "sum", LONG_WARM_UPS, reduce, sum);
-            requireEqual(ours, theirs);
+            requireEqualAndClear(ours, theirs);
             compare(device, "reduce, in order", LONG_WARM_UPS, reduce, () -> ints.reduceInto(one, 0, Integer::sum));
             requireEqual(ours, theirs);
             Samples.of(0, RUNS, _ -> Parallel.ints(x).sumInto(one)).report("queueing a sum by now");
@@ -77,6 +79,9 @@ final class Pipelines {
                     LONG_WARM_UPS,
                     cub.algorithm("filter"),
                     () -> even.toBuffer().close());
+            try (Buffer kept = even.toBuffer()) {
+                requireEqual(kept, theirs.slice(0, count.longs().get(0)));
+            }
             compare(device, "sort", cub.algorithm("sort"), () -> ints.sorted().into(ours));
             requireEqual(ours, theirs);
             compare(
@@ -104,6 +109,12 @@ final class Pipelines {
         System.out.printf(
                 "2^26 ints, %-24s %.4f ms, CUB %.4f, speed %s%n",
                 row + ":", turns.milliseconds(1), turns.milliseconds(0), turns.speed(1, 1));
+    }
+
+    /** The next row gives the same number, which must not be left from this one. */
+    private static void requireEqualAndClear(Buffer ours, Buffer theirs) {
+        requireEqual(ours, theirs);
+        ours.fill(0);
     }
 
     private static void requireEqual(Buffer ours, Buffer theirs) {
