@@ -28,6 +28,8 @@
     <module>modules/compiler</module>
     <module>modules/runtime</module>
     <module>modules/conformance</module>
+    <module>modules/parallel</module>
+    <module>modules/tile</module>
     <module>target-nvptx</module>
     <module>target-rocdl</module>
     <module>modules/natives/cuda-linux-x86_64</module>
@@ -35,7 +37,6 @@
     <module>runtime-hip</module>
     <module>modules/host</module>
     <module>modules/jvm</module>
-    <module>modules/parallel</module>
     <module>modules/frontend-java</module>
     <module>modules/frontend-mlir</module>
     <module>modules/frontend-cpp</module>

@@ -30,6 +30,13 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <!-- The classes that use it are read as kernel code, and never loaded. -->
+      <groupId>dev.kiln</groupId>
+      <artifactId>kiln-tile</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.kiln</groupId>
       <artifactId>kiln-test-support</artifactId>
       <version>${project.version}</version>

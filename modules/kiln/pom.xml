@@ -35,6 +35,11 @@
     </dependency>
     <dependency>
       <groupId>dev.kiln</groupId>
+      <artifactId>kiln-tile</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.kiln</groupId>
       <artifactId>kiln-target-nvptx</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>

@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.kiln.nvptx {
     requires static transitive org.jspecify;
+    requires static dev.kiln.tile;
     requires dev.kiln.llvm;
     requires dev.kiln.object.nvidia;
     requires dev.kiln.target;

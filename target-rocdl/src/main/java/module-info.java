@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.kiln.rocdl {
     requires static transitive org.jspecify;
+    requires static dev.kiln.tile;
     requires dev.kiln.llvm;
     requires dev.kiln.object.amd;
     requires dev.kiln.target;

@@ -7,6 +7,7 @@ module dev.kiln {
     requires transitive dev.kiln.compiler;
     requires transitive dev.kiln.parallel;
     requires transitive dev.kiln.runtime;
+    requires transitive dev.kiln.tile;
     requires org.slf4j;
 
     exports dev.kiln;

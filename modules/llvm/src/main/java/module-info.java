@@ -10,7 +10,8 @@ module dev.kiln.llvm {
 
     exports dev.kiln.llvm;
     exports dev.kiln.llvm.edit to
-            dev.kiln.host;
+            dev.kiln.host,
+            dev.kiln.nvptx;
     exports dev.kiln.llvm.internal to
             dev.kiln.host;
     exports dev.kiln.llvm.lines to

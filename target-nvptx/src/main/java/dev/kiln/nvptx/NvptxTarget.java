@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.kiln.llvm.IrModule;
 import dev.kiln.llvm.LlvmTarget;
 import dev.kiln.llvm.Machine;
+import dev.kiln.nvptx.matrix.TileInstructions;
 import dev.kiln.nvptx.tools.Toolchain;
 import dev.kiln.nvptx.tools.ToolkitFile;
 import dev.kiln.object.nvidia.Architecture;
@@ -21,6 +22,7 @@ import dev.kiln.target.KernelModule;
 import dev.kiln.target.PortableOperation;
 import dev.kiln.target.TargetAttribute;
 import dev.kiln.target.TargetOption;
+import dev.kiln.target.internal.TileTarget;
 import dev.kiln.target.spi.Serialized;
 import dev.kiln.target.tool.Fingerprints;
 import java.util.ArrayList;
@@ -29,7 +31,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Compiles LLVM IR, or assembles PTX, for NVIDIA GPUs. */
-public final class NvptxTarget extends LlvmTarget {
+public final class NvptxTarget extends LlvmTarget implements TileTarget {
     private static final int PTX_KERNEL_CONVENTION = 71;
     private static final int VOLTA = 70;
     private static final int FIRST_WITH_DOT = 61;
@@ -82,6 +84,19 @@ public final class NvptxTarget extends LlvmTarget {
     @Override
     public long maxSharedVariableBytes() {
         return 48 << 10;
+    }
+
+    @Override
+    public Optional<String> tileForm(TargetAttribute attribute) {
+        return TileInstructions.form(NvptxAttributes.chip(attribute));
+    }
+
+    @Override
+    public TargetAttribute forOneDevice(TargetAttribute attribute) {
+        // The property lets tests run the older form on Hopper.
+        return attribute.chip().equals("sm_90") && !Boolean.getBoolean("kiln.test.ampereTiles")
+                ? attribute.withChip("sm_90a")
+                : attribute;
     }
 
     @Override
@@ -161,7 +176,7 @@ public final class NvptxTarget extends LlvmTarget {
     protected void lower(IrModule module) {
         KernelEntries.prepare(module);
         FloatingPoint.mapToLibdevice(module);
-        Warps.prepare(module);
+        TileInstructions.link(module, Warps.prepare(module));
     }
 
     @Override

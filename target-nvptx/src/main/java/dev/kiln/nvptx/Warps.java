@@ -110,7 +110,8 @@ final class Warps {
 
     private Warps() {}
 
-    static void prepare(IrModule module) {
+    /** Warns of operations that have no mask, and returns the definitions that the others need. */
+    static String prepare(IrModule module) {
         boolean unmasked = false;
         boolean masked = false;
         for (String name : module.undefinedSymbols()) {
@@ -126,14 +127,12 @@ final class Warps {
                     + " active, which may be fewer than took its path. Call its function directly, not recursively and from fewer places,"
                     + " and link a library as source");
         }
-        if (masked) {
-            module.linkDefinitions(FAULTS);
-        }
+        return masked ? FAULTS : "";
     }
 
     /** Unrolling leaves one failure with a branch from each copy of its check. */
     static void finish(IrModule module) {
-        if (module.inlineAssembly().stream().anyMatch(text -> text.contains("@%late exit;"))) {
+        if (module.inlineAssembly().stream().anyMatch(text -> text.contains("@%late "))) {
             module.separateDeadEnds();
         }
     }

@@ -22,6 +22,11 @@ public final class KernelAbi {
      *       A line follows for each such parameter: {@code site elementBytes rows columns place}, where the lengths are
      *       numbers of steps. The launch puts the arrays in dynamic shared memory in that order, each in a multiple of 16
      *       bytes and at least 16. Those of one site and equal lengths get one offset.
+     *   <li>The role tensor map, which such a runtime refuses too. The property {@code tensor-maps} begins with a line of
+     *       steps, and has a line for each such parameter: {@code elementBytes tileRows tileColumns}, and then the numbers of
+     *       the steps that give the address, the planes, the rows, the columns, and the strides of a plane and a row in
+     *       elements. The parameter's first 128 bytes are the device's descriptor of those three dimensions, swizzled as
+     *       wide as a tile's row if that has 32 bytes or more. The i32 after them is 1, or 0 if the device cannot describe them.
      * </ul>
      */
     public static final int VERSION = Integer.parseInt("1"); // Not a constant, so that no caller inlines it.

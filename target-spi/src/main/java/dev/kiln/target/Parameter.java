@@ -1,5 +1,6 @@
 package dev.kiln.target;
 
+import dev.kiln.target.portable.TensorMapLayout;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -31,6 +32,8 @@ public final class Parameter {
         public static final Role FAULT = new Role("fault");
         /** Where a shared array starts in dynamic shared memory, in 8 bytes. The runtime passes it, not the user. */
         public static final Role SHARED_OFFSET = new Role("shared_offset");
+        /** A descriptor for copying tiles of another argument, in 192 bytes. The runtime passes it, not the user. */
+        public static final Role TENSOR_MAP = new Role("tensor_map");
 
         private final String name;
 
@@ -154,6 +157,11 @@ public final class Parameter {
         return new Parameter(Role.SHARED_OFFSET, WORD, WORD, null);
     }
 
+    /** Creates the hidden tensor map that {@link KernelAbi} describes: {@code tensor_map}. */
+    public static Parameter tensorMap() {
+        return new Parameter(Role.TENSOR_MAP, TensorMapLayout.BYTES, TensorMapLayout.ALIGNMENT, null);
+    }
+
     /**
      * Reads parameters separated by commas, each written as its factory method shows and perhaps after
      * {@code readonly}: {@code "i64, readonly ptr<f32>, memref<4x?xf32, strided<[?, 1], offset: 2>>"}.
@@ -211,7 +219,7 @@ public final class Parameter {
 
     /** Returns how many parameters this is in LLVM IR and in the machine code. */
     public int nativeCount() {
-        return role == Role.VALUE ? 1 : size / WORD;
+        return role == Role.VALUE || role == Role.TENSOR_MAP ? 1 : size / WORD;
     }
 
     @Override

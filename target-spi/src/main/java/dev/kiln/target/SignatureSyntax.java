@@ -43,6 +43,7 @@ final class SignatureSyntax extends Cursor {
             case "view" -> Parameter.view(element());
             case "fault" -> Parameter.fault();
             case "shared_offset" -> Parameter.sharedOffset();
+            case "tensor_map" -> Parameter.tensorMap();
             case "bytes" -> bytes();
             case "memref" -> Parameter.memRef(memRef());
             case "bare" -> {

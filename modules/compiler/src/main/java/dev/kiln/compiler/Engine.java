@@ -17,6 +17,8 @@ import dev.kiln.target.KilnException;
 import dev.kiln.target.TargetAttribute;
 import dev.kiln.target.internal.IrTextLimit;
 import dev.kiln.target.internal.ModuleKeys;
+import dev.kiln.target.internal.TargetSnapshots;
+import dev.kiln.target.internal.TileTarget;
 import dev.kiln.target.spi.Frontend;
 import dev.kiln.target.spi.StepTimer;
 import dev.kiln.target.spi.Target;
@@ -99,7 +101,14 @@ final class Engine {
         boolean bare = !options.isFormatExplicit()
                 && installed != null
                 && installed.formats().contains(Format.BINARY);
-        return compile(module, List.of(target), bare ? options.withFormat(Format.BINARY) : options, workers);
+        boolean narrows = installed instanceof TileTarget tiles
+                && registry.frontend(module.language()) instanceof TargetSnapshots
+                && !tiles.forOneDevice(target).equals(target);
+        return compile(
+                narrows ? module.withOption(ModuleKeys.ONE_DEVICE, List.of("true")) : module,
+                List.of(target),
+                bare ? options.withFormat(Format.BINARY) : options,
+                workers);
     }
 
     Optional<GpuBinary> read(KernelModule module) {
@@ -122,7 +131,7 @@ final class Engine {
         for (Destination destination : destinations) {
             boolean direct = takes(destination, module);
             jobs.add(new Job(
-                    direct ? module : snapshot,
+                    direct ? module : forTarget(frontend, snapshot, destination, options),
                     direct ? null : frontend,
                     destination.target(),
                     destination.attribute(),
@@ -136,6 +145,18 @@ final class Engine {
             work.add(() -> run(job));
         }
         return GpuBinary.of(binaryName(module), workers.runAll(work));
+    }
+
+    private static KernelModule forTarget(
+            @Nullable Frontend frontend, KernelModule snapshot, Destination destination, CompileOptions options) {
+        if (!(frontend instanceof TargetSnapshots lazy)) {
+            return snapshot;
+        }
+        try {
+            return lazy.finish(snapshot, destination.target(), destination.attribute(), options);
+        } catch (RuntimeException | Error e) {
+            throw PluginFaults.blame(frontend, snapshot, e);
+        }
     }
 
     private static void requireWithinLimit(KernelModule module) {

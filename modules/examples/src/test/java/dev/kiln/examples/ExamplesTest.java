@@ -104,6 +104,19 @@ class ExamplesTest {
         assertThat(FastMatrixMultiply.run(device, m, n, k, a, b)).isEqualTo(product(m, n, k, a, b));
     }
 
+    /** The sizes are tiny, ragged with rows that are aligned to 16 bytes, and ragged with rows that are not. */
+    @ParameterizedTest
+    @CsvSource({"1, 1, 1", "130, 24, 72", "5, 259, 67"})
+    void tileMultiply(int m, int n, int k) {
+        new TileExamples(device).checkProduct(device.kernel(TileMultiply::multiply), m, n, k);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 1, 1, 1", "1, 130, 70, 128", "2, 3, 129, 21"})
+    void attention(int heads, int queries, int keys, int size) {
+        new TileExamples(device).checkAttention(device.kernel(Attention::attend), heads, queries, keys, size);
+    }
+
     private static float[] product(int m, int n, int k, float[] a, float[] b) {
         float[] c = new float[m * n];
         for (int i = 0; i < c.length; i++) {

@@ -21,6 +21,8 @@ class MainsTest {
             Histogram          | mississippi has 4
             MatrixMultiply     | [19.0, 22.0, 43.0, 50.0]
             FastMatrixMultiply | [58.0, 64.0, 139.0, 154.0]
+            TileMultiply       | [58.0, 64.0, 139.0, 154.0]
+            Attention          | [3.0, 4.0]
             QuantizedMultiply  | [4064.0, 2032.0]
             RayTracer          | 1.0
             NBody              | [0.999

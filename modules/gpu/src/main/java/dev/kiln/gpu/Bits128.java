@@ -28,6 +28,8 @@ final class Bits128 {
                 case IntView view -> bits.putInt(view.get(i));
                 case LongView view -> bits.putLong(view.get(i));
                 case FloatView view -> bits.putFloat(view.get(i));
+                case RecordView<?> view ->
+                    bits.putShort(view.get(i) instanceof Half half ? half.bits() : ((BFloat16) view.get(i)).bits());
                 default -> bits.putDouble(((DoubleView) from).get(i));
             }
         }
@@ -52,9 +54,15 @@ final class Bits128 {
                 case IntView view -> view.set(i, bits.getInt());
                 case LongView view -> view.set(i, bits.getLong());
                 case FloatView view -> view.set(i, bits.getFloat());
+                case RecordView<?> view -> set(view, i, bits.getShort());
                 default -> ((DoubleView) to).set(i, bits.getDouble());
             }
         }
+    }
+
+    @SuppressWarnings("unchecked") // It holds one of the two.
+    private static void set(RecordView<?> view, long index, short bits) {
+        ((RecordView<Record>) view).set(index, view.holds(Half.class) ? new Half(bits) : new BFloat16(bits));
     }
 
     private static void check(Object side, long index) {
@@ -74,6 +82,8 @@ final class Bits128 {
             case LongView view -> check(index, view.length(), Long.BYTES);
             case FloatView view -> check(index, view.length(), Float.BYTES);
             case DoubleView view -> check(index, view.length(), Double.BYTES);
+            case RecordView<?> view
+            when view.holds(Half.class) || view.holds(BFloat16.class) -> check(index, view.length(), Short.BYTES);
             default ->
                 throw new IllegalArgumentException(
                         "copy128 takes arrays and views of numbers with one dimension, not a "

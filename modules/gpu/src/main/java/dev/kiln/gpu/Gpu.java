@@ -368,7 +368,7 @@ public final class Gpu extends GpuAtomics {
      * local array stands for registers, so a copy to one is a wide load, and a copy from one a wide store.
      *
      * <p>Each side is an array or a view of numbers with one dimension, and each index counts its own side's elements.
-     * A {@link Half} or {@link BFloat16} array will do unless it is local. The types may differ: 16 bytes make four ints, with the first byte lowest. The sides may overlap. It also runs on
+     * A {@link Half} or {@link BFloat16} array or view will do unless it is local. The types may differ: 16 bytes make four ints, with the first byte lowest. The sides may overlap. It also runs on
      * the JVM.
      *
      * @throws ArrayIndexOutOfBoundsException before anything is copied, if any of the elements is out of bounds

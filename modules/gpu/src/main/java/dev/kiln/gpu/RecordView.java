@@ -14,7 +14,7 @@ public final class RecordView<T extends Record> extends View {
 
     /** Views an array, so that code which takes a view can also run on the JVM. */
     public static <T extends Record> RecordView<T> of(T[] array) {
-        return new RecordView<>(new Listed(Arrays.asList((Object[]) array)));
+        return new RecordView<>(new Listed(array.getClass().componentType(), Arrays.asList((Object[]) array)));
     }
 
     @Override
@@ -38,11 +38,15 @@ public final class RecordView<T extends Record> extends View {
         return new RecordView<>(records().slice(from, length));
     }
 
+    boolean holds(Class<?> element) {
+        return records().element() == element;
+    }
+
     private Backing records() {
         return Objects.requireNonNull(backing);
     }
 
-    private record Listed(List<Object> list) implements Backing {
+    private record Listed(Class<?> element, List<Object> list) implements Backing {
         @Override
         public long length() {
             return list.size();
@@ -60,7 +64,7 @@ public final class RecordView<T extends Record> extends View {
 
         @Override
         public Backing slice(long from, long length) {
-            return new Listed(list.subList((int) from, (int) (from + length)));
+            return new Listed(element, list.subList((int) from, (int) (from + length)));
         }
     }
 }

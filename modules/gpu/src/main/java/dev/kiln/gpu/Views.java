@@ -57,9 +57,12 @@ final class Views extends ViewAccess {
 
     @Override
     public @Nullable Backing backing(Object view) {
-        View flat =
-                view instanceof View2D<?> two ? two.flat : view instanceof View3D<?> three ? three.flat : (View) view;
-        return flat.backing;
+        return flat(view).backing;
+    }
+
+    @Override
+    public View flat(Object view) {
+        return view instanceof View2D<?> two ? two.flat : view instanceof View3D<?> three ? three.flat : (View) view;
     }
 
     @Override

@@ -100,6 +100,11 @@ public final class Buffer implements AutoCloseable {
         return view.shape.sizes.clone();
     }
 
+    /** Returns how many elements lie between neighbours along each dimension. */
+    public long[] strides() {
+        return view.shape.strides.clone();
+    }
+
     /** Returns the first element's device address. It is valid while the owning buffer is open and reachable. */
     public long address() {
         view.checkOpen();
@@ -119,6 +124,16 @@ public final class Buffer implements AutoCloseable {
     /** Returns a view with any strided layout that stays inside this buffer. Offset and strides count elements. */
     public Buffer strided(long offset, long[] sizes, long[] strides) {
         return new Buffer(device, view.strided(offset, sizes, strides));
+    }
+
+    /** Returns a view whose last two dimensions are swapped. */
+    public Buffer transposed() {
+        return new Buffer(device, view.transposed());
+    }
+
+    /** Returns a one-dimensional view from the element with the lowest address to the highest, and all between. */
+    public Buffer span() {
+        return new Buffer(device, view.span());
     }
 
     /** Returns a one-dimensional view of the same bytes as another type. */

@@ -15,5 +15,8 @@ public final class ModuleKeys {
     /** Has no typed method: each value is {@code NAME=LITERAL}, which fixes a parameter of a Java kernel. */
     public static final String CONSTANT = "constant";
 
+    /** Has no typed method: the compiler marks a module whose code is for one device alone, where a target cares. */
+    public static final String ONE_DEVICE = "one-device";
+
     private ModuleKeys() {}
 }

@@ -6,6 +6,11 @@ public final class OwnKernels {
 
     /** Takes the name of a class, or of a kernel. */
     public static boolean includes(String name) {
-        return name.startsWith("dev.kiln.parallel.");
+        return name.startsWith("dev.kiln.parallel.") || isTileCode(name);
+    }
+
+    /** Returns whether a class is part of the tile library, or of a target's form of it. */
+    public static boolean isTileCode(String name) {
+        return name.startsWith("dev.kiln.") && name.contains(".tile.");
     }
 }

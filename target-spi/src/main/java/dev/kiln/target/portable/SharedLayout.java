@@ -5,7 +5,6 @@ import dev.kiln.target.KilnException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.StringJoiner;
 
 /** The arrays that a launch places in a kernel's dynamic shared memory, as {@link dev.kiln.target.KernelAbi} describes. */
 public record SharedLayout(List<Step> steps, List<Array> arrays) {
@@ -45,10 +44,6 @@ public record SharedLayout(List<Step> steps, List<Array> arrays) {
 
     private static SharedLayout parse(String text) {
         String[] lines = text.split("\n", -1);
-        List<Step> steps = new ArrayList<>();
-        for (String step : lines[0].split(",", -1)) {
-            steps.add(Step.parse(step));
-        }
         List<Array> arrays = new ArrayList<>();
         for (int i = 1; i < lines.length; i++) {
             String[] words = lines[i].split(" ", 5);
@@ -59,16 +54,12 @@ public record SharedLayout(List<Step> steps, List<Array> arrays) {
                     Integer.parseInt(words[3]),
                     words[4]));
         }
-        return new SharedLayout(steps, arrays);
+        return new SharedLayout(Step.parseList(lines[0]), arrays);
     }
 
     @Override
     public String toString() {
-        var formula = new StringJoiner(",");
-        for (Step step : steps) {
-            formula.add(step.toString());
-        }
-        var text = new StringBuilder(formula.toString());
+        var text = new StringBuilder(Step.format(steps));
         for (Array array : arrays) {
             text.append('\n').append(array.site).append(' ').append(array.elementBytes);
             text.append(' ').append(array.rows).append(' ').append(array.columns);

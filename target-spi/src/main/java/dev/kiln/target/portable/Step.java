@@ -1,6 +1,9 @@
 package dev.kiln.target.portable;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -147,5 +150,21 @@ public record Step(Op op, int bits, long value, int a, int b, int c) {
             text.append(' ').append(operand(i));
         }
         return text.toString();
+    }
+
+    static List<Step> parseList(String line) {
+        List<Step> steps = new ArrayList<>();
+        for (String step : line.split(",", -1)) {
+            steps.add(parse(step));
+        }
+        return steps;
+    }
+
+    static String format(List<Step> steps) {
+        var line = new StringJoiner(",");
+        for (Step step : steps) {
+            line.add(step.toString());
+        }
+        return line.toString();
     }
 }

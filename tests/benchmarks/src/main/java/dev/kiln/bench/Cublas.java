@@ -7,6 +7,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.kiln.runtime.Buffer;
 import dev.kiln.runtime.Device;
+import dev.kiln.target.ElementType;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -19,8 +20,13 @@ import org.opentest4j.TestAbortedException;
 /** cuBLAS on a device's stream, in its default mode, which multiplies floats as they are and not as TF32. */
 @SuppressWarnings("restricted")
 final class Cublas implements AutoCloseable {
+    private static final int CUDA_R_16BF = 14;
+    private static final int CUBLAS_COMPUTE_32F = 68;
+    private static final int CUBLAS_GEMM_DEFAULT = -1;
+
     private final SymbolLookup library;
     private final MethodHandle sgemm;
+    private final MethodHandle gemm;
     private final long handle;
     private final MemorySegment one = Arena.ofAuto().allocateFrom(JAVA_FLOAT, 1);
     private final MemorySegment zero = Arena.ofAuto().allocateFrom(JAVA_FLOAT, 0);
@@ -54,11 +60,57 @@ final class Cublas implements AutoCloseable {
                 ADDRESS,
                 JAVA_LONG,
                 JAVA_INT);
+        gemm = function(
+                "cublasGemmEx",
+                JAVA_LONG,
+                JAVA_INT,
+                JAVA_INT,
+                JAVA_INT,
+                JAVA_INT,
+                JAVA_INT,
+                ADDRESS,
+                JAVA_LONG,
+                JAVA_INT,
+                JAVA_INT,
+                JAVA_LONG,
+                JAVA_INT,
+                JAVA_INT,
+                ADDRESS,
+                JAVA_LONG,
+                JAVA_INT,
+                JAVA_INT,
+                JAVA_INT,
+                JAVA_INT);
     }
 
-    /** Sets {@code c = a * b} for row-major matrices of side n. cuBLAS is column-major, so the factors change places. */
+    /** Sets {@code c = a * b} for row-major matrices of f32 or bf16, of side n. cuBLAS is column-major, so the factors change places. */
     void multiply(int n, Buffer a, Buffer b, Buffer c) {
-        call(sgemm, handle, 0, 0, n, n, n, one, b.address(), n, a.address(), n, zero, c.address(), n);
+        if (a.type() == ElementType.F32) {
+            call(sgemm, handle, 0, 0, n, n, n, one, b.address(), n, a.address(), n, zero, c.address(), n);
+        } else {
+            int type = CUDA_R_16BF;
+            call(
+                    gemm,
+                    handle,
+                    0,
+                    0,
+                    n,
+                    n,
+                    n,
+                    one,
+                    b.address(),
+                    type,
+                    n,
+                    a.address(),
+                    type,
+                    n,
+                    zero,
+                    c.address(),
+                    type,
+                    n,
+                    CUBLAS_COMPUTE_32F,
+                    CUBLAS_GEMM_DEFAULT);
+        }
     }
 
     private MethodHandle function(String name, MemoryLayout... parameters) {

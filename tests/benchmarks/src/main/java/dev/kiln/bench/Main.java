@@ -40,6 +40,7 @@ public final class Main {
         all.put("pipelines", Pipelines::besideCub);
         all.put("fused", Pipelines::besideCupy);
         all.put("host-pipelines", Pipelines::besideStreams);
+        all.put("tiles", TileSpeed::run);
         List<String> wanted = arguments.length == 0 ? List.copyOf(all.keySet()) : List.of(arguments);
         if (!all.keySet().containsAll(wanted)) {
             System.err.println("The benchmarks are: " + String.join(" ", all.keySet()));

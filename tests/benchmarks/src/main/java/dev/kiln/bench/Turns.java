@@ -11,26 +11,38 @@ final class Turns {
 
     private final double[][] times;
 
+    /** Runs its work once, which keeps the device busy, and then some times more. */
+    interface Side {
+        /** Returns the milliseconds that each of those took. */
+        double time(int repeats);
+    }
+
     Turns(Device device, List<Runnable> sides) {
+        this(sides.stream().map(work -> on(device, work)).toList(), REPEATS);
+    }
+
+    Turns(List<Side> sides, int repeats) {
         times = new double[sides.size()][ROUNDS];
         for (int round = 0; round < ROUNDS; round++) {
             for (int side = 0; side < sides.size(); side++) {
-                times[side][round] = time(device, sides.get(side));
+                times[side][round] = sides.get(side).time(repeats);
             }
         }
     }
 
-    private static double time(Device device, Runnable work) {
-        work.run(); // Keeps the device busy while the timed work is queued.
-        try (var start = device.stream().record()) {
-            for (int i = 0; i < REPEATS; i++) {
-                work.run();
+    static Side on(Device device, Runnable work) {
+        return repeats -> {
+            work.run();
+            try (var start = device.stream().record()) {
+                for (int i = 0; i < repeats; i++) {
+                    work.run();
+                }
+                try (var end = device.stream().record()) {
+                    end.synchronize();
+                    return end.elapsedSince(start).toNanos() / 1e6 / repeats;
+                }
             }
-            try (var end = device.stream().record()) {
-                end.synchronize();
-                return end.elapsedSince(start).toNanos() / 1e6 / REPEATS;
-            }
-        }
+        };
     }
 
     /** Returns a side's median. */

@@ -8,6 +8,7 @@ import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.TargetAttribute;
 import dev.kiln.target.internal.LocalMemory;
+import dev.kiln.target.internal.ObjectKeys;
 import dev.kiln.target.spi.Frontend;
 import dev.kiln.target.spi.Serialized;
 import dev.kiln.target.spi.StepTimer;
@@ -17,6 +18,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -52,8 +55,11 @@ public record Job(
                 present.add(file);
             }
         }
+        Map<String, String> properties = new TreeMap<>(translation.properties());
+        String chip = properties.remove(ObjectKeys.CHIP);
+        TargetAttribute needed = chip == null ? attribute : attribute.withChip(chip);
         try {
-            Serialized code = target.serialize(translation.module(), attribute, options);
+            Serialized code = target.serialize(translation.module(), needed, options);
             if (!translation.kernels().isEmpty()) {
                 code = code.withKernels(KernelTables.describe(translation.kernels(), code.kernels(), module));
             }
@@ -61,7 +67,7 @@ public record Job(
                     && code.kernels().getFirst().properties().containsKey(LocalMemory.PLACE)) {
                 code = MemoryWarnings.addTo(code);
             }
-            GpuObject object = target.createObject(code, attribute, options).withProperties(translation.properties());
+            GpuObject object = target.createObject(code, needed, options).withProperties(properties);
             List<Diagnostic> warnings = new ArrayList<>(translation.warnings());
             warnings.addAll(object.warnings());
             return new Product(object.withWarnings(warnings), translation.dependencies(), present);

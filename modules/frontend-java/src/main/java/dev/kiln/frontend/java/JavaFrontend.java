@@ -4,6 +4,7 @@ import dev.kiln.frontend.java.bytecode.Classes;
 import dev.kiln.frontend.java.lines.SourceFolders;
 import dev.kiln.frontend.java.targetcode.Selection;
 import dev.kiln.frontend.java.translate.Program;
+import dev.kiln.frontend.java.translate.TileChoice;
 import dev.kiln.gpu.Gpu;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.CompileOptions;
@@ -11,7 +12,9 @@ import dev.kiln.target.Diagnostic;
 import dev.kiln.target.Finding;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.TargetAttribute;
+import dev.kiln.target.internal.ModuleKeys;
 import dev.kiln.target.internal.ObjectKeys;
+import dev.kiln.target.internal.TargetSnapshots;
 import dev.kiln.target.spi.Frontend;
 import dev.kiln.target.spi.Target;
 import dev.kiln.target.spi.Translation;
@@ -20,16 +23,18 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Translates Java kernels to portable IR.
  *
- * <p>The snapshot of bytecode is its IR, which holds exactly the methods and constants that the kernels reach. Source
- * is its own snapshot, so that a cache hit runs no javac.
+ * <p>The snapshot of bytecode is its IR, which holds exactly the methods and constants that the kernels reach. With
+ * tiles, each target has its own. Source is its own snapshot, so that a cache hit runs no javac.
  */
-public final class JavaFrontend implements Frontend {
+public final class JavaFrontend implements Frontend, TargetSnapshots {
     /** Creates the front end, as a service loader does. */
     public JavaFrontend() {}
 
@@ -60,7 +65,15 @@ public final class JavaFrontend implements Frontend {
         if (plainSource || Snapshot.is(module)) {
             return module;
         }
-        return Snapshot.of(module, toIr(module, options, new LinkedHashSet<>()));
+        return Snapshot.of(module, toIr(module, options, new LinkedHashSet<>(), null));
+    }
+
+    @Override
+    public KernelModule finish(
+            KernelModule snapshot, Target target, TargetAttribute attribute, CompileOptions options) {
+        return Snapshot.isUnfinished(snapshot)
+                ? Snapshot.of(snapshot, toIr(snapshot, target, attribute, options, new LinkedHashSet<>()))
+                : snapshot;
     }
 
     @Override
@@ -81,13 +94,16 @@ public final class JavaFrontend implements Frontend {
     public Translation translate(
             KernelModule module, Target target, TargetAttribute attribute, CompileOptions options) {
         Set<Path> files = new LinkedHashSet<>();
-        Program.Result result = Snapshot.is(module) ? Snapshot.read(module) : toIr(module, options, files);
+        Program.Result result =
+                Snapshot.is(module) ? Snapshot.read(module) : toIr(module, target, attribute, options, files);
         Program.LargeShared large = result.large();
         String text = large != null && large.bytes() <= target.maxSharedVariableBytes() ? large.ir() : result.ir();
         var ir = KernelModule.of("ll", module.name(), text);
+        TargetAttribute needed = result.chip().isEmpty() ? attribute : attribute.withChip(result.chip());
         Translation translation = result.variants().isEmpty()
                 ? Translation.of(ir)
-                : new Selection(ir, target, attribute, options).translate(result.variants());
+                : new Selection(ir, target, needed, options).translate(result.variants());
+        translation = result.chip().isEmpty() ? translation : translation.withProperty(ObjectKeys.CHIP, result.chip());
         List<Diagnostic> warnings = new ArrayList<>(result.warnings());
         warnings.addAll(translation.warnings());
         translation = translation.withWarnings(warnings).withDependencies(List.copyOf(files));
@@ -106,14 +122,22 @@ public final class JavaFrontend implements Frontend {
         return ModuleLayer.boot().findModule("jdk.compiler").isPresent();
     }
 
-    private static Program.Result toIr(KernelModule module, CompileOptions options, Set<Path> filesRead) {
+    private static Program.Result toIr(
+            KernelModule module, Target target, TargetAttribute attribute, CompileOptions options, Set<Path> files) {
+        boolean oneDevice = !module.option(ModuleKeys.ONE_DEVICE).isEmpty();
+        return Objects.requireNonNull(toIr(module, options, files, new TileChoice(target, attribute, oneDevice)));
+    }
+
+    private static Program.@Nullable Result toIr(
+            KernelModule module, CompileOptions options, Set<Path> filesRead, @Nullable TileChoice tiles) {
         try (var classes = new Classes(module, filesRead)) {
             List<String> own = addClasses(module, classes, filesRead, false);
             return Program.translate(
                     classes,
                     new KernelFinder(module, classes, own).find(),
                     options.checks(),
-                    options.lineInfo() ? new SourceFolders(module) : null);
+                    options.lineInfo() ? new SourceFolders(module) : null,
+                    tiles);
         }
     }
 

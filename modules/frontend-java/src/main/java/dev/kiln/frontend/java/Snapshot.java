@@ -8,6 +8,7 @@ import dev.kiln.target.Diagnostic;
 import dev.kiln.target.KernelModule;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps translated kernels in a module, which is their cache key and what a child process is sent. */
 final class Snapshot {
@@ -21,6 +22,10 @@ final class Snapshot {
     private static final String MAY_CHANGE = "java-may-change";
 
     private static final String LARGE_SHARED = "java-large-shared";
+    private static final String CHIP = "java-chip";
+
+    /** Marks a module that is as it was, since its kernels have tiles and so wait for a target. */
+    private static final String UNFINISHED = "java-unfinished";
 
     private Snapshot() {}
 
@@ -28,7 +33,14 @@ final class Snapshot {
         return !module.option(TRANSLATED).isEmpty();
     }
 
-    static KernelModule of(KernelModule source, Program.Result result) {
+    static boolean isUnfinished(KernelModule module) {
+        return !module.option(UNFINISHED).isEmpty();
+    }
+
+    static KernelModule of(KernelModule source, Program.@Nullable Result result) {
+        if (result == null) {
+            return source.withOption(UNFINISHED, List.of("true"));
+        }
         List<String> warnings = new ArrayList<>();
         for (Diagnostic warning : result.warnings()) {
             warnings.addAll(List.of(warning.file().orElse(""), Integer.toString(warning.line()), warning.message()));
@@ -42,6 +54,7 @@ final class Snapshot {
                 .withOption(TRANSLATED, List.of("true"))
                 .withOption(WARNINGS, warnings)
                 .withOption(VARIANTS, variants)
+                .withOption(CHIP, result.chip().isEmpty() ? List.of() : List.of(result.chip()))
                 .withOption(LARGE_SHARED, large == null ? List.of() : List.of(large.ir(), Long.toString(large.bytes())))
                 .withOption(MAY_CHANGE, result.mayChange() ? List.of("true") : List.of());
     }
@@ -64,6 +77,7 @@ final class Snapshot {
                 warnings,
                 variants,
                 !snapshot.option(MAY_CHANGE).isEmpty(),
-                large.isEmpty() ? null : new Program.LargeShared(large.get(0), Long.parseLong(large.get(1))));
+                large.isEmpty() ? null : new Program.LargeShared(large.get(0), Long.parseLong(large.get(1))),
+                String.join("", snapshot.option(CHIP)));
     }
 }

@@ -18,6 +18,8 @@ public abstract class KernelThread {
         EXCHANGE
     }
 
+    int overlayTurn;
+
     protected KernelThread() {}
 
     /** Returns the GPU thread that the calling thread stands for. */

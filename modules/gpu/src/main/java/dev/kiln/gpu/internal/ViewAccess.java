@@ -30,6 +30,9 @@ public abstract class ViewAccess {
     /** Returns what a view of any rank reaches from its first element on, or null if that is a memory segment. */
     public abstract @Nullable Backing backing(Object view);
 
+    /** Returns the flat view of all that a view of any rank reaches. */
+    public abstract Object flat(Object view);
+
     /** Returns the strides of a view of two or three dimensions. */
     public abstract long[] strides(Object view);
 }

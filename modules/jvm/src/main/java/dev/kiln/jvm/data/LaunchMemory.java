@@ -89,6 +89,11 @@ public final class LaunchMemory {
         }
 
         @Override
+        public Class<?> element() {
+            return element.type();
+        }
+
+        @Override
         public long length() {
             return length;
         }

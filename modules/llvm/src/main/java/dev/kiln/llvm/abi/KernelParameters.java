@@ -68,7 +68,9 @@ public final class KernelParameters {
         List<Parameter> result = new ArrayList<>();
         int first = 0;
         for (Parameter parameter : parameters) {
-            boolean memory = parameter.role() != Parameter.Role.VALUE && parameter.role() != Parameter.Role.FAULT;
+            boolean memory = parameter.role() != Parameter.Role.VALUE
+                    && parameter.role() != Parameter.Role.FAULT
+                    && parameter.role() != Parameter.Role.TENSOR_MAP;
             boolean read = memory
                     && onlyReads(kernel, first)
                     && (parameter.role() != Parameter.Role.MEMREF || onlyReads(kernel, first + 1));
@@ -92,6 +94,8 @@ public final class KernelParameters {
             for (int i = 0; i < parameter.nativeCount(); i++) {
                 if (parameter.role() == Parameter.Role.VALUE) {
                     parts.add(parameter);
+                } else if (parameter.role() == Parameter.Role.TENSOR_MAP) {
+                    parts.add(Parameter.bytes(parameter.size(), parameter.alignment()));
                 } else {
                     parts.add(i < pointers ? Parameter.pointer() : Parameter.scalar(ElementType.I64));
                 }

@@ -10,6 +10,7 @@ import dev.kiln.target.Parameter;
 import dev.kiln.target.internal.DeclaredClass;
 import dev.kiln.target.internal.ValueShape;
 import dev.kiln.target.portable.SharedLayout;
+import dev.kiln.target.portable.TensorMapLayout;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -47,6 +48,11 @@ public final class Entrypoint {
 
     public final int[] sharedOffsets;
 
+    /** Null unless the launch makes tensor maps. Each has a place in the arguments. */
+    public final @Nullable TensorMapLayout tensorMaps;
+
+    public final int[] tensorMapOffsets;
+
     private volatile int allowedSharedBytes;
 
     Entrypoint(LoadedModule module, KernelSignature signature, DeviceContext context, long handle) {
@@ -67,6 +73,8 @@ public final class Entrypoint {
         int fault = -1;
         int[] shared = new int[all.size()];
         int sharedArrays = 0;
+        int[] maps = new int[all.size()];
+        int mapCount = 0;
         int scalars = 0;
         for (int i = 0; i < all.size(); i++) {
             Parameter parameter = all.get(i);
@@ -74,6 +82,8 @@ public final class Entrypoint {
                 fault = signature.offset(i);
             } else if (parameter.role() == Parameter.Role.SHARED_OFFSET) {
                 shared[sharedArrays++] = signature.offset(i);
+            } else if (parameter.role() == Parameter.Role.TENSOR_MAP) {
+                maps[mapCount++] = signature.offset(i);
             } else {
                 offsets[visible.size()] = signature.offset(i);
                 types[visible.size()] = parameter.type().orElse(null);
@@ -89,6 +99,8 @@ public final class Entrypoint {
         faultOffset = fault;
         sharedOffsets = Arrays.copyOf(shared, sharedArrays);
         sharedLayout = sharedArrays == 0 ? null : SharedLayout.of(signature, sharedArrays);
+        tensorMapOffsets = Arrays.copyOf(maps, mapCount);
+        tensorMaps = mapCount == 0 ? null : TensorMapLayout.of(signature, mapCount);
         String classes = signature.properties().get(DeclaredClass.PROPERTY);
         javaTypes = classes == null ? null : new JavaTypes(signature, classes);
         String specialised = signature.properties().get(ValueShape.KEY);

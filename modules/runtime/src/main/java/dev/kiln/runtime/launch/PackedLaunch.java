@@ -25,6 +25,7 @@ public final class PackedLaunch {
     boolean buffersChanged;
 
     private final @Nullable SharedArrays sharedArrays;
+    private final @Nullable TensorMaps tensorMaps;
     private AccessSet accesses;
     private boolean accessesAreCurrent;
 
@@ -37,6 +38,7 @@ public final class PackedLaunch {
         this.entry = entry;
         this.arguments = arguments;
         sharedArrays = entry.sharedLayout == null ? null : new SharedArrays(entry, entry.sharedLayout);
+        tensorMaps = entry.tensorMaps == null ? null : new TensorMaps(entry, entry.tensorMaps);
         accesses = newAccessSet();
     }
 
@@ -149,6 +151,9 @@ public final class PackedLaunch {
     /** Readies the kernel for its shared memory, and returns the arguments in the queue's native memory. */
     MemorySegment toNative(WorkQueue queue, int sharedBytes, long faultRecord) {
         byte[] bytes = arguments.bytes;
+        if (tensorMaps != null) {
+            tensorMaps.place(bytes, geometry);
+        }
         MemorySegment packed = queue.memory.arguments(bytes.length);
         MemorySegment.copy(bytes, 0, packed, JAVA_BYTE, 0, bytes.length);
         if (entry.faultOffset >= 0) {

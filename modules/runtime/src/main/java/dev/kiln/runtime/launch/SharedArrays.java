@@ -4,40 +4,30 @@ import dev.kiln.runtime.DeviceInfo;
 import dev.kiln.runtime.code.Entrypoint;
 import dev.kiln.runtime.memory.Bytes;
 import dev.kiln.runtime.memory.Shape;
-import dev.kiln.target.KernelSignature;
 import dev.kiln.target.portable.SharedLayout;
-import dev.kiln.target.portable.Step;
 import java.util.StringJoiner;
 
 /** Sizes and places the shared arrays of one launch, with no allocation. */
 final class SharedArrays {
     private final Entrypoint entry;
     private final DeviceInfo device;
-    private final int subgroupSize;
-    private final Step[] steps;
+    private final Formula formula;
     private final SharedLayout.Array[] arrays;
     private final long[] values;
-
-    /** Which steps rest on a division by zero. That matters only on the side of a select that is taken. */
-    private final boolean[] undefined;
-
     private final long[] offsets;
 
     SharedArrays(Entrypoint entry, SharedLayout layout) {
         this.entry = entry;
         device = entry.module.device().info;
-        subgroupSize =
-                (int) entry.signature.number(KernelSignature.SUBGROUP_SIZE).orElse(device.subgroupSize());
-        steps = layout.steps().toArray(new Step[0]);
+        formula = new Formula(entry, layout.steps());
         arrays = layout.arrays().toArray(new SharedLayout.Array[0]);
-        values = new long[steps.length];
-        undefined = new boolean[steps.length];
+        values = formula.values;
         offsets = new long[arrays.length];
     }
 
     /** Writes each array's offset among the arguments, and returns the launch's dynamic shared bytes. */
     int place(byte[] arguments, Geometry geometry) {
-        evaluate(arguments, geometry);
+        formula.evaluate(arguments, geometry);
         long room = (long) device.maxSharedBytes() - entry.staticSharedBytes - geometry.sharedBytes;
         long end = 0;
         for (int i = 0; i < arrays.length; i++) {
@@ -53,33 +43,9 @@ final class SharedArrays {
         return (int) end + geometry.sharedBytes;
     }
 
-    private void evaluate(byte[] arguments, Geometry geometry) {
-        for (int i = 0; i < steps.length; i++) {
-            Step step = steps[i];
-            boolean lacking = step.op().divides() && values[step.b()] == 0;
-            for (int k = 0; k < step.op().operands; k++) {
-                boolean taken = step.op() != Step.Op.SELECT || k != (values[step.a()] != 0 ? 2 : 1);
-                lacking |= taken && undefined[step.operand(k)];
-            }
-            undefined[i] = lacking;
-            values[i] = lacking ? 0 : step.apply(first(step, arguments, geometry), values[step.b()], values[step.c()]);
-        }
-    }
-
-    private long first(Step step, byte[] arguments, Geometry geometry) {
-        int at = (int) step.value();
-        return switch (step.op()) {
-            case ARGUMENT -> Bytes.get(arguments, at, Math.ceilDiv(step.bits(), Byte.SIZE));
-            case BLOCK -> at == 0 ? geometry.blockX : at == 1 ? geometry.blockY : geometry.blockZ;
-            case GRID -> at == 0 ? geometry.gridX : at == 1 ? geometry.gridY : geometry.gridZ;
-            case SUBGROUP -> subgroupSize;
-            default -> values[step.a()];
-        };
-    }
-
     private void checkLengths(SharedLayout.Array array) {
         long least = Math.min(values[array.rows()], values[array.columns()]);
-        if (least < 0 || undefined[array.rows()] || undefined[array.columns()]) {
+        if (least < 0 || formula.undefined[array.rows()] || formula.undefined[array.columns()]) {
             throw new IllegalArgumentException("in this launch of " + entry.signature.name()
                     + ", the length of the shared array at " + array.place()
                     + (least < 0 ? " is " + least : " divides by zero") + ". Change the arguments or the block");

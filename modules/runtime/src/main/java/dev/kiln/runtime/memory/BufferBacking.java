@@ -71,6 +71,11 @@ public final class BufferBacking implements Backing {
     }
 
     @Override
+    public Class<?> element() {
+        return element;
+    }
+
+    @Override
     public long length() {
         return view.shape.length;
     }

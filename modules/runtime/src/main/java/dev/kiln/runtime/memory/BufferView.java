@@ -59,14 +59,26 @@ public final class BufferView {
         return view(other, 0, Shape.rowMajor(Scalars.elementsIn(byteSize(), other)));
     }
 
-    /** Returns the elements from the first to the last, with whatever lies between its rows. No stride is negative. */
+    /** Returns the elements from the lowest to the highest, with whatever lies between them. */
     public BufferView span() {
         checkOpen();
-        long last = 0;
-        for (int d = 0; d < shape.sizes.length; d++) {
-            last += (shape.sizes[d] - 1) * shape.strides[d];
+        long lowest = 0;
+        long length = Math.min(shape.length, 1);
+        for (int d = 0; d < shape.sizes.length && shape.length > 0; d++) {
+            long reach = (shape.sizes[d] - 1) * shape.strides[d];
+            lowest += Math.min(reach, 0);
+            length += Math.abs(reach);
         }
-        return new BufferView(resource, owner, type, firstAddress(), Shape.rowMajor(shape.length == 0 ? 0 : last + 1));
+        return new BufferView(resource, owner, type, firstAddress() + lowest * type.size(), Shape.rowMajor(length));
+    }
+
+    public BufferView transposed() {
+        int last = shape.sizes.length - 1;
+        if (last < 1) {
+            throw new IllegalArgumentException(this + " has no two dimensions to swap. Use reshape");
+        }
+        checkOpen();
+        return new BufferView(resource, owner, type, base, shape.swapped(last - 1, last));
     }
 
     private BufferView view(ElementType viewType, long from, Shape viewShape) {

@@ -59,6 +59,16 @@ public final class Shape {
         return shape;
     }
 
+    Shape swapped(int one, int other) {
+        long[] newSizes = sizes.clone();
+        long[] newStrides = strides.clone();
+        newSizes[one] = sizes[other];
+        newSizes[other] = sizes[one];
+        newStrides[one] = strides[other];
+        newStrides[other] = strides[one];
+        return new Shape(newSizes, newStrides, offset);
+    }
+
     /** Returns whether this is only a run of elements, which takes whatever shape a kernel declares. */
     public boolean isPlain() {
         return sizes.length == 1 && contiguous && offset == 0;

@@ -1,6 +1,7 @@
 package dev.kiln.frontend.java.bytecode;
 
 import dev.kiln.target.CompileException;
+import dev.kiln.target.internal.OwnKernels;
 import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassModel;
@@ -26,6 +27,10 @@ public final class ClassInfo {
     public final ClassDesc superclass;
     public final String sourceFile;
     public final boolean isInterface;
+
+    /** Whether it is part of the tile library, which keeps within its own bounds and so needs no checks. */
+    public final boolean isTileCode;
+
     private final boolean isAbstract;
     public final List<ClassDesc> permitted;
     public final List<ClassDesc> interfaces;
@@ -39,6 +44,7 @@ public final class ClassInfo {
     private ClassInfo(ClassModel model) {
         type = model.thisClass().asSymbol();
         superclass = model.superclass().isPresent() ? model.superclass().get().asSymbol() : ConstantDescs.CD_Object;
+        isTileCode = OwnKernels.isTileCode(Names.display(type));
         isInterface = (model.flags().flagsMask() & ClassFile.ACC_INTERFACE) != 0;
         isAbstract = (model.flags().flagsMask() & ClassFile.ACC_ABSTRACT) != 0;
         var sealed = model.findAttribute(Attributes.permittedSubclasses());

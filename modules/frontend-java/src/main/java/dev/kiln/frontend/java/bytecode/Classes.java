@@ -35,6 +35,9 @@ public final class Classes implements AutoCloseable {
     private final List<Diagnostic> warnings = new ArrayList<>();
     private boolean live;
 
+    /** A class beside those of the target's tile form, which no loader of the user's need see. */
+    private @Nullable Class<?> tileTarget;
+
     public Classes(KernelModule module, Set<Path> filesRead) {
         this.module = module;
         this.filesRead = filesRead;
@@ -78,6 +81,10 @@ public final class Classes implements AutoCloseable {
         own.put(name, bytes);
     }
 
+    public void addTileForm(Class<?> target) {
+        tileTarget = target;
+    }
+
     /** Returns the loader whose running classes the kernel belongs to, if it was named by a method of one. */
     public @Nullable ClassLoader liveLoader() {
         return live ? module.classLoader().orElse(null) : null;
@@ -97,8 +104,10 @@ public final class Classes implements AutoCloseable {
     public @Nullable ClassInfo find(ClassDesc type) {
         if (type.isClassOrInterface() && !parsed.containsKey(type)) {
             try {
+                Class<?> neighbour = neighbourInLibrary(type);
                 parsed.put(
-                        type, Library.contains(type) ? findInLibrary(type) : parse(type, read(Names.internal(type))));
+                        type,
+                        neighbour != null ? findInLibrary(type, neighbour) : parse(type, read(Names.internal(type))));
             } catch (IOException e) {
                 throw new CompileException("cannot read class " + Names.display(type) + ": " + e.getMessage(), e);
             }
@@ -201,10 +210,18 @@ public final class Classes implements AutoCloseable {
         return warnings;
     }
 
-    private static @Nullable ClassInfo findInLibrary(ClassDesc type) throws IOException {
+    private @Nullable Class<?> neighbourInLibrary(ClassDesc type) {
+        if (Library.contains(type)) {
+            return Library.isJdk(type) ? Object.class : Library.isOwn(type) ? Library.class : Gpu.class;
+        }
+        return tileTarget != null && type.packageName().equals(tileTarget.getPackageName() + ".tile")
+                ? tileTarget
+                : null;
+    }
+
+    private static @Nullable ClassInfo findInLibrary(ClassDesc type, Class<?> neighbour) throws IOException {
         ClassInfo info = LIBRARY.get(type);
         if (info == null) {
-            Class<?> neighbour = Library.isJdk(type) ? Object.class : Library.isOwn(type) ? Library.class : Gpu.class;
             InputStream in = neighbour.getResourceAsStream("/" + Names.internal(type) + ".class");
             info = parse(type, ClassPath.readAll(in));
             if (info != null) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds those of Kiln's own jars that a kernel's file may use with no class path. Any of them may not be installed. */
 public final class KilnJars {
     /** A class from each library that is written as kernels are, and whose bytecode becomes part of them. */
-    private static final List<String> LIBRARIES = List.of("dev.kiln.parallel.Block");
+    private static final List<String> LIBRARIES = List.of("dev.kiln.parallel.Block", "dev.kiln.tile.Tile");
 
     /** A class from each other jar: the file of a kernel often has a main that launches it. */
     private static final List<String> API = List.of(

@@ -60,7 +60,7 @@ enum Tuning implements Intrinsic.Handler {
         IrType.Scalar toElement = elementOf(call.arguments().get(2));
         if (fromElement == null || toElement == null) {
             call.refuse(
-                    "Gpu.copy128 copies between arrays and views of primitive numbers, and buffers and shared arrays"
+                    "Gpu.copy128 copies between arrays and views of primitive numbers, and buffers, views and shared arrays"
                             + " of Half or BFloat16, in one dimension. Pass a row, use a local short[], or copy one by one");
         } else {
             int bits = IrType.Scalar.BITS128.bits();
@@ -75,9 +75,7 @@ enum Tuning implements Intrinsic.Handler {
     /** Other bits than 0 and 1 must not get into a boolean. */
     private static IrType.@Nullable Scalar elementOf(Value value) {
         Type element = value instanceof ArrayValue ? value.type().element() : Type.NONE;
-        if (element.is(Type.Kind.RECORD)
-                && value.is(Type.Kind.ARRAY)
-                && Storage.elementType(element).isFloat()) {
+        if (element.is(Type.Kind.RECORD) && Storage.elementType(element).isFloat()) {
             return IrType.Scalar.I16;
         }
         return element.isPrimitive() && element.primitive != TypeKind.BOOLEAN

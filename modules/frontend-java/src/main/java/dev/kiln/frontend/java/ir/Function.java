@@ -30,7 +30,9 @@ public final class Function {
         /** The {@code i64} is from 0 to the largest {@code int}. */
         INT_LENGTH,
         /** The {@code i64} is not negative. */
-        LONG_LENGTH
+        LONG_LENGTH,
+        /** The pointer is to a tensor map, which is passed by value. */
+        TENSOR_MAP
     }
 
     public final Set<Attribute> attributes = EnumSet.noneOf(Attribute.class);
@@ -47,8 +49,8 @@ public final class Function {
     final List<Register> parameters = new ArrayList<>();
     final List<Promise> promises = new ArrayList<>();
 
-    /** The addresses that {@link SharedMemory} adds after the parameters, here and in each call. */
-    final List<Register> sharedArrays = new ArrayList<>();
+    /** The addresses that {@link Needs} adds after the parameters, here and in each call. */
+    final List<Register> needed = new ArrayList<>();
 
     public Function(String name, IrType result, Builder body) {
         this.name = name;

@@ -23,6 +23,7 @@ public final class IrModule {
     private final Map<String, Function> kept = new HashMap<>();
 
     private @Nullable SharedMemory sharedMemory;
+    private @Nullable TensorMaps tensorMaps;
 
     final boolean allowsLargeVariables;
 
@@ -52,6 +53,9 @@ public final class IrModule {
     public void add(Function function) {
         if (sharedMemory != null) {
             sharedMemory.serve(function);
+        }
+        if (tensorMaps != null) {
+            tensorMaps.serve(function);
         }
         if (function.result != IrType.Scalar.VOID && length() < MAX_KEPT_CHARS) {
             kept.put(function.name, function);
@@ -83,6 +87,14 @@ public final class IrModule {
             sharedMemory = new SharedMemory(this, kept);
         }
         return sharedMemory.add(site);
+    }
+
+    /** Returns the function that gives the address of a tensor map. It takes what a {@code TensorMapLayout} has terms for. */
+    public Callee tensorMap(int elementBytes, int tileRows, int tileColumns) {
+        if (tensorMaps == null) {
+            tensorMaps = new TensorMaps(kept);
+        }
+        return tensorMaps.of(elementBytes, tileRows, tileColumns);
     }
 
     Global dynamicSharedMemory() {

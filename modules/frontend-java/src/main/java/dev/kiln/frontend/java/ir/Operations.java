@@ -67,6 +67,7 @@ public final class Operations {
         FPEXT,
         SITOFP,
         BITCAST,
+        PTRTOINT,
         ADDRSPACECAST
     }
 

@@ -8,6 +8,7 @@ import dev.kiln.frontend.java.lines.SourceFolders;
 import dev.kiln.target.portable.IrAttributes;
 import dev.kiln.target.portable.IrType;
 import dev.kiln.target.portable.Overload;
+import dev.kiln.target.portable.TensorMapLayout;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -75,11 +76,13 @@ final class Printer {
                         case READ_ONLY -> " readonly ";
                         case INT_LENGTH -> " range(i64 0, " + (1L << 31) + ") ";
                         case LONG_LENGTH -> " range(i64 0, " + Long.MIN_VALUE + ") ";
+                        case TENSOR_MAP ->
+                            " byval([" + TensorMapLayout.BYTES + " x i8]) align " + TensorMapLayout.ALIGNMENT + " ";
                     });
             operand(parameter);
         }
-        text(function.parameters.isEmpty() || function.sharedArrays.isEmpty() ? "" : ", ")
-                .typed(function.sharedArrays);
+        text(function.parameters.isEmpty() || function.needed.isEmpty() ? "" : ", ")
+                .typed(function.needed);
         text(") nounwind");
         for (Function.Attribute attribute : function.attributes) {
             text(" ").keyword(attribute);

@@ -17,6 +17,9 @@ public interface SharedSite {
     int MAX_BYTES = 256 << 10;
     int MAX_ARRAYS = 1024;
 
+    /** Returns whether its arrays of all lengths are one piece of memory. */
+    boolean isOverlay();
+
     IrType element();
 
     int elementBytes();

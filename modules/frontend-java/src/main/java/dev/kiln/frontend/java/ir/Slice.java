@@ -21,7 +21,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the integers of a finished function into {@link Terms} of its parameters, by following their definitions back. A phi
+ * Turns the integers and addresses of a finished function into {@link Terms} of its parameters, by following their definitions back. A phi
  * becomes a select on the branches that lead to it. What a loop changes, a buffer holds or a thread's index decides is unknown.
  */
 final class Slice {
@@ -161,13 +161,14 @@ final class Slice {
         IrType type = field == WHOLE
                 ? register.type()
                 : ((IrType.Struct) register.type()).fields().get(field);
-        if (!(type instanceof IrType.Scalar scalar) || !scalar.isInteger()) {
+        if (!(type instanceof IrType.Scalar scalar) || !(scalar.isInteger() || scalar == IrType.Scalar.PTR)) {
             return UNKNOWN;
         }
         int bits = scalar.bits();
         Instruction instruction = definitions.get(register);
         if (instruction == null) {
-            return parameter(function.parameters.indexOf(register), field, bits);
+            int index = function.parameters.indexOf(register);
+            return index < 0 ? UNKNOWN : parameter(index, field, bits);
         }
         List<? extends Operand> operands = instruction.operands();
         return switch (instruction.form()) {

@@ -38,4 +38,7 @@ public record Plan(
     public record Loop(MethodInfo method, int header) {}
 
     public static final Plan FIRST = new Plan(false, Waiting.NONE, Set.of(), Set.of(), Set.of(), Set.of(), false);
+
+    /** What every kernel with tiles comes to need. */
+    public static final Plan TILES = new Plan(true, Waiting.POLLED, Set.of(), Set.of(), Set.of(), Set.of(), false);
 }

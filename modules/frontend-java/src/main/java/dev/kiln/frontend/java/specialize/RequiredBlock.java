@@ -27,6 +27,15 @@ public final class RequiredBlock {
         return sizes;
     }
 
+    /** Returns the threads along each axis, having taken these along x if no method so far has stated them. */
+    public List<Integer> sizesOr(int threads, MethodInfo method) {
+        if (statedBy == null) {
+            sizes = List.of(threads, 1, 1);
+            statedBy = method;
+        }
+        return sizes;
+    }
+
     /** Takes the size that a method states, if it states one, and returns what is wrong with it. */
     public @Nullable String note(MethodInfo method) {
         for (Annotation annotation : method.annotations()) {

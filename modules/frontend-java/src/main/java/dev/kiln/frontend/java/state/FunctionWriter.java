@@ -77,7 +77,7 @@ public final class FunctionWriter {
     public Register stackSlot(String slotName, IrType type, Place place) {
         Register address = stackSlot(slotName, type);
         if (!Library.isMathAlgorithm(place.method().owner.type)) {
-            arrays.put(address, place.inUsersCode());
+            arrays.put(address, place.method().owner.isTileCode ? place.toBlame() : place.inUsersCode());
             module.hasLocalArrays = true;
         }
         return address;

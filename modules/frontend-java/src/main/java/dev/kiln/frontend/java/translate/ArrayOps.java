@@ -256,7 +256,10 @@ final class ArrayOps {
                     && array.count() instanceof Constant
                     && shared.count() instanceof Constant
                     && !array.count().equals(shared.count());
-            if (array.origins().contains(site) && !otherLength) {
+            String conflict = array.origins().contains(site) ? code.method.unit.conflictOf(site) : null;
+            if (conflict != null) {
+                code.program.report(code.place().toBlame(), conflict);
+            } else if (array.origins().contains(site) && !otherLength) {
                 code.program.warn(code.place(), Refusals.SHARED_TWICE);
             }
         }

@@ -81,7 +81,7 @@ final class Checks {
 
     /** Checks some adjacent indices, from a {@code long} on. A failure names the first of them that is out of bounds. */
     void range(Scalar first, int count, Scalar length) {
-        if (code.program.checks) {
+        if (code.program.checks && !isTrusted()) {
             // An array's test is in 32 bits, and the optimiser drops the other half of it for an index that was an int.
             Scalar narrow = length.type().equals(Type.INT) ? code.arithmetic.convert(first, TypeKind.INT) : first;
             var type = length.type().parts.getFirst();
@@ -109,7 +109,7 @@ final class Checks {
     }
 
     private void failIf(IntTest test, Operand left, Operand right, FaultSite.Kind kind, Scalar index, Scalar length) {
-        if (code.program.checks && !inMathLibrary() && passedTests.add(List.of(test, left, right))) {
+        if (code.program.checks && !isTrusted() && passedTests.add(List.of(test, left, right))) {
             Label next = enterIf(ir.compare(test, left, right));
             claim(kind, "", index, length);
             ir.begin(next);
@@ -148,7 +148,7 @@ final class Checks {
     /** Begins a round of a loop. Any may be waiting for another thread, and an LLVM target works out which are not. */
     void beginRound() {
         KernelUnit unit = code.method.unit;
-        if (inMathLibrary()) {
+        if (isTrusted()) {
             return;
         }
         unit.hasLoops = true;
@@ -159,6 +159,10 @@ final class Checks {
             leaveIf(ir.callForResult(
                     Operation.HINT_POLL.basic(), FunctionWriter.FAULT, code.method.writer.roundCounter()));
         }
+    }
+
+    private boolean isTrusted() {
+        return inMathLibrary() || code.here.method.owner.isTileCode;
     }
 
     /** The algorithms behind the math functions keep within their own tables, and need no checks. */

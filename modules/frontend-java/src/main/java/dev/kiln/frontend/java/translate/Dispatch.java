@@ -55,6 +55,10 @@ final class Dispatch {
             return;
         }
         ClassDesc owner = called.owner();
+        if (owner.equals(TileCalls.INTRINSICS)) {
+            new TileCalls(code, arguments, results).intrinsic(called.name());
+            return;
+        }
         boolean jdk = Library.isJdk(owner);
         MethodInfo substitute = jdk && !called.isArithmetic() ? JdkMethods.substitute(program.classes, called) : null;
         boolean listsConstants = !jdk && called.equals(MethodRef.of(owner, "values", owner.arrayType()));
@@ -261,6 +265,8 @@ final class Dispatch {
                 || (!callIntrinsic(method.ref(), called, arguments) && !refuseIfJdk(method.ref()))) {
             if (method.hasCode()) {
                 code.calls.compile(method, arguments, results);
+            } else if (method.owner.isTileCode && method.is(ClassFile.ACC_NATIVE)) {
+                new TileCalls(code, arguments, results).instruction(method);
             } else {
                 boolean jdk = Library.isJdk(method.owner.type);
                 code.calls.refuse(

@@ -10,6 +10,7 @@ import dev.kiln.frontend.java.specialize.Copies;
 import dev.kiln.frontend.java.specialize.Copy;
 import dev.kiln.frontend.java.specialize.Plan;
 import dev.kiln.frontend.java.specialize.RequiredBlock;
+import dev.kiln.frontend.java.value.Origin;
 import dev.kiln.frontend.java.value.Type;
 import dev.kiln.frontend.java.value.Value;
 import dev.kiln.target.KilnException;
@@ -134,10 +135,29 @@ final class KernelUnit implements Copies.Translator {
 
     /** Every copy of a method has the same calls for shared arrays. */
     SharedCall sharedCall(Place place, int instruction, Type element) {
-        List<Object> site = List.of(place.method(), instruction, element);
+        return sharedCall(List.of(place.method(), instruction, element), place, element, null);
+    }
+
+    /** Returns the one call that stands for all those of an overlay. */
+    SharedCall overlay(Place place, int number, String conflict) {
+        return sharedCall(List.of(number), place, Type.INT, conflict);
+    }
+
+    /** Returns the error for asking for an overlay while it is in use, or null if the memory is no overlay. */
+    @Nullable
+    String conflictOf(Origin shared) {
+        for (SharedCall call : sharedCalls.values()) {
+            if (call.origin.equals(shared)) {
+                return call.conflict;
+            }
+        }
+        return null;
+    }
+
+    private SharedCall sharedCall(List<Object> site, Place place, Type element, @Nullable String conflict) {
         SharedCall call = sharedCalls.get(site);
         if (call == null) {
-            call = new SharedCall(this, place, element, sharedCalls.size());
+            call = new SharedCall(this, place, element, sharedCalls.size(), conflict);
             sharedCalls.put(site, call);
         }
         return call;

@@ -3,6 +3,7 @@ package dev.kiln.frontend.java.translate;
 import dev.kiln.frontend.java.bytecode.Classes;
 import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
+import dev.kiln.frontend.java.bytecode.MethodRef;
 import dev.kiln.frontend.java.bytecode.Place;
 import dev.kiln.frontend.java.ir.Constant;
 import dev.kiln.frontend.java.ir.Function;
@@ -39,13 +40,15 @@ public final class Program {
      * The text of the module, and the warnings in the order of their lines.
      *
      * @param mayChange whether it holds a table that the running program may write to
+     * @param chip the one that its tiles need in place of the target's, or ""
      */
     public record Result(
             String ir,
             List<Diagnostic> warnings,
             List<Variant> variants,
             boolean mayChange,
-            @Nullable LargeShared large) {}
+            @Nullable LargeShared large,
+            String chip) {}
 
     /** The module again, with its large shared arrays as variables, for a target that allows so many bytes. */
     public record LargeShared(String ir, long bytes) {}
@@ -66,13 +69,25 @@ public final class Program {
     private final Map<String, Diagnostic> warnings = new LinkedHashMap<>();
     private final Map<String, ArrayValue> characters = new HashMap<>();
 
+    private final @Nullable TileChoice tiles;
+    private String chip = "";
     private long steps;
     private int refusals;
 
-    private Program(Classes classes, boolean checks, @Nullable SourceFolders sources, boolean largeVariables) {
-        module = new IrModule(largeVariables, sources);
-        this.classes = classes;
-        this.checks = checks;
+    /** What stays the same while kernels are translated again and again. */
+    private record Request(
+            Classes classes,
+            List<MethodInfo> kernels,
+            boolean checks,
+            @Nullable SourceFolders sources,
+            @Nullable TileChoice tiles,
+            Map<MethodInfo, Plan> plans) {}
+
+    private Program(Request request, boolean largeVariables) {
+        module = new IrModule(largeVariables, request.sources);
+        classes = request.classes;
+        checks = request.checks;
+        tiles = request.tiles;
         hierarchy = new Hierarchy(classes);
         types = new Types(classes);
         constants = new Constants(this);
@@ -82,38 +97,35 @@ public final class Program {
      * Returns the IR of some kernels. They are translated again for as long as any turns out to need another plan.
      *
      * @param sources null, for IR with no line information
+     * @param tiles null if the target is not known. The result is then null too, if a kernel has tiles
      */
-    public static Result translate(
-            Classes classes, List<MethodInfo> kernels, boolean checks, @Nullable SourceFolders sources) {
-        Map<MethodInfo, Plan> plans = new HashMap<>();
-        Program program = settle(classes, kernels, checks, sources, plans, false);
-        long bytes = program.hasErrors() ? 0 : program.module.largestShared;
-        return program.finish(
-                bytes == 0
-                        ? null
-                        : new LargeShared(
-                                settle(classes, kernels, checks, sources, plans, true)
-                                        .module
-                                        .text(),
-                                bytes));
-    }
-
-    private static Program settle(
+    public static @Nullable Result translate(
             Classes classes,
             List<MethodInfo> kernels,
             boolean checks,
             @Nullable SourceFolders sources,
-            Map<MethodInfo, Plan> plans,
-            boolean largeVariables) {
+            @Nullable TileChoice tiles) {
+        var request = new Request(classes, kernels, checks, sources, tiles, new HashMap<>());
+        try {
+            Program program = settle(request, false);
+            long bytes = program.hasErrors() ? 0 : program.module.largestShared;
+            boolean large =
+                    bytes > 0 && (tiles == null || bytes <= tiles.target().maxSharedVariableBytes());
+            return program.finish(
+                    large ? new LargeShared(settle(request, true).module.text(), bytes) : null);
+        } catch (TileCalls.Found _) {
+            return null;
+        }
+    }
+
+    private static Program settle(Request request, boolean largeVariables) {
         while (true) {
-            var program = new Program(classes, checks, sources, largeVariables);
+            var program = new Program(request, largeVariables);
             boolean settled = true;
-            for (MethodInfo kernel : kernels) {
-                var unit = new KernelUnit(program, plans.getOrDefault(kernel, Plan.FIRST));
-                new KernelEntry(unit, kernel).write();
-                Plan better = unit.betterPlan();
+            for (MethodInfo kernel : request.kernels) {
+                Plan better = program.write(kernel, request.plans.getOrDefault(kernel, Plan.FIRST));
                 if (better != null) {
-                    plans.put(kernel, better);
+                    request.plans.put(kernel, better);
                     settled = false;
                 }
             }
@@ -121,6 +133,32 @@ public final class Program {
                 return program;
             }
         }
+    }
+
+    /** Translates a kernel, and returns the plan that it turns out to need, or null if it had that one. */
+    private @Nullable Plan write(MethodInfo kernel, Plan plan) {
+        var unit = new KernelUnit(this, plan);
+        try {
+            new KernelEntry(unit, kernel).write();
+        } catch (TileCalls.Found found) {
+            if (tiles == null) {
+                throw found;
+            }
+            return Plan.TILES;
+        }
+        return unit.betterPlan();
+    }
+
+    /** Returns the method that creates the target's form of tiles, or null for the portable one. */
+    @Nullable
+    MethodRef tileForm() {
+        if (tiles == null) {
+            throw new TileCalls.Found();
+        }
+        chip = tiles.narrowed().equals(tiles.attribute())
+                ? ""
+                : tiles.narrowed().chip();
+        return tiles.form(classes);
     }
 
     void add(Function function) {
@@ -214,7 +252,7 @@ public final class Program {
         for (TargetMethod method : targetMethods.values()) {
             variants.addAll(method.variants());
         }
-        return new Result(module.text(), all, variants, constants.mayChange, large);
+        return new Result(module.text(), all, variants, constants.mayChange, large, chip);
     }
 
     private static List<Diagnostic> byLine(Map<String, Diagnostic> found) {

@@ -13,6 +13,7 @@ import dev.kiln.frontend.java.value.Type;
 import dev.kiln.target.portable.IrType;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One call in the source that asks for a shared array. It stands for one array for each length, however often it runs. */
 final class SharedCall implements SharedSite {
@@ -27,13 +28,17 @@ final class SharedCall implements SharedSite {
     private static final String TOO_MANY = "a kernel cannot have more than " + MAX_ARRAYS
             + " shared arrays, and each length of this call is one. Create the array in the caller and pass it in";
 
+    /** Null unless it is an overlay. Then it is the error for asking again while an array is in use. */
+    final @Nullable String conflict;
+
+    final Origin origin;
     private final KernelUnit unit;
     private final Place place;
     private final Type element;
-    private final Origin origin;
     private final Callee callee;
 
-    SharedCall(KernelUnit unit, Place place, Type element, int number) {
+    SharedCall(KernelUnit unit, Place place, Type element, int number, @Nullable String conflict) {
+        this.conflict = conflict;
         this.unit = unit;
         this.place = place;
         this.element = element;
@@ -49,6 +54,11 @@ final class SharedCall implements SharedSite {
     }
 
     @Override
+    public boolean isOverlay() {
+        return conflict != null;
+    }
+
+    @Override
     public IrType element() {
         return unit.program.storage(element).form();
     }
@@ -60,7 +70,7 @@ final class SharedCall implements SharedSite {
 
     @Override
     public String position() {
-        return place.inUsersCode().position();
+        return (isOverlay() ? place.toBlame() : place.inUsersCode()).position();
     }
 
     @Override

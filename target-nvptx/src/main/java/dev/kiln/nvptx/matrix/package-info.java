@@ -1,0 +1,2 @@
+/** The IR behind the native methods of {@code dev.kiln.nvptx.tile}. */
+package dev.kiln.nvptx.matrix;

@@ -1,0 +1,95 @@
+package dev.kiln.nvptx.tile;
+
+import dev.kiln.gpu.View;
+import dev.kiln.gpu.internal.Instruction;
+import dev.kiln.tile.form.Element;
+
+/** The instructions that {@code dev.kiln.nvptx.matrix} defines. An {@code int} address is in shared memory. */
+final class Ptx {
+    private Ptx() {}
+
+    @Instruction(0)
+    static native int sharedAddress(int[] words);
+
+    @Instruction(0)
+    static native long address(View view);
+
+    @Instruction(1)
+    static native int pack(Element element, int low, int high);
+
+    @Instruction(0)
+    static native float exp2(float x);
+
+    /** Loads four matrices of 8 rows of 16 bytes. Each lane gives the address of one row. */
+    @Instruction(1)
+    static native void loadMatrices(boolean transposed, int[] fragment, int at, int address);
+
+    /** Adds a product of 16 by 8 to two neighbours in each of two rows of sums. */
+    @Instruction(1)
+    static native void multiply(Element element, int[] sums, int at, int width, int[] a, int aAt, int b0, int b1);
+
+    /** Starts to copy some bytes, and to fill the rest of 16 with zeros. */
+    @Instruction(0)
+    static native void copyAsync(int to, long from, int bytes);
+
+    @Instruction(0)
+    static native void commitCopies();
+
+    /** Waits until at most so many groups of this thread's copies are unfinished. */
+    @Instruction(1)
+    static native void awaitCopies(int unfinished);
+
+    /**
+     * Adds a warpgroup's product to a band of sums, and waits for it. It has a step for each descriptor of the right factor.
+     *
+     * @param words for each step, the four words of a held left factor
+     * @param left otherwise, that factor's descriptors
+     */
+    @Instruction(6)
+    static native void multiplyInWarpgroup(
+            Element element,
+            int columns,
+            int steps,
+            boolean held,
+            boolean leftTransposed,
+            boolean rightTransposed,
+            int[] sums,
+            int at,
+            int[] words,
+            long[] left,
+            long[] right);
+
+    /** Returns lane 0's value, which tells the assembler that the warp has only one. */
+    @Instruction(0)
+    static native int uniform(int value);
+
+    /** Waits for the rest of the warpgroup, and returns false if any of it has left the kernel. */
+    @Instruction(0)
+    static native boolean gatherWarpgroup();
+
+    /** Orders this thread's accesses before those of TMA and the matrix unit, and returns how many threads met at a barrier. */
+    @Instruction(0)
+    static native int share();
+
+    @Instruction(0)
+    static native boolean isDescribed(long tensorMap);
+
+    /** Waits for the copies of an earlier walk, and starts the slots' rounds from 0. One thread calls it, between barriers. */
+    @Instruction(0)
+    static native void resetSlots();
+
+    /** Says that a slot is about to get so many bytes. */
+    @Instruction(0)
+    static native void expect(int slot, int round, int bytes);
+
+    @Instruction(0)
+    static native void copyTensor(int to, long tensorMap, int column, int row, int plane, int slot);
+
+    /** Waits for a slot's bytes, and returns false if they will never come, since a thread has left. */
+    @Instruction(0)
+    static native boolean awaitSlot(int slot, int round);
+
+    /** Says that this warp is done with a slot, and returns true in one lane of the last warp to say so. */
+    @Instruction(0)
+    static native boolean releaseSlot(int slot, int warps);
+}

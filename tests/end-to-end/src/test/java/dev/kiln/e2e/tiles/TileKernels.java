@@ -1,0 +1,100 @@
+package dev.kiln.e2e.tiles;
+
+import dev.kiln.gpu.BlockSize;
+import dev.kiln.gpu.Gpu;
+import dev.kiln.tile.Factor;
+import dev.kiln.tile.IntTile;
+import dev.kiln.tile.Matrix;
+import dev.kiln.tile.Tile;
+import dev.kiln.tile.Tiles;
+import dev.kiln.tile.Walk;
+
+/** The kernels of {@link KernelCases}. */
+final class TileKernels {
+    private TileKernels() {}
+
+    /** A tile's sizes, which are fixed. */
+    record Size(int rows, int columns, int depth) {}
+
+    /** The tile starts above and to the left of the matrix. */
+    static void elementwise(Size size, Matrix in, Matrix bias, Matrix out, Matrix rowTops, Matrix columnSums) {
+        Tile tile = in.load(-1, -3, size.rows(), size.columns());
+        Tile tops = tile.reduceRows(Math::max);
+        Tile sums = tile.map(v -> v * v).reduceColumns(Float::sum);
+        rowTops.store(-1, 0, tops);
+        columnSums.store(0, -3, sums);
+        Tile shifted = tile.combine(tops, (v, top) -> v - top).exp();
+        Tile added = bias.load(0, -3, 1, size.columns()).combine(shifted, (b, v) -> v - b);
+        out.store(-1, -3, added.mapIndexed((row, column, v) -> v + row - 2 * column));
+    }
+
+    /** Some of its subgroups have fewer bands than others, and its own threads read what a tile stored. */
+    @BlockSize(128)
+    static void besideThreads(Matrix in, Matrix out, int[] stored, int[] total) {
+        IntTile tile = in.loadInts(0, 0, 80, 32);
+        out.store(0, 0, tile.combine(IntTile.filled(80, 1, 3), (v, three) -> v * three));
+        for (int i = Gpu.threadIdX(); i < stored.length; i += Gpu.blockDimX()) {
+            Gpu.atomicAdd(total, 0, stored[i]);
+        }
+        Gpu.barrier();
+        out.store(0, 0, tile.reduceColumns(Math::min).reduceRows(Integer::sum));
+    }
+
+    /** Multiplies held factors, each way round, and feeds that product into another. */
+    static void held(Size size, Matrix a, Matrix b, Matrix first, Matrix second) {
+        Factor left = a.load(0, 0, size.rows(), size.depth()).toF16();
+        Factor right = b.load(0, 0, size.depth(), size.columns()).toF16();
+        Tile product = Tile.zeros(size.rows(), size.columns()).addProduct(left, right);
+        first.store(0, 0, product);
+        Factor rounded = product.map(Math::signum).toF16();
+        Tile back = Tile.filled(size.columns(), size.depth(), 1).addProduct(rounded.transposed(), left);
+        second.store(0, 0, back.combine(right.transposed().toFloats(), Float::sum));
+    }
+
+    static void heldBytesAndFloats(Matrix a, Matrix b, Matrix ints, Matrix floats) {
+        IntTile left = a.loadInts(0, 0, 64, 32);
+        IntTile right = b.loadInts(0, 0, 48, 32);
+        ints.store(
+                0, 0, IntTile.zeros(64, 48).addProduct(left.toI8(), right.toI8().transposed()));
+        Factor wide = right.toFloats().toF32().transposed();
+        floats.store(0, 0, Tile.zeros(64, 48).addProduct(left.toFloats().toF32(), wide));
+    }
+
+    /** Each round leaves its walk early, with loads on their way. Then another walk, of other sizes, takes that memory. */
+    static void walks(Size size, Matrix a, Matrix b, Matrix product, Matrix rowSums, int from, int to) {
+        Tile sum = Tile.zeros(size.rows(), size.columns());
+        for (int round = from; round < to; round += 2) {
+            Walk walk = Tiles.walk(a.rows(0, size.rows()), b.columns(0, size.columns()), size.depth());
+            for (var step : walk.steps(round, Integer.MAX_VALUE)) {
+                if (step.start() >= Math.min(round + 2, to) * size.depth()) {
+                    break;
+                }
+                sum = sum.addProduct(step.first(), step.second());
+            }
+        }
+        product.store(0, 0, sum);
+        Tile total = Tile.zeros(size.rows(), 1);
+        for (var step : Tiles.walk(a.rows(-2, size.rows()), 16).withStages(2)) {
+            total = total.combine(step.first().toFloats().reduceRows(Float::sum), Float::sum);
+        }
+        rowSums.store(-2, 0, total);
+    }
+
+    /** One element's index is out of bounds in one step, so one thread fails while the rest go on to a product. */
+    static void failsInAWalk(Matrix a, Matrix b, Matrix c, int[] table, int badStep, int badRow) {
+        Tile sum = Tile.zeros(128, 64);
+        for (var step : Tiles.walk(a.rows(0, 128), b.columns(0, 64), 64)) {
+            boolean bad = step.start() == 64 * badStep;
+            sum = sum.mapIndexed((row, column, v) -> v + table[bad && (row == badRow || row / 16 == -badRow) ? 9 : 0]);
+            sum = sum.addProduct(step.first(), step.second());
+        }
+        c.store(0, 0, sum.combine(sum.reduceRows(Math::max), Math::min));
+    }
+
+    static void keepsAFactor(Matrix a, Matrix c) {
+        var steps = Tiles.walk(a.rows(0, 16), 16).iterator();
+        Factor old = steps.next().first();
+        steps.next();
+        c.store(0, 0, old.toFloats());
+    }
+}
