@@ -21,7 +21,11 @@ module dev.kiln.target {
             dev.kiln.frontend.mlir,
             dev.kiln.frontend.cpp;
     exports dev.kiln.target.codec to
-            dev.kiln.compiler;
+            dev.kiln.compiler,
+            dev.kiln.runtime;
+    exports dev.kiln.target.store to
+            dev.kiln.compiler,
+            dev.kiln.runtime;
     exports dev.kiln.target.source to
             dev.kiln.frontend.java,
             dev.kiln.jvm;

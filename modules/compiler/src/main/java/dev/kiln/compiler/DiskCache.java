@@ -1,7 +1,7 @@
 package dev.kiln.compiler;
 
-import dev.kiln.compiler.cache.DiskStore;
 import dev.kiln.target.KilnException;
+import dev.kiln.target.store.DiskStore;
 import dev.kiln.target.tool.Platform;
 import dev.kiln.target.tool.SafeFiles;
 import java.io.IOException;
@@ -10,14 +10,13 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The compiled kernels that are kept on disk. Immutable, with nothing to close.
+ * The compiled kernels that are kept on disk. The default cache also holds the results of tuning. Immutable, with
+ * nothing to close.
  *
  * <p>Any number of threads and processes may share one folder. No method
  * touches a file there that the cache did not write.
  */
 public final class DiskCache {
-    private static final long DEFAULT_LIMIT = 1L << 30;
-
     private final Path folder;
     private final long limit;
 
@@ -33,7 +32,7 @@ public final class DiskCache {
 
     /** Returns a cache limited to 1 GiB. The folder is created when the first kernel is stored. */
     public static DiskCache in(Path folder) {
-        return new DiskCache(folder, DEFAULT_LIMIT);
+        return new DiskCache(folder, DiskStore.DEFAULT_LIMIT);
     }
 
     /** Returns this cache with another limit. Beyond it, the least recently used entries are removed. */
@@ -59,7 +58,7 @@ public final class DiskCache {
         return store().isEmpty();
     }
 
-    /** Counts the entries: one for each module, target and set of options. */
+    /** Counts the entries: one for each module, target and set of options, and one for each result of tuning. */
     public long entries() {
         return list().stream().filter(DiskStore.Stored::isEntry).count();
     }

@@ -12,7 +12,6 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** A cached object, with the contents that its dependencies had. */
@@ -35,15 +34,10 @@ final class Entry {
         return new Entry(job.module().name(), dependencies, product.object());
     }
 
-    /** Returns null if the file is damaged, or is another key's. */
-    static @Nullable Entry decode(byte[] file, Key key) {
+    /** Returns null if the bytes are no entry. */
+    static @Nullable Entry decode(byte[] bytes) {
         try {
-            var outer = new Decoder(file);
-            byte[] body = outer.bytes();
-            var in = new Decoder(body);
-            if (outer.int64() != checksum(body) || !key.isNext(in)) {
-                return null;
-            }
+            var in = new Decoder(bytes);
             String moduleName = in.text();
             Map<Path, byte[]> dependencies = new LinkedHashMap<>();
             for (int left = in.count(); left > 0; left--) {
@@ -55,9 +49,8 @@ final class Entry {
         }
     }
 
-    byte[] encode(Key key) {
+    byte[] encode() {
         var out = new Encoder();
-        key.write(out);
         out.text(moduleName);
         out.int32(dependencies.size());
         for (var dependency : dependencies.entrySet()) {
@@ -65,11 +58,7 @@ final class Entry {
             out.bytes(dependency.getValue());
         }
         out.object(object);
-        byte[] body = out.toBytes();
-        var file = new Encoder();
-        file.bytes(body);
-        file.int64(checksum(body));
-        return file.toBytes();
+        return out.toBytes();
     }
 
     /** Returns whether no dependency has changed, and no warning would name another module. */
@@ -96,11 +85,5 @@ final class Entry {
             size += content.length;
         }
         return size;
-    }
-
-    private static long checksum(byte[] bytes) {
-        var crc = new CRC32C();
-        crc.update(bytes);
-        return crc.getValue();
     }
 }

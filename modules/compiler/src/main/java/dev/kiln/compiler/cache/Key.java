@@ -7,35 +7,29 @@ import dev.kiln.target.Format;
 import dev.kiln.target.InvalidTargetException;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.TargetAttribute;
-import dev.kiln.target.codec.Decoder;
 import dev.kiln.target.codec.Encoder;
 import dev.kiln.target.codec.Option;
 import dev.kiln.target.codec.Option.Effect;
 import dev.kiln.target.internal.ModuleKeys;
 import dev.kiln.target.spi.Frontend;
 import dev.kiln.target.spi.Target;
+import dev.kiln.target.store.DiskStore;
 import dev.kiln.target.tool.Fingerprints;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.zip.CRC32;
-import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
-/** Everything that decides a job's result. Keys are compared whole; the hash only names a file. */
+/** Everything that decides a job's result. Keys are compared whole. */
 final class Key {
     private final byte[] bytes;
-    private final long hash;
+    private final int hash;
 
     private Key(byte[] bytes) {
         this.bytes = bytes;
-        var high = new CRC32C();
-        var low = new CRC32();
-        high.update(bytes);
-        low.update(bytes);
-        hash = high.getValue() << Integer.SIZE | low.getValue();
+        hash = Long.hashCode(DiskStore.hash(bytes));
     }
 
     static Key of(Job job) {
@@ -125,20 +119,12 @@ final class Key {
         out.bytes(Content.of(module.bytes()));
     }
 
-    long hash() {
-        return hash;
-    }
-
     int size() {
         return bytes.length;
     }
 
-    void write(Encoder out) {
-        out.bytes(bytes);
-    }
-
-    boolean isNext(Decoder in) {
-        return Arrays.equals(bytes, in.bytes());
+    byte[] bytes() {
+        return bytes;
     }
 
     @Override
@@ -148,6 +134,6 @@ final class Key {
 
     @Override
     public int hashCode() {
-        return Long.hashCode(hash);
+        return hash;
     }
 }

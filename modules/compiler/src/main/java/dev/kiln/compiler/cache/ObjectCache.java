@@ -6,6 +6,7 @@ import dev.kiln.compiler.job.Waiting;
 import dev.kiln.target.GpuObject;
 import dev.kiln.target.KilnException;
 import dev.kiln.target.spi.StepTimer;
+import dev.kiln.target.store.DiskStore;
 import dev.kiln.target.tool.Platform;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -49,7 +50,8 @@ public final class ObjectCache {
         if (entry != null && entry.serves(job)) {
             return entry.object();
         }
-        entry = disk.get(key);
+        byte[] stored = disk.get(key.bytes());
+        entry = stored == null ? null : Entry.decode(stored);
         if (entry != null && entry.serves(job)) {
             memory.put(key, entry);
             return entry.object();
@@ -88,7 +90,7 @@ public final class ObjectCache {
         Entry entry = Entry.of(job, product);
         if (!savedSince(start, product.dependencies()) && allExist(product.present()) && stillNames(key, job, start)) {
             memory.put(key, entry);
-            disk.put(key, entry);
+            disk.put(key.bytes(), entry.encode());
         }
         return product.object();
     }

@@ -1,7 +1,10 @@
-package dev.kiln.compiler.cache;
+package dev.kiln.target.store;
 
+import dev.kiln.target.codec.Decoder;
+import dev.kiln.target.codec.Encoder;
 import dev.kiln.target.tool.SafeFiles;
 import java.io.IOException;
+import java.nio.BufferUnderflowException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -14,21 +17,27 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One file for each entry, shared by any number of processes with no lock. An entry appears by a rename, and its time is
- * that of its last use. A failure to read or write is a miss.
+ * that of its last use. A failure to read or write is a miss. An entry holds its whole key and a checksum, so a damaged
+ * file or another key's is a miss too.
  *
  * <p>Listing a full cache is slow, so each write appends to a tally file, one byte for each block written. The folder is
  * listed only when the tally passes the limit.
  */
 public final class DiskStore {
+    public static final long DEFAULT_LIMIT = 1L << 30;
+
     private static final String ENTRY = ".entry";
     private static final String PARTIAL = ".partial";
     private static final String TALLY = "kiln.tally";
@@ -50,25 +59,33 @@ public final class DiskStore {
         this.limit = limit;
     }
 
-    @Nullable
-    Entry get(Key key) {
-        Path file = file(key.hash(), ENTRY);
+    /** Returns 64 bits that tell contents apart, unless someone means them not to. */
+    public static long hash(byte[] bytes) {
+        var high = new CRC32C();
+        var low = new CRC32();
+        high.update(bytes);
+        low.update(bytes);
+        return high.getValue() << Integer.SIZE | low.getValue();
+    }
+
+    public byte @Nullable [] get(byte[] key) {
+        Path file = file(hash(key), ENTRY);
         try {
             if (!Files.isRegularFile(file) || Files.size(file) > largestEntry() || !PrivateFolder.isPrivate(folder)) {
                 return null;
             }
-            Entry entry = Entry.decode(Files.readAllBytes(file), key);
+            byte[] value = unpack(Files.readAllBytes(file), key);
             // In a read-only cache this fails, and the entry is still good.
             boolean _ = file.toFile().setLastModified(System.currentTimeMillis());
-            return entry;
+            return value;
         } catch (IOException unreadable) {
             return null;
         }
     }
 
     /** Returns whether the entry was stored. */
-    boolean put(Key key, Entry entry) {
-        byte[] bytes = entry.encode(key);
+    public boolean put(byte[] key, byte[] value) {
+        byte[] bytes = pack(key, value);
         Path partial = file(ThreadLocalRandom.current().nextLong(), PARTIAL);
         try {
             if (!Files.isDirectory(folder)) {
@@ -79,7 +96,7 @@ public final class DiskStore {
             }
             try {
                 PrivateFolder.write(partial, bytes);
-                Files.move(partial, file(key.hash(), ENTRY), StandardCopyOption.ATOMIC_MOVE);
+                Files.move(partial, file(hash(key), ENTRY), StandardCopyOption.ATOMIC_MOVE);
             } finally {
                 Files.deleteIfExists(partial);
             }
@@ -145,6 +162,23 @@ public final class DiskStore {
         }
         if (Files.isRegularFile(folder.resolve(TALLY))) {
             Files.deleteIfExists(folder.resolve(TALLY));
+        }
+    }
+
+    private static byte[] pack(byte[] key, byte[] value) {
+        return new Encoder().bytes(key).bytes(value).int64(hash(value)).toBytes();
+    }
+
+    private static byte @Nullable [] unpack(byte[] file, byte[] key) {
+        try {
+            var in = new Decoder(file);
+            if (!Arrays.equals(in.bytes(), key)) {
+                return null;
+            }
+            byte[] value = in.bytes();
+            return in.int64() == hash(value) ? value : null;
+        } catch (BufferUnderflowException truncated) {
+            return null;
         }
     }
 

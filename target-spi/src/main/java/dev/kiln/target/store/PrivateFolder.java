@@ -1,4 +1,4 @@
-package dev.kiln.compiler.cache;
+package dev.kiln.target.store;
 
 import dev.kiln.target.tool.Platform;
 import java.io.IOException;
