@@ -17,6 +17,7 @@ import dev.kiln.runtime.memory.Shape;
 import dev.kiln.runtime.order.DeviceQueues;
 import dev.kiln.runtime.spi.Driver;
 import dev.kiln.runtime.trace.WaitTrace;
+import dev.kiln.runtime.tune.Outcomes;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.ElementType;
 import java.lang.foreign.MemorySegment;
@@ -35,12 +36,14 @@ import org.jspecify.annotations.Nullable;
 public final class Device extends KernelLoader implements AutoCloseable {
     final OpenDevice open;
     final DeviceState state;
+    final Outcomes outcomes;
     private volatile @Nullable Stream stream;
 
     Device(Driver driver, DeviceInfo info, DeviceOptions options, CodeFinder finder) {
         super(finder, info.target(), CompileOptions.defaults());
         open = OpenDevice.start(driver, info, options, this);
         state = open.state;
+        outcomes = new Outcomes(info, true);
     }
 
     @Override

@@ -76,7 +76,7 @@ public final class Grid {
                 old.x(), old.y(), old.z(), old.countsThreads(), old.blockX(), old.blockY(), old.blockZ(), bytes);
     }
 
-    private static void requireAtLeast(int least, String what, long x, long y, long z) {
+    static void requireAtLeast(int least, String what, long x, long y, long z) {
         if (x < least || y < least || z < least) {
             throw new IllegalArgumentException(
                     "the " + what + " must be at least " + least + " on each axis, not " + GridRequest.triple(x, y, z));

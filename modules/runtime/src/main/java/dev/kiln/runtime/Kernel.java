@@ -4,12 +4,14 @@ import dev.kiln.runtime.code.Entrypoint;
 import dev.kiln.runtime.specialize.Copy;
 import dev.kiln.runtime.specialize.FinishedCopy;
 import dev.kiln.runtime.specialize.Specializer;
+import dev.kiln.runtime.tune.Tuner;
 import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelSignature;
 import dev.kiln.target.Parameter;
 import java.lang.ref.Reference;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A Java method with a parameter whose type leaves its shape open, such as an interface, is compiled when a launch first
  * passes each shape. Until then it has no code, and the methods that describe code throw {@link IllegalStateException}: ask
- * {@link Launch#kernel} instead.
+ * {@link Launch#kernel} instead. The same goes for a kernel {@linkplain KernelLoader#withChoices with choices}.
  */
 public final class Kernel {
     final @Nullable DeviceModule owner;
@@ -27,8 +29,11 @@ public final class Kernel {
     /** Null unless it is a Java kernel whose launches may pass objects. */
     final @Nullable Specializer specializer;
 
-    /** Null if only a launch's objects say which code to run. */
+    /** Null if only a launch's objects or its size say which code to run. */
     private final @Nullable Copy copy;
+
+    /** Null unless it has choices. */
+    private final @Nullable Tuner tuner;
 
     private final Device device;
 
@@ -37,6 +42,15 @@ public final class Kernel {
         this.copy = copy;
         this.specializer = specializer;
         this.owner = owner;
+        tuner = null;
+    }
+
+    Kernel(Device device, Tuner tuner) {
+        this.device = device;
+        this.tuner = tuner;
+        copy = null;
+        specializer = null;
+        owner = null;
     }
 
     /** Returns a kernel from a file or a binary, which takes only the objects that it was compiled for. */
@@ -46,7 +60,8 @@ public final class Kernel {
 
     Copy copy() {
         if (copy == null) {
-            throw new IllegalStateException(this + " is compiled for the objects of each launch, so it has no code of"
+            throw new IllegalStateException(this + " is compiled for the " + (tuner == null ? "objects" : "choice")
+                    + " of each launch, so it has no code of"
                     + " its own. Ask the kernel that prepare(...).kernel() gives");
         }
         return copy;
@@ -103,22 +118,55 @@ public final class Kernel {
      * @throws IllegalStateException if a buffer, a tensor map, the module or the device is closed
      */
     public void launch(Grid grid, Object... arguments) {
-        prepare(grid, arguments).launch();
+        prepareOn(null, grid, arguments).launch();
     }
 
     /** Queues the kernel on a stream, as {@link #launch(Grid, Object...)} does. */
     public void launch(Stream stream, Grid grid, Object... arguments) {
-        prepare(grid, arguments).launch(stream);
+        prepareOn(stream, grid, arguments).launch(stream);
     }
 
-    /** Checks and packs a launch once, so that it can be repeated with no allocation. */
+    /**
+     * Queues a kernel {@linkplain KernelLoader#withChoices with choices} whose grid depends on the choice. The function is
+     * called on this thread, perhaps several times for each. A kernel with no choices gives it {@link Choice#empty}.
+     */
+    public void launch(Function<Choice, Grid> grid, Object... arguments) {
+        prepareOn(null, grid, arguments).launch();
+    }
+
+    /** Queues the kernel on a stream, as {@link #launch(Function, Object...)} does. */
+    public void launch(Stream stream, Function<Choice, Grid> grid, Object... arguments) {
+        prepareOn(stream, grid, arguments).launch(stream);
+    }
+
+    /**
+     * Checks and packs a launch once, so that it can be repeated with no allocation. A kernel with choices is tuned now, if
+     * it must be, on what the buffers now hold.
+     */
     public Launch prepare(Grid grid, Object... arguments) {
-        return new Launch(this, grid, arguments);
+        return prepareOn(null, grid, arguments);
+    }
+
+    /** Prepares a launch whose grid depends on the choice, as for {@link #launch(Function, Object...)}. */
+    public Launch prepare(Function<Choice, Grid> grid, Object... arguments) {
+        return prepareOn(null, grid, arguments);
+    }
+
+    private Launch prepareOn(@Nullable Stream stream, Grid grid, Object[] arguments) {
+        return tuner == null ? new Launch(this, arguments).setGrid(grid) : prepareOn(stream, _ -> grid, arguments);
+    }
+
+    private Launch prepareOn(@Nullable Stream stream, Function<Choice, Grid> grid, Object[] arguments) {
+        return tuner == null
+                ? prepareOn(stream, grid.apply(Choice.empty()), arguments)
+                : Launch.tuned(tuner, (stream == null ? device.stream() : stream).queueOn(device), grid, arguments);
     }
 
     @Override
     public String toString() {
-        return (copy == null ? Objects.requireNonNull(specializer).name : copy.entry.signature) + " on "
-                + device.info().id();
+        Object name = copy != null
+                ? copy.entry.signature
+                : tuner != null ? tuner.name() : Objects.requireNonNull(specializer).name;
+        return name + " on " + device.info().id();
     }
 }

@@ -8,6 +8,10 @@ import dev.kiln.runtime.code.ModuleCache;
 import dev.kiln.runtime.lifetime.Lifetime;
 import dev.kiln.runtime.specialize.Copy;
 import dev.kiln.runtime.specialize.MethodSpecializer;
+import dev.kiln.runtime.tune.Settings;
+import dev.kiln.runtime.tune.Subject;
+import dev.kiln.runtime.tune.Tuner;
+import dev.kiln.runtime.tune.Variants;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.GpuBinary;
 import dev.kiln.target.KernelModule;
@@ -15,8 +19,12 @@ import dev.kiln.target.KilnException;
 import dev.kiln.target.TargetAttribute;
 import java.lang.reflect.Method;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
 
 /**
  * Compiles and loads kernels for one device, with one set of compile options and target flags. A {@link Device} is the
@@ -35,12 +43,19 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
     private final int settingsHash;
     private final Map<Integer, Object> constants;
 
+    /** Empty unless kernels are tuned. */
+    private final List<Settings> choices;
+
     static final class Configured extends KernelLoader {
         private final Device device;
 
         private Configured(
-                KernelLoader from, TargetAttribute target, CompileOptions options, Map<Integer, Object> constants) {
-            super(from.finder, target, options, constants);
+                KernelLoader from,
+                TargetAttribute target,
+                CompileOptions options,
+                Map<Integer, Object> constants,
+                List<Settings> choices) {
+            super(from.finder, target, options, constants, choices);
             device = from.device();
         }
 
@@ -51,12 +66,17 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
     }
 
     KernelLoader(CodeFinder finder, TargetAttribute target, CompileOptions options) {
-        this(finder, target, options, Map.of());
+        this(finder, target, options, Map.of(), List.of());
     }
 
     private KernelLoader(
-            CodeFinder finder, TargetAttribute target, CompileOptions options, Map<Integer, Object> constants) {
+            CodeFinder finder,
+            TargetAttribute target,
+            CompileOptions options,
+            Map<Integer, Object> constants,
+            List<Settings> choices) {
         this.constants = constants;
+        this.choices = choices;
         this.finder = finder;
         this.target = target;
         this.options = options;
@@ -72,17 +92,17 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
 
     /** Returns a loader for the same device that compiles with these options. */
     public final KernelLoader withOptions(CompileOptions options) {
-        return new Configured(this, target, options, constants);
+        return new Configured(this, target, options, constants, choices);
     }
 
     /** Returns a loader for the same device whose target has a flag on, such as {@code fast}. */
     public final KernelLoader withTargetFlag(String flag) {
-        return new Configured(this, target.withFlag(flag, true), options, constants);
+        return new Configured(this, target.withFlag(flag, true), options, constants, choices);
     }
 
     /** Returns a loader for the same device whose target has a key set. */
     public final KernelLoader withTargetKey(String key, String value) {
-        return new Configured(this, target.with(key, value), options, constants);
+        return new Configured(this, target.with(key, value), options, constants, choices);
     }
 
     /**
@@ -99,7 +119,32 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
         }
         Map<Integer, Object> more = new HashMap<>(constants);
         more.put(parameter, Objects.requireNonNull(value));
-        return new Configured(this, target, options, more);
+        return new Configured(this, target, options, more, choices);
+    }
+
+    /**
+     * Returns a loader for the same device whose kernels run as the fastest of these choices. They replace any earlier ones.
+     *
+     * <p>Such a kernel compiles nothing until it is launched or prepared. The first such call for each class of size then
+     * blocks: it compiles the choices in parallel, passes over those that do not compile or fit, waits for its stream, and
+     * times the rest on its own arguments. Other threads' work on those buffers waits meanwhile, and afterwards they hold
+     * what they held before. The device and the disk cache keep the result, which {@link Launch#tuning} describes.
+     *
+     * <p>Besides its usual exceptions, that call throws {@link KilnException} if no choice fits or one fails a check,
+     * {@link OutOfDeviceMemoryException} if there is no room for a copy of what the kernel may write, and
+     * {@link IllegalStateException} if it would have to time the choices during a {@linkplain Stream#capture capture}.
+     *
+     * @throws IllegalArgumentException if the list is empty
+     */
+    public final KernelLoader withChoices(List<Choice> choices) {
+        if (choices.isEmpty()) {
+            throw new IllegalArgumentException("the list of choices is empty. Give at least one");
+        }
+        Set<Settings> distinct = new LinkedHashSet<>();
+        for (Choice choice : choices) {
+            distinct.add(choice.settings);
+        }
+        return new Configured(this, target, options, constants, List.copyOf(distinct));
     }
 
     /**
@@ -116,6 +161,10 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
      * @throws KilnException if it does not compile, or there is not exactly one such kernel
      */
     public final Kernel kernel(KernelModule module) {
+        if (!choices.isEmpty()) {
+            return tuned(
+                    Subject.of(module, forTuning()), choice -> fixedTo(choice).kernel(choice.applyTo(module)));
+        }
         return Kernel.finished(device(), compile(withConstants(module), NO_CAPTURES), null);
     }
 
@@ -136,18 +185,26 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
     /** Returns one kernel of the object that suits the device best, by symbol or source name. */
     public final Kernel kernel(GpuBinary binary, String name) {
         requireNoConstants(binary);
+        if (!choices.isEmpty()) {
+            requireNoDefines(binary.name());
+            return tuned(
+                    Subject.of(binary, name, forTuning()),
+                    choice -> fixedTo(choice).kernel(binary, name));
+        }
         ModuleCache.Lease lease = device().open.modules.get(finder.select(binary));
         return Kernel.finished(device(), new Copy(lease.module.entrypoint(name), NO_CAPTURES, lease), null);
     }
 
     /** Compiles a module and loads it afresh, with globals of its own. The caller closes it. */
     public final DeviceModule load(KernelModule module) {
+        requireNoChoices();
         device().state.lifetime.check();
         return loadAfresh(finder.resolve(withConstants(module), target, options));
     }
 
     /** Loads the object that suits the device best afresh, with globals of its own. The caller closes it. */
     public final DeviceModule load(GpuBinary binary) {
+        requireNoChoices();
         requireNoConstants(binary);
         return loadAfresh(binary);
     }
@@ -259,6 +316,11 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
 
     @SuppressWarnings("NullAway") // A plain method has captured no null.
     private Kernel kernelOf(JavaMethod method) {
+        if (!choices.isEmpty()) {
+            requireNoDefines(method.name);
+            return tuned(
+                    Subject.of(method, forTuning()), choice -> fixedTo(choice).kernelOf(method));
+        }
         if (constants.isEmpty() && method.isPlain()) {
             return new Kernel(device(), compile(method.module, method.captures), null, null);
         }
@@ -266,6 +328,39 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
         var specializer = new MethodSpecializer(method, constants, device().open.shapedModules, this::compile);
         return new Kernel(
                 device(), specializer.compileIfKnown(), specializer.takesObjects() ? specializer : null, null);
+    }
+
+    private Subject.Loader forTuning() {
+        return new Subject.Loader(target, options, constants, choices);
+    }
+
+    private Kernel tuned(Subject subject, Function<Settings, Kernel> loader) {
+        Device device = device();
+        device.state.lifetime.check();
+        var variants = new Variants(loader, (kernel, arguments) -> new Launch(kernel, arguments).bound());
+        return new Kernel(device, new Tuner(device.open, device.outcomes, subject, choices, variants));
+    }
+
+    private KernelLoader fixedTo(Settings choice) {
+        Map<Integer, Object> all = new HashMap<>(constants);
+        all.putAll(choice.constants);
+        return new Configured(this, target, options, all, List.of());
+    }
+
+    private void requireNoDefines(String kernel) {
+        for (Settings choice : choices) {
+            if (!choice.defines.isEmpty()) {
+                throw new IllegalArgumentException("the choice " + choice + " defines a macro, but " + kernel
+                        + " is not C++ source. Pass the source in a KernelModule, or for Java use withConstant");
+            }
+        }
+    }
+
+    private void requireNoChoices() {
+        if (!choices.isEmpty()) {
+            throw new IllegalStateException("a loader with choices cannot load a module, whose globals the timed runs"
+                    + " would change. Use kernel(...), or a loader with no choices");
+        }
     }
 
     private KernelModule withConstants(KernelModule module) {

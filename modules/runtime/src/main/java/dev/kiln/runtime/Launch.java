@@ -8,33 +8,49 @@ import static dev.kiln.target.ElementType.I32;
 import static dev.kiln.target.ElementType.I64;
 import static dev.kiln.target.ElementType.I8;
 
+import dev.kiln.runtime.launch.GridRequest;
 import dev.kiln.runtime.launch.LaunchStep;
 import dev.kiln.runtime.launch.PackedLaunch;
 import dev.kiln.runtime.order.Capture;
 import dev.kiln.runtime.order.WorkQueue;
 import dev.kiln.runtime.specialize.ShapedLaunch;
 import dev.kiln.runtime.specialize.Specializer;
+import dev.kiln.runtime.tune.Outcome;
+import dev.kiln.runtime.tune.Settings;
+import dev.kiln.runtime.tune.Tuner;
+import dev.kiln.runtime.tune.Variants;
 import dev.kiln.target.ElementType;
 import java.lang.ref.Reference;
+import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A kernel with its grid and arguments, made by {@link Kernel#prepare}. Launching it allocates nothing, and neither does
- * changing a scalar, a buffer or the grid. A change does not affect launches that are already queued.
+ * changing a scalar, a buffer or the grid. A change does not affect launches that are already queued. Of a kernel with
+ * choices it runs the one that won when it was prepared, whatever is changed later.
  *
  * <p>For one thread at a time. There is nothing to close. Arguments count from 0, and a setter throws
  * {@link IllegalArgumentException}, changing nothing, if the value does not suit the parameter.
  */
 public final class Launch {
+    private static final GridRequest NO_GRID = Grid.cover(0).request;
+
     private final Kernel kernel;
     private PackedLaunch packed;
-    private Grid grid;
+    private GridRequest grid = NO_GRID;
 
     /** Null unless the kernel may take objects apart. */
     private @Nullable ShapedLaunch shaped;
 
-    Launch(Kernel kernel, Grid grid, Object[] values) {
+    // Null unless the kernel has choices.
+    private @Nullable List<Settings> choices;
+    private @Nullable Outcome outcome;
+
+    /** The caller sets the grid. */
+    Launch(Kernel kernel, Object[] values) {
         this.kernel = kernel;
         Specializer specializer = kernel.specializer;
         if (specializer == null || specializer.areLeaves(values)) {
@@ -43,22 +59,33 @@ public final class Launch {
                 packed.set(i, unwrapped(values[i]));
             }
         } else {
-            Object[] unwrapped = new Object[values.length];
-            for (int i = 0; i < values.length; i++) {
-                unwrapped[i] = unwrapped(values[i]);
-            }
-            shaped = ShapedLaunch.of(specializer, unwrapped);
+            shaped = ShapedLaunch.of(specializer, unwrappedAll(values));
             packed = shaped.packed;
         }
-        packed.setGrid(grid.request);
-        this.grid = grid;
     }
 
     private Launch(Launch from) {
         kernel = from.kernel;
         grid = from.grid;
+        choices = from.choices;
+        outcome = from.outcome;
         shaped = from.shaped == null ? null : new ShapedLaunch(from.shaped);
         packed = shaped == null ? from.packed.duplicate() : shaped.packed;
+    }
+
+    /** Returns the launch of the fastest choice. */
+    static Launch tuned(Tuner tuner, WorkQueue queue, Function<Choice, Grid> grids, Object[] values) {
+        Tuner.Result result =
+                tuner.prepare(queue, choice -> grids.apply(new Choice(choice)).request, unwrappedAll(values));
+        Launch launch = result.launch();
+        launch.grid = result.grid();
+        launch.choices = tuner.choices;
+        launch.outcome = result.outcome();
+        return launch;
+    }
+
+    Variants.Bound bound() {
+        return new Variants.Bound(this, packed);
     }
 
     /** Returns a graph's step for a copy of this launch. */
@@ -86,10 +113,18 @@ public final class Launch {
         }
     }
 
-    /** Changes the grid. */
+    /** Returns how this launch's choice was found, if its kernel {@linkplain KernelLoader#withChoices has choices}. */
+    public Optional<Tuning> tuning() {
+        return choices == null || outcome == null ? Optional.empty() : Optional.of(new Tuning(choices, outcome));
+    }
+
+    /** Changes the grid. If the launch's choice has a block, the grid gets it. */
     public Launch setGrid(Grid grid) {
-        packed.setGrid(grid.request);
-        this.grid = grid;
+        GridRequest request = choices == null || outcome == null
+                ? grid.request
+                : choices.get(outcome.winner()).applyTo(grid.request);
+        packed.setGrid(request);
+        this.grid = request;
         return this;
     }
 
@@ -101,10 +136,18 @@ public final class Launch {
         if (shaped == null) {
             packed.set(index, unwrapped(value));
         } else {
-            shaped = shaped.set(index, unwrapped(value), grid.request);
+            shaped = shaped.set(index, unwrapped(value), grid);
             packed = shaped.packed;
         }
         return this;
+    }
+
+    private static Object[] unwrappedAll(Object[] values) {
+        Object[] unwrapped = new Object[values.length];
+        for (int i = 0; i < values.length; i++) {
+            unwrapped[i] = unwrapped(values[i]);
+        }
+        return unwrapped;
     }
 
     private static Object unwrapped(Object value) {

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntConsumer;
 
 /**
  * A device in host memory whose streams run work only when something waits for it. Missing ordering therefore gives
@@ -48,6 +49,7 @@ final class FakeContext implements DeviceContext {
     boolean closed;
     boolean lost;
     boolean discardLaunches;
+    IntConsumer onLaunch = _ -> {};
     String lastGrid = "";
     ByteBuffer lastArguments;
 
@@ -273,8 +275,8 @@ final class FakeContext implements DeviceContext {
     public synchronized void fill(long stream, long address, int pattern, int patternBytes, long count) {
         require(count > 0 && patternBytes <= 4, "bad fill");
         queue(stream, () -> {
-            MemorySegment range = at(address, count * patternBytes);
-            for (long i = 0; i < range.byteSize(); i++) {
+            MemorySegment range = at(address, count * patternBytes).fill((byte) 0);
+            for (long i = 0; pattern != 0 && i < range.byteSize(); i++) {
                 range.set(JAVA_BYTE, i, (byte) (pattern >>> (8 * (i % patternBytes))));
             }
         });
@@ -342,6 +344,7 @@ final class FakeContext implements DeviceContext {
         if (discardLaunches) {
             return;
         }
+        onLaunch.accept(blockX);
         lastGrid = gridX + "," + gridY + "," + gridZ + " of " + blockX + "," + blockY + "," + blockZ;
         ByteBuffer packed = ByteBuffer.wrap(arguments.asSlice(0, argumentBytes).toArray(JAVA_BYTE))
                 .order(ByteOrder.LITTLE_ENDIAN);

@@ -13,6 +13,7 @@ import dev.kiln.runtime.specialize.ShapedModules;
 import dev.kiln.runtime.spi.DeviceContext;
 import dev.kiln.runtime.spi.Driver;
 import dev.kiln.runtime.trace.Tracing;
+import java.util.concurrent.locks.ReentrantLock;
 import org.slf4j.LoggerFactory;
 
 /** The native side of a device. Its thread creates the context, and then cleans up after forgotten objects. */
@@ -25,6 +26,9 @@ public final class OpenDevice implements Runnable {
     public final Transfers transfers;
     public final ModuleCache modules;
     public final ShapedModules shapedModules;
+
+    /** Held while a kernel's choices are timed, which two threads would disturb each other in. */
+    public final ReentrantLock timing = new ReentrantLock();
 
     private final Driver driver;
 

@@ -84,17 +84,7 @@ public final class LaunchStep implements Step {
     }
 
     public void addUses(Uses uses) {
-        Arguments arguments = packed.arguments;
-        for (int i = 0; i < arguments.buffers.length; i++) {
-            TensorMapView map = arguments.maps == null ? null : arguments.maps[i];
-            BufferView buffer = arguments.buffers[i];
-            if (map != null) {
-                uses.add(map.tensor, true);
-            }
-            if (buffer != null) {
-                uses.add(buffer, !packed.entry.parameters[i].isReadOnly());
-            }
-        }
+        packed.addUses(uses);
         if (writesModule != null) {
             uses.add(packed.entry.module, wroteModule);
         }

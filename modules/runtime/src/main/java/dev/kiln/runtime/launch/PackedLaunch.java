@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A kernel with its grid and arguments, which can be changed and queued with no allocation. For one thread at a time. */
 public final class PackedLaunch {
-    final Entrypoint entry;
+    public final Entrypoint entry;
     final Arguments arguments;
     final Geometry geometry = new Geometry();
 
@@ -137,12 +137,26 @@ public final class PackedLaunch {
         }
     }
 
+    /** Gives each buffer of the launch, and whether the kernel may write it. */
+    public void addUses(LaunchStep.Uses uses) {
+        for (int i = 0; i < arguments.buffers.length; i++) {
+            TensorMapView map = arguments.maps == null ? null : arguments.maps[i];
+            BufferView buffer = arguments.buffers[i];
+            if (map != null) {
+                uses.add(map.tensor, true);
+            }
+            if (buffer != null) {
+                uses.add(buffer, !entry.parameters[i].isReadOnly());
+            }
+        }
+    }
+
     public OptionalDouble occupancy() {
         return entry.module.occupancy(entry, geometry.blockX * geometry.blockY * geometry.blockZ, placeSharedArrays());
     }
 
-    /** Returns the launch's dynamic shared bytes. */
-    int placeSharedArrays() {
+    /** Returns the launch's dynamic shared bytes, and throws if its shared arrays do not fit. */
+    public int placeSharedArrays() {
         return sharedArrays == null || geometry.isEmpty()
                 ? geometry.sharedBytes
                 : sharedArrays.place(arguments.bytes, geometry);

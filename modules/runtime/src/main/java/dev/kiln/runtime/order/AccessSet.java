@@ -60,9 +60,7 @@ public final class AccessSet {
      * @param ordered whether the queue first waits for conflicting work of other queues
      */
     public void begin(WorkQueue queue, boolean ordered) {
-        for (int i = 0; i < count; i++) {
-            resources[i].lock.lock();
-        }
+        lockResources();
         queue.lock.lock();
         boolean begun = false;
         try {
@@ -95,6 +93,17 @@ public final class AccessSet {
 
     private void unlock(WorkQueue queue) {
         queue.lock.unlock();
+        unlockResources();
+    }
+
+    /** Holds back other threads' work on the resources. Until it unlocks, the caller may use no other shared one. */
+    public void lockResources() {
+        for (int i = 0; i < count; i++) {
+            resources[i].lock.lock();
+        }
+    }
+
+    public void unlockResources() {
         for (int i = count - 1; i >= 0; i--) {
             resources[i].lock.unlock();
         }
