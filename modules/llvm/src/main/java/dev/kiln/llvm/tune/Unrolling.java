@@ -79,6 +79,8 @@ final class Unrolling {
         do {
             ir.run("always-inline,globaldce");
         } while (markCallsGivenArrays());
+        // LLVM will not unroll a loop that has the only call of an internal function, and does not mind a private one.
+        relink(LLVMInternalLinkage, LLVMPrivateLinkage);
         for (LLVMValueRef function : Ir.definedFunctions(ir.module)) {
             if (Attributes.get(function, Attributes.FUNCTION, "cold") == null) {
                 unroll(function);
@@ -86,6 +88,15 @@ final class Unrolling {
                 passes.accept(function, "scalarizer," + PROVE_CHECKS);
                 WideAccesses.protectLoads(ir, function);
                 CheckMerging.run(ir, function, passes);
+            }
+        }
+        relink(LLVMPrivateLinkage, LLVMInternalLinkage);
+    }
+
+    private void relink(int from, int to) {
+        for (LLVMValueRef function : Ir.definedFunctions(ir.module)) {
+            if (LLVMGetLinkage(function) == from) {
+                LLVMSetLinkage(function, to);
             }
         }
     }

@@ -148,7 +148,7 @@ public final class FunctionWriter {
                     Function.Attribute.MINSIZE,
                     Function.Attribute.NOINLINE,
                     Function.Attribute.OPTSIZE));
-        } else if (kernel || weight <= ALWAYS_INLINE_WEIGHT) {
+        } else if (kernel || key.method.owner.isTileCode || weight <= ALWAYS_INLINE_WEIGHT) {
             function.attributes.add(Function.Attribute.ALWAYSINLINE);
         }
         if (effects.convergent) {
