@@ -176,7 +176,7 @@ public final class NvptxTarget extends LlvmTarget implements TileTarget {
     protected void lower(IrModule module) {
         KernelEntries.prepare(module);
         FloatingPoint.mapToLibdevice(module);
-        TileInstructions.link(module, Warps.prepare(module));
+        Warps.prepare(module);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.kiln.nvptx;
 
+import dev.kiln.nvptx.matrix.TileInstructions;
+import dev.kiln.nvptx.matrix.InlineArithmetic;
 import dev.kiln.llvm.IrModule;
 import dev.kiln.object.nvidia.Architecture;
 import dev.kiln.object.nvidia.Chips;
@@ -39,6 +41,7 @@ final class PtxEmitter {
     static String emit(IrModule module) {
         module.expandRareOperations();
         MemoryModel.apply(module);
+        TileInstructions.finish(module);
         Warps.finish(module);
         int least = NvptxAttributes.ptxVersion(module.target());
         int version = Math.max(least, PtxRequirements.of(module));
@@ -50,6 +53,7 @@ final class PtxEmitter {
         boolean lines = module.options().lineInfo();
         String ptx = replaceFirst(
                 lines ? PtxLines.emit(module) : module.emitAssembly(), ".target " + processor(module.target()), target);
+        ptx = InlineArithmetic.apply(ptx);
         int written = Math.min(version, NEWEST_IN_LLVM);
         int needed = hasDebugLabels(ptx) ? Math.max(version, DEBUG_LABELS) : version;
         needed = lines && ptx.contains(", inlined_at ") ? Math.max(needed, PtxLines.VERSION) : needed;

@@ -1,5 +1,6 @@
 package dev.kiln.nvptx;
 
+import dev.kiln.nvptx.matrix.TileInstructions;
 import dev.kiln.llvm.IrModule;
 import dev.kiln.target.portable.Effect;
 import dev.kiln.target.portable.Operation;
@@ -110,8 +111,8 @@ final class Warps {
 
     private Warps() {}
 
-    /** Warns of operations that have no mask, and returns the definitions that the others need. */
-    static String prepare(IrModule module) {
+    /** Also links the instructions of tiles, which have a say in how a failed check ends. */
+    static void prepare(IrModule module) {
         boolean unmasked = false;
         boolean masked = false;
         for (String name : module.undefinedSymbols()) {
@@ -127,7 +128,9 @@ final class Warps {
                     + " active, which may be fewer than took its path. Call its function directly, not recursively and from fewer places,"
                     + " and link a library as source");
         }
-        return masked ? FAULTS : "";
+        if (!TileInstructions.link(module, FAULTS) && masked) {
+            module.linkDefinitions(FAULTS);
+        }
     }
 
     /** Unrolling leaves one failure with a branch from each copy of its check. */

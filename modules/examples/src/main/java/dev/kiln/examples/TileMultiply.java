@@ -21,7 +21,8 @@ public final class TileMultiply {
 
     private TileMultiply() {}
 
-    static void multiply(RecordView2D<BFloat16> a, RecordView2D<BFloat16> b, RecordView2D<BFloat16> c) {
+    /** Is the kernel. */
+    public static void multiply(RecordView2D<BFloat16> a, RecordView2D<BFloat16> b, RecordView2D<BFloat16> c) {
         int row = Gpu.blockIdY() * ROWS;
         int column = Gpu.blockIdX() * COLUMNS;
         Tile sum = Tile.zeros(ROWS, COLUMNS);

@@ -25,7 +25,11 @@ final class Cursor implements Iterator<Walk.Step> {
 
     @Override
     public boolean hasNext() {
-        return next < ring.steps;
+        if (next < ring.steps) {
+            return true;
+        }
+        loader.finish();
+        return false;
     }
 
     @Override
@@ -37,8 +41,8 @@ final class Cursor implements Iterator<Walk.Step> {
         int step = next++;
         int slot = loader.await(step);
         return new Walk.Step(
-                new Factor(Operand.of(ring.firstIn(slot)), this, step),
-                ring.second == null ? null : new Factor(Operand.of(ring.secondIn(slot)), this, step),
+                new Factor(Operand.of(ring.firstIn(slot), loader), this, step),
+                ring.second == null ? null : new Factor(Operand.of(ring.secondIn(slot), loader), this, step),
                 start + step * depth);
     }
 

@@ -10,7 +10,7 @@ import java.util.function.IntUnaryOperator;
 
 /** Like a {@link Tile}, but of {@code int}s. */
 public final class IntTile {
-    final Cells cells;
+    private final Cells cells;
 
     /** A function of an element and its place. */
     @FunctionalInterface
@@ -21,6 +21,10 @@ public final class IntTile {
 
     IntTile(Cells cells) {
         this.cells = cells;
+    }
+
+    Cells cells() {
+        return cells.settled();
     }
 
     /** Creates a tile of zeros. */
@@ -50,36 +54,36 @@ public final class IntTile {
 
     /** Applies a function to each element. */
     public IntTile map(IntUnaryOperator function) {
-        return new IntTile(cells.map(function));
+        return new IntTile(cells().map(function));
     }
 
     /** Applies a function to each element and its place in this tile, beyond a matrix's edge too. */
     public IntTile mapIndexed(Indexed function) {
-        return new IntTile(cells.mapIndexed(function::apply));
+        return new IntTile(cells().mapIndexed(function::apply));
     }
 
     /** Applies a function to the elements at each place in two tiles. A size of 1 in either is repeated to fit the other. */
     public IntTile combine(IntTile other, IntBinaryOperator function) {
-        return new IntTile(cells.combine(other.cells, function));
+        return new IntTile(cells().combine(other.cells(), function));
     }
 
     /** Folds each row to one element, in an order that the target chooses. The result has one column. */
     public IntTile reduceRows(IntBinaryOperator operator) {
-        return new IntTile(Reductions.ofRows(cells, operator));
+        return new IntTile(Reductions.ofRows(cells(), operator));
     }
 
     /** Folds each column to one element, in an order that the target chooses. The result has one row. */
     public IntTile reduceColumns(IntBinaryOperator operator) {
-        return new IntTile(Reductions.ofColumns(cells, operator));
+        return new IntTile(Reductions.ofColumns(cells(), operator));
     }
 
     /** Converts each element as a cast does. */
     public Tile toFloats() {
-        return new Tile(cells.map(value -> Float.floatToRawIntBits((float) value)));
+        return new Tile(cells().map(value -> Float.floatToRawIntBits((float) value)));
     }
 
     /** Keeps the low byte of each element, as a cast does, for a product. */
     public Factor toI8() {
-        return new Factor(Operand.of(cells, Element.I8), null, 0);
+        return new Factor(Operand.of(cells(), Element.I8), null, 0);
     }
 }

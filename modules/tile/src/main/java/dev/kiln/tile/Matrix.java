@@ -7,7 +7,8 @@ import dev.kiln.gpu.internal.TileIntrinsics;
 import dev.kiln.runtime.Buffer;
 import dev.kiln.tile.form.Region;
 import dev.kiln.tile.form.Shapes;
-import dev.kiln.tile.form.Transfers;
+import dev.kiln.tile.form.Loads;
+import dev.kiln.tile.form.Stores;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -112,26 +113,26 @@ public final class Matrix {
     /** Loads the tile whose first element is at a row and a column. */
     public Tile load(int row, int column, int rows, int columns) {
         return region.element().isFloat()
-                ? new Tile(Transfers.load(region, isTransposed(), row, column, rows, columns))
+                ? new Tile(Loads.load(region, isTransposed(), row, column, rows, columns))
                 : loadInts(row, column, rows, columns).toFloats();
     }
 
     /** Likewise loads a tile of an i32 or i8 matrix. */
     public IntTile loadInts(int row, int column, int rows, int columns) {
         Shapes.require(!region.element().isFloat(), "this matrix holds no integers. Use load(...).toInts()");
-        return new IntTile(Transfers.load(region, isTransposed(), row, column, rows, columns));
+        return new IntTile(Loads.load(region, isTransposed(), row, column, rows, columns));
     }
 
     /** Stores a tile to a floating-point matrix, rounding to the nearest even. All the block's threads then see it. */
     public void store(int row, int column, Tile tile) {
         Shapes.require(region.element().isFloat(), "this matrix holds integers. Store tile.toInts()");
-        Transfers.store(isTransposed() ? region.swapped() : region, row, column, tile.cells);
+        Stores.store(isTransposed() ? region.swapped() : region, row, column, tile.cells(), null);
     }
 
     /** Likewise stores a tile to an i32 matrix, or the low byte of each element to an i8 one. */
     public void store(int row, int column, IntTile tile) {
         Shapes.require(!region.element().isFloat(), "this matrix holds no integers. Store tile.toFloats()");
-        Transfers.store(isTransposed() ? region.swapped() : region, row, column, tile.cells);
+        Stores.store(isTransposed() ? region.swapped() : region, row, column, tile.cells(), null);
     }
 
     boolean isTransposed() {

@@ -1,5 +1,12 @@
 package dev.kiln.tile;
 
+import dev.kiln.tile.form.Products;
+import java.util.Iterator;
+import dev.kiln.gpu.internal.TileIntrinsics;
+import dev.kiln.tile.form.Stores;
+import dev.kiln.tile.form.Cells;
+import dev.kiln.runtime.Device;
+import dev.kiln.runtime.Launch;
 import dev.kiln.gpu.Gpu;
 import dev.kiln.runtime.Buffer;
 import dev.kiln.runtime.Grid;
@@ -11,9 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One call of {@link Matrices}, which is also its kernel. At most one of the functions is there. */
 record Product(Matrix a, Matrix b, Matrix c, Tile.@Nullable Indexed onFloats, IntTile.@Nullable Indexed onInts) {
-    /** Blocks go down so many rows of tiles before they go across, so that those running at once share their factors. */
-    private static final int ROWS_TOGETHER = 16;
-
     static void queue(
             Stream stream,
             Buffer a,
@@ -21,12 +25,22 @@ record Product(Matrix a, Matrix b, Matrix c, Tile.@Nullable Indexed onFloats, In
             Buffer c,
             Tile.@Nullable Indexed onFloats,
             IntTile.@Nullable Indexed onInts) {
+        boolean plain = onFloats == null && onInts == null;
+        Launch launch = plain ? RecentLaunches.find(a, b, c) : null;
+        if (launch != null) {
+            launch.launch(stream);
+            return;
+        }
         var product = new Product(Matrix.of(a), Matrix.of(b), Matrix.of(c), onFloats, onInts);
         product.checkShapes(a, b, c);
         product.checkTypes(a.type(), b.type(), c.type());
         requireApart(c, a, b);
         if (c.length() > 0) {
-            (product.c.isTransposed() ? product.transposed() : product).launch(stream, a.type());
+            launch = (product.c.isTransposed() ? product.transposed() : product).prepare(c.device(), a.type());
+            launch.launch(stream);
+            if (plain) {
+                RecentLaunches.keep(a, b, c, launch);
+            }
         }
     }
 
@@ -88,67 +102,69 @@ record Product(Matrix a, Matrix b, Matrix c, Tile.@Nullable Indexed onFloats, In
                 ints == null ? null : (row, column, value) -> ints.apply(column, row, value));
     }
 
-    private void launch(Stream stream, ElementType factors) {
-        Tiling tiling = Tiling.of(stream.device().info(), factors, c);
-        stream.device()
-                .withConstant(1, tiling)
-                .kernel(Product::run)
-                .launch(stream, Grid.blocks(tiling.blocks(c)), this);
+    private Launch prepare(Device device, ElementType factors) {
+        Tiling tiling = Tiling.of(device.info(), factors, c, onFloats != null || onInts != null);
+        long tiles = tiling.tilesIn(c);
+        if (tiles >= Order.MAX_TILES) {
+            throw new IllegalArgumentException("the batch has " + tiles + " tiles, which is too many. Multiply it in parts");
+        }
+        var order = Order.of(c.planes(), Math.ceilDiv(c.rows(), tiling.rows()), Math.ceilDiv(c.columns(), tiling.columns()));
+        long blocks = tiling.fillsMultiprocessor() ? Math.min(tiles, device.info().multiprocessors()) : tiles;
+        return device.withConstant(1, tiling).kernel(Product::run).prepare(Grid.blocks(blocks), this, order);
     }
 
-    private void run(Tiling tiling) {
-        int down = (c.rows() - 1) / tiling.rows() + 1;
-        int across = (c.columns() - 1) / tiling.columns() + 1;
-        int plane = Gpu.blockIdX() / (down * across);
-        int block = Gpu.blockIdX() % (down * across);
-        int together = Math.min(ROWS_TOGETHER, down);
-        int top = block / (together * across) * together;
-        int height = Math.min(together, down - top);
-        int within = block - top * across;
-        int row = (top + within % height) * tiling.rows();
-        int column = within / height * tiling.columns();
-        Walk walk = Tiles.walk(
-                inPlane(a, plane).rows(row, tiling.rows()),
-                inPlane(b, plane).columns(column, tiling.columns()),
-                tiling.depth());
-        if (a.region.element() == Element.I8) {
-            IntTile sums = IntTile.zeros(tiling.rows(), tiling.columns());
-            for (Walk.Step step : walk) {
-                sums = sums.addProduct(step.first(), step.second());
+    /** A block may take several tiles. It starts the loads of each before it stores the one before, which hides their wait. */
+    void run(Tiling tiling, Order order) {
+        if (tiling.threads() > 0) {
+            TileIntrinsics.blockThreads(tiling.threads());
+        }
+        Cells sums = new Cells(tiling.rows(), tiling.columns());
+        Order.Place done = new Order.Place(-1, 0, 0);
+        for (int tile = Gpu.blockIdX(); ; tile += Gpu.gridDimX()) {
+            Order.Place place = order.placeOf(tile);
+            Iterator<Walk.Step> steps = tile < order.tiles() ? walk(tiling, place).iterator() : null;
+            if (done.plane() >= 0) {
+                store(done, sums);
             }
-            if (c.region.element().isFloat()) {
-                store(plane, row, column, sums.toFloats());
-            } else {
-                store(plane, row, column, sums);
+            if (steps == null) {
+                return;
             }
-        } else {
-            Tile sums = Tile.zeros(tiling.rows(), tiling.columns());
-            for (Walk.Step step : walk) {
-                sums = sums.addProduct(step.first(), step.second());
+            sums = new Cells(tiling.rows(), tiling.columns());
+            while (steps.hasNext()) {
+                Walk.Step step = steps.next();
+                sums = Products.add(sums, hasFloatSums(), step.first().operand(), step.second().operand());
             }
-            store(plane, row, column, sums);
+            sums = sums.settled().map(sum -> sum);
+            done = place;
         }
     }
 
+    private Walk walk(Tiling tiling, Order.Place place) {
+        return Tiles.walk(
+                inPlane(a, place.plane()).rows(place.row() * tiling.rows(), tiling.rows()),
+                inPlane(b, place.plane()).columns(place.column() * tiling.columns(), tiling.columns()),
+                tiling.depth()).withStages(tiling.stages());
+    }
+
+    private boolean hasFloatSums() {
+        return a.region.element().isFloat();
+    }
+
     private static Matrix inPlane(Matrix matrix, int plane) {
-        return matrix.plane(matrix.planes() == 1 ? 0 : plane);
+        return new Matrix(matrix.region.inPlane(matrix.planes() == 1 ? 0 : plane), matrix.isTransposed());
     }
 
-    private void store(int plane, int row, int column, Tile sums) {
-        Tile.Indexed function = onFloats;
-        Tile result = function == null
-                ? sums
-                : sums.mapIndexed((i, j, sum) ->
-                        c.region.has(row + i, column + j) ? function.apply(row + i, column + j, sum) : sum);
-        c.plane(plane).store(row, column, result);
-    }
-
-    private void store(int plane, int row, int column, IntTile sums) {
-        IntTile.Indexed function = onInts;
-        IntTile result = function == null
-                ? sums
-                : sums.mapIndexed((i, j, sum) ->
-                        c.region.has(row + i, column + j) ? function.apply(row + i, column + j, sum) : sum);
-        c.plane(plane).store(row, column, result);
+    private void store(Order.Place place, Cells sums) {
+        Tile.Indexed floats = onFloats;
+        IntTile.Indexed ints = onInts;
+        Cells.Indexed function = null;
+        if (floats != null) {
+            function = (i, j, bits) -> Float.floatToRawIntBits(floats.apply(i, j, Float.intBitsToFloat(bits)));
+        } else if (ints != null) {
+            function = ints::apply;
+        }
+        boolean converts = !hasFloatSums() && c.region.element().isFloat();
+        Cells result = converts ? new IntTile(sums).toFloats().cells() : sums;
+        Stores.store(c.region.inPlane(place.plane()), place.row() * sums.rows, place.column() * sums.columns, result, function);
     }
 }

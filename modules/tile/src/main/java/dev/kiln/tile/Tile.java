@@ -20,7 +20,7 @@ import java.util.function.IntBinaryOperator;
  * <p>A function may be called more than once for an element, and by any thread, so it should only compute its result.
  */
 public final class Tile {
-    final Cells cells;
+    private final Cells cells;
 
     /** A function of an element and its place. */
     @FunctionalInterface
@@ -31,6 +31,10 @@ public final class Tile {
 
     Tile(Cells cells) {
         this.cells = cells;
+    }
+
+    Cells cells() {
+        return cells.settled();
     }
 
     /** Creates a tile of zeros. */
@@ -60,28 +64,28 @@ public final class Tile {
 
     /** Applies a function to each element. */
     public Tile map(FloatUnaryOperator function) {
-        return new Tile(cells.map(bits -> floatToRawIntBits(function.applyAsFloat(intBitsToFloat(bits)))));
+        return new Tile(cells().map(bits -> floatToRawIntBits(function.applyAsFloat(intBitsToFloat(bits)))));
     }
 
     /** Applies a function to each element and its place in this tile, beyond a matrix's edge too. */
     public Tile mapIndexed(Indexed function) {
-        return new Tile(cells.mapIndexed(
+        return new Tile(cells().mapIndexed(
                 (row, column, bits) -> floatToRawIntBits(function.apply(row, column, intBitsToFloat(bits)))));
     }
 
     /** Applies a function to the elements at each place in two tiles. A size of 1 in either is repeated to fit the other. */
     public Tile combine(Tile other, FloatBinaryOperator function) {
-        return new Tile(cells.combine(other.cells, onBits(function)));
+        return new Tile(cells().combine(other.cells(), onBits(function)));
     }
 
     /** Folds each row to one element, in an order that the target chooses. The result has one column. */
     public Tile reduceRows(FloatBinaryOperator operator) {
-        return new Tile(Reductions.ofRows(cells, onBits(operator)));
+        return new Tile(Reductions.ofRows(cells(), onBits(operator)));
     }
 
     /** Folds each column to one element, in an order that the target chooses. The result has one row. */
     public Tile reduceColumns(FloatBinaryOperator operator) {
-        return new Tile(Reductions.ofColumns(cells, onBits(operator)));
+        return new Tile(Reductions.ofColumns(cells(), onBits(operator)));
     }
 
     /**
@@ -94,22 +98,22 @@ public final class Tile {
 
     /** Converts each element as a cast does. */
     public IntTile toInts() {
-        return new IntTile(cells.map(bits -> (int) intBitsToFloat(bits)));
+        return new IntTile(cells().map(bits -> (int) intBitsToFloat(bits)));
     }
 
     /** Rounds each element to f16, for a product. */
     public Factor toF16() {
-        return new Factor(Operand.of(cells, Element.F16), null, 0);
+        return new Factor(Operand.of(cells(), Element.F16), null, 0);
     }
 
     /** Rounds each element to bf16, for a product. */
     public Factor toBf16() {
-        return new Factor(Operand.of(cells, Element.BF16), null, 0);
+        return new Factor(Operand.of(cells(), Element.BF16), null, 0);
     }
 
     /** Returns the same elements, for a product. */
     public Factor toF32() {
-        return new Factor(Operand.of(cells, Element.F32), null, 0);
+        return new Factor(Operand.of(cells(), Element.F32), null, 0);
     }
 
     private static IntBinaryOperator onBits(FloatBinaryOperator function) {

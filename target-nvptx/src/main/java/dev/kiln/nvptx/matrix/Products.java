@@ -38,11 +38,9 @@ final class Products {
 
     static String inWarp(String element) {
         var code = new Products();
-        String sums = code.sums(2);
-        List<String> a = new ArrayList<>();
-        for (int i = 0; i < 4; i++) {
-            a.add(code.load("i32", code.element("i32", "%a", "%aAt", i)));
-        }
+        String sums = code.sums("%at", "%width", 2);
+        code.readOutputs();
+        String a = code.fragment("%a", "%aAt");
         String b = list(List.of(code.input("r", "i32 %b0"), code.input("r", "i32 %b1")));
         String type = type(element);
         String form = element.equals("I8")
@@ -50,45 +48,77 @@ final class Products {
                 : "m16n8k16.row.col.f32." + type + "." + type + ".f32";
         return code.define(
                 "ptr %sums, i32 %at, i32 %width, ptr %a, i32 %aAt, i32 %b0, i32 %b1",
-                "mma.sync.aligned." + form + " " + sums + ", " + list(a) + ", " + b + ", " + sums + ";");
+                "mma.sync.aligned." + form + " " + sums + ", " + a + ", " + b + ", " + sums + ";");
     }
 
-    /** It is all one piece of assembly, so that no move of a register can come between the fence and the wait. */
-    static String inWarpgroup(
-            String element, int columns, int steps, boolean held, String leftTransposed, String rightTransposed) {
+    /** It is one piece of assembly, so that no move of a register can come after the fence. It takes the method's constants. */
+    static String inWarpgroup(List<String> constants) {
+        String element = constants.get(0);
+        int bands = Integer.parseInt(constants.get(1));
+        int columns = Integer.parseInt(constants.get(2));
+        int slices = Integer.parseInt(constants.get(3));
+        boolean held = constants.get(4).equals("1");
         var code = new Products();
-        code.body.append("  %width = add i32 0, " + columns / 4 + "\n");
-        String sums = code.sums(columns / 4);
+        int width = columns / 4;
+        List<String> sums = new ArrayList<>();
+        for (int band = 0; band < bands; band++) {
+            sums.add(code.sums(Integer.toString(2 * band * width), Integer.toString(width), width));
+        }
+        code.readOutputs();
         String type = type(element);
         boolean integers = element.equals("I8");
         String form = "m64n" + columns + (integers ? "k32.s32." : "k16.f32.") + type + "." + type;
-        String modes = integers ? "" : ", 1, 1, " + (held ? "" : leftTransposed + ", ") + rightTransposed;
-        var text = new StringJoiner("\\0A\\09", "wgmma.fence.sync.aligned;\\0A\\09", "");
-        for (int step = 0; step < steps; step++) {
-            List<String> words = new ArrayList<>();
-            for (int i = 0; held && i < 4; i++) {
-                words.add(code.load("i32", code.element("i32", "%words", "0", 4 * step + i)));
+        String modes = integers ? "" : ", 1, 1, " + (held ? "" : constants.get(5) + ", ") + constants.get(6);
+        var text = new StringJoiner("\n\t").add("wgmma.fence.sync.aligned;");
+        for (int slice = 0; slice < slices; slice++) {
+            String b = code.load("i64", code.element("i64", "%right", "0", slice));
+            for (int band = 0; band < bands; band++) {
+                int piece = slice * bands + band;
+                String a = held
+                        ? code.fragment("%words", Integer.toString(4 * piece))
+                        : code.load("i64", code.element("i64", "%left", "0", piece));
+                text.add("wgmma.mma_async.sync.aligned." + form + " " + sums.get(band) + ", " + a + ", " + b + ", 1"
+                        + modes + ";");
             }
-            String a = held ? list(words) : code.load("i64", code.element("i64", "%left", "0", step));
-            String b = code.load("i64", code.element("i64", "%right", "0", step));
-            text.add("wgmma.mma_async.sync.aligned." + form + " " + sums + ", " + a + ", " + b + ", 1" + modes + ";");
         }
-        text.add("wgmma.commit_group.sync.aligned;").add("wgmma.wait_group.sync.aligned 0;");
+        text.add("wgmma.commit_group.sync.aligned;").add("wgmma.wait_group.sync.aligned " + constants.get(7) + ";");
         code.constraints.add("~{memory}");
-        return code.define("ptr %sums, i32 %at, ptr %words, ptr %left, ptr %right", text.toString());
+        return code.define("ptr %sums, ptr %words, ptr %left, ptr %right", text.toString());
+    }
+
+    static String await(int sums) {
+        var code = new Products();
+        for (int i = 0; i < sums; i++) {
+            code.output(code.element("i32", "%sums", "0", i));
+        }
+        code.readOutputs();
+        code.constraints.add("~{memory}");
+        return code.define("ptr %sums", "wgmma.wait_group.sync.aligned 0;");
     }
 
     /** Returns the operand for some columns of two rows of sums. The instructions take them by pairs, each row's in turn. */
-    private String sums(int columns) {
-        body.append("  %below = add i32 %at, %width\n");
+    private String sums(String at, String width, int columns) {
+        String below = define("add i32 " + at + ", " + width);
         List<String> registers = new ArrayList<>();
         for (int i = 0; i < 2 * columns; i++) {
-            registers.add(output(element("i32", "%sums", i / 2 % 2 == 0 ? "%at" : "%below", i / 4 * 2 + i % 2)));
+            registers.add(output(element("i32", "%sums", i / 2 % 2 == 0 ? at : below, i / 4 * 2 + i % 2)));
         }
+        return list(registers);
+    }
+
+    /** Makes each result's register start with what its address holds. */
+    private void readOutputs() {
         for (int i = 0; i < outputs.size(); i++) {
             input(Integer.toString(i), "i32 " + define("load i32, ptr " + outputs.get(i)));
         }
-        return list(registers);
+    }
+
+    private String fragment(String array, String at) {
+        List<String> words = new ArrayList<>();
+        for (int i = 0; i < 4; i++) {
+            words.add(load("i32", element("i32", array, at, i)));
+        }
+        return list(words);
     }
 
     private String element(String type, String array, String index, int further) {

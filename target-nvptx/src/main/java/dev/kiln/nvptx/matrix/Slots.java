@@ -1,5 +1,7 @@
 package dev.kiln.nvptx.matrix;
 
+import dev.kiln.llvm.edit.RollCalls;
+import dev.kiln.target.internal.TileTarget;
 import java.util.Set;
 
 /**
@@ -16,7 +18,9 @@ import java.util.Set;
  */
 final class Slots {
     /** A module that calls either needs all this. */
-    static final Set<String> USERS = Set.of("resetSlots", "gatherWarpgroup", "share");
+    static final Set<String> USERS = Set.of("resetSlot", "gatherWarpgroup", "share");
+
+    static final String VARIABLE = TileTarget.INSTRUCTION + "slots";
 
     private static final String DRAIN = """
             .reg .b32 %n<4>;
@@ -37,9 +41,24 @@ final class Slots {
             st.volatile.shared.u8 [%group+128], 1;
             """ + DRAIN;
 
-    private static final String RESET = forSlots("mbarrier.init.shared::cta.b64 [STATE+8*#], 1;\n") + """
-            st.shared.v4.b32 [STATE+96], {0, 0, 0, 0};
-            st.shared.v4.b32 [STATE+112], {0, 0, 0, 0};
+    private static final String RESET = """
+            .reg .b32 %barrier, %counts, %asked;
+            .reg .pred %done;
+            mad.lo.u32 %barrier, $0, 8, STATE;
+            mad.lo.u32 %counts, $0, 4, STATE;
+            ld.volatile.shared.b32 %asked, [%counts+96];
+            setp.eq.b32 %done, %asked, 0;
+            @%done bra END;
+            lop3.b32 %asked, %asked, 1, 0, 0x0c;
+            DRAIN:
+            mbarrier.try_wait.parity.shared::cta.b64 %done, [%barrier], %asked;
+            @!%done bra DRAIN;
+            mbarrier.inval.shared::cta.b64 [%barrier];
+            mbarrier.init.shared::cta.b64 [%barrier], 1;
+            st.shared.b32 [%counts+96], 0;
+            st.shared.b32 [%counts+112], 0;
+            fence.proxy.async.shared::cta;
+            END:
             """;
 
     private static final String ENTER = """
@@ -48,13 +67,15 @@ final class Slots {
             mov.b32 %thread, %tid.x;
             setp.ne.b32 %other, %thread, 0;
             @%other bra READY;
-            """ + RESET + forSlots("""
+            """ + forSlots("""
+            mbarrier.init.shared::cta.b64 [STATE+8*#], 1;
             mbarrier.init.shared::cta.b64 [STATE+32+16*#], 4;
             mbarrier.init.shared::cta.b64 [STATE+40+16*#], 4;
+            st.shared.b64 [STATE+96+8*#], 0;
             """) + """
             st.shared.b64 [STATE+128], 0;
             READY:
-            barrier.sync 0;
+            bar.sync 0;
             """;
 
     // A thread that left after it had passed this place has completed the phase, so that is tested once more.
@@ -65,12 +86,9 @@ final class Slots {
             vote.sync.ballot.b32 %lanes, 1, -1;
             setp.eq.b32 %ok, %lanes, -1;
             @!%ok bra END;
-            mov.b32 %lanes, %laneid;
-            setp.eq.b32 %first, %lanes, 0;
-            mov.b32 %group, %tid.x;
-            shr.u32 %group, %group, 7;
-            mad.lo.u32 %gate, %group, 8, STATE;
-            add.u32 %group, %group, STATE;
+            setp.eq.b32 %first, $2, 0;
+            mad.lo.u32 %gate, $1, 8, STATE;
+            add.u32 %group, $1, STATE;
             @%first mbarrier.arrive.shared::cta.b64 %phase, [%gate+32];
             AGAIN:
             @%first mbarrier.try_wait.shared::cta.b64 %ok, [%gate+32], %phase;
@@ -112,7 +130,7 @@ final class Slots {
             .reg .b32 %at, %last, %count;
             .reg .pred %first;
             bar.warp.sync -1;
-            mov.b32 %count, %laneid;
+            mov.b32 %count, $3;
             setp.eq.b32 %first, %count, 0;
             mad.lo.u32 %at, $1, 4, STATE;
             sub.u32 %last, $2, 1;
@@ -139,7 +157,7 @@ final class Slots {
     private static final String SHARE = """
             fence.proxy.async.shared::cta;
             fence.proxy.async.global;
-            barrier.red.popc.u32 $0, 0, 1;
+            bar.red.popc.u32 $0, 0, 1;
             """;
 
     private static final String STATE = "i32 ptrtoint (ptr addrspace(3) @TILE_slots to i32)";
@@ -151,22 +169,19 @@ final class Slots {
               %map = inttoptr i64 %address to ptr
               %at = getelementptr i8, ptr %map, i32 128
               %flag = load i32, ptr %at
+              call void asm sideeffect "{ .reg .pred %good; setp.ne.b32 %good, $1, 0; @%good prefetch.tensormap [$0]; }", "l,r"(i64 %address, i32 %flag)
               ret i32 %flag
             }
             """
             + function("enter", false, "", ENTER)
             + function("leave", false, "", LEAVE)
-            + function(
-                    "resetSlots",
-                    false,
-                    "",
-                    DRAIN + forSlots("mbarrier.inval.shared::cta.b64 [STATE+8*#];\n") + RESET
-                            + "fence.proxy.async.shared::cta;\n")
-            + function("gatherWarpgroup", true, "", GATHER)
+            + function("resetSlot", false, "r", RESET)
+            + function("gatherWarpgroup", true, "rr", GATHER)
             + function("awaitSlot", true, "rr", AWAIT)
-            + function("releaseSlot", true, "rr", RELEASE)
+            + function("releaseSlot", true, "rrr", RELEASE)
             + function("expect", false, "rrr", EXPECT)
             + function("copyTensor", false, "rlrrrr", COPY)
+            + function("meet", false, "", "bar.sync 0;\n")
             + function("share", true, "", SHARE);
 
     private Slots() {}
@@ -177,6 +192,16 @@ final class Slots {
                 .replace(" exit;", " LEAVE:\n" + LEAVE.replace("STATE", "$4") + "exit;")
                 .replace(",~{memory}", ",r,~{memory}")
                 .replace(") nomerge", ", " + STATE + ") nomerge");
+    }
+
+    static RollCalls.Role roleOf(String call) {
+        return switch (call.lines().findFirst().orElse("")) {
+            case "{ // gatherWarpgroup" -> RollCalls.Role.OPTIONAL;
+            case "{ // share" -> RollCalls.Role.REQUIRED;
+            case "{ // awaitSlot" -> RollCalls.Role.WAIT;
+            case "{ // meet", "llvm.nvvm.barrier0" -> RollCalls.Role.BARRIER;
+            default -> RollCalls.Role.OTHER;
+        };
     }
 
     private static String forSlots(String text) {
@@ -198,7 +223,7 @@ final class Slots {
         String result = gives ? "i32" : "void";
         return "define " + result + " @TILE_" + name + "("
                 + parameters.toString().replaceFirst(", $", "") + ") {\n  "
-                + (gives ? "%result = " : "") + "call " + result + " asm sideeffect \"{\n"
+                + (gives ? "%result = " : "") + "call " + result + " asm sideeffect \"{ // " + name + "\n"
                 + assembly.replace("STATE", "$" + (registers.length() + (gives ? 1 : 0)))
                 + "}\", \"" + constraints + "r,~{memory}\"(" + parameters + STATE + ") convergent nounwind\n  ret "
                 + (gives ? "i32 %result" : "void") + "\n}\n";

@@ -1,5 +1,6 @@
 package dev.kiln.nvptx.matrix;
 
+import dev.kiln.llvm.edit.RollCalls;
 import dev.kiln.llvm.IrModule;
 import dev.kiln.llvm.edit.Brackets;
 import dev.kiln.object.nvidia.Architecture;
@@ -35,6 +36,11 @@ public final class TileInstructions {
               ret float %power
             }
 
+            define float @TILE_reciprocal(float %x) {
+              %inverse = call float @llvm.nvvm.rcp.approx.ftz.f(float %x)
+              ret float %inverse
+            }
+
             define i32 @TILE_uniform(i32 %value) {
               %first = call i32 @llvm.nvvm.shfl.sync.idx.i32(i32 -1, i32 %value, i32 0, i32 31)
               ret i32 %first
@@ -42,6 +48,11 @@ public final class TileInstructions {
 
             define void @TILE_copyAsync(i32 %to, i64 %from, i32 %bytes) {
               call void asm sideeffect "cp.async.cg.shared.global [$0], [$1], 16, $2;", "r,l,r,~{memory}"(i32 %to, i64 %from, i32 %bytes)
+              ret void
+            }
+
+            define void @TILE_finishProducts() {
+              call void asm sideeffect "wgmma.wait_group.sync.aligned 0;", "~{memory}"() convergent
               ret void
             }
 
@@ -79,11 +90,11 @@ public final class TileInstructions {
     }
 
     /**
-     * Links the instructions, and some IR that makes a failed check end its thread.
+     * Links the instructions, and returns whether that has taken in some more IR, which Hopper's form needs changed.
      *
-     * @param faults "" if failed checks return from the kernel
+     * @param faults makes a failed check end its thread
      */
-    public static void link(IrModule module, String faults) {
+    public static boolean link(IrModule module, String faults) {
         var text = new StringBuilder();
         boolean any = false;
         boolean slots = false;
@@ -99,12 +110,20 @@ public final class TileInstructions {
         if (slots) {
             Brackets.add(module, TileTarget.INSTRUCTION + "enter", TileTarget.INSTRUCTION + "leave");
         }
-        text.append(any ? BASIC : "").append(slots ? Slots.IR + Slots.leavingFirst(faults) : faults);
+        text.append(any ? BASIC : "").append(slots ? Slots.IR + Slots.leavingFirst(faults) : "");
         if (!text.isEmpty()) {
             module.linkDefinitions(text.toString().replace("TILE_", TileTarget.INSTRUCTION));
         }
         if (slots) {
             markTensorMaps(module);
+        }
+        return slots;
+    }
+
+    /** Spares the products of optimised code their test that the warpgroup is whole, wherever it must be. */
+    public static void finish(IrModule module) {
+        if (module.inlineAssembly().stream().anyMatch(text -> Slots.roleOf(text) == RollCalls.Role.OPTIONAL)) {
+            RollCalls.prune(module, Slots::roleOf);
         }
     }
 
@@ -115,14 +134,8 @@ public final class TileInstructions {
             case "pack" -> PACK.replace("TYPE", Products.type(words.get(1)));
             case "loadMatrices" -> Products.loadMatrices(words.get(1).equals("1"));
             case "multiply" -> Products.inWarp(words.get(1));
-            case "multiplyInWarpgroup" ->
-                Products.inWarpgroup(
-                        words.get(1),
-                        Integer.parseInt(words.get(2)),
-                        Integer.parseInt(words.get(3)),
-                        words.get(4).equals("1"),
-                        words.get(5),
-                        words.get(6));
+            case "multiplyInWarpgroup" -> Products.inWarpgroup(words.subList(1, words.size()));
+            case "awaitProducts" -> Products.await(Integer.parseInt(words.get(1)));
             default -> "";
         };
     }

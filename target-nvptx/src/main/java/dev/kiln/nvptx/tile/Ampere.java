@@ -47,9 +47,10 @@ class Ampere extends Form {
         return true;
     }
 
+    /** Gives each thread four chunks at a time, if there is room beside a full ring. */
     @Override
     protected int scratchBytes() {
-        return 16 << 10;
+        return Math.max(8 << 10, Math.min(64 * layout(1).threads(), ringBytes / 6));
     }
 
     @Override
@@ -82,6 +83,11 @@ class Ampere extends Form {
     @Override
     public float exp(float x) {
         return Ptx.exp2(x * LOG2_E);
+    }
+
+    @Override
+    public float reciprocal(float x) {
+        return Ptx.reciprocal(x);
     }
 
     @Override

@@ -25,9 +25,11 @@ final class Hopper extends Ampere {
         return new Hopper();
     }
 
-    /** The hardware would wait for the others for ever. If one of them failed a check, that is the failure reported. */
+    /** A product in part of a warpgroup would lose the device. If one of them failed a check, that is the failure reported. */
     static void requireWholeBlock(boolean whole) {
         if (!whole) {
+            // Left to add this wait itself, the assembler would add one after every instruction.
+            Ptx.finishProducts();
             throw new IllegalStateException(
                     "a thread has left the kernel before this tile operation. Let every thread of the block reach it");
         }
@@ -50,50 +52,74 @@ final class Hopper extends Ampere {
 
     @Override
     protected void share() {
-        Ptx.share();
+        requireWholeBlock(Ptx.share() == layout(1).threads());
     }
 
     @Override
     protected void multiply(Cells sums, @Nullable Packed held, @Nullable Staged left, Staged right) {
+        if (suitsWarpgroups(sums, left, right)) {
+            multiply(sums, held, left, right, 0);
+        } else {
+            super.multiply(sums, held, left, right);
+        }
+    }
+
+    @Override
+    protected boolean canLag(Cells sums, @Nullable Staged left, Staged right) {
+        return suitsWarpgroups(sums, left, right);
+    }
+
+    @Override
+    protected void startProduct(Cells sums, @Nullable Packed held, @Nullable Staged left, Staged right) {
+        multiply(sums, held, left, right, 1);
+    }
+
+    @Override
+    protected void awaitProducts(int[] sums) {
+        Ptx.awaitProducts(sums.length, sums);
+    }
+
+    private static boolean suitsWarpgroups(Cells sums, @Nullable Staged left, Staged right) {
+        boolean transposes = right.transposed || (left != null && left.transposed);
+        return sums.layout.groups() % WARPS_IN_GROUP == 0
+                && sums.layout.divides(sums.rows)
+                && (right.element.bytes() == 2 || (right.element == Element.I8 && !transposes));
+    }
+
+    private static void multiply(Cells sums, @Nullable Packed held, @Nullable Staged left, Staged right, int unfinished) {
         Layout layout = sums.layout;
         Element element = right.element;
-        boolean leftTransposed = left != null && left.transposed;
-        if (element == Element.F32
-                || layout.groups() % WARPS_IN_GROUP != 0
-                || !layout.divides(sums.rows)
-                || (element == Element.I8 && (leftTransposed || right.transposed))) {
-            super.multiply(sums, held, left, right);
-            return;
-        }
+        int bands = layout.bands(sums.rows);
         int slices = right.depth() * element.bytes() / SLICE;
         int warpgroup = Ptx.uniform(layout.group() / WARPS_IN_GROUP);
-        int[] words = new int[4 * slices];
-        long[] a = new long[slices];
+        int[] words = new int[4 * bands * slices];
+        long[] a = new long[bands * slices];
         long[] b = new long[slices];
-        for (int band = 0; band < layout.bands(sums.rows); band++) {
-            int line = (band * layout.groups() + warpgroup * WARPS_IN_GROUP) * layout.bandRows();
-            for (int slice = 0; slice < slices; slice++) {
+        for (int slice = 0; slice < slices; slice++) {
+            b[slice] = descriptor(right, 0, slice);
+            for (int band = 0; band < bands; band++) {
+                int line = (band * layout.groups() + warpgroup * WARPS_IN_GROUP) * layout.bandRows();
                 if (held != null) {
-                    copyFragment(held, band, slice, words, 4 * slice);
+                    copyFragment(held, band, slice, words, 4 * (slice * bands + band));
                 } else {
-                    a[slice] = descriptor(Objects.requireNonNull(left), line, slice);
+                    a[slice * bands + band] = descriptor(Objects.requireNonNull(left), line, slice);
                 }
-                b[slice] = descriptor(right, 0, slice);
             }
-            requireWholeBlock(band > 0 || Ptx.gatherWarpgroup());
-            Ptx.multiplyInWarpgroup(
-                    element,
-                    sums.columns,
-                    slices,
-                    held != null,
-                    leftTransposed,
-                    right.transposed,
-                    sums.bits,
-                    2 * band * sums.width,
-                    words,
-                    a,
-                    b);
         }
+        requireWholeBlock(Ptx.gatherWarpgroup(layout.group() / WARPS_IN_GROUP, layout.lane()));
+        Ptx.multiplyInWarpgroup(
+                element,
+                bands,
+                sums.columns,
+                slices,
+                held != null,
+                left != null && left.transposed,
+                right.transposed,
+                unfinished,
+                sums.bits,
+                words,
+                a,
+                b);
     }
 
     /** Describes a slice of a factor from one of its lines on: its address, the bytes between panels and between 8 rows. */

@@ -20,6 +20,9 @@ final class Ptx {
     @Instruction(0)
     static native float exp2(float x);
 
+    @Instruction(0)
+    static native float reciprocal(float x);
+
     /** Loads four matrices of 8 rows of 16 bytes. Each lane gives the address of one row. */
     @Instruction(1)
     static native void loadMatrices(boolean transposed, int[] fragment, int at, int address);
@@ -40,24 +43,33 @@ final class Ptx {
     static native void awaitCopies(int unfinished);
 
     /**
-     * Adds a warpgroup's product to a band of sums, and waits for it. It has a step for each descriptor of the right factor.
+     * Starts to add a warpgroup's product to its bands of sums, and waits until so many products are unfinished.
      *
-     * @param words for each step, the four words of a held left factor
+     * @param words for each slice and each band, the four words of a held left factor
      * @param left otherwise, that factor's descriptors
      */
-    @Instruction(6)
+    @Instruction(8)
     static native void multiplyInWarpgroup(
             Element element,
+            int bands,
             int columns,
-            int steps,
+            int slices,
             boolean held,
             boolean leftTransposed,
             boolean rightTransposed,
+            int unfinished,
             int[] sums,
-            int at,
             int[] words,
             long[] left,
             long[] right);
+
+    /** Waits for all the warpgroup's products. No use of these sums can be moved before it. */
+    @Instruction(1)
+    static native void awaitProducts(int count, int[] sums);
+
+    /** Likewise, where it matters only that they have read their factors. */
+    @Instruction(0)
+    static native void finishProducts();
 
     /** Returns lane 0's value, which tells the assembler that the warp has only one. */
     @Instruction(0)
@@ -65,18 +77,23 @@ final class Ptx {
 
     /** Waits for the rest of the warpgroup, and returns false if any of it has left the kernel. */
     @Instruction(0)
-    static native boolean gatherWarpgroup();
+    static native boolean gatherWarpgroup(int warpgroup, int lane);
 
     /** Orders this thread's accesses before those of TMA and the matrix unit, and returns how many threads met at a barrier. */
     @Instruction(0)
     static native int share();
 
+    /** Returns whether the launch could make a map, and starts to fetch it. */
     @Instruction(0)
     static native boolean isDescribed(long tensorMap);
 
-    /** Waits for the copies of an earlier walk, and starts the slots' rounds from 0. One thread calls it, between barriers. */
+    /** A barrier that Kiln does not see, and so need not guard. */
     @Instruction(0)
-    static native void resetSlots();
+    static native void meet();
+
+    /** Waits for an earlier walk's copy to a slot, and starts its rounds from 0. One thread calls it, between barriers. */
+    @Instruction(0)
+    static native void resetSlot(int slot);
 
     /** Says that a slot is about to get so many bytes. */
     @Instruction(0)
@@ -91,5 +108,5 @@ final class Ptx {
 
     /** Says that this warp is done with a slot, and returns true in one lane of the last warp to say so. */
     @Instruction(0)
-    static native boolean releaseSlot(int slot, int warps);
+    static native boolean releaseSlot(int slot, int warps, int lane);
 }

@@ -16,20 +16,30 @@ final class TensorCopies implements Loader {
     private final Ring ring;
     private final boolean described;
 
+    /** The steps whose slots this warp is done with. */
+    private int released;
+
+    /** Is 1 if a product of the last step may still be reading its slot. */
+    private int lag;
+
     TensorCopies(Ring ring) {
         this.ring = ring;
         described = AsyncCopies.suit(ring)
                 && isDescribed(ring.first, ring.firstIn(0))
                 && (ring.second == null || isDescribed(ring.second, ring.secondIn(0)));
+        Ptx.finishProducts();
         Hopper.requireWholeBlock(Ptx.share() == ring.layout.threads());
-        if (Gpu.threadIdX() == 0) {
-            Ptx.resetSlots();
-            for (int step = 0; described && step < Math.min(ring.slots, ring.steps); step++) {
+        // An earlier walk may have had more slots, or other ones, so all are drained before any is filled.
+        if (Gpu.threadIdX() < Ring.MAX_SLOTS) {
+            Ptx.resetSlot(Gpu.threadIdX());
+        }
+        Ptx.meet();
+        if (described && ring.layout.lane() == 0) {
+            for (int step = ring.layout.group(); step < Math.min(ring.slots, ring.steps); step += ring.layout.groups()) {
                 Gpu.unroll(1);
                 load(step);
             }
         }
-        Ptx.share();
     }
 
     private static long tensorMap(Leg leg, Staged shape) {
@@ -49,25 +59,58 @@ final class TensorCopies implements Loader {
         return Ptx.isDescribed(tensorMap(leg, shape)) && (leg.column() * shape.element.bytes() & Region.CHUNK - 1) == 0;
     }
 
+    /** A slot for a product that lags must leave one to work on, and one to load. */
+    @Override
+    public boolean allowsLag() {
+        return ring.slots > 2;
+    }
+
+    @Override
+    public void noteLag() {
+        lag = 1;
+    }
+
     @Override
     public int await(int step) {
+        int over = step - lag;
+        lag = 0;
+        if (!described || over == step) {
+            Ptx.finishProducts();
+        }
         if (!described) {
-            Ptx.share();
+            Ptx.meet();
             ring.fill(step, 0);
-            Ptx.share();
+            Hopper.requireWholeBlock(Ptx.share() == ring.layout.threads());
             return 0;
         }
-        int next = step - 1 + ring.slots;
-        if (step > 0 && next < ring.steps && Ptx.releaseSlot(next % ring.slots, ring.layout.groups())) {
-            load(next);
+        for (; released < over; released++) {
+            Gpu.unroll(1);
+            int next = released + ring.slots;
+            if (next < ring.steps && Ptx.releaseSlot(slotOf(next), ring.layout.groups(), ring.layout.lane())) {
+                load(next);
+            }
         }
-        Hopper.requireWholeBlock(Ptx.awaitSlot(step % ring.slots, step / ring.slots));
-        return step % ring.slots;
+        Hopper.requireWholeBlock(Ptx.awaitSlot(slotOf(step), roundOf(step)));
+        return slotOf(step);
+    }
+
+    /** A check that could fail while a product is unfinished would make the assembler wait for every instruction. */
+    @Override
+    public void finish() {
+        Ptx.finishProducts();
+    }
+
+    private int slotOf(int step) {
+        return Integer.remainderUnsigned(step, ring.slots);
+    }
+
+    private int roundOf(int step) {
+        return Integer.divideUnsigned(step, ring.slots);
     }
 
     private void load(int step) {
-        int slot = step % ring.slots;
-        Ptx.expect(slot, step / ring.slots, ring.first.bytes() + (ring.second == null ? 0 : ring.second.bytes()));
+        int slot = slotOf(step);
+        Ptx.expect(slot, roundOf(step), ring.first.bytes() + (ring.second == null ? 0 : ring.second.bytes()));
         ring.forEachIn(slot, (leg, to) -> {
             int across = to.width / to.element.bytes();
             for (int panel = 0; panel < to.columns / across; panel++) {

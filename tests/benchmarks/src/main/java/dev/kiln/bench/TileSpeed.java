@@ -1,5 +1,6 @@
 package dev.kiln.bench;
 
+import dev.kiln.tile.Activations;
 import static dev.kiln.target.ElementType.BF16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -73,7 +74,7 @@ final class TileSpeed {
                         own(() -> cublas.multiply(n, a, b, theirs)),
                         peer("triton " + n),
                         own(() -> Matrices.multiply(left, right, ours)),
-                        own(() -> TileMultiply.run(device, left, right, example)));
+                        own(device.kernel(TileMultiply::multiply).prepare(TileMultiply.grid(n, n), left, right, example)::launch));
                 float[] expected = theirs.toFloatArray();
                 requireClose(expected, ours.toFloatArray(), 0.1);
                 requireClose(expected, example.toFloatArray(), 0.1);
@@ -150,9 +151,9 @@ final class TileSpeed {
         return result;
     }
 
-    /** GELU in its tanh form, written as a sigmoid. */
-    private static float gelu(float x) {
-        return x / (1 + Gpu.exp(x * Math.fma(x * x, -0.07135482f, -1.5957692f)));
+    /** GELU as its formula has it, with Java's bits. */
+    private static float geluByHand(float x) {
+        return 0.5f * x * (1 + Gpu.tanh(0.7978846f * (x + 0.044715f * x * x * x)));
     }
 
     private void biasAndGelu(int m, int n, int k) {
@@ -160,7 +161,8 @@ final class TileSpeed {
                 var b = gaussians(BF16, 1 / Math.sqrt(k), k * n);
                 var added = gaussians(ElementType.F32, 1, n);
                 var plain = device.allocate(ElementType.F32, m, n);
-                var c = device.allocate(BF16, m, n)) {
+                var c = device.allocate(BF16, m, n);
+                var byHand = device.allocate(BF16, m, n)) {
             FloatView bias = added.floats();
             Buffer left = a.reshape(m, k);
             Buffer right = b.reshape(k, n);
@@ -168,7 +170,8 @@ final class TileSpeed {
             Turns turns = turns(
                     peer("separate " + sizes),
                     peer("linear " + sizes),
-                    own(() -> Matrices.multiply(left, right, c, (row, column, sum) -> gelu(sum + bias.get(column)))));
+                    own(() -> Matrices.multiply(left, right, c, (row, column, sum) -> Activations.gelu(sum + bias.get(column)))),
+                    own(() -> Matrices.multiply(left, right, byHand, (row, column, sum) -> geluByHand(sum + bias.get(column)))));
             Matrices.multiply(left, right, plain);
             float[] expected = plain.toFloatArray();
             float[] biases = added.toFloatArray();
@@ -177,13 +180,13 @@ final class TileSpeed {
                 expected[i] = (float) (x / 2 * (1 + Math.tanh(Math.sqrt(2 / Math.PI) * (x + 0.044715 * x * x * x))));
             }
             requireClose(expected, c.toFloatArray(), 1e-4);
+            requireClose(expected, byHand.toFloatArray(), 1e-4);
             report(
                     "bias and GELU, m n k = " + sizes,
                     2.0 * m * n * k,
                     turns,
                     "three calls",
-                    "addmm and gelu",
-                    "Matrices");
+                    "addmm and gelu", "Activations.gelu", "with Gpu.tanh");
         }
     }
 

@@ -24,6 +24,11 @@ public final class TileIntrinsics {
         }
     }
 
+    /** Returns whether a flag is clear on every path that leads here, as a constant. */
+    public static boolean isSurelyClear(boolean flag) {
+        return !flag;
+    }
+
     /** Returns the threads of a block, as a constant. The first call chooses them, unless the kernel has. */
     public static int blockThreads(int preferred) {
         require(

@@ -1,5 +1,6 @@
 package dev.kiln.tile.form;
 
+import dev.kiln.gpu.internal.TileIntrinsics;
 import java.util.function.IntBinaryOperator;
 import java.util.function.IntUnaryOperator;
 
@@ -17,6 +18,9 @@ public final class Cells {
     /** Row by row. */
     public final int[] bits;
 
+    /** Whether the matrix unit may still be adding to it. Only a product may then take it as it is. */
+    private final boolean inFlight;
+
     /** A function of an element and its place in the tile. */
     public interface Indexed {
         int apply(int row, int column, int bits);
@@ -24,6 +28,11 @@ public final class Cells {
 
     /** Creates zeros. */
     public Cells(int rows, int columns) {
+        this(rows, columns, false);
+    }
+
+    Cells(int rows, int columns, boolean inFlight) {
+        this.inFlight = inFlight;
         Shapes.requireTile(rows, columns);
         layout = Form.ofTarget().layout(rows);
         this.rows = rows;
@@ -44,6 +53,14 @@ public final class Cells {
             }
         }
         return cells;
+    }
+
+    /** Returns this, once its elements can be read. */
+    public Cells settled() {
+        if (!TileIntrinsics.isSurelyClear(inFlight)) {
+            Form.ofTarget().awaitProducts(bits);
+        }
+        return this;
     }
 
     /** Takes any row of a tile that has only one, and likewise any column. */

@@ -103,12 +103,31 @@ public class Form {
         Products.plain(sums, held, left, right);
     }
 
+    /** Returns whether {@link #startProduct} takes these. */
+    protected boolean canLag(Cells sums, @Nullable Staged left, Staged right) {
+        return false;
+    }
+
+    /** Is like {@link #multiply}, but waits only for the products before this one. */
+    protected void startProduct(Cells sums, @Nullable Packed held, @Nullable Staged left, Staged right) {
+        multiply(sums, held, left, right);
+    }
+
+    /** Waits for every product, one of which is adding to these sums. */
+    protected void awaitProducts(int[] sums) {}
+
     /** Returns a word of two 16-bit elements, given the bits of two {@code float}s. */
     protected int pack(Element element, int low, int high) {
         return element.narrow(low) | element.narrow(high) << 16;
     }
 
+    /** May be as rough as {@code Tile.exp} allows. */
     public float exp(float x) {
         return Gpu.exp(x);
+    }
+
+    /** May be off by an ulp, and may flush subnormals. */
+    public float reciprocal(float x) {
+        return 1 / x;
     }
 }

@@ -12,24 +12,29 @@ public final class Operand {
     /** Whether it is the transpose of what is held. A tile in shared memory says that itself. */
     final boolean transposed;
 
-    private Operand(Element element, @Nullable Staged staged, @Nullable Packed held, boolean transposed) {
+    /** Null unless it is a walk's. */
+    final @Nullable Loader loader;
+
+    private Operand(
+            Element element, @Nullable Staged staged, @Nullable Packed held, boolean transposed, @Nullable Loader loader) {
+        this.loader = loader;
         this.element = element;
         this.staged = staged;
         this.held = held;
         this.transposed = transposed;
     }
 
-    public static Operand of(Staged staged) {
-        return new Operand(staged.element, staged, null, false);
+    public static Operand of(Staged staged, @Nullable Loader loader) {
+        return new Operand(staged.element, staged, null, false, loader);
     }
 
     public static Operand of(Cells cells, Element element) {
         Shapes.requireFactor(cells.rows, cells.columns);
-        return new Operand(element, null, new Packed(cells, element), false);
+        return new Operand(element, null, new Packed(cells, element), false, null);
     }
 
     public Operand transpose() {
-        return staged != null ? of(staged.transpose()) : new Operand(element, null, held, !transposed);
+        return staged != null ? of(staged.transpose(), loader) : new Operand(element, null, held, !transposed, null);
     }
 
     Packed held() {
@@ -55,7 +60,7 @@ public final class Operand {
             return staged;
         }
         var copy = new Staged(words, start, element, held().rows, held().columns, transposed);
-        held().writeTo(copy, 0);
+        held().writeTo(copy);
         return copy;
     }
 

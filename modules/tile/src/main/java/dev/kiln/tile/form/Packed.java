@@ -15,11 +15,11 @@ public final class Packed {
     public final int[] words;
 
     Packed(Cells cells, Element element) {
-        Form form = Form.ofTarget();
         layout = cells.layout;
         this.element = element;
         rows = cells.rows;
         columns = cells.columns;
+        Form form = Form.ofTarget();
         int perWord = element.perWord();
         width = cells.width / perWord;
         words = new int[cells.height * width];
@@ -42,13 +42,12 @@ public final class Packed {
         return element.widen(words[i * width + j / element.perWord()], j % element.perWord());
     }
 
-    /** Writes the thread's share of as many columns as fill a tile in shared memory. They are a number of such tiles in. */
-    void writeTo(Staged to, int pass) {
+    /** Writes the thread's share to a tile of the same sizes in shared memory. */
+    void writeTo(Staged to) {
         int perWord = element.perWord();
-        int count = layout.heldColumns(to.columns) / perWord;
         for (int i = 0; i < layout.heldRows(rows); i++) {
-            for (int w = 0; w < count; w++) {
-                int word = words[i * width + pass * count + w];
+            for (int w = 0; w < width; w++) {
+                int word = words[i * width + w];
                 int column = layout.column(w * perWord, columns);
                 if (layout.run() < perWord) {
                     // The word has two runs of two bytes. Neighbours swap one, which leaves each with four adjacent

@@ -19,15 +19,26 @@ public final class Products {
             int leftBytes = held ? 0 : left.bytesToStage();
             int[] words = scratch(form, leftBytes + right.bytesToStage());
             int start = form.alignedStart(words);
-            first = held ? left : Operand.of(left.stage(words, start));
+            first = held ? left : Operand.of(left.stage(words, start), null);
             second = right.stage(words, start + leftBytes);
             form.share();
         }
-        var sums = new Cells(tile.rows, tile.columns);
+        // The factors of a walk stay where they are for a while, so the matrix unit need not be waited for.
+        Loader loader = left.loader != null || held ? right.loader : null;
+        boolean lags = loader != null
+                && loader.allowsLag()
+                && form.canLag(tile, first.staged, second.transpose());
+        int[] before = lags ? tile.bits : tile.settled().bits;
+        var sums = new Cells(tile.rows, tile.columns, lags);
         for (int i = 0; i < sums.bits.length; i++) {
-            sums.bits[i] = tile.bits[i];
+            sums.bits[i] = before[i];
         }
-        form.multiply(sums, first.held, first.staged, second.transpose());
+        if (loader != null && lags) {
+            form.startProduct(sums, first.held, first.staged, second.transpose());
+            loader.noteLag();
+        } else {
+            form.multiply(sums, first.held, first.staged, second.transpose());
+        }
         return sums;
     }
 

@@ -7,6 +7,9 @@ import dev.kiln.gpu.Gpu;
  * another, each row by row. If it is swizzled, the chunks of a panel's row trade places, so that a column spans the banks.
  */
 public final class Staged {
+    /** The most chunks that a thread moves together. */
+    static final int BATCH = 4;
+
     public final int[] words;
 
     /** In bytes. */
@@ -89,7 +92,7 @@ public final class Staged {
         return rows * chunksInRow();
     }
 
-    private int chunksInRow() {
+    int chunksInRow() {
         return columns * element.bytes() / Region.CHUNK;
     }
 
@@ -105,19 +108,46 @@ public final class Staged {
         return offset(rowOf(chunk), chunk % chunksInRow() * Region.CHUNK);
     }
 
+    /** Returns the index of a chunk's first word. The mask only tells the compiler that it is aligned. */
+    int wordOf(int chunk) {
+        return offsetOf(chunk) >>> 2 & -4;
+    }
+
+    /** Returns whether it lies within a matrix, and each thread's share is whole batches of chunks, which move together. */
+    private boolean movesInBatches(Region region, int row, int column, int threads) {
+        return region.isDense()
+                && chunks() % (threads * batch(threads)) == 0
+                && region.has(row, column, rows, columns);
+    }
+
+    private int batch(int threads) {
+        return Math.max(1, Math.min(chunks() / threads, BATCH));
+    }
+
+    /** Is like {@link #fill}, but sooner done if the registers are there to spare. */
+    void fillInBatches(Region from, int row, int column, int threads) {
+        if (!movesInBatches(from, row, column, threads)) {
+            fill(from, row, column, threads);
+            return;
+        }
+        int[] held = new int[4 * batch(threads)];
+        for (int done = 0; done < chunks(); done += threads * batch(threads)) {
+            Gpu.unroll(1);
+            for (int i = 0; i < batch(threads); i++) {
+                int chunk = done + i * threads + Gpu.threadIdX();
+                Gpu.copy128(from.view(), from.index(row + rowOf(chunk), column + columnOf(chunk)), held, 4 * i);
+            }
+            for (int i = 0; i < batch(threads); i++) {
+                Gpu.copy128(held, 4 * i, words, wordOf(done + i * threads + Gpu.threadIdX()));
+            }
+        }
+    }
+
     /** Copies this thread's share of it from a place in a matrix. */
     public void fill(Region from, int row, int column, int threads) {
         for (int chunk = Gpu.threadIdX(); chunk < chunks(); chunk += threads) {
             Gpu.unroll(1);
-            from.read(row + rowOf(chunk), column + columnOf(chunk), words, offsetOf(chunk) >>> 2);
-        }
-    }
-
-    /** Copies this thread's share of it to a place in a matrix. */
-    void drain(Region to, int row, int column, int threads) {
-        for (int chunk = Gpu.threadIdX(); chunk < chunks(); chunk += threads) {
-            Gpu.unroll(1);
-            to.write(row + rowOf(chunk), column + columnOf(chunk), words, offsetOf(chunk) >>> 2);
+            from.read(row + rowOf(chunk), column + columnOf(chunk), words, wordOf(chunk));
         }
     }
 }

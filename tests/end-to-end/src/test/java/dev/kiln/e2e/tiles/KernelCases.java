@@ -1,5 +1,8 @@
 package dev.kiln.e2e.tiles;
 
+import java.util.List;
+import org.junit.jupiter.params.provider.ValueSource;
+import java.util.Random;
 import static dev.kiln.target.ElementType.BF16;
 import static dev.kiln.target.ElementType.F16;
 import static dev.kiln.target.ElementType.F32;
@@ -153,12 +156,14 @@ abstract class KernelCases extends OnDevice {
     }
 
     /** A negative row stands for a whole band. */
-    @Test
-    void aFailedCheckEndsTheBlock() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aFailedCheckEndsTheBlock(boolean beside) {
         var a = numbers(BF16, 128, 500);
         var b = numbers(BF16, 500, 64);
         var c = numbers(F32, 128, 64);
-        Kernel kernel = device.kernel(TileKernels::failsInAWalk);
+        Kernel kernel =
+                beside ? device.kernel(TileKernels::failsBesideAProduct) : device.kernel(TileKernels::failsInAWalk);
         try (var table = device.upload(new int[1])) {
             for (int[] bad : new int[][] {{0, 3}, {2, 127}, {1, -5}, {7, 70}}) {
                 launch(kernel, a, b, c, table, bad[0], bad[1]);
@@ -174,6 +179,68 @@ abstract class KernelCases extends OnDevice {
                     2e-3,
                     (row, column) ->
                             over(0, 500, k -> a.at(row, k) * b.at(k, column)).sum());
+        }
+    }
+
+    @Test
+    void aProductLeavesItsTileAsItWas() {
+        var a = numbers(BF16, 64, 448);
+        var b = numbers(BF16, 448, 32);
+        var both = numbers(F32, 64, 32);
+        var older = numbers(F32, 64, 32);
+        launch(device.kernel(TileKernels::keepsOlderSums), a, b, both, older);
+        check(both, 2e-3, (row, column) -> over(0, 448, k -> k % 96 < 64 ? a.at(row, k) * b.at(k, column) : 0).sum());
+        check(older, 2e-3, (row, column) -> over(0, 384, k -> k % 96 / 32 == 1 ? a.at(row, k) * b.at(k, column) : 0).sum());
+    }
+
+    /** Random bits reach every exponent. Those with few set make exact results, ties, zeros and infinities. */
+    @Test
+    void divisionAndRootsGiveTheBitsOfTheJvm() {
+        int columns = onGpu() ? 1 << 17 : 64;
+        var random = new Random(3);
+        float[][] inputs = new float[2][64 * columns];
+        for (float[] input : inputs) {
+            for (int i = 0; i < input.length; i++) {
+                int mask = new int[] {-1, 0xfff00000, 0x807fffff, 0x80000007, 0xff800000}[random.nextInt(5)];
+                input[i] = Float.intBitsToFloat(random.nextInt() & mask);
+            }
+        }
+        try (var x = device.upload(inputs[0]);
+                var y = device.upload(inputs[1]);
+                var quotients = device.allocate(F32, 64, columns);
+                var roots = device.allocate(F32, 64, columns)) {
+            launch(
+                    device.kernel(TileKernels::dividesAndTakesRoots),
+                    Matrix.of(x.reshape(64, columns)),
+                    Matrix.of(y.reshape(64, columns)),
+                    Matrix.of(quotients),
+                    Matrix.of(roots));
+            float[][] expected = new float[2][inputs[0].length];
+            for (int i = 0; i < inputs[0].length; i++) {
+                expected[0][i] = inputs[0][i] / inputs[1][i];
+                expected[1][i] = 1 / (float) Math.sqrt(inputs[0][i]);
+            }
+            assertThat(Arrays.mismatch(quotients.toFloatArray(), expected[0])).isEqualTo(-1);
+            assertThat(Arrays.mismatch(roots.toFloatArray(), expected[1])).isEqualTo(-1);
+        }
+    }
+
+    @Test
+    void approximationsKeepWithinTheirBounds() {
+        var in = numbers(F32, 64, 64);
+        var powers = numbers(F32, 64, 64);
+        var sigmoids = numbers(F32, 64, 64);
+        var gelus = numbers(F32, 64, 64);
+        launch(device.kernel(TileKernels::approximates), in, powers, sigmoids, gelus);
+        List.of(powers, sigmoids, gelus).forEach(Numbers::download);
+        for (int i = 0; i < 64 * 64; i++) {
+            float drawn = (float) in.at(i / 64, i % 64);
+            double x = drawn * drawn * drawn;
+            double bound = 0x1p-21 * Math.max(1, Math.abs(x));
+            double gelu = x / 2 * (1 + Math.tanh(Math.sqrt(2 / Math.PI) * (x + 0.044715 * x * x * x)));
+            requireClose(powers, 0, i / 64, i % 64, Math.exp(x), (4 + 2 * Math.abs(x)) * 0x1p-23 * Math.exp(x));
+            requireClose(sigmoids, 0, i / 64, i % 64, 1 / (1 + Math.exp(-x)), bound);
+            requireClose(gelus, 0, i / 64, i % 64, gelu, bound);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.kiln.e2e.tiles;
 
+import dev.kiln.tile.Activations;
 import dev.kiln.gpu.BlockSize;
 import dev.kiln.gpu.Gpu;
 import dev.kiln.tile.Factor;
@@ -89,6 +90,51 @@ final class TileKernels {
             sum = sum.addProduct(step.first(), step.second());
         }
         c.store(0, 0, sum.combine(sum.reduceRows(Math::max), Math::min));
+    }
+
+    /** Likewise, but nothing reads the sums meanwhile, and the check may fail after the last product too. */
+    static void failsBesideAProduct(Matrix a, Matrix b, Matrix c, int[] table, int badStep, int badRow) {
+        Tile sum = Tile.zeros(128, 64);
+        boolean mine = badRow < 0 ? Gpu.threadIdX() / 32 == -badRow % 4 : Gpu.threadIdX() == badRow;
+        int index = mine || Gpu.blockDimX() == 1 ? 9 : 0;
+        for (var step : Tiles.walk(a.rows(0, 128), b.columns(0, 64), 64)) {
+            sum = sum.addProduct(step.first(), step.second());
+            table[step.start() == 64 * badStep ? index : 0] = 0;
+        }
+        c.store(0, 0, sum);
+    }
+
+    /** Two sums take turns, and the value of one from before its last product is kept. */
+    static void keepsOlderSums(Matrix a, Matrix b, Matrix even, Matrix older) {
+        Tile first = Tile.zeros(64, 32);
+        Tile second = first;
+        Tile before = first;
+        for (var step : Tiles.walk(a.rows(0, 64), b.columns(0, 32), 32)) {
+            if (step.start() % 96 == 0) {
+                first = first.addProduct(step.first(), step.second());
+            } else if (step.start() % 96 == 32) {
+                before = second;
+                second = second.addProduct(step.first(), step.second());
+            }
+        }
+        even.store(0, 0, first.combine(second, Float::sum));
+        older.store(0, 0, before);
+    }
+
+    /** The walk is there so that Hopper's form writes these operations out. */
+    static void dividesAndTakesRoots(Matrix x, Matrix y, Matrix quotients, Matrix roots) {
+        for (var step : Tiles.walk(x.rows(0, 64), y.rows(0, 64), 32)) {
+            Tile left = step.first().toFloats();
+            quotients.store(0, step.start(), left.combine(step.second().toFloats(), (a, b) -> a / b));
+            roots.store(0, step.start(), left.map(a -> 1 / Gpu.sqrt(a)));
+        }
+    }
+
+    static void approximates(Matrix x, Matrix powers, Matrix sigmoids, Matrix gelus) {
+        Tile wide = x.load(0, 0, 64, 64).map(v -> v * v * v);
+        powers.store(0, 0, wide.exp());
+        sigmoids.store(0, 0, wide.map(Activations::sigmoid));
+        gelus.store(0, 0, wide.map(Activations::gelu));
     }
 
     static void keepsAFactor(Matrix a, Matrix c) {

@@ -1,5 +1,6 @@
 package dev.kiln.frontend.java.translate;
 
+import java.util.Objects;
 import static java.lang.constant.ConstantDescs.CD_Object;
 
 import dev.kiln.frontend.java.bytecode.Library;
@@ -74,6 +75,7 @@ final class TileCalls {
                 switch (name) {
                     case "formOfTarget" -> Value.NULL;
                     case "require" -> require();
+                    case "isSurelyClear" -> Scalar.of(Objects.equals(constant(0), 0) ? 1 : 0);
                     case "blockThreads" -> blockThreads();
                     case "sharedOverlay" -> overlay();
                     case "overlayTurn" -> Scalar.of(0);
