@@ -56,7 +56,7 @@ class SnapshotTest {
         var warnings = List.of(
                 Diagnostic.warning("first\n    in K.k(K.java:3)").at("K.java", 3, 0), Diagnostic.warning("second"));
         KernelModule snapshot =
-                Snapshot.of(Sources.members(""), new Program.Result("", warnings, List.of(), false, null));
+                Snapshot.of(Sources.members(""), new Program.Result("", warnings, List.of(), false, null, ""));
         assertThat(Sources.translate(snapshot).warnings()).isEqualTo(warnings);
     }
 
