@@ -21,6 +21,7 @@ final class RocdlAttributes {
     static final String FINITE_ONLY = "finite-only";
     static final String UNSAFE_MATH = "unsafe-math";
     static final String CORRECT_SQRT = "correct-sqrt";
+    static final String UNTESTED_TILES = "untested-tiles";
 
     private static final String NO_WAVE64 = "no-wave64";
     private static final String UNSAFE_SQRT = "unsafe-sqrt";
@@ -56,6 +57,8 @@ final class RocdlAttributes {
                 TargetOption.flag(CORRECT_SQRT, "round f32 square roots correctly; on by default"),
                 TargetOption.flag(UNSAFE_SQRT, "MLIR's spelling of correct-sqrt=false"),
                 TargetOption.flag(
+                        UNTESTED_TILES, "on gfx90a, multiply bf16 and i8 tiles with MFMA, which has never been run"),
+                TargetOption.flag(
                         TargetAttribute.FAST, "daz, finite-only, unsafe-math and correct-sqrt=false together"));
     }
 
@@ -78,7 +81,7 @@ final class RocdlAttributes {
                 .with(NO_WAVE64, List.of())
                 .with(CORRECT_SQRT, onlyIf(looseSqrt, "false"))
                 .with(UNSAFE_SQRT, List.of());
-        for (String flag : List.of(TargetAttribute.FAST, DAZ, FINITE_ONLY, UNSAFE_MATH)) {
+        for (String flag : List.of(TargetAttribute.FAST, DAZ, FINITE_ONLY, UNSAFE_MATH, UNTESTED_TILES)) {
             result = result.with(flag, onlyIf(given.flag(flag), "true"));
         }
         return result;

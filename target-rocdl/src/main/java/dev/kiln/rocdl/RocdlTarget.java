@@ -18,6 +18,7 @@ import dev.kiln.target.KernelModule;
 import dev.kiln.target.PortableOperation;
 import dev.kiln.target.TargetAttribute;
 import dev.kiln.target.TargetOption;
+import dev.kiln.target.internal.TileTarget;
 import dev.kiln.target.spi.Serialized;
 import dev.kiln.target.spi.StepTimer;
 import dev.kiln.target.tool.Fingerprints;
@@ -27,7 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Compiles LLVM IR for AMD GPUs, to bitcode, assembly, an hsaco or an offload bundle. Safe for many threads at once. */
-public final class RocdlTarget extends LlvmTarget {
+public final class RocdlTarget extends LlvmTarget implements TileTarget {
     private static final int AMDGPU_KERNEL = 91;
     private static final int CONSTANT_SPACE = 4;
 
@@ -68,6 +69,11 @@ public final class RocdlTarget extends LlvmTarget {
     @Override
     public boolean ownsChip(String chip) {
         return chip.startsWith("gfx");
+    }
+
+    @Override
+    public Optional<String> tileForm(TargetAttribute attribute) {
+        return Optional.of(TileForms.factory(new Settings(attribute)));
     }
 
     @Override
@@ -131,6 +137,7 @@ public final class RocdlTarget extends LlvmTarget {
     @Override
     protected void lower(IrModule module) {
         FunctionSetup.userCode(module, new Settings(module.target()));
+        TileForms.link(module);
     }
 
     @Override

@@ -50,6 +50,10 @@ final class Settings {
         return !isFast() && !attribute.values(RocdlAttributes.CORRECT_SQRT).contains("false");
     }
 
+    boolean allowsUntestedTiles() {
+        return attribute.flag(RocdlAttributes.UNTESTED_TILES);
+    }
+
     /** Returns LLVM's features. It takes those of a target id here, and not as part of the processor's name. */
     String features() {
         var features = new StringJoiner(",");
