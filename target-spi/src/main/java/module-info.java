@@ -27,6 +27,7 @@ module dev.kiln.target {
             dev.kiln.compiler,
             dev.kiln.runtime;
     exports dev.kiln.target.source to
+            dev.kiln.compiler,
             dev.kiln.frontend.java,
             dev.kiln.jvm;
     exports dev.kiln.target.process to

@@ -9,7 +9,8 @@ module dev.kiln.gpu {
     exports dev.kiln.gpu;
     exports dev.kiln.gpu.internal to
             dev.kiln.runtime,
-            dev.kiln.jvm,
+            dev.kiln.jvm;
+    exports dev.kiln.gpu.forms to
             dev.kiln.tile,
             dev.kiln.nvptx,
             dev.kiln.rocdl;

@@ -1,8 +1,8 @@
 package dev.kiln.nvptx;
 
-import dev.kiln.nvptx.matrix.TileInstructions;
-import dev.kiln.nvptx.matrix.InlineArithmetic;
 import dev.kiln.llvm.IrModule;
+import dev.kiln.nvptx.matrix.InlineArithmetic;
+import dev.kiln.nvptx.matrix.TileInstructions;
 import dev.kiln.object.nvidia.Architecture;
 import dev.kiln.object.nvidia.Chips;
 import dev.kiln.object.nvidia.PtxVersions;

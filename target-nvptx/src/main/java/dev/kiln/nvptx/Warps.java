@@ -1,7 +1,7 @@
 package dev.kiln.nvptx;
 
-import dev.kiln.nvptx.matrix.TileInstructions;
 import dev.kiln.llvm.IrModule;
+import dev.kiln.nvptx.matrix.TileInstructions;
 import dev.kiln.target.portable.Effect;
 import dev.kiln.target.portable.Operation;
 import dev.kiln.target.portable.Overload;

@@ -31,7 +31,7 @@ public final class Attention {
             RecordView3D<BFloat16> q, RecordView3D<BFloat16> k, RecordView3D<BFloat16> v, RecordView3D<BFloat16> out) {
         int head = Gpu.blockIdY();
         int row = Gpu.blockIdX() * QUERIES;
-        float scale = Gpu.rsqrt(q.columns());
+        float scale = Gpu.rsqrt((float) q.columns());
         Matrix keys = Matrix.of(k).plane(head);
         Matrix values = Matrix.of(v).plane(head);
         Factor queries = Matrix.of(q).plane(head).load(row, 0, QUERIES, HEAD).toBf16();

@@ -1,6 +1,6 @@
 package dev.kiln.tile;
 
-import dev.kiln.gpu.internal.TileIntrinsics;
+import dev.kiln.gpu.forms.TileIntrinsics;
 import dev.kiln.tile.form.Loader;
 import dev.kiln.tile.form.Operand;
 import dev.kiln.tile.form.Ring;

@@ -29,12 +29,12 @@ public final class IntTile {
 
     /** Creates a tile of zeros. */
     public static IntTile zeros(int rows, int columns) {
-        return new IntTile(new Cells(rows, columns));
+        return filled(rows, columns, 0);
     }
 
     /** Creates a tile of one value. */
     public static IntTile filled(int rows, int columns, int value) {
-        return new IntTile(Cells.generate(rows, columns, (i, j) -> value));
+        return new IntTile(Cells.filled(rows, columns, value));
     }
 
     /** Returns the number of rows. */

@@ -3,11 +3,11 @@ package dev.kiln.tile;
 import dev.kiln.gpu.View;
 import dev.kiln.gpu.View2D;
 import dev.kiln.gpu.View3D;
-import dev.kiln.gpu.internal.TileIntrinsics;
+import dev.kiln.gpu.forms.TileIntrinsics;
 import dev.kiln.runtime.Buffer;
+import dev.kiln.tile.form.Loads;
 import dev.kiln.tile.form.Region;
 import dev.kiln.tile.form.Shapes;
-import dev.kiln.tile.form.Loads;
 import dev.kiln.tile.form.Stores;
 import org.jspecify.annotations.Nullable;
 

@@ -21,7 +21,7 @@ record Order(int tiles, int down, int across, Divisor inPlane, Divisor inGroup, 
         }
 
         int divide(int number) {
-            return (int) (number * factor >>> shift);
+            return (int) ((number * factor) >>> shift);
         }
     }
 

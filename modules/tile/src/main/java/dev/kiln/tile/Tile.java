@@ -39,12 +39,12 @@ public final class Tile {
 
     /** Creates a tile of zeros. */
     public static Tile zeros(int rows, int columns) {
-        return new Tile(new Cells(rows, columns));
+        return filled(rows, columns, 0);
     }
 
     /** Creates a tile of one value. */
     public static Tile filled(int rows, int columns, float value) {
-        return new Tile(Cells.generate(rows, columns, (i, j) -> floatToRawIntBits(value)));
+        return new Tile(Cells.filled(rows, columns, floatToRawIntBits(value)));
     }
 
     /** Returns the number of rows. */
@@ -70,7 +70,7 @@ public final class Tile {
     /** Applies a function to each element and its place in this tile, beyond a matrix's edge too. */
     public Tile mapIndexed(Indexed function) {
         return new Tile(cells().mapIndexed(
-                (row, column, bits) -> floatToRawIntBits(function.apply(row, column, intBitsToFloat(bits)))));
+                        (row, column, bits) -> floatToRawIntBits(function.apply(row, column, intBitsToFloat(bits)))));
     }
 
     /** Applies a function to the elements at each place in two tiles. A size of 1 in either is repeated to fit the other. */

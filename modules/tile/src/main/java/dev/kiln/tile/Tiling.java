@@ -4,38 +4,56 @@ import dev.kiln.runtime.DeviceInfo;
 import dev.kiln.target.ElementType;
 import java.util.List;
 
-/** The part of a product's result that one block works out, and how much of the depth it takes at a step. */
-record Tiling(int rows, int columns, int depth, int stages, int threads, int together) {
-    Tiling(int r, int c, int d) { this(r,c,d,4,0,16); }
-    /** Largest first. Their depths are in bytes. */
-    private static final List<Tiling> FOR_LARGE_MEMORY =
-            List.of(new Tiling(128, 256, 128), new Tiling(128, 128, 128), new Tiling(64, 64, 128));
+/**
+ * The part of a product's result that a block works out at once, and how much of the depth it takes at a step.
+ *
+ * @param persistent whether there is a block for each multiprocessor, which takes several tiles
+ */
+record Tiling(int rows, int columns, int depth, boolean persistent) {
+    /** A tile's sizes, with its depth in bytes. */
+    private record Size(int rows, int columns, int depthBytes) {
+        Tiling of(ElementType factors, boolean persistent) {
+            // With no matrix unit to share them, a thread that holds more rows loads each column less often.
+            return factors == ElementType.F32
+                    ? new Tiling(columns, rows, depthBytes / Float.BYTES, persistent)
+                    : new Tiling(rows, columns, depthBytes / factors.size(), persistent);
+        }
+    }
 
-    private static final List<Tiling> FOR_SMALL_MEMORY = List.of(new Tiling(128, 128, 64), new Tiling(64, 64, 64));
+    /** A block with this one takes a whole multiprocessor. */
+    private static final Size LARGEST = new Size(128, 256, 128);
+
+    // Each list starts with its smallest.
+    private static final List<Size> FOR_LARGE_MEMORY = List.of(new Size(64, 64, 128), new Size(128, 128, 128), LARGEST);
+    private static final List<Size> FOR_SMALL_MEMORY = List.of(new Size(64, 64, 64), new Size(128, 128, 64));
 
     /** A thread's row of sums stays in a CPU's registers. */
-    private static final Tiling FOR_CPU = new Tiling(32, 64, 64);
+    private static final Tiling FOR_CPU = new Tiling(32, 64, 64, false);
 
-    private static final int LARGE_MEMORY = 160 << 10;
+    private static final int LARGE_MEMORY = 200 << 10;
 
-    static Tiling of(DeviceInfo device, ElementType factors, Matrix result, boolean hasFunction) {
-        if (System.getProperty("T") != null) { int[] v = java.util.Arrays.stream(System.getProperty("T").replace("n","").split(",")).mapToInt(Integer::parseInt).toArray(); return new Tiling(v[0],v[1],v[2],v[3],v[4],v[5]); }
-        if (device.driver().equals("host") || device.driver().equals("jvm")) {
+    static Tiling of(DeviceInfo device, ElementType factors, Matrix result) {
+        if (isCpu(device)) {
             return FOR_CPU;
         }
-        List<Tiling> choices = device.maxSharedBytes() >= LARGE_MEMORY ? FOR_LARGE_MEMORY : FOR_SMALL_MEMORY;
-        Tiling chosen = choices.getLast();
-        for (Tiling larger : choices.reversed()) {
+        List<Size> sizes = device.maxSharedBytes() >= LARGE_MEMORY ? FOR_LARGE_MEMORY : FOR_SMALL_MEMORY;
+        Size chosen = sizes.getFirst();
+        for (Size larger : sizes) {
             // Larger tiles move less, if they keep most multiprocessors busy and are not mostly beyond the edges.
-            boolean busy = 4 * larger.tilesIn(result) >= 3L * device.multiprocessors();
-            if (busy && 2L * result.rows() > larger.rows && 2L * result.columns() > larger.columns) {
+            Tiling tile = larger.of(factors, false);
+            boolean busy = 4 * tile.tilesIn(result) >= 3L * device.multiprocessors();
+            if (busy && 2L * result.rows() > tile.rows && 2L * result.columns() > tile.columns) {
                 chosen = larger;
             }
         }
-        return new Tiling(chosen.rows, chosen.columns, chosen.depth / factors.size());
+        boolean several = chosen.of(factors, false).tilesIn(result) > device.multiprocessors();
+        return chosen.of(factors, chosen.equals(LARGEST) && several);
     }
 
-    boolean fillsMultiprocessor() { return rows * columns == 128 * 256 && !System.getProperty("T","").endsWith(",n0"); }
+    static boolean isCpu(DeviceInfo device) {
+        return device.driver().equals("host") || device.driver().equals("jvm");
+    }
+
     long tilesIn(Matrix result) {
         return (long) result.planes() * Math.ceilDiv(result.rows(), rows) * Math.ceilDiv(result.columns(), columns);
     }

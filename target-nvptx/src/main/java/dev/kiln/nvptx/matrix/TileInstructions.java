@@ -1,8 +1,8 @@
 package dev.kiln.nvptx.matrix;
 
-import dev.kiln.llvm.edit.RollCalls;
 import dev.kiln.llvm.IrModule;
 import dev.kiln.llvm.edit.Brackets;
+import dev.kiln.llvm.edit.RollCalls;
 import dev.kiln.object.nvidia.Architecture;
 import dev.kiln.target.KernelSignature;
 import dev.kiln.target.Parameter;
@@ -39,6 +39,11 @@ public final class TileInstructions {
             define float @TILE_reciprocal(float %x) {
               %inverse = call float @llvm.nvvm.rcp.approx.ftz.f(float %x)
               ret float %inverse
+            }
+
+            define i32 @TILE_copy(i32 %value) {
+              %copy = call i32 asm sideeffect "mov.b32 $0, $1;", "=r,r"(i32 %value)
+              ret i32 %copy
             }
 
             define i32 @TILE_uniform(i32 %value) {

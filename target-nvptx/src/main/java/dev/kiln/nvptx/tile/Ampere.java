@@ -19,22 +19,22 @@ class Ampere extends Form {
     /** The bytes of depth that one instruction takes. */
     static final int SLICE = 32;
 
-    private static final float LOG2_E = 1.44269504f;
+    private static final float LOG2_E = 1.442695f;
 
+    private final int sharedBytes;
     private final int ringBytes;
 
-    Ampere(int ringBytes) {
+    Ampere(int sharedBytes, int ringBytes) {
+        this.sharedBytes = sharedBytes;
         this.ringBytes = ringBytes;
     }
 
-    /** For a chip that gives a block 163 KiB of shared memory, or more. */
     static Object large() {
-        return new Ampere(144 << 10);
+        return new Ampere(163 << 10, 144 << 10);
     }
 
-    /** For one that gives it 99 KiB. */
     static Object small() {
-        return new Ampere(80 << 10);
+        return new Ampere(99 << 10, 80 << 10);
     }
 
     @Override
@@ -54,8 +54,8 @@ class Ampere extends Form {
     }
 
     @Override
-    protected int maxStepBytes() {
-        return ringBytes;
+    protected int sharedBytes() {
+        return sharedBytes;
     }
 
     @Override
@@ -98,10 +98,15 @@ class Ampere extends Form {
         }
         Layout layout = sums.layout;
         int bands = layout.bands(sums.rows);
+        boolean gathersBytes = right.element == Element.I8 && (right.transposed || (left != null && left.transposed));
         int[] a = new int[4 * bands];
         int[] b = new int[4];
         for (int slice = 0; slice < right.depth() * right.element.bytes() / SLICE; slice++) {
-            Gpu.unroll();
+            if (gathersBytes) {
+                Gpu.unroll(1);
+            } else {
+                Gpu.unroll();
+            }
             for (int band = 0; band < bands; band++) {
                 if (held != null) {
                     copyFragment(held, band, slice, a, 4 * band);

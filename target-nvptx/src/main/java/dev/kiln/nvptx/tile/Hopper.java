@@ -18,7 +18,7 @@ final class Hopper extends Ampere {
     private static final int SWIZZLE_PERIOD = 1024;
 
     private Hopper() {
-        super(192 << 10);
+        super(226 << 10, 192 << 10);
     }
 
     static Object create() {
@@ -42,7 +42,7 @@ final class Hopper extends Ampere {
 
     @Override
     protected int alignedStart(int[] words) {
-        return -Ptx.sharedAddress(words) & SWIZZLE_PERIOD - 1;
+        return -Ptx.sharedAddress(words) & (SWIZZLE_PERIOD - 1);
     }
 
     @Override
@@ -79,6 +79,12 @@ final class Hopper extends Ampere {
         Ptx.awaitProducts(sums.length, sums);
     }
 
+    /** LLVM would set a constant again on the way round an empty walk, which the assembler takes for a write in flight. */
+    @Override
+    protected int inOwnRegister(int bits) {
+        return Ptx.copy(bits);
+    }
+
     private static boolean suitsWarpgroups(Cells sums, @Nullable Staged left, Staged right) {
         boolean transposes = right.transposed || (left != null && left.transposed);
         return sums.layout.groups() % WARPS_IN_GROUP == 0
@@ -86,7 +92,8 @@ final class Hopper extends Ampere {
                 && (right.element.bytes() == 2 || (right.element == Element.I8 && !transposes));
     }
 
-    private static void multiply(Cells sums, @Nullable Packed held, @Nullable Staged left, Staged right, int unfinished) {
+    private static void multiply(
+            Cells sums, @Nullable Packed held, @Nullable Staged left, Staged right, int unfinished) {
         Layout layout = sums.layout;
         Element element = right.element;
         int bands = layout.bands(sums.rows);
@@ -128,9 +135,9 @@ final class Hopper extends Ampere {
         int lines = factor.transposed ? 2 * line * factor.rows : line * width;
         int depth =
                 factor.transposed ? 16 * slice * width : (slice * SLICE & -width) * factor.rows + slice * SLICE % width;
-        int first = (Ptx.sharedAddress(factor.words) + factor.start + lines & 0x3ffff) >>> 4;
-        int low = first + (depth >>> 4) + (factor.rows * width >>> 4 << 16);
+        int first = ((Ptx.sharedAddress(factor.words) + factor.start + lines) & 0x3ffff) >>> 4;
+        int low = first + (depth >>> 4) + ((factor.rows * width / 16) << 16);
         long swizzle = width == 128 ? 1 : width == 64 ? 2 : 3;
-        return Integer.toUnsignedLong(low) | (long) (8 * width >>> 4) << 32 | swizzle << 62;
+        return Integer.toUnsignedLong(low) | ((8L * width / 16) << 32) | (swizzle << 62);
     }
 }

@@ -1,7 +1,7 @@
 package dev.kiln.nvptx.tile;
 
 import dev.kiln.gpu.View;
-import dev.kiln.gpu.internal.Instruction;
+import dev.kiln.gpu.forms.Instruction;
 import dev.kiln.tile.form.Element;
 
 /** The instructions that {@code dev.kiln.nvptx.matrix} defines. An {@code int} address is in shared memory. */
@@ -70,6 +70,10 @@ final class Ptx {
     /** Likewise, where it matters only that they have read their factors. */
     @Instruction(0)
     static native void finishProducts();
+
+    /** Returns a copy that the optimiser knows nothing of. */
+    @Instruction(0)
+    static native int copy(int value);
 
     /** Returns lane 0's value, which tells the assembler that the warp has only one. */
     @Instruction(0)

@@ -1,7 +1,7 @@
 package dev.kiln.nvptx.tile;
 
 import dev.kiln.gpu.Gpu;
-import dev.kiln.gpu.internal.TileIntrinsics;
+import dev.kiln.gpu.forms.TileIntrinsics;
 import dev.kiln.tile.form.Leg;
 import dev.kiln.tile.form.Loader;
 import dev.kiln.tile.form.Region;
@@ -35,7 +35,9 @@ final class TensorCopies implements Loader {
         }
         Ptx.meet();
         if (described && ring.layout.lane() == 0) {
-            for (int step = ring.layout.group(); step < Math.min(ring.slots, ring.steps); step += ring.layout.groups()) {
+            for (int step = ring.layout.group();
+                    step < Math.min(ring.slots, ring.steps);
+                    step += ring.layout.groups()) {
                 Gpu.unroll(1);
                 load(step);
             }
@@ -56,7 +58,8 @@ final class TensorCopies implements Loader {
     }
 
     private static boolean isDescribed(Leg leg, Staged shape) {
-        return Ptx.isDescribed(tensorMap(leg, shape)) && (leg.column() * shape.element.bytes() & Region.CHUNK - 1) == 0;
+        return Ptx.isDescribed(tensorMap(leg, shape))
+                && (leg.column() * shape.element.bytes() & (Region.CHUNK - 1)) == 0;
     }
 
     /** A slot for a product that lags must leave one to work on, and one to load. */

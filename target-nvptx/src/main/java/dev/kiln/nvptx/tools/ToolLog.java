@@ -8,7 +8,9 @@ final class ToolLog {
     private ToolLog() {}
 
     static List<Diagnostic> warnings(String log) {
-        return log.isBlank() ? List.of() : List.of(Diagnostic.warning(withoutLabels(log.strip())));
+        // That note says only that the assembler has added a wait which the code needs, as after leaving a walk.
+        String said = log.replaceAll("(?m)^ptxas info *: \\(C7517\\).*\\n?", "");
+        return said.isBlank() ? List.of() : List.of(Diagnostic.warning(withoutLabels(said.strip())));
     }
 
     /** Whoever shows a warning labels it, so the tool's own label would be a second one. */

@@ -1,7 +1,7 @@
 package dev.kiln.rocdl.tile;
 
 import dev.kiln.gpu.View;
-import dev.kiln.gpu.internal.Instruction;
+import dev.kiln.gpu.forms.Instruction;
 import dev.kiln.tile.form.Element;
 
 /**

@@ -42,8 +42,8 @@ class Waves extends Form {
     }
 
     @Override
-    protected int maxStepBytes() {
-        return 48 << 10;
+    protected int sharedBytes() {
+        return 64 << 10;
     }
 
     @Override

@@ -21,5 +21,8 @@ public final class IrAttributes {
     /** As the producer of a compile unit, says that its locations are for messages, and are lines of the user's file. */
     public static final String LINE_TABLE = "kiln.lines";
 
+    /** The value of {@link #TUNABLE} on the tile library's functions, whose loops must all be unrolled. */
+    public static final String TILES = "tiles";
+
     private IrAttributes() {}
 }

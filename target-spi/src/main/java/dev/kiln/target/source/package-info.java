@@ -1,2 +1,2 @@
-/** What a device that runs source as it is needs of a front end. */
+/** What the compiler, and a device that runs source as it is, need of the Java front end. */
 package dev.kiln.target.source;

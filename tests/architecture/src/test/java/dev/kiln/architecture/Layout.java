@@ -14,12 +14,13 @@ final class Layout {
     static final String HOST = "dev.kiln.host";
     static final String CUDA = "dev.kiln.cuda";
     static final String PARALLEL = "dev.kiln.parallel";
+    static final String TILE = "dev.kiln.tile";
     static final String ENTRY = "dev.kiln";
 
     private static final String OBJECTS = "dev.kiln.object.common";
     private static final String NVIDIA = "dev.kiln.object.nvidia";
     private static final String AMD = "dev.kiln.object.amd";
-    private static final Set<String> PUBLIC_API = Set.of(SPI, GPU, COMPILER, RUNTIME, PARALLEL, ENTRY);
+    private static final Set<String> PUBLIC_API = Set.of(SPI, GPU, COMPILER, RUNTIME, PARALLEL, TILE, ENTRY);
 
     static final Set<String> CORE = Set.of(SPI, GPU, LLVM, COMPILER, RUNTIME);
     static final Set<String> PROGRAMS = Set.of("dev.kiln.cli", "dev.kiln.examples");
@@ -34,9 +35,10 @@ final class Layout {
             Map.entry(COMPILER, Set.of(SPI)),
             Map.entry(RUNTIME, Set.of(SPI, GPU)),
             Map.entry(PARALLEL, Set.of(SPI, GPU, RUNTIME)),
+            Map.entry(TILE, Set.of(SPI, GPU, RUNTIME, PARALLEL)),
             Map.entry("dev.kiln.natives", Set.of(SPI)),
-            Map.entry("dev.kiln.nvptx", Set.of(SPI, LLVM, NVIDIA)),
-            Map.entry("dev.kiln.rocdl", Set.of(SPI, LLVM, AMD)),
+            Map.entry("dev.kiln.nvptx", Set.of(SPI, LLVM, NVIDIA, GPU, TILE)),
+            Map.entry("dev.kiln.rocdl", Set.of(SPI, LLVM, AMD, GPU, TILE)),
             Map.entry(CUDA, Set.of(SPI, RUNTIME, NVIDIA)),
             Map.entry("dev.kiln.hip", Set.of(SPI, RUNTIME, AMD)),
             Map.entry(HOST, Set.of(SPI, LLVM, RUNTIME, OBJECTS)),

@@ -88,9 +88,16 @@ final class Cublas implements AutoCloseable {
         if (a.type() == ElementType.F32) {
             call(sgemm, handle, 0, 0, n, n, n, one, b.address(), n, a.address(), n, zero, c.address(), n);
         } else {
-            int type = CUDA_R_16BF;
-            call(
-                    gemm,
+            multiplyBf16(n, a.address(), b.address(), c.address());
+        }
+    }
+
+    /** The call is exact, since boxing its arguments would take longer than a small product. */
+    private void multiplyBf16(int n, long a, long b, long c) {
+        int type = CUDA_R_16BF;
+        int status;
+        try {
+            status = (int) gemm.invokeExact(
                     handle,
                     0,
                     0,
@@ -98,18 +105,23 @@ final class Cublas implements AutoCloseable {
                     n,
                     n,
                     one,
-                    b.address(),
+                    b,
                     type,
                     n,
-                    a.address(),
+                    a,
                     type,
                     n,
                     zero,
-                    c.address(),
+                    c,
                     type,
                     n,
                     CUBLAS_COMPUTE_32F,
                     CUBLAS_GEMM_DEFAULT);
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
+        }
+        if (status != 0) {
+            throw new IllegalStateException("cuBLAS gives the status " + status);
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.kiln.bench;
 
-import dev.kiln.tile.Activations;
 import static dev.kiln.target.ElementType.BF16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -13,6 +12,7 @@ import dev.kiln.runtime.Buffer;
 import dev.kiln.runtime.Device;
 import dev.kiln.target.ElementType;
 import dev.kiln.target.tool.ScratchFolder;
+import dev.kiln.tile.Activations;
 import dev.kiln.tile.Matrices;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -25,7 +25,10 @@ final class TileSpeed {
     /** Each side gets these calls first. */
     private static final int WARM_UPS = 30;
 
-    private static final int REPEATS = 20;
+    /** A turn has at least this many operations, which take some milliseconds, and at least this many calls. */
+    private static final double TURN_OPERATIONS = 2.7e12;
+
+    private static final int TURN_CALLS = 20;
 
     private final Random random = new Random(1);
     private final Device device;
@@ -70,22 +73,19 @@ final class TileSpeed {
                     var example = device.allocate(BF16, n, n)) {
                 Buffer left = a.reshape(n, n);
                 Buffer right = b.reshape(n, n);
-                Turns turns = turns(
-                        own(() -> cublas.multiply(n, a, b, theirs)),
-                        peer("triton " + n),
-                        own(() -> Matrices.multiply(left, right, ours)),
-                        own(device.kernel(TileMultiply::multiply).prepare(TileMultiply.grid(n, n), left, right, example)::launch));
+                double operations = 2.0 * n * n * n;
+                Turns turns =
+                        turns(
+                                operations,
+                                own(() -> cublas.multiply(n, a, b, theirs)),
+                                peer("triton " + n),
+                                own(() -> Matrices.multiply(left, right, ours)),
+                                own(device.kernel(TileMultiply::multiply)
+                                        .prepare(TileMultiply.grid(n, n), left, right, example)::launch));
                 float[] expected = theirs.toFloatArray();
                 requireClose(expected, ours.toFloatArray(), 0.1);
                 requireClose(expected, example.toFloatArray(), 0.1);
-                report(
-                        "bf16 product, n = " + n,
-                        2.0 * n * n * n,
-                        turns,
-                        "cuBLAS",
-                        "Triton",
-                        "Matrices",
-                        "TileMultiply");
+                report("bf16 product, n = " + n, operations, turns, "cuBLAS", "Triton", "Matrices", "TileMultiply");
                 for (int side = 0; side < logs.length; side++) {
                     logs[side] += Math.log(turns.milliseconds(side)) / sizes.length;
                 }
@@ -108,7 +108,9 @@ final class TileSpeed {
                 var v = gaussians(BF16, 1, heads * tokens * size);
                 var out = device.allocate(BF16, heads, tokens, size)) {
             long[] shape = out.shape();
+            double operations = 4.0 * heads * tokens * tokens * size;
             Turns turns = turns(
+                    operations,
                     peer("flash 4 16 4096 128"),
                     peer("cudnn 4 16 4096 128"),
                     own(() -> Attention.run(device, q.reshape(shape), k.reshape(shape), v.reshape(shape), out)));
@@ -120,13 +122,7 @@ final class TileSpeed {
                             v.slice(last, (long) tokens * size).toFloatArray()),
                     out.slice(last, size).toFloatArray(),
                     1e-3);
-            report(
-                    "attention, 4 x 16 x 4096 x 128",
-                    4.0 * heads * tokens * tokens * size,
-                    turns,
-                    "flash",
-                    "cuDNN",
-                    "Attention");
+            report("attention, 4 x 16 x 4096 x 128", operations, turns, "flash", "cuDNN", "Attention");
         }
     }
 
@@ -167,11 +163,15 @@ final class TileSpeed {
             Buffer left = a.reshape(m, k);
             Buffer right = b.reshape(k, n);
             String sizes = m + " " + n + " " + k;
+            double operations = 2.0 * m * n * k;
             Turns turns = turns(
+                    operations,
                     peer("separate " + sizes),
                     peer("linear " + sizes),
-                    own(() -> Matrices.multiply(left, right, c, (row, column, sum) -> Activations.gelu(sum + bias.get(column)))),
-                    own(() -> Matrices.multiply(left, right, byHand, (row, column, sum) -> geluByHand(sum + bias.get(column)))));
+                    own(() -> Matrices.multiply(
+                            left, right, c, (row, column, sum) -> Activations.gelu(sum + bias.get(column)))),
+                    own(() -> Matrices.multiply(
+                            left, right, byHand, (row, column, sum) -> geluByHand(sum + bias.get(column)))));
             Matrices.multiply(left, right, plain);
             float[] expected = plain.toFloatArray();
             float[] biases = added.toFloatArray();
@@ -183,10 +183,12 @@ final class TileSpeed {
             requireClose(expected, byHand.toFloatArray(), 1e-4);
             report(
                     "bias and GELU, m n k = " + sizes,
-                    2.0 * m * n * k,
+                    operations,
                     turns,
                     "three calls",
-                    "addmm and gelu", "Activations.gelu", "with Gpu.tanh");
+                    "addmm and gelu",
+                    "Activations.gelu",
+                    "with Gpu.tanh");
         }
     }
 
@@ -196,11 +198,13 @@ final class TileSpeed {
                 var b = gaussians(ElementType.F32, 1, n * n);
                 var theirs = device.allocate(ElementType.F32, n, n);
                 var ours = device.allocate(ElementType.F32, n, n)) {
+            double operations = 2.0 * n * n * n;
             Turns turns = turns(
+                    operations,
                     own(() -> cublas.multiply(n, a, b, theirs)),
                     own(() -> Matrices.multiply(a.reshape(n, n), b.reshape(n, n), ours)));
             requireClose(theirs.toFloatArray(), ours.toFloatArray(), 0.01);
-            report("f32 product, n = " + n, 2.0 * n * n * n, turns, "cuBLAS", "Matrices");
+            report("f32 product, n = " + n, operations, turns, "cuBLAS", "Matrices");
         }
     }
 
@@ -228,11 +232,11 @@ final class TileSpeed {
         };
     }
 
-    private static Turns turns(Turns.Side... sides) {
+    private static Turns turns(double operations, Turns.Side... sides) {
         for (Turns.Side side : sides) {
             side.time(WARM_UPS);
         }
-        return new Turns(List.of(sides), REPEATS);
+        return new Turns(List.of(sides), (int) Math.max(TURN_CALLS, TURN_OPERATIONS / operations));
     }
 
     private static void report(String row, double operations, Turns turns, String... names) {

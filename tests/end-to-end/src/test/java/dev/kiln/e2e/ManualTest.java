@@ -37,6 +37,7 @@ class ManualTest {
                     "dev.kiln.parallel.*",
                     "dev.kiln.runtime.*",
                     "dev.kiln.target.*",
+                    "dev.kiln.tile.*",
                     "java.lang.foreign.*",
                     "java.nio.file.*",
                     "java.time.*",

@@ -18,7 +18,7 @@ public abstract class KernelThread {
         EXCHANGE
     }
 
-    int overlayTurn;
+    private int overlayTurn;
 
     protected KernelThread() {}
 
@@ -36,6 +36,12 @@ public abstract class KernelThread {
     /** Makes the calling thread stand for this one. */
     protected final void becomeCurrent() {
         CURRENT.set(this);
+    }
+
+    /** Adds to the count of the walks over tiles that it has started, and returns that. */
+    public final int overlayTurn(int added) {
+        overlayTurn += added;
+        return overlayTurn;
     }
 
     public abstract int threadId(int axis);

@@ -32,6 +32,7 @@ public final class Tuner {
 
     private boolean tunable;
     private boolean unrolls;
+    private boolean hasTiles;
     private boolean knowsBlocks;
 
     /** Takes a module whose functions have not been inlined yet, and a way to run passes on one of them. */
@@ -43,6 +44,7 @@ public final class Tuner {
         for (LLVMValueRef function : Ir.definedFunctions(module)) {
             if (isTunable(function)) {
                 tunable = true;
+                hasTiles |= IrAttributes.TILES.equals(Attributes.getString(function, IrAttributes.TUNABLE));
                 unrolls |= !arraysOf(function).isEmpty();
             }
         }
@@ -86,7 +88,7 @@ public final class Tuner {
     public void beforeOptimizing() {
         if (forGpu && unrolls) {
             try (var ir = new Editor(owner)) {
-                new Unrolling(ir, owner, passes).run();
+                new Unrolling(ir, owner, passes, hasTiles).run();
             }
         }
     }

@@ -35,6 +35,9 @@ final class Unrolling {
     /** The most instructions that all this may add to a function, counted before they are optimised. */
     private static final int MAX_GROWTH = 50_000;
 
+    /** Most of what tiles add is the arithmetic of indices, which folds away. */
+    private static final int MAX_GROWTH_WITH_TILES = 400_000;
+
     /** No GPU gives a thread more. */
     static final int MAX_REGISTERS = 256;
 
@@ -49,12 +52,14 @@ final class Unrolling {
      */
     private static final String PROVE_CHECKS = "loop(indvars),correlated-propagation,simplifycfg";
 
+    private final int maxGrowth;
     private final Editor ir;
     private final IrModule owner;
     private final BiConsumer<LLVMValueRef, String> passes;
     private final Map<LLVMValueRef, Long> growth = new HashMap<>();
 
-    Unrolling(Editor ir, IrModule owner, BiConsumer<LLVMValueRef, String> passes) {
+    Unrolling(Editor ir, IrModule owner, BiConsumer<LLVMValueRef, String> passes, boolean hasTiles) {
+        maxGrowth = hasTiles ? MAX_GROWTH_WITH_TILES : MAX_GROWTH;
         this.ir = ir;
         this.owner = owner;
         this.passes = passes;
@@ -136,10 +141,10 @@ final class Unrolling {
     /** Takes some instructions from a function's allowance, unless too few are left. */
     private boolean grow(LLVMValueRef function, long instructions) {
         long total = growth.getOrDefault(function, 0L) + instructions;
-        if (total <= MAX_GROWTH) {
+        if (total <= maxGrowth) {
             growth.put(function, total);
         }
-        return total <= MAX_GROWTH;
+        return total <= maxGrowth;
     }
 
     private void unroll(LLVMValueRef function) {

@@ -1,6 +1,6 @@
 package dev.kiln.tile.form;
 
-import dev.kiln.gpu.internal.TileIntrinsics;
+import dev.kiln.gpu.forms.TileIntrinsics;
 import java.util.function.IntBinaryOperator;
 import java.util.function.IntUnaryOperator;
 
@@ -40,6 +40,12 @@ public final class Cells {
         height = layout.heldRows(rows);
         width = layout.heldColumns(columns);
         bits = new int[height * width];
+    }
+
+    /** Creates a tile of one value, to which products may be added. */
+    public static Cells filled(int rows, int columns, int bits) {
+        Form form = Form.ofTarget();
+        return generate(rows, columns, (i, j) -> form.inOwnRegister(bits));
     }
 
     /** Creates a tile from a function of each row and column that the thread holds, numbered among those. */

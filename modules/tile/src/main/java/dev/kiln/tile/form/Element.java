@@ -26,12 +26,12 @@ public enum Element {
     /** Returns one element of a word, as the bits of a {@code float} or as an {@code int}. */
     public int widen(int word, int index) {
         if (this == BF16) {
-            return word >>> 16 * index << 16;
+            return (word >>> (16 * index)) << 16;
         }
         if (this == F16) {
-            return Float.floatToRawIntBits(Float.float16ToFloat((short) (word >> 16 * index)));
+            return Float.floatToRawIntBits(Float.float16ToFloat((short) (word >> (16 * index))));
         }
-        return this == I8 ? (byte) (word >> 8 * index) : word;
+        return this == I8 ? (byte) (word >> (8 * index)) : word;
     }
 
     /** Returns the bits of the element that is nearest to such a value, with zeros above them. */

@@ -1,7 +1,7 @@
 package dev.kiln.tile.form;
 
 import dev.kiln.gpu.Gpu;
-import dev.kiln.gpu.internal.TileIntrinsics;
+import dev.kiln.gpu.forms.TileIntrinsics;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,7 +56,7 @@ public class Form {
     }
 
     final int aligned(int bytes) {
-        return bytes + alignment() - 1 & -alignment();
+        return (bytes + alignment() - 1) & -alignment();
     }
 
     /** Returns the most shared memory that a load or a store should take. */
@@ -64,9 +64,9 @@ public class Form {
         return 8 << 10;
     }
 
-    /** Returns the most shared memory that one step of a walk can have. */
-    protected int maxStepBytes() {
-        return 192 << 10;
+    /** Returns the most shared memory that a block can have. */
+    protected int sharedBytes() {
+        return 227 << 10;
     }
 
     /** Returns the most shared memory that a walk should take for all its steps in flight. */
@@ -115,6 +115,11 @@ public class Form {
 
     /** Waits for every product, one of which is adding to these sums. */
     protected void awaitProducts(int[] sums) {}
+
+    /** Returns a value with which a sum starts. */
+    protected int inOwnRegister(int bits) {
+        return bits;
+    }
 
     /** Returns a word of two 16-bit elements, given the bits of two {@code float}s. */
     protected int pack(Element element, int low, int high) {

@@ -1,6 +1,5 @@
 package dev.kiln.tile.form;
 
-import org.jspecify.annotations.Nullable;
 import dev.kiln.gpu.Gpu;
 
 /**

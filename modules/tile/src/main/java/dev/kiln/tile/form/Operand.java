@@ -16,7 +16,11 @@ public final class Operand {
     final @Nullable Loader loader;
 
     private Operand(
-            Element element, @Nullable Staged staged, @Nullable Packed held, boolean transposed, @Nullable Loader loader) {
+            Element element,
+            @Nullable Staged staged,
+            @Nullable Packed held,
+            boolean transposed,
+            @Nullable Loader loader) {
         this.loader = loader;
         this.element = element;
         this.staged = staged;

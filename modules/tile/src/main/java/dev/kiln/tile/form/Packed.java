@@ -31,7 +31,7 @@ public final class Packed {
                 words[w] = form.pack(element, cells.bits[at], cells.bits[at + 1]);
             } else {
                 for (int e = 0; e < perWord; e++) {
-                    words[w] |= element.narrow(cells.bits[at + e]) << Byte.SIZE * e;
+                    words[w] |= element.narrow(cells.bits[at + e]) << (Byte.SIZE * e);
                 }
             }
         }
@@ -54,7 +54,7 @@ public final class Packed {
                     // bytes.
                     int other = Gpu.shuffleXor(word, layout.laneStep());
                     boolean odd = layout.part() % 2 == 1;
-                    word = odd ? other >>> 16 | word & 0xffff0000 : word & 0xffff | other << 16;
+                    word = odd ? (other >>> 16) | (word & 0xffff0000) : (word & 0xffff) | (other << 16);
                     column = odd ? layout.column(w * perWord + 2, columns) - 2 : column;
                 }
                 if (layout.hasRow(i, rows)) {

@@ -25,9 +25,7 @@ public final class Products {
         }
         // The factors of a walk stay where they are for a while, so the matrix unit need not be waited for.
         Loader loader = left.loader != null || held ? right.loader : null;
-        boolean lags = loader != null
-                && loader.allowsLag()
-                && form.canLag(tile, first.staged, second.transpose());
+        boolean lags = loader != null && loader.allowsLag() && form.canLag(tile, first.staged, second.transpose());
         int[] before = lags ? tile.bits : tile.settled().bits;
         var sums = new Cells(tile.rows, tile.columns, lags);
         for (int i = 0; i < sums.bits.length; i++) {

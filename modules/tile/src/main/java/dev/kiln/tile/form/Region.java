@@ -8,7 +8,7 @@ import dev.kiln.gpu.Half;
 import dev.kiln.gpu.IntView;
 import dev.kiln.gpu.RecordView;
 import dev.kiln.gpu.View;
-import dev.kiln.gpu.internal.TileIntrinsics;
+import dev.kiln.gpu.forms.TileIntrinsics;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,12 +65,12 @@ public record Region(
     }
 
     public boolean has(int row, int column) {
-        return row >= 0 & row < rows & column >= 0 & column < columns;
+        return row >= 0 && row < rows && column >= 0 && column < columns;
     }
 
     /** Returns whether all of a tile lies within it. */
     public boolean has(int row, int column, int tileRows, int tileColumns) {
-        return row >= 0 & row <= rows - tileRows & column >= 0 & column <= columns - tileColumns;
+        return row >= 0 && row <= rows - tileRows && column >= 0 && column <= columns - tileColumns;
     }
 
     /** Returns an element's bits, with zeros above them. */
@@ -119,7 +119,7 @@ public record Region(
             Gpu.unroll(1);
             int word = 0;
             for (int e = 0; e < perWord; e++) {
-                word |= get(row, column + w * perWord + e) << Integer.SIZE / perWord * e;
+                word |= get(row, column + w * perWord + e) << (Integer.SIZE / perWord * e);
             }
             words[at + w] = word;
         }
@@ -134,7 +134,7 @@ public record Region(
         }
         for (int e = 0; e < 4 * perWord; e++) {
             Gpu.unroll(1);
-            set(row, column + e, words[at + e / perWord] >> Integer.SIZE / perWord * (e % perWord));
+            set(row, column + e, words[at + e / perWord] >> (Integer.SIZE / perWord * (e % perWord)));
         }
     }
 }

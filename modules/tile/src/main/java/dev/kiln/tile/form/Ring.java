@@ -1,6 +1,6 @@
 package dev.kiln.tile.form;
 
-import dev.kiln.gpu.internal.TileIntrinsics;
+import dev.kiln.gpu.forms.TileIntrinsics;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -35,16 +35,11 @@ public final class Ring {
         layout = form.layout(first.transposed() ? first.columns() : first.rows());
         firstBytes = form.aligned(first.bytes());
         slotBytes = firstBytes + (second == null ? 0 : form.aligned(second.bytes()));
-        Shapes.require(
-                slotBytes <= form.maxStepBytes(),
-                "a step of this walk takes %s bytes of shared memory, and this target has %s. Use smaller tiles or a"
-                        + " smaller depth",
-                slotBytes,
-                form.maxStepBytes());
         this.slots = Math.max(1, Math.min(slots == 0 ? MAX_SLOTS : slots, form.ringBytes() / slotBytes));
         words = TileIntrinsics.sharedOverlay(
                 OVERLAY,
                 (this.slots * slotBytes + form.alignmentSlack()) / Integer.BYTES,
+                form.sharedBytes(),
                 "a walk cannot start while another, or one of its factors, is still in use. Make the outer one a plain"
                         + " loop that loads its tiles, or copy the factor with toFloats()");
         start = form.alignedStart(words);

@@ -1,6 +1,6 @@
 package dev.kiln.tile.form;
 
-import dev.kiln.gpu.internal.TileIntrinsics;
+import dev.kiln.gpu.forms.TileIntrinsics;
 
 /** The shared memory that one operation at a time uses. Each begins with a barrier, so the one before it has ended. */
 final class Scratch {
@@ -10,7 +10,10 @@ final class Scratch {
 
     static int[] words(int count) {
         return TileIntrinsics.sharedOverlay(
-                OVERLAY, count, "a tile's lambda cannot load, store or multiply tiles. Do that before or after it");
+                OVERLAY,
+                count,
+                Form.ofTarget().sharedBytes(),
+                "a tile's lambda cannot load, store or multiply tiles. Do that before or after it");
     }
 
     /** Returns how many of a tile's columns go through it at once, if each takes these bytes. */

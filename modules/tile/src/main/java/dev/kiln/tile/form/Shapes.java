@@ -1,6 +1,6 @@
 package dev.kiln.tile.form;
 
-import dev.kiln.gpu.internal.TileIntrinsics;
+import dev.kiln.gpu.forms.TileIntrinsics;
 
 /** The rules on the shapes of tiles. Breaking one is a compile error at the user's line. */
 public final class Shapes {

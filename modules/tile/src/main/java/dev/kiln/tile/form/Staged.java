@@ -61,8 +61,8 @@ public final class Staged {
         if (!swizzled) {
             return start + row * width + rowByte;
         }
-        int turn = row * width >>> 3 & width - Region.CHUNK;
-        return start + (rowByte & -width) * rows + row * width + (rowByte & width - 1 ^ turn);
+        int turn = ((row * width) >>> 3) & (width - Region.CHUNK);
+        return start + (rowByte & -width) * rows + row * width + ((rowByte & (width - 1)) ^ turn);
     }
 
     /** Returns an element of the tile that it stands for, widened. */
@@ -70,7 +70,7 @@ public final class Staged {
         int column = transposed ? line : k;
         int perWord = element.perWord();
         int word = words[offset(transposed ? k : line, (column & -perWord) * element.bytes()) >>> 2];
-        return element.widen(word, column & perWord - 1);
+        return element.widen(word, column & (perWord - 1));
     }
 
     /** Returns the elements of a line that fill a word, from one that is the first of a word. */
@@ -83,7 +83,7 @@ public final class Staged {
         int word = 0;
         for (int e = 0; e < perWord; e++) {
             int whole = words[offset(k + e, (line & -perWord) * element.bytes()) >>> 2];
-            word |= (whole >>> bits * (line & perWord - 1) & -1 >>> -bits) << bits * e;
+            word |= ((whole >>> (bits * (line & (perWord - 1)))) & (-1 >>> -bits)) << (bits * e);
         }
         return word;
     }
@@ -110,14 +110,12 @@ public final class Staged {
 
     /** Returns the index of a chunk's first word. The mask only tells the compiler that it is aligned. */
     int wordOf(int chunk) {
-        return offsetOf(chunk) >>> 2 & -4;
+        return (offsetOf(chunk) >>> 2) & -4;
     }
 
     /** Returns whether it lies within a matrix, and each thread's share is whole batches of chunks, which move together. */
     private boolean movesInBatches(Region region, int row, int column, int threads) {
-        return region.isDense()
-                && chunks() % (threads * batch(threads)) == 0
-                && region.has(row, column, rows, columns);
+        return region.isDense() && chunks() % (threads * batch(threads)) == 0 && region.has(row, column, rows, columns);
     }
 
     private int batch(int threads) {
@@ -135,10 +133,10 @@ public final class Staged {
             Gpu.unroll(1);
             for (int i = 0; i < batch(threads); i++) {
                 int chunk = done + i * threads + Gpu.threadIdX();
-                Gpu.copy128(from.view(), from.index(row + rowOf(chunk), column + columnOf(chunk)), held, 4 * i);
+                Gpu.copy128(from.view(), from.index(row + rowOf(chunk), column + columnOf(chunk)), held, 4L * i);
             }
             for (int i = 0; i < batch(threads); i++) {
-                Gpu.copy128(held, 4 * i, words, wordOf(done + i * threads + Gpu.threadIdX()));
+                Gpu.copy128(held, 4L * i, words, wordOf(done + i * threads + Gpu.threadIdX()));
             }
         }
     }

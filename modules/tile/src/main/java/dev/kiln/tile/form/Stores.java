@@ -109,11 +109,11 @@ public final class Stores {
     private void writeTogether(int first, int count, int left) {
         int[] held = new int[4 * count];
         for (int i = 0; i < count; i++) {
-            Gpu.copy128(staged.words, staged.wordOf(first + i * layout.lanes()), held, 4 * i);
+            Gpu.copy128(staged.words, staged.wordOf(first + i * layout.lanes()), held, 4L * i);
         }
         for (int i = 0; i < count; i++) {
             int chunk = first + i * layout.lanes();
-            Gpu.copy128(held, 4 * i, to.view(), to.index(row + staged.rowOf(chunk), left + staged.columnOf(chunk)));
+            Gpu.copy128(held, 4L * i, to.view(), to.index(row + staged.rowOf(chunk), left + staged.columnOf(chunk)));
         }
     }
 

@@ -85,7 +85,7 @@ class AmdFormsTest {
     void aStepThatDoesNotFitIsRefusedAtItsLine(String target) {
         assertThatThrownBy(() -> compile(LargeStep.class, target))
                 .isInstanceOf(CompileException.class)
-                .hasMessageContainingAll("AmdFormsTest.java:", "takes 65536 bytes of shared memory", "has 49152");
+                .hasMessageContainingAll("AmdFormsTest.java:", "take 73728 bytes of shared memory", "has 65536");
     }
 
     private GpuObject compile(Class<?> kernel, String target) throws IOException {

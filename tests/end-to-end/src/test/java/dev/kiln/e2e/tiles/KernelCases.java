@@ -1,8 +1,5 @@
 package dev.kiln.e2e.tiles;
 
-import java.util.List;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.Random;
 import static dev.kiln.target.ElementType.BF16;
 import static dev.kiln.target.ElementType.F16;
 import static dev.kiln.target.ElementType.F32;
@@ -17,6 +14,8 @@ import dev.kiln.runtime.Grid;
 import dev.kiln.runtime.Kernel;
 import dev.kiln.tile.Matrix;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -24,6 +23,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each operation on tiles, against plain loops in double precision. */
 abstract class KernelCases extends OnDevice {
@@ -189,8 +189,16 @@ abstract class KernelCases extends OnDevice {
         var both = numbers(F32, 64, 32);
         var older = numbers(F32, 64, 32);
         launch(device.kernel(TileKernels::keepsOlderSums), a, b, both, older);
-        check(both, 2e-3, (row, column) -> over(0, 448, k -> k % 96 < 64 ? a.at(row, k) * b.at(k, column) : 0).sum());
-        check(older, 2e-3, (row, column) -> over(0, 384, k -> k % 96 / 32 == 1 ? a.at(row, k) * b.at(k, column) : 0).sum());
+        check(
+                both,
+                2e-3,
+                (row, column) -> over(0, 448, k -> k % 96 < 64 ? a.at(row, k) * b.at(k, column) : 0)
+                        .sum());
+        check(
+                older,
+                2e-3,
+                (row, column) -> over(0, 384, k -> k % 96 / 32 == 1 ? a.at(row, k) * b.at(k, column) : 0)
+                        .sum());
     }
 
     /** Random bits reach every exponent. Those with few set make exact results, ties, zeros and infinities. */

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.kiln.Kiln;
 import dev.kiln.runtime.Device;
-import dev.kiln.runtime.DeviceOptions;
 import dev.kiln.target.ElementType;
 import dev.kiln.testing.Needs;
 import java.lang.annotation.Retention;
@@ -31,8 +30,6 @@ abstract class OnDevice {
 
         /** Whether Hopper is held to the form for sm_80. */
         boolean ampere() default false;
-
-        boolean sanitize() default false;
     }
 
     final On on = getClass().getAnnotation(On.class);
@@ -46,7 +43,7 @@ abstract class OnDevice {
                 || Kiln.devices().stream().anyMatch(info -> info.driver().equals("cuda")));
         System.setProperty(AMPERE, Boolean.toString(on.ampere()));
         String name = on.value().equals("host") ? System.getProperty("kiln.test.tileDevice", "host") : on.value();
-        device = Kiln.device(name, DeviceOptions.defaults().withSanitize(on.sanitize()));
+        device = Kiln.device(name);
     }
 
     @AfterEach

@@ -43,11 +43,14 @@ abstract class ProductCases extends OnDevice {
         return forms.stream();
     }
 
-    /** On a GPU the larger ones get larger tiles, and go round the ring of slots. */
+    /** On a GPU the larger ones get larger tiles, go round the ring of slots, are repacked, and give a block several tiles. */
     List<int[]> sizes() {
         List<int[]> sizes = new ArrayList<>(List.of(new int[] {2, 3, 5}, new int[] {3, 2, 0}, new int[] {67, 70, 203}));
         if (onGpu()) {
-            sizes.addAll(List.of(new int[] {1, 1, 1}, new int[] {1300, 1203, 333}, new int[] {1700, 2040, 1000}));
+            sizes.addAll(
+                    List.of(new int[] {1, 1, 1}, new int[] {1300, 1203, 333}, new int[] {1700, 2040, 1000}, new int[] {
+                        4200, 2100, 20
+                    }));
         }
         return sizes;
     }

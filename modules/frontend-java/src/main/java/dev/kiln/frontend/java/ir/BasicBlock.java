@@ -5,8 +5,8 @@ import java.util.List;
 
 /** Instructions that a {@link Builder} has written under one label. */
 public final class BasicBlock {
-    final Label label;
-    final List<Instruction> instructions = new ArrayList<>();
+    public final Label label;
+    public final List<Instruction> instructions = new ArrayList<>();
 
     BasicBlock(Label label) {
         this.label = label;

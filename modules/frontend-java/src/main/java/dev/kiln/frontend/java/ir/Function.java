@@ -43,14 +43,14 @@ public final class Function {
     /** Where its method starts. A function that no source has takes the line of each call that inlines it. */
     public @Nullable Place start;
 
-    final String name;
-    final IrType result;
-    final List<BasicBlock> blocks;
-    final List<Register> parameters = new ArrayList<>();
+    public final String name;
+    public final IrType result;
+    public final List<BasicBlock> blocks;
+    public final List<Register> parameters = new ArrayList<>();
     final List<Promise> promises = new ArrayList<>();
 
-    /** The addresses that {@link Needs} adds after the parameters, here and in each call. */
-    final List<Register> needed = new ArrayList<>();
+    /** The addresses that are added for its needs after the parameters, here and in each call. */
+    public final List<Register> needed = new ArrayList<>();
 
     public Function(String name, IrType result, Builder body) {
         this.name = name;

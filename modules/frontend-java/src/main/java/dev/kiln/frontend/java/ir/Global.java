@@ -20,7 +20,7 @@ public final class Global implements Operand {
     final String name;
     final Kind kind;
 
-    List<Operand> elements = List.of();
+    public List<Operand> elements = List.of();
 
     Global(String name, Kind kind) {
         this.name = name;

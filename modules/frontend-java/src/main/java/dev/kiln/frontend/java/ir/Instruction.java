@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param variant which of the {@link Operations} of its form it is
  * @param type the type that it allocates or indexes, or whose alignment a wide access has
  */
-record Instruction(
+public record Instruction(
         Form form,
         @Nullable Register result,
         List<? extends Operand> operands,
@@ -18,7 +18,7 @@ record Instruction(
         @Nullable Enum<?> variant,
         @Nullable IrType type,
         @Nullable Callee callee) {
-    enum Form {
+    public enum Form {
         BINARY,
         NEGATE,
         FREEZE,

@@ -8,24 +8,20 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A module's names and variables. What is added is printed at once, so a large module is not held as objects. */
 public final class IrModule {
-    private static final int MAX_KEPT_CHARS = 16 << 20;
-
     private final Printer printer;
     private final Map<String, Global> literals = new HashMap<>();
     private final Set<String> exported = new HashSet<>();
     private int names;
 
-    /** The functions that return something, any of which may turn out to compute the length of a shared array. */
-    private final Map<String, Function> kept = new HashMap<>();
+    /** May rewrite each function that is added. */
+    public @Nullable Consumer<Function> beforePrinting;
 
-    private @Nullable SharedMemory sharedMemory;
-    private @Nullable TensorMaps tensorMaps;
-
-    final boolean allowsLargeVariables;
+    public final boolean allowsLargeVariables;
 
     /** The most bytes of constant shared arrays in a kernel that has more than every device allows variables, or 0. */
     public long largestShared;
@@ -51,14 +47,8 @@ public final class IrModule {
     }
 
     public void add(Function function) {
-        if (sharedMemory != null) {
-            sharedMemory.serve(function);
-        }
-        if (tensorMaps != null) {
-            tensorMaps.serve(function);
-        }
-        if (function.result != IrType.Scalar.VOID && length() < MAX_KEPT_CHARS) {
-            kept.put(function.name, function);
+        if (beforePrinting != null) {
+            beforePrinting.accept(function);
         }
         printer.define(function);
     }
@@ -81,30 +71,14 @@ public final class IrModule {
         return literal;
     }
 
-    /** Returns the function that gives the address of a site's array. It takes the rows and the columns. */
-    public Callee sharedArray(SharedSite site) {
-        if (sharedMemory == null) {
-            sharedMemory = new SharedMemory(this, kept);
-        }
-        return sharedMemory.add(site);
-    }
-
-    /** Returns the function that gives the address of a tensor map. It takes what a {@code TensorMapLayout} has terms for. */
-    public Callee tensorMap(int elementBytes, int tileRows, int tileColumns) {
-        if (tensorMaps == null) {
-            tensorMaps = new TensorMaps(kept);
-        }
-        return tensorMaps.of(elementBytes, tileRows, tileColumns);
-    }
-
-    Global dynamicSharedMemory() {
+    public Global dynamicSharedMemory() {
         var start = new Global(privateName("shared"), Global.Kind.DYNAMIC_SHARED);
         printer.define(start, new Operand.Poison(new IrType.Array(0, IrType.Scalar.I8)));
         return start;
     }
 
     /** Returns a new array in shared memory. One of no elements would be taken for the dynamic one, so it gets one. */
-    Global sharedVariable(IrType element, int length) {
+    public Global sharedVariable(IrType element, int length) {
         var array = new Global(privateName("shared"), Global.Kind.SHARED);
         printer.define(array, new Operand.Poison(new IrType.Array(Math.max(1, length), element)));
         return array;

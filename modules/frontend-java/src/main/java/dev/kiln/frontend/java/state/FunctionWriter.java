@@ -158,7 +158,7 @@ public final class FunctionWriter {
         // The libraries' algorithms count on each rounding.
         if (!key.method.isInLibrary()) {
             function.stringAttributes.put(IrAttributes.RELAXABLE, "");
-            function.stringAttributes.put(IrAttributes.TUNABLE, "");
+            function.stringAttributes.put(IrAttributes.TUNABLE, key.method.owner.isTileCode ? IrAttributes.TILES : "");
         }
     }
 

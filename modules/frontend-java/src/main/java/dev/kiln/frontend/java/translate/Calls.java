@@ -134,8 +134,9 @@ final class Calls {
         } else {
             Copy copy = code.method.unit.copies.forCall(method, arguments, code.place(), code.here.call);
             Value result = copy == null ? Placeholder.REFUSED : call(copy, arguments);
-            // If it never returns because of a refusal, the code after the call is still checked.
-            code.stuck = copy != null && !copy.effects().canReturn && !program.hasErrors();
+            // If it never returns because of a refusal, the code after the call is still checked. That of the tile
+            // library would only refuse the same mistake again.
+            code.stuck = copy != null && !copy.effects().canReturn && (!program.hasErrors() || method.owner.isTileCode);
             if (result.isRefused()) {
                 skip(results);
             } else {

@@ -3,6 +3,7 @@ package dev.kiln.frontend.java.translate;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
 import dev.kiln.frontend.java.bytecode.Place;
 import dev.kiln.frontend.java.linkage.Verifier;
+import dev.kiln.frontend.java.needs.SharedSite;
 import dev.kiln.frontend.java.refusal.FaultSites;
 import dev.kiln.frontend.java.refusal.Refusals;
 import dev.kiln.frontend.java.specialize.Call;
@@ -31,7 +32,10 @@ final class KernelUnit implements Copies.Translator {
 
     final Copies copies;
 
-    private final Map<List<Object>, SharedCall> sharedCalls = new HashMap<>();
+    /** The most that has been asked of each overlay of shared memory. */
+    final Map<Integer, Integer> overlayBytes = new HashMap<>();
+
+    private final Map<List<Object>, SharedSite> sharedCalls = new HashMap<>();
     private final Set<ClassDesc> compared;
     private final Set<ClassDesc> listed;
     private final Set<Plan.Loop> unrolled;
@@ -134,19 +138,19 @@ final class KernelUnit implements Copies.Translator {
     }
 
     /** Every copy of a method has the same calls for shared arrays. */
-    SharedCall sharedCall(Place place, int instruction, Type element) {
+    SharedSite sharedCall(Place place, int instruction, Type element) {
         return sharedCall(List.of(place.method(), instruction, element), place, element, null);
     }
 
     /** Returns the one call that stands for all those of an overlay. */
-    SharedCall overlay(Place place, int number, String conflict) {
+    SharedSite overlay(Place place, int number, String conflict) {
         return sharedCall(List.of(number), place, Type.INT, conflict);
     }
 
     /** Returns the error for asking for an overlay while it is in use, or null if the memory is no overlay. */
     @Nullable
     String conflictOf(Origin shared) {
-        for (SharedCall call : sharedCalls.values()) {
+        for (SharedSite call : sharedCalls.values()) {
             if (call.origin.equals(shared)) {
                 return call.conflict;
             }
@@ -154,10 +158,17 @@ final class KernelUnit implements Copies.Translator {
         return null;
     }
 
-    private SharedCall sharedCall(List<Object> site, Place place, Type element, @Nullable String conflict) {
-        SharedCall call = sharedCalls.get(site);
+    private SharedSite sharedCall(List<Object> site, Place place, Type element, @Nullable String conflict) {
+        SharedSite call = sharedCalls.get(site);
         if (call == null) {
-            call = new SharedCall(this, place, element, sharedCalls.size(), conflict);
+            String position = (conflict == null ? place.inUsersCode() : place.toBlame()).position();
+            call = new SharedSite(
+                    program.supplies,
+                    element,
+                    sharedCalls.size(),
+                    conflict,
+                    position,
+                    problem -> refuse(place, problem));
             sharedCalls.put(site, call);
         }
         return call;

@@ -11,9 +11,11 @@ import dev.kiln.frontend.java.ir.IrModule;
 import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.frontend.java.lines.SourceFolders;
 import dev.kiln.frontend.java.linkage.Hierarchy;
+import dev.kiln.frontend.java.needs.Supplies;
 import dev.kiln.frontend.java.refusal.Refusals;
 import dev.kiln.frontend.java.specialize.Plan;
 import dev.kiln.frontend.java.targetcode.TargetMethod;
+import dev.kiln.frontend.java.targetcode.TileChoice;
 import dev.kiln.frontend.java.targetcode.Variant;
 import dev.kiln.frontend.java.value.ArrayValue;
 import dev.kiln.frontend.java.value.Origin;
@@ -62,6 +64,7 @@ public final class Program {
     final Constants constants;
     final boolean checks;
     final IrModule module;
+    final Supplies supplies;
     final Map<MethodInfo, TargetMethod> targetMethods = new LinkedHashMap<>();
 
     private final Map<Type, Storage> storages = new HashMap<>();
@@ -85,6 +88,7 @@ public final class Program {
 
     private Program(Request request, boolean largeVariables) {
         module = new IrModule(largeVariables, request.sources);
+        supplies = Supplies.of(module);
         classes = request.classes;
         checks = request.checks;
         tiles = request.tiles;

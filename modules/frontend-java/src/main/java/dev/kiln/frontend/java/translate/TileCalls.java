@@ -1,6 +1,5 @@
 package dev.kiln.frontend.java.translate;
 
-import java.util.Objects;
 import static java.lang.constant.ConstantDescs.CD_Object;
 
 import dev.kiln.frontend.java.bytecode.Library;
@@ -26,11 +25,12 @@ import java.lang.constant.ClassDesc;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The calls by which the tile library reaches the compiler: those of {@code TileIntrinsics}, and of a form's instructions. */
 final class TileCalls {
-    static final ClassDesc INTRINSICS = ClassDesc.of(Library.GPU.packageName() + ".internal", "TileIntrinsics");
+    static final ClassDesc INTRINSICS = ClassDesc.of(Library.GPU.packageName() + ".forms", "TileIntrinsics");
 
     private static final String NOT_CONSTANT = "the sizes and the types of tiles must be the same on every path, and"
             + " known when the kernel is compiled. Use literals, static final fields or withConstant";
@@ -132,12 +132,20 @@ final class TileCalls {
 
     private @Nullable Value overlay() {
         Integer number = constant(0);
-        if (number == null || constant(1) == null) {
+        Integer length = constant(1);
+        Integer limit = constant(2);
+        if (number == null || length == null || limit == null) {
             return refuse(NOT_CONSTANT);
         }
-        ArrayValue array = code.method
-                .unit
-                .overlay(code.place(), number, ((Token) arguments.get(2)).text())
+        KernelUnit unit = code.method.unit;
+        unit.overlayBytes.merge(number, length * Integer.BYTES, Math::max);
+        int bytes = unit.overlayBytes.values().stream().mapToInt(one -> one).sum();
+        if (bytes > limit) {
+            return refuse(
+                    "with this, the kernel's tiles take " + bytes + " bytes of shared memory, and this target has "
+                            + limit + ". Use smaller tiles, or give the walks a smaller depth or fewer stages");
+        }
+        ArrayValue array = unit.overlay(code.place(), number, ((Token) arguments.get(3)).text())
                 .write(code.ir, List.of(((Scalar) arguments.get(1)).operand()));
         code.arrays.noteShared(array, List.of());
         return array;
@@ -163,7 +171,7 @@ final class TileCalls {
         if (rows == null || columns == null) {
             return refuse(NOT_CONSTANT);
         }
-        Callee site = code.program.module.tensorMap(Storage.size(element()), rows, columns);
+        Callee site = code.program.supplies.tensorMap(Storage.size(element()), rows, columns);
         return new Scalar(Type.LONG, code.ir.callForResult(site, operands(arguments.subList(0, 6))));
     }
 

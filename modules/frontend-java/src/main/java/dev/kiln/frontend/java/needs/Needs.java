@@ -1,8 +1,14 @@
-package dev.kiln.frontend.java.ir;
+package dev.kiln.frontend.java.needs;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kiln.frontend.java.ir.BasicBlock;
+import dev.kiln.frontend.java.ir.Callee;
+import dev.kiln.frontend.java.ir.Function;
+import dev.kiln.frontend.java.ir.Instruction;
+import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.frontend.java.ir.Operations.Cast;
+import dev.kiln.frontend.java.ir.Register;
 import dev.kiln.target.portable.IrAttributes;
 import dev.kiln.target.portable.IrType;
 import dev.kiln.target.portable.Step;

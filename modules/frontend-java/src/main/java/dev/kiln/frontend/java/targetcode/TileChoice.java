@@ -1,4 +1,4 @@
-package dev.kiln.frontend.java.translate;
+package dev.kiln.frontend.java.targetcode;
 
 import dev.kiln.frontend.java.bytecode.Classes;
 import dev.kiln.frontend.java.bytecode.MethodRef;
@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
  * @param oneDevice whether the code need run only on the very chip that the attribute names
  */
 public record TileChoice(Target target, TargetAttribute attribute, boolean oneDevice) {
-    TargetAttribute narrowed() {
+    /** Returns what its tiles are compiled for. */
+    public TargetAttribute narrowed() {
         return oneDevice && target instanceof TileTarget tiles ? tiles.forOneDevice(attribute) : attribute;
     }
 
     /** Returns the method that creates the target's form, having let the classes find it, or null if it has none. */
-    @Nullable
-    MethodRef form(Classes classes) {
+    public @Nullable MethodRef form(Classes classes) {
         String name =
                 target instanceof TileTarget tiles ? tiles.tileForm(narrowed()).orElse(null) : null;
         if (name == null) {

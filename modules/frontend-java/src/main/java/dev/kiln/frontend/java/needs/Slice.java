@@ -1,11 +1,20 @@
-package dev.kiln.frontend.java.ir;
+package dev.kiln.frontend.java.needs;
 
-import static dev.kiln.frontend.java.ir.Terms.ABSENT;
-import static dev.kiln.frontend.java.ir.Terms.UNKNOWN;
+import static dev.kiln.frontend.java.needs.Terms.ABSENT;
+import static dev.kiln.frontend.java.needs.Terms.UNKNOWN;
 import static dev.kiln.target.portable.IrType.Scalar.I1;
 import static java.util.Objects.requireNonNull;
 
+import dev.kiln.frontend.java.ir.BasicBlock;
+import dev.kiln.frontend.java.ir.Callee;
+import dev.kiln.frontend.java.ir.Constant;
+import dev.kiln.frontend.java.ir.Function;
+import dev.kiln.frontend.java.ir.Global;
+import dev.kiln.frontend.java.ir.Instruction;
 import dev.kiln.frontend.java.ir.Instruction.Form;
+import dev.kiln.frontend.java.ir.Label;
+import dev.kiln.frontend.java.ir.Operand;
+import dev.kiln.frontend.java.ir.Register;
 import dev.kiln.target.KernelSignature;
 import dev.kiln.target.Parameter;
 import dev.kiln.target.portable.IrAttributes;

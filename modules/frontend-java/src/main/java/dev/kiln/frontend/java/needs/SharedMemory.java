@@ -1,4 +1,4 @@
-package dev.kiln.frontend.java.ir;
+package dev.kiln.frontend.java.needs;
 
 import static dev.kiln.target.portable.IrType.Scalar.I32;
 import static dev.kiln.target.portable.IrType.Scalar.I64;
@@ -7,8 +7,16 @@ import static dev.kiln.target.portable.IrType.Scalar.PTR;
 import static dev.kiln.target.portable.IrType.Scalar.SHARED_PTR;
 import static java.util.Objects.requireNonNull;
 
+import dev.kiln.frontend.java.ir.Callee;
+import dev.kiln.frontend.java.ir.Constant;
+import dev.kiln.frontend.java.ir.Function;
+import dev.kiln.frontend.java.ir.Global;
+import dev.kiln.frontend.java.ir.Instruction;
 import dev.kiln.frontend.java.ir.Instruction.Form;
+import dev.kiln.frontend.java.ir.IrModule;
+import dev.kiln.frontend.java.ir.Operand;
 import dev.kiln.frontend.java.ir.Operations.Cast;
+import dev.kiln.frontend.java.ir.Register;
 import dev.kiln.target.Parameter;
 import dev.kiln.target.portable.IrAttributes;
 import dev.kiln.target.portable.IrType;
@@ -53,7 +61,7 @@ final class SharedMemory extends Needs {
     @Override
     boolean admits(Need need, int others) {
         if (others == SharedSite.MAX_ARRAYS) {
-            sites.get(need.site).refuse(SharedSite.Problem.TOO_MANY);
+            sites.get(need.site).refusal.accept(SharedSite.TOO_MANY);
         }
         return others < SharedSite.MAX_ARRAYS;
     }
@@ -62,7 +70,7 @@ final class SharedMemory extends Needs {
     private int hostOf(List<Need> needs, int index) {
         int site = needs.get(index).site;
         int host = index;
-        for (int i = 0, most = -1; sites.get(site).isOverlay() && i < needs.size(); i++) {
+        for (int i = 0, most = -1; sites.get(site).conflict != null && i < needs.size(); i++) {
             Integer length = needs.get(i).site == site ? constantLength(needs.get(i)) : null;
             if (length != null && length > most) {
                 most = length;
@@ -112,7 +120,7 @@ final class SharedMemory extends Needs {
             return 0;
         }
         if (rows(need) < 0 || columns(need) < 0) {
-            site.refuse(SharedSite.Problem.UNKNOWN_LENGTH);
+            site.refusal.accept(SharedSite.UNKNOWN_LENGTH);
             return 0;
         }
         Long rows = terms.valueOf(rows(need));
@@ -121,7 +129,7 @@ final class SharedMemory extends Needs {
             return null;
         }
         if (rows < 0 || columns < 0 || rows * columns > SharedSite.MAX_BYTES / site.elementBytes()) {
-            site.refuse(SharedSite.Problem.BAD_LENGTH);
+            site.refusal.accept(SharedSite.BAD_LENGTH);
             return 0;
         }
         return (int) (rows * columns);
@@ -154,7 +162,7 @@ final class SharedMemory extends Needs {
             next = known && length != null ? next + SharedLayout.room(bytes(need, length)) : -1;
             int rows = terms.copy(lengthIfReached(need, rows(need), length), layout.steps(), copied);
             int columns = terms.copy(lengthIfReached(need, columns(need), length), layout.steps(), copied);
-            layout.arrays().add(new SharedLayout.Array(need.site, site.elementBytes(), rows, columns, site.position()));
+            layout.arrays().add(new SharedLayout.Array(need.site, site.elementBytes(), rows, columns, site.position));
         }
         kernel.stringAttributes.put(IrAttributes.SIGNATURE, signature.toString());
         kernel.stringAttributes.put(IrAttributes.PROPERTY + SharedLayout.PROPERTY, layout.toString());

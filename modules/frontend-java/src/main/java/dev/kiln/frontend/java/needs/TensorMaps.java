@@ -1,8 +1,10 @@
-package dev.kiln.frontend.java.ir;
+package dev.kiln.frontend.java.needs;
 
 import static dev.kiln.target.portable.IrType.Scalar.I64;
 import static dev.kiln.target.portable.IrType.Scalar.PTR;
 
+import dev.kiln.frontend.java.ir.Callee;
+import dev.kiln.frontend.java.ir.Function;
 import dev.kiln.target.Parameter;
 import dev.kiln.target.portable.IrAttributes;
 import dev.kiln.target.portable.TensorMapLayout;

@@ -1,4 +1,4 @@
-package dev.kiln.frontend.java.ir;
+package dev.kiln.frontend.java.needs;
 
 import dev.kiln.target.portable.Step;
 import dev.kiln.target.portable.Step.Op;

@@ -1,4 +1,4 @@
-package dev.kiln.target.internal;
+package dev.kiln.target.source;
 
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.KernelModule;

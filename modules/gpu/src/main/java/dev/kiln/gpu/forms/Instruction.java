@@ -1,4 +1,4 @@
-package dev.kiln.gpu.internal;
+package dev.kiln.gpu.forms;
 
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;

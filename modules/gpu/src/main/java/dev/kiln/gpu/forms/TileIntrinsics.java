@@ -1,7 +1,10 @@
-package dev.kiln.gpu.internal;
+package dev.kiln.gpu.forms;
 
 import dev.kiln.gpu.Gpu;
 import dev.kiln.gpu.View;
+import dev.kiln.gpu.internal.Backing;
+import dev.kiln.gpu.internal.KernelThread;
+import dev.kiln.gpu.internal.ViewAccess;
 import org.jspecify.annotations.Nullable;
 
 /** What the tile library asks of the compiler. The bodies are for {@code jvm}, which has none. */
@@ -44,17 +47,16 @@ public final class TileIntrinsics {
     /**
      * Returns shared memory that all calls with one number use in turn, so the kernel takes only the most that any wants.
      *
+     * @param limit the most bytes that all the overlays may take together
      * @param conflict the error if what an earlier call gave is still in use
      */
-    public static int[] sharedOverlay(int number, int length, String conflict) {
+    public static int[] sharedOverlay(int number, int length, int limit, String conflict) {
         return Gpu.sharedInts(length);
     }
 
     /** Adds to a count that the thread keeps, and returns it. Compiled code gets 0, having had its conflicts refused. */
     public static int overlayTurn(int added) {
-        KernelThread thread = KernelThread.current();
-        thread.overlayTurn += added;
-        return thread.overlayTurn;
+        return KernelThread.current().overlayTurn(added);
     }
 
     /** Returns the flat view behind one of two or three dimensions. In compiled code its length means nothing. */
@@ -75,9 +77,9 @@ public final class TileIntrinsics {
 
     /**
      * Returns the address of a tensor map that the launch makes, as {@code KernelAbi} describes. The tile's sizes are
-     * constants. Only a target's own form calls this.
+     * constants. Only a target's own form calls this, so {@code jvm} never does.
      */
-    public static long tensorMap(
+    public static native long tensorMap(
             View flat,
             long planes,
             long rows,
@@ -85,7 +87,5 @@ public final class TileIntrinsics {
             long planeStride,
             long rowStride,
             int tileRows,
-            int tileColumns) {
-        throw new IllegalStateException("only compiled code has tensor maps");
-    }
+            int tileColumns);
 }
