@@ -1,5 +1,7 @@
 package dev.kiln.cli;
 
+import dev.kiln.runtime.Kernel;
+import java.util.Objects;
 import dev.kiln.compiler.Compiler;
 import dev.kiln.runtime.Device;
 import dev.kiln.runtime.DeviceOptions;
@@ -51,8 +53,8 @@ final class RunCommand implements Action {
     @Option(names = "--grid", paramLabel = "X[,Y[,Z]]", description = "The number of blocks (default 1).")
     String blocks = "1";
 
-    @Option(names = "--block", paramLabel = "X[,Y[,Z]]", description = "The threads in a block (default 1).")
-    String threads = "1";
+    @Option(names = "--block", paramLabel = "X[,Y[,Z]]", description = "The threads in a block (default 1, or those that the kernel requires).")
+    @Nullable String threads;
 
     @Option(names = "--shared", paramLabel = "BYTES", description = "Dynamic shared memory for each block.")
     String sharedBytes = "0";
@@ -87,7 +89,7 @@ final class RunCommand implements Action {
     public int run(Terminal terminal) {
         List<TargetAttribute> targets = flags.targets();
         CompileOptions checked = flags.options();
-        Grid grid = grid();
+        grid("1"); // A wrong flag is reported before any work.
         DeviceOptions deviceOptions = deviceOptions().withSanitize(sanitize);
         var call = new KernelCall(words, prints, saves, new InputFiles(List.of(file), flags.inputs()));
         try (var installed = flags.plugins.install()) {
@@ -104,7 +106,9 @@ final class RunCommand implements Action {
             // The device makes its context in the background, while the kernel compiles.
             try (Device device = open(installed.devices().withResolvers(List.of(resolver)), deviceOptions)) {
                 CompileOptions options = flags.withDumps(flags.withLibraries(checked), file, terminal);
-                call.run(device, device.withOptions(options).kernel(flags.module(file)), grid, time, terminal);
+                Kernel kernel = device.withOptions(options).kernel(flags.module(file));
+                Grid grid = grid(kernel.signature().properties().getOrDefault(KernelSignature.REQUIRED_BLOCK, "1"));
+                call.run(device, kernel, grid, time, terminal);
             }
         }
         return 0;
@@ -128,9 +132,9 @@ final class RunCommand implements Action {
         }
     }
 
-    private Grid grid() {
+    private Grid grid(String usualBlock) {
         int[] count = sizes(blocks, "--grid");
-        int[] size = sizes(threads, "--block");
+        int[] size = sizes(Objects.requireNonNullElse(threads, usualBlock), "--block");
         try {
             return Grid.blocks(count[0], count[1], count[2])
                     .withBlock(size[0], size[1], size[2])

@@ -39,7 +39,7 @@ public final class Matrices {
 
     /** Does the same on a stream. */
     public static void multiply(Stream stream, Buffer a, Buffer b, Buffer c, Tile.Indexed function) {
-        Product.queue(stream, a, b, c, new Finish(Objects.requireNonNull(function), null));
+        Product.queue(stream, a, b, c, new Finish(Objects.requireNonNull(function, "function"), null));
     }
 
     /** Likewise for i8 factors and a {@code c} of integers. An i8 {@code c} keeps the low byte of each result. */
@@ -49,6 +49,6 @@ public final class Matrices {
 
     /** Does the same on a stream. */
     public static void multiplyInts(Stream stream, Buffer a, Buffer b, Buffer c, IntTile.Indexed function) {
-        Product.queue(stream, a, b, c, new Finish(null, Objects.requireNonNull(function)));
+        Product.queue(stream, a, b, c, new Finish(null, Objects.requireNonNull(function, "function")));
     }
 }

@@ -1,5 +1,6 @@
 package dev.kiln.tile;
 
+import dev.kiln.runtime.OutOfDeviceMemoryException;
 import dev.kiln.runtime.Buffer;
 import dev.kiln.runtime.Device;
 import dev.kiln.runtime.Grid;
@@ -29,11 +30,13 @@ final class Product {
             if (Repacking.pays(a, b, c)) {
                 try (var repacking = new Repacking(stream)) {
                     var packed = new ProductKernel(repacking.left(a), repacking.right(b), kernel.c(), null);
-                    prepare(c.device(), packed, a.type(), finish).launch(stream);
+                    prepare(c.device(), packed, a.type(), finish, false).launch(stream);
+                    return;
+                } catch (OutOfDeviceMemoryException noRoomForCopies) {
+                    // The factors can still be read where they are.
                 }
-                return;
             }
-            launch = prepare(c.device(), kernel, a.type(), finish);
+            launch = prepare(c.device(), kernel, a.type(), finish, !Repacking.areFast(a, b));
             RecentLaunches.keep(key, launch);
         } else {
             // The launch has views of its own, so it would not notice that one of these has been closed.
@@ -47,10 +50,10 @@ final class Product {
         launch.launch(stream);
     }
 
-    private static Launch prepare(Device device, ProductKernel asked, ElementType factors, Finish finish) {
+    private static Launch prepare(Device device, ProductKernel asked, ElementType factors, Finish finish, boolean slowLoads) {
         ProductKernel kernel = asked.c().isTransposed() ? asked.transposed() : asked;
         Matrix c = kernel.c();
-        Tiling tiling = Tiling.of(device.info(), factors, c);
+        Tiling tiling = Tiling.of(device.info(), factors, c, slowLoads);
         if (tiling.tilesIn(c) >= Order.MAX_TILES) {
             throw new IllegalArgumentException(
                     "the batch has 2^30 tiles or more, which is the limit. Multiply it in parts");

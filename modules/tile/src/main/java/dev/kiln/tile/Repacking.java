@@ -30,7 +30,11 @@ final class Repacking implements AutoCloseable {
         return !Tiling.isCpu(c.device().info())
                 && Math.min(result.rows(), result.columns()) >= LEAST_USES
                 && (double) c.length() * Matrix.of(a).columns() >= LEAST_TERMS
-                && !(isFast(a) && isFast(b.transposed()));
+                && !areFast(a, b);
+    }
+
+    static boolean areFast(Buffer a, Buffer b) {
+        return isFast(a) && isFast(b.transposed());
     }
 
     /** Takes a factor whose rows run along the depth. Only bytes have to be adjacent that way, and not the other. */

@@ -32,11 +32,12 @@ record Tiling(int rows, int columns, int depth, boolean persistent) {
 
     private static final int LARGE_MEMORY = 200 << 10;
 
-    static Tiling of(DeviceInfo device, ElementType factors, Matrix result) {
+    /** @param slowLoads whether the threads must gather a factor, for which the largest tile leaves too few registers */
+    static Tiling of(DeviceInfo device, ElementType factors, Matrix result, boolean slowLoads) {
         if (isCpu(device)) {
             return FOR_CPU;
         }
-        List<Size> sizes = device.maxSharedBytes() >= LARGE_MEMORY ? FOR_LARGE_MEMORY : FOR_SMALL_MEMORY;
+        List<Size> sizes = device.maxSharedBytes() >= LARGE_MEMORY && !slowLoads ? FOR_LARGE_MEMORY : FOR_SMALL_MEMORY;
         Size chosen = sizes.getFirst();
         for (Size larger : sizes) {
             // Larger tiles move less, if they keep most multiprocessors busy and are not mostly beyond the edges.

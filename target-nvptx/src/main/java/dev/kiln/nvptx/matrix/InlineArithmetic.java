@@ -77,7 +77,12 @@ public final class InlineArithmetic {
             return ptx;
         }
         return ptx.replaceAll("(?m)^\\trcp\\.rn\\.f32" + OPERAND + ",", "\tdiv.rn.f32 $1, 0f3F800000,")
-                .replaceAll("(?m)^\\tdiv\\.rn\\.f32" + OPERAND + "," + OPERAND + "," + OPERAND + ";", DIVIDE)
-                .replaceAll("(?m)^\\tsqrt\\.rn\\.f32" + OPERAND + "," + OPERAND + ";", ROOT);
+                .replaceAll("(?m)^\\tdiv\\.rn\\.f32" + OPERAND + "," + OPERAND + "," + OPERAND + ";", withOwnNames(DIVIDE))
+                .replaceAll("(?m)^\\tsqrt\\.rn\\.f32" + OPERAND + "," + OPERAND + ";", withOwnNames(ROOT));
+    }
+
+    /** An operand in a user's assembly may have the name of one of these registers. */
+    private static String withOwnNames(String assembly) {
+        return assembly.replace("%", "%kiln_");
     }
 }

@@ -105,8 +105,8 @@ final class Slots {
             selp.b32 $0, 1, 0, %ok;
             """;
 
-    // A thread that ends well has seen every round asked for. So if one has left and this round is not, it never will
-    // be.
+    // A thread that ends well has seen every round asked for. So if one has left and this round has not been
+    // asked for, it never will be.
     private static final String AWAIT = """
             .reg .b32 %barrier, %parity, %asked;
             .reg .b64 %gone;

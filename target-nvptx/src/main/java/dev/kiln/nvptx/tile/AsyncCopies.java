@@ -29,7 +29,7 @@ final class AsyncCopies implements Loader {
 
     private static boolean isAligned(Leg leg) {
         Region region = leg.region();
-        long elements = region.index(0, leg.column()) | region.rowStride();
+        long elements = region.index(0, 0) | leg.column() | region.rowStride();
         return ((Ptx.address(region.view()) | elements * region.element().bytes()) & (Region.CHUNK - 1)) == 0;
     }
 

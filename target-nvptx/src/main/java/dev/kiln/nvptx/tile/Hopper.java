@@ -70,8 +70,8 @@ final class Hopper extends Ampere {
     }
 
     @Override
-    protected void startProduct(Cells sums, @Nullable Packed held, @Nullable Staged left, Staged right) {
-        multiply(sums, held, left, right, 1);
+    protected void startProduct(Cells sums, Staged left, Staged right) {
+        multiply(sums, null, left, right, 1);
     }
 
     @Override

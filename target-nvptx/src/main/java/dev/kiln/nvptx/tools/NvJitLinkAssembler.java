@@ -84,7 +84,7 @@ public final class NvJitLinkAssembler implements Assembler {
                 }
                 byte[] cubin = library.fetch("nvJitLinkGetLinkedCubinSize", "nvJitLinkGetLinkedCubin", linker);
                 return Serialized.of(Format.BINARY, cubin)
-                        .withWarnings(ToolLog.warnings(log(library, "nvJitLinkGetInfoLog", linker)));
+                        .withWarnings(ToolLog.warnings(log(library, "nvJitLinkGetInfoLog", linker), assembly));
             } finally {
                 destroy(library, slot);
             }

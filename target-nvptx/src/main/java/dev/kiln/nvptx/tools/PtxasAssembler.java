@@ -56,7 +56,7 @@ public final class PtxasAssembler implements Assembler {
                 throw new CompileException(ptxas + " wrote no cubin. Check its arguments: "
                         + String.join(" ", arguments) + (log.isEmpty() ? "" : "\n" + log));
             }
-            return Serialized.of(Format.BINARY, folder.read(OUTPUT)).withWarnings(ToolLog.warnings(log));
+            return Serialized.of(Format.BINARY, folder.read(OUTPUT)).withWarnings(ToolLog.warnings(log, assembly));
         }
     }
 }

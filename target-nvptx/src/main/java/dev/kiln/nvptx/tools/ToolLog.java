@@ -1,16 +1,28 @@
 package dev.kiln.nvptx.tools;
 
+import dev.kiln.target.internal.TileTarget;
+import java.nio.charset.StandardCharsets;
 import dev.kiln.target.Diagnostic;
 import java.util.List;
 
 /** What a tool said on its way to success. */
 final class ToolLog {
+    private static final String SERIALISED = "Its tile products are slower for that. Keep to arithmetic on floats and ints,"
+            + " with Gpu.rsqrt, Tile.exp and Activations for Math, and move checks that can fail out of the walk";
+
     private ToolLog() {}
 
     static List<Diagnostic> warnings(String log) {
-        // That note says only that the assembler has added a wait which the code needs, as after leaving a walk.
-        String said = log.replaceAll("(?m)^ptxas info *: \\(C7517\\).*\\n?", "");
-        return said.isBlank() ? List.of() : List.of(Diagnostic.warning(withoutLabels(said.strip())));
+        return log.isBlank() ? List.of() : List.of(Diagnostic.warning(withoutLabels(log.strip())));
+    }
+
+    /** An assembler notes each wait that it adds. Tiles count on that after a walk is left, and users cannot change it. */
+    static List<Diagnostic> warnings(String log, byte[] assembly) {
+        if (log.isBlank() || !new String(assembly, StandardCharsets.UTF_8).contains(TileTarget.INSTRUCTION)) {
+            return warnings(log);
+        }
+        return warnings(log.replaceAll("(?m)^ptxas info *: \\(C7517\\).*\\n?", "")
+                .replaceAll("(?m)^.*wgmma.*serialized.*", "$0. " + SERIALISED));
     }
 
     /** Whoever shows a warning labels it, so the tool's own label would be a second one. */

@@ -265,7 +265,7 @@ public class Dissection {
                 && OwnKernels.includes(path.get(first).getClass().getName())) {
             first += 2;
         }
-        String start = (first > 0 ? "a pipeline's function is" : subject) + " ";
+        String start = (first > 0 ? "the function is" : subject) + " ";
         if (first == path.size()) {
             return new IllegalArgumentException(start + describe(type) + ", which is " + what);
         }

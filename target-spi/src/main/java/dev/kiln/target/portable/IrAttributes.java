@@ -21,7 +21,7 @@ public final class IrAttributes {
     /** As the producer of a compile unit, says that its locations are for messages, and are lines of the user's file. */
     public static final String LINE_TABLE = "kiln.lines";
 
-    /** The value of {@link #TUNABLE} on the tile library's functions, whose loops must all be unrolled. */
+    /** The value of {@link #TUNABLE} on the tile library's functions, and on the kernels that call them. */
     public static final String TILES = "tiles";
 
     private IrAttributes() {}

@@ -23,7 +23,7 @@ public final class TileIntrinsics {
      */
     public static void require(boolean holds, String problem, int first, int second, int third, int fourth) {
         if (!holds) {
-            throw new IllegalArgumentException(problem.formatted(first, second, third, fourth));
+            throw KernelThread.current().refusal(problem.formatted(first, second, third, fourth));
         }
     }
 
@@ -51,7 +51,7 @@ public final class TileIntrinsics {
      * @param conflict the error if what an earlier call gave is still in use
      */
     public static int[] sharedOverlay(int number, int length, int limit, String conflict) {
-        return Gpu.sharedInts(length);
+        return KernelThread.current().overlay(number, length);
     }
 
     /** Adds to a count that the thread keeps, and returns it. Compiled code gets 0, having had its conflicts refused. */

@@ -52,6 +52,14 @@ public abstract class KernelThread {
 
     public abstract int gridDim(int axis);
 
+    /** Lets copies of the tile library's classes reach what their originals do. */
+    public static void exportFormsTo(Module copies) {
+        KernelThread.class.getModule().addExports("dev.kiln.gpu.forms", copies);
+    }
+
+    /** Returns what ends the launch for a fault that a compiler would have refused. */
+    public abstract Error refusal(String problem);
+
     public abstract int laneId();
 
     public abstract int subgroupSize();
@@ -62,6 +70,9 @@ public abstract class KernelThread {
 
     /** Returns the block's array for the calling place in the source, with a dimension for each length. */
     public abstract Object shared(Class<?> element, int... lengths);
+
+    /** Returns a shared array that takes no room beside the others of its number. */
+    public abstract int[] overlay(int number, int length);
 
     /** Meets the other lanes, and returns a bit for each whose value was {@code wanted}. */
     public abstract long lanesWith(long value, long wanted);

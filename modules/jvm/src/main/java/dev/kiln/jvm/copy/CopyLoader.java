@@ -1,5 +1,6 @@
 package dev.kiln.jvm.copy;
 
+import dev.kiln.gpu.internal.KernelThread;
 import dev.kiln.jvm.bytecode.ClassFiles;
 import dev.kiln.jvm.data.World;
 import dev.kiln.jvm.schedule.Path;
@@ -32,6 +33,7 @@ public final class CopyLoader extends ClassLoader {
         for (Class<?> used : List.of(Hooks.class, Path.class)) {
             CopyLoader.class.getModule().addExports(used.getPackageName(), getUnnamedModule());
         }
+        KernelThread.exportFormsTo(getUnnamedModule());
     }
 
     /**

@@ -24,18 +24,11 @@ public final class Failures {
      */
     static Throwable located(Throwable thrown, String thread) {
         List<StackTraceElement> stack = inKernel(thrown.getStackTrace());
-        String place = stack.stream()
-                .filter(frame -> !frame.getClassName().matches("(java|jdk|sun)\\..*"))
-                // The first frame of the user's, or in a pipeline's own kernel, simply the first.
-                .sorted(Comparator.comparing(frame -> OwnKernels.includes(frame.getClassName())))
-                .findFirst()
-                .map(frame -> " at " + place(frame))
-                .orElse("");
         String text = thrown.getMessage();
         if (thrown instanceof AssertionError) {
             text = "assertion failed" + (text == null ? "" : ": " + text);
         }
-        String message = Objects.requireNonNullElse(text, "thrown") + place + ", " + thread;
+        String message = Objects.requireNonNullElse(text, "thrown") + blame(stack) + ", " + thread;
         if (thrown.getStackTrace().length == 0) {
             message +=
                     ". The JIT drops the stack of a failure that recurs, unless given -XX:-OmitStackTraceInFastThrow";
@@ -48,6 +41,21 @@ public final class Failures {
         var wrapped = new KilnException(again.toString(), again);
         wrapped.setStackTrace(again.getStackTrace());
         return wrapped;
+    }
+
+    /** Returns the words that name the calling thread's place in its kernel. */
+    static String here() {
+        return blame(inKernel(new Throwable().getStackTrace()));
+    }
+
+    private static String blame(List<StackTraceElement> stack) {
+        return stack.stream()
+                .filter(frame -> !frame.getClassName().matches("(java|jdk|sun)\\..*"))
+                // The first frame of the user's, or in a pipeline's own kernel, simply the first.
+                .sorted(Comparator.comparing(frame -> OwnKernels.includes(frame.getClassName())))
+                .findFirst()
+                .map(frame -> " at " + place(frame))
+                .orElse("");
     }
 
     private static Throwable remade(Throwable thrown, String message) {

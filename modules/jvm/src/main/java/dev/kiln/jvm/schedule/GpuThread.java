@@ -296,6 +296,16 @@ public final class GpuThread extends KernelThread {
     }
 
     @Override
+    public Error refusal(String problem) {
+        return new SharedArrays.Unfit(problem + Failures.here());
+    }
+
+    @Override
+    public int[] overlay(int number, int length) {
+        return (int[]) block.shared.get(new SharedArrays.Overlay(number), Element.of(int.class), new int[] {length});
+    }
+
+    @Override
     public int threadId(int axis) {
         return id.along(axis);
     }

@@ -15,7 +15,11 @@ final class SharedArrays {
     private final Map<Key, Object> arrays = new HashMap<>();
     private final IdentityHashMap<Object, Element> rows = new IdentityHashMap<>();
     private final List<Use> uses = new ArrayList<>();
+    private final Map<Overlay, Long> overlays = new HashMap<>();
     private long bytes;
+
+    /** A site whose arrays are used in turn, so that only the longest counts. */
+    record Overlay(int number) {}
 
     private record Key(Object site, Element element, int rows, int length) {}
 
@@ -43,7 +47,7 @@ final class SharedArrays {
         var key = new Key(site, element, lengths.length > 1 ? lengths[0] : -1, lengths[lengths.length - 1]);
         Object array = arrays.get(key);
         if (array == null) {
-            reserve(element, lengths);
+            reserve(site, element, lengths);
             array = Array.newInstance(element.type(), lengths);
             // Undefined elements have every bit set, so that a read of one shows, as NaN or as -1.
             Object junk = element.read(Bytes.onHeap(element.size()).fill((byte) -1), 0);
@@ -63,7 +67,7 @@ final class SharedArrays {
         }
     }
 
-    private void reserve(Element element, int[] lengths) {
+    private void reserve(Object site, Element element, int[] lengths) {
         StackWalker.StackFrame caller = Path.caller();
         double size = element.size();
         for (int length : lengths) {
@@ -72,6 +76,10 @@ final class SharedArrays {
                         + " is " + length + ". Launch " + job.kernel() + " with arguments that make it 0 or more");
             }
             size *= length;
+        }
+        if (site instanceof Overlay overlay) {
+            long taken = overlays.getOrDefault(overlay, 0L);
+            size = overlays.merge(overlay, (long) size, Math::max) - taken;
         }
         uses.add(new Use(caller, (long) size));
         if (size + bytes > job.sharedBytes()) {

@@ -1,5 +1,6 @@
 package dev.kiln.llvm.converge;
 
+import dev.kiln.target.portable.IrAttributes;
 import static dev.kiln.target.portable.Effect.SAME_IN_BLOCK;
 import static org.bytedeco.llvm.global.LLVM.*;
 
@@ -38,11 +39,13 @@ final class Divergence {
 
     private void run(LLVMValueRef kernel) {
         Set<LLVMValueRef> constantAddresses = new HashSet<>();
+        // Tiles need the whole block to take one path, also past a length that it reads. Gates would put them in memory.
+        boolean tiles = IrAttributes.TILES.equals(Attributes.getString(kernel, IrAttributes.TUNABLE));
         for (int i = 0; i < LLVMCountParams(kernel); i++) {
             Set<LLVMValueRef> addresses = new HashSet<>();
             boolean struct =
                     Attributes.get(kernel, i + 1, "byval") != null || Attributes.get(kernel, i + 1, "byref") != null;
-            if (struct && isOnlyRead(LLVMGetParam(kernel, i), addresses)) {
+            if ((struct || tiles) && isOnlyRead(LLVMGetParam(kernel, i), addresses)) {
                 constantAddresses.addAll(addresses);
             }
         }
@@ -68,7 +71,10 @@ final class Divergence {
         addresses.add(address);
         for (LLVMValueRef user : Ir.users(address)) {
             boolean derived = Code.is(user, LLVMGetElementPtr) || Code.is(user, LLVMAddrSpaceCast);
-            if (!Code.is(user, LLVMLoad) && !(derived && isOnlyRead(user, addresses))) {
+            boolean plain = Code.is(user, LLVMLoad)
+                    && LLVMGetVolatile(user) == 0
+                    && LLVMGetOrdering(user) == LLVMAtomicOrderingNotAtomic;
+            if (!plain && !(derived && isOnlyRead(user, addresses))) {
                 return false;
             }
         }

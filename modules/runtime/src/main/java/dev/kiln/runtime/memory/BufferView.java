@@ -81,20 +81,6 @@ public final class BufferView {
         return new BufferView(resource, owner, type, base, shape.swapped(last - 1, last));
     }
 
-    /** Returns the bytes from the lowest element to the highest, whatever the strides. There is at least one element. */
-    public BufferView coveredBytes() {
-        checkOpen();
-        long lowest = 0;
-        long highest = 0;
-        for (int d = 0; d < shape.sizes.length; d++) {
-            long reach = (shape.sizes[d] - 1) * shape.strides[d];
-            lowest += Math.min(reach, 0);
-            highest += Math.max(reach, 0);
-        }
-        Shape bytes = Shape.rowMajor((highest - lowest + 1) * type.size());
-        return new BufferView(resource, owner, ElementType.I8, firstAddress() + lowest * type.size(), bytes);
-    }
-
     private BufferView view(ElementType viewType, long from, Shape viewShape) {
         checkContiguous();
         return new BufferView(resource, owner, viewType, firstAddress() + from * type.size(), viewShape);

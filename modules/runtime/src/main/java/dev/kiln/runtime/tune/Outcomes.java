@@ -63,9 +63,9 @@ public final class Outcomes {
         return same;
     }
 
-    void add(Key key, Outcome outcome, GpuObject code) {
+    void add(Key key, Outcome outcome, GpuObject code, boolean lasting) {
         keep(key, outcome, code);
-        if (usesDisk) {
+        if (usesDisk && lasting) {
             disk().put(bytesOf(key), outcome.encode());
         }
     }

@@ -150,8 +150,7 @@ final class Stopwatch {
         var end = new NativeEvent(queue);
         try {
             backup.restore(queue);
-            // This empties a GPU's cache, and keeps it busy until the launch is queued, so that the host's delay is not
-            // timed.
+            // This empties a GPU's cache, and keeps it busy until the launch is queued, which hides the host's delay.
             for (int i = 0; scratch != null && i < FILLS; i++) {
                 Transfers.fill(scratch, 0, queue);
             }

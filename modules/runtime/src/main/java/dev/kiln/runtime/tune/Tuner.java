@@ -1,5 +1,9 @@
 package dev.kiln.runtime.tune;
 
+import dev.kiln.target.CompilerCrashException;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import dev.kiln.runtime.Kernel;
 import dev.kiln.runtime.Launch;
 import dev.kiln.runtime.Tuning.Origin;
@@ -75,7 +79,7 @@ public final class Tuner {
         Search(Outcomes.Key key, Function<Settings, GridRequest> grids, Object[] arguments) {
             this.key = key;
             this.grids = grids;
-            this.arguments = arguments;
+            this.arguments = arguments.clone();
         }
 
         /** Returns null if the choices must be tried, and leaves the key under which their outcome belongs. */
@@ -109,6 +113,8 @@ public final class Tuner {
             for (int index = 0; index < choices.size(); index++) {
                 all.add(gridOf(index));
             }
+            // Another thread may not read a confined segment.
+            Arrays.setAll(arguments, i -> arguments[i] instanceof MemorySegment struct ? onHeap(struct) : arguments[i]);
             List<Candidate> candidates = Compiles.all(all.size(), index -> candidate(index, all.get(index)));
             List<Candidate> fitting = fitting(candidates);
             if (fitting.size() == 1) {
@@ -136,13 +142,16 @@ public final class Tuner {
         private Result decide(
                 List<Candidate> candidates, Candidate winner, Origin origin, SortedMap<Integer, Long> nanos) {
             SortedMap<Integer, String> misfits = new TreeMap<>();
+            boolean lasting = true;
             for (Candidate candidate : candidates) {
                 if (!candidate.fits()) {
+                    // A compiler that ran out of time or memory may not do so again.
+                    lasting &= !(candidate.misfit() instanceof CompilerCrashException);
                     misfits.put(candidate.index, candidate.reason());
                 }
             }
             var outcome = new Outcome(winner.index, Outcomes.hash(winner.code()), origin, nanos, misfits);
-            outcomes.add(key, outcome, winner.code());
+            outcomes.add(key, outcome, winner.code(), lasting);
             return new Result(winner.launch(), winner.grid, outcome);
         }
 
@@ -154,6 +163,11 @@ public final class Tuner {
             return Candidate.of(
                     index, choices.get(index), grid, () -> variants.binder().apply(kernel(index), arguments));
         }
+    }
+
+    /** One that is too long for a struct is refused by its size alone. */
+    private static MemorySegment onHeap(MemorySegment struct) {
+        return struct.byteSize() > Character.MAX_VALUE ? struct : MemorySegment.ofArray(struct.toArray(JAVA_BYTE));
     }
 
     private Kernel kernel(int index) {

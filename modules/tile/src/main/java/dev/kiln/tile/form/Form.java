@@ -109,8 +109,8 @@ public class Form {
     }
 
     /** Is like {@link #multiply}, but waits only for the products before this one. */
-    protected void startProduct(Cells sums, @Nullable Packed held, @Nullable Staged left, Staged right) {
-        multiply(sums, held, left, right);
+    protected void startProduct(Cells sums, Staged left, Staged right) {
+        multiply(sums, null, left, right);
     }
 
     /** Waits for every product, one of which is adding to these sums. */

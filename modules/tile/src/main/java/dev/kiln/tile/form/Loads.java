@@ -17,7 +17,9 @@ public final class Loads {
         if (rows == 1 || columns == 1) {
             Region logical = transposed ? from.swapped() : from;
             Gpu.barrier();
-            return cells.mapIndexed((r, c, zero) -> element.widen(logical.get(row + r, column + c), 0));
+            Cells loaded = cells.mapIndexed((r, c, zero) -> element.widen(logical.get(row + r, column + c), 0));
+            Gpu.barrier();
+            return loaded;
         }
         int span = Scratch.columnsPerPass(rows * element.bytes(), columns);
         int held = layout.heldColumns(span);

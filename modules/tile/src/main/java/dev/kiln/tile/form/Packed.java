@@ -50,8 +50,7 @@ public final class Packed {
                 int word = words[i * width + w];
                 int column = layout.column(w * perWord, columns);
                 if (layout.run() < perWord) {
-                    // The word has two runs of two bytes. Neighbours swap one, which leaves each with four adjacent
-                    // bytes.
+                    // The word has two runs of two bytes. Neighbours swap one, so each has four in a row.
                     int other = Gpu.shuffleXor(word, layout.laneStep());
                     boolean odd = layout.part() % 2 == 1;
                     word = odd ? (other >>> 16) | (word & 0xffff0000) : (word & 0xffff) | (other << 16);

@@ -23,8 +23,9 @@ public final class Products {
             second = right.stage(words, start + leftBytes);
             form.share();
         }
-        // The factors of a walk stay where they are for a while, so the matrix unit need not be waited for.
-        Loader loader = left.loader != null || held ? right.loader : null;
+        // The factors of a walk stay where they are for a while, so the matrix unit need not be waited for. One in
+        // registers would be overwritten meanwhile.
+        Loader loader = left.loader != null ? right.loader : null;
         boolean lags = loader != null && loader.allowsLag() && form.canLag(tile, first.staged, second.transpose());
         int[] before = lags ? tile.bits : tile.settled().bits;
         var sums = new Cells(tile.rows, tile.columns, lags);
@@ -32,7 +33,7 @@ public final class Products {
             sums.bits[i] = before[i];
         }
         if (loader != null && lags) {
-            form.startProduct(sums, first.held, first.staged, second.transpose());
+            form.startProduct(sums, Objects.requireNonNull(first.staged), second.transpose());
             loader.noteLag();
         } else {
             form.multiply(sums, first.held, first.staged, second.transpose());

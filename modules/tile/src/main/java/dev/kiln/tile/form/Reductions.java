@@ -12,6 +12,9 @@ public final class Reductions {
         Layout layout = tile.layout;
         var result = new Cells(tile.rows, 1);
         for (int i = 0; i < tile.height; i++) {
+            if (!layout.hasRow(i, tile.rows)) {
+                continue;
+            }
             int total = tile.at(i, 0);
             for (int j = 1; j < tile.width; j++) {
                 total = operator.applyAsInt(total, tile.at(i, j));
@@ -36,8 +39,9 @@ public final class Reductions {
         for (int pass = 0; pass < columns / span; pass++) {
             Gpu.unroll();
             for (int j = 0; j < held; j++) {
-                int total = inGroup(tile, pass * held + j, operator);
-                if (layout.group() < groups && layout.rowInBand() == 0 && (columns > 1 || layout.part() == 0)) {
+                boolean hasRows = groups == layout.groups() || layout.group() < groups;
+                int total = hasRows ? inGroup(tile, pass * held + j, operator) : 0;
+                if (hasRows && layout.rowInBand() == 0 && (columns > 1 || layout.part() == 0)) {
                     shared[columns + layout.group() * span + layout.column(j, span)] = total;
                 }
             }

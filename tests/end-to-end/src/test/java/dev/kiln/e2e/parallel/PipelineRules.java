@@ -247,7 +247,7 @@ abstract class PipelineRules extends OnStyledDevice {
         int[] table = values;
         refused(
                 () -> ints.map(v -> table[v]).sum(),
-                "a pipeline's function is a lambda of IntUnaryOperator from PipelineRules that holds, at (captured value 1), an int[]");
+                "the function is a lambda of IntUnaryOperator from PipelineRules that holds, at (captured value 1), an int[]");
         refused(() -> ints.into(three), "Pass a longer buffer");
         refused(() -> ints.filter(v -> v > 9).into(three), "Pass a longer buffer");
         assertThat(three.toIntArray()).containsExactly(1, 2, 3);

@@ -169,7 +169,8 @@ abstract class KernelCases extends OnDevice {
                 launch(kernel, a, b, c, table, bad[0], bad[1]);
                 assertThatThrownBy(device::synchronize)
                         .isInstanceOf(ArrayIndexOutOfBoundsException.class)
-                        .hasMessageContaining("Index 9 out of bounds for length 1 at TileKernels.java");
+                        // On jvm the JIT drops the message of a failure that recurs.
+                        .hasMessageMatching("(?s).*(Index 9 out of bounds for length 1 at TileKernels.java|JIT drops).*");
             }
             launch(kernel, a, numbers(BF16, 499, 64), c, table, -1, 0);
             assertThatThrownBy(device::synchronize).hasMessageContaining("strips of a walk differ in length");
@@ -250,6 +251,49 @@ abstract class KernelCases extends OnDevice {
             requireClose(sigmoids, 0, i / 64, i % 64, 1 / (1 + Math.exp(-x)), bound);
             requireClose(gelus, 0, i / 64, i % 64, gelu, bound);
         }
+    }
+
+    @Test
+    void multipliesAFactorThatEachStepMakes() {
+        var a = numbers(BF16, 128, 512);
+        var b = numbers(BF16, 512, 128);
+        var c = numbers(F32, 128, 128);
+        launch(device.kernel(TileKernels::dequantises), a, b, c);
+        check(c, 1e-3, (row, column) -> over(0, 512, k -> a.at(row, k) / 4 * b.at(k, column)).sum());
+    }
+
+    @Test
+    void aMethodReferenceKeepsItsChecks() {
+        try (var indices = device.upload(new int[] {1, 500});
+                var table = device.upload(new int[4])) {
+            launch(device.kernel(TileKernels::looksUp), Matrix.of(indices.reshape(1, 2)), table);
+            assertThatThrownBy(device::synchronize)
+                    .isInstanceOf(IndexOutOfBoundsException.class)
+                    .hasMessageContainingAll("Index 500 out of bounds for length 4", "TileKernels.java");
+        }
+    }
+
+    @Test
+    void spareThreadsDoNoHarm() {
+        var out = numbers(I32, 64, 64);
+        try (var row = device.upload(IntStream.range(0, 64).toArray())) {
+            launch(device.kernel(TileKernels::hasThreadsToSpare), Matrix.of(row.reshape(1, 64)), row, out);
+            check(out, 0, (_, column) -> column + 6);
+        }
+    }
+
+    @Test
+    void aPreparedLaunchTakesAnotherMatrix() {
+        var a = numbers(BF16, 128, 64);
+        var other = numbers(BF16, 100, 64);
+        var b = numbers(BF16, 64, 128);
+        var c = numbers(F32, 128, 128);
+        var launch = device.kernel(TileKernels::dequantises)
+                .prepare(Grid.blocks(1), Matrix.of(a.buffer), Matrix.of(b.buffer), Matrix.of(c.buffer));
+        launch.launch();
+        launch.set(0, Matrix.of(other.buffer));
+        launch.launch();
+        check(c, 1e-3, (row, column) -> over(0, 64, k -> other.at(row, k) / 4 * b.at(k, column)).sum());
     }
 
     @Test

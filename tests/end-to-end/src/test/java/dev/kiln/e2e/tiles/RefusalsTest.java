@@ -87,8 +87,7 @@ class RefusalsTest {
     void jvmThrowsWhatTheCompilerWouldRefuse() {
         try (var device = Kiln.device("jvm");
                 var memory = device.allocate(F32, 16, 32).fill(0)) {
-            device.kernel(() -> Tile.zeros(20, 16)).launch(Grid.blocks(1));
-            assertThatThrownBy(device::synchronize).hasMessageContainingAll("cannot be 20 by 16", "RefusalsTest.java");
+            assertThatThrownBy(() -> device.kernel(() -> Tile.zeros(20, 16)).launch(Grid.blocks(1))).hasMessageContainingAll("cannot be 20 by 16", "RefusalsTest.java");
             var matrix = Matrix.of(memory);
             device.kernel(() -> {
                         for (var outer : Tiles.walk(matrix.rows(0, 16), 16)) {
@@ -113,7 +112,7 @@ class RefusalsTest {
             Buffer left = window(all, 0);
             refused(() -> Matrices.multiply(all, left, c), "cannot multiply [8, 8] by [4, 4] into [4, 4]");
             refused(() -> Matrices.multiply(all.reshape(4, 4, 4), left, c), "a factor's batch must be the result's");
-            refused(() -> Matrices.multiply(all.reshape(64), left, c), "Use buffer.reshape(rows, columns)");
+            refused(() -> Matrices.multiply(all.reshape(64), left, c), "Reshape it to (rows, columns)");
             refused(() -> Matrices.multiply(halves, left, c), "The factors must be both");
             refused(() -> Matrices.multiply(doubles, doubles, c), "a matrix holds f32");
             refused(() -> Matrices.multiply(left, left, ints), "must be f32, f16 or bf16");

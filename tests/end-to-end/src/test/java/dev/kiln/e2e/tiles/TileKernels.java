@@ -1,5 +1,6 @@
 package dev.kiln.e2e.tiles;
 
+import dev.kiln.gpu.IntView;
 import dev.kiln.gpu.BlockSize;
 import dev.kiln.gpu.Gpu;
 import dev.kiln.tile.Activations;
@@ -135,6 +136,41 @@ final class TileKernels {
         powers.store(0, 0, wide.exp());
         sigmoids.store(0, 0, wide.map(Activations::sigmoid));
         gelus.store(0, 0, wide.map(Activations::gelu));
+    }
+
+    /** Each step makes a new left factor in the registers of the one before. */
+    static void dequantises(Matrix a, Matrix b, Matrix c) {
+        Tile sum = Tile.zeros(128, 128);
+        for (var step : Tiles.walk(a.rows(0, 128), b.columns(0, 128), 32)) {
+            sum = sum.addProduct(step.first().toFloats().map(v -> v * 0.25f).toBf16(), step.second());
+        }
+        c.store(0, 0, sum);
+    }
+
+    static void looksUp(Matrix indices, IntView table) {
+        indices.store(0, 0, indices.loadInts(0, 0, 16, 16).map(table::get));
+    }
+
+    /** Its threads overwrite a row that it has loaded, and most of them have no row of the tile that it folds. */
+    @BlockSize(64)
+    static void hasThreadsToSpare(Matrix row, int[] ofRow, Matrix out) {
+        IntTile loaded = row.loadInts(0, 0, 1, 64);
+        ofRow[Gpu.threadIdX()] = 0;
+        IntTile sixes = IntTile.filled(16, 16, 6).map(v -> v);
+        IntTile byRows = sixes.reduceRows((a, b) -> a * b / b).reduceColumns((a, b) -> a * b / b);
+        out.store(0, 0, IntTile.zeros(64, 64).combine(loaded, Integer::sum).combine(byRows, Integer::sum));
+    }
+
+    /** Each walk wants more than half of a block's shared memory. */
+    static void walksTwice(Matrix a, Matrix sums) {
+        Tile total = Tile.zeros(128, 1);
+        for (var step : Tiles.walk(a.rows(0, 128), 256)) {
+            total = total.combine(step.first().toFloats().reduceRows(Float::sum), Float::sum);
+        }
+        for (var step : Tiles.walk(a.rows(0, 128), 240)) {
+            total = total.combine(step.first().toFloats().reduceRows(Float::sum), Float::sum);
+        }
+        sums.store(0, 0, total);
     }
 
     static void keepsAFactor(Matrix a, Matrix c) {

@@ -1,5 +1,9 @@
 package dev.kiln.e2e.tiles;
 
+import dev.kiln.tile.Matrix;
+import dev.kiln.runtime.Grid;
+import dev.kiln.target.ElementType;
+import org.junit.jupiter.api.Test;
 import dev.kiln.e2e.tiles.OnDevice.On;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
@@ -11,7 +15,15 @@ class TilesTest {
 
     @Nested
     @On("jvm")
-    class Jvm extends KernelCases {}
+    class Jvm extends KernelCases {
+        @Test
+        void walksShareTheirMemory() {
+            var a = numbers(ElementType.F32, 1, 1);
+            var sums = numbers(ElementType.F32, 1, 1);
+            device.kernel(TileKernels::walksTwice).launch(Grid.blocks(1), Matrix.of(a.buffer), Matrix.of(sums.buffer));
+            check(sums, 0, (_, _) -> 2 * a.at(0, 0));
+        }
+    }
 
     @Nested
     @Tag("gpu")

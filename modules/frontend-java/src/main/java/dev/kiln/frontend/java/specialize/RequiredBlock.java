@@ -21,14 +21,16 @@ public final class RequiredBlock {
 
     private List<Integer> sizes = List.of();
     private @Nullable MethodInfo statedBy;
+    private boolean hasTiles;
 
     /** Returns the threads along each axis, or nothing if no method so far has stated them. */
     public List<Integer> sizes() {
         return sizes;
     }
 
-    /** Returns the threads along each axis, having taken these along x if no method so far has stated them. */
+    /** Returns the threads along each axis for tiles, having taken these along x if no method so far has stated them. */
     public List<Integer> sizesOr(int threads, MethodInfo method) {
+        hasTiles = true;
         if (statedBy == null) {
             sizes = List.of(threads, 1, 1);
             statedBy = method;
@@ -80,8 +82,11 @@ public final class RequiredBlock {
         return numbers;
     }
 
-    /** Adds the size to a kernel's string attributes. */
+    /** Adds the size to a kernel's string attributes, and whether it has tiles. */
     public void describe(Map<String, String> attributes) {
+        if (hasTiles) {
+            attributes.put(IrAttributes.TUNABLE, IrAttributes.TILES);
+        }
         if (!sizes.isEmpty()) {
             attributes.put(
                     IrAttributes.PROPERTY + KernelSignature.REQUIRED_BLOCK,

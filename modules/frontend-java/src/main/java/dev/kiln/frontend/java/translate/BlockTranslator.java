@@ -75,6 +75,9 @@ final class BlockTranslator {
     /** Each path has its own, since it remembers what has been checked. */
     Checks checks;
 
+    /** Set while the target of a method reference is written in its caller's frame, whose trust it does not share. */
+    boolean inReference;
+
     /** The index of the instruction being translated. */
     int index;
 

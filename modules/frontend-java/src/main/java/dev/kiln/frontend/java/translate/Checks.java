@@ -162,7 +162,7 @@ final class Checks {
     }
 
     private boolean isTrusted() {
-        return inMathLibrary() || code.here.method.owner.isTileCode;
+        return inMathLibrary() || (code.here.method.owner.isTileCode && !code.inReference);
     }
 
     /** The algorithms behind the math functions keep within their own tables, and need no checks. */

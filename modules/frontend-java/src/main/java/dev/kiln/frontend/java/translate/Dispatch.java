@@ -250,11 +250,14 @@ final class Dispatch {
             }
             arguments.addFirst(created);
         }
+        boolean outer = code.inReference;
+        code.inReference = true;
         if (body.kind() == MethodHandleInfo.REF_invokeStatic) {
             inner.callStatic(implementation, arguments);
         } else {
             inner.callOnReceiver(implementation, body.kind() == MethodHandleInfo.REF_invokeSpecial, arguments);
         }
+        code.inReference = outer;
     }
 
     private void call(MethodRef called, @Nullable MethodInfo method, List<Value> arguments) {
