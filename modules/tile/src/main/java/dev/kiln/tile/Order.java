@@ -8,7 +8,7 @@ record Order(int tiles, int down, int across, Divisor inPlane, Divisor inGroup, 
     /** Leaves room for a block to count past the last tile. */
     static final int MAX_TILES = 1 << 30;
 
-    private static final int HEIGHT = 16;
+    private static final int HEIGHT = 4;
 
     /** A tile's plane, and its row and its column among the tiles. */
     record Place(int plane, int row, int column) {}

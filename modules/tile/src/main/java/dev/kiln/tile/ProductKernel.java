@@ -47,7 +47,7 @@ record ProductKernel(Matrix a, Matrix b, Matrix c, @Nullable String swapped) {
         return Tiles.walk(
                 inPlane(a, place.plane()).rows(place.row() * tiling.rows(), tiling.rows()),
                 inPlane(b, place.plane()).columns(place.column() * tiling.columns(), tiling.columns()),
-                tiling.depth());
+                tiling.depth()).withStages(tiling.stages());
     }
 
     private static Matrix inPlane(Matrix matrix, int plane) {

@@ -1,5 +1,6 @@
 package dev.kiln.tile;
 
+import dev.kiln.tile.form.Ring;
 import dev.kiln.runtime.DeviceInfo;
 import dev.kiln.target.ElementType;
 import java.util.List;
@@ -53,6 +54,11 @@ record Tiling(int rows, int columns, int depth, boolean persistent) {
 
     static boolean isCpu(DeviceInfo device) {
         return device.driver().equals("host") || device.driver().equals("jvm");
+    }
+
+    /** The largest tile's fourth step in flight would only delay its first. */
+    int stages() {
+        return rows * columns == LARGEST.rows * LARGEST.columns ? 3 : Ring.MAX_SLOTS;
     }
 
     long tilesIn(Matrix result) {

@@ -14,6 +14,7 @@ import java.util.Set;
  *   <li>at 96, how many rounds of each slot have been asked for
  *   <li>at 112, how many warps are done with each slot
  *   <li>at 128, a byte for each warpgroup, set once a thread of it has left
+ *   <li>at 136, a zero that the assembler cannot know
  * </ul>
  */
 final class Slots {
@@ -74,6 +75,7 @@ final class Slots {
             st.shared.b64 [STATE+96+8*#], 0;
             """) + """
             st.shared.b64 [STATE+128], 0;
+            st.shared.b32 [STATE+136], 0;
             READY:
             bar.sync 0;
             """;
@@ -163,7 +165,7 @@ final class Slots {
     private static final String STATE = "i32 ptrtoint (ptr addrspace(3) @TILE_slots to i32)";
 
     static final String IR = """
-            @TILE_slots = internal addrspace(3) global [136 x i8] undef, align 16
+            @TILE_slots = internal addrspace(3) global [144 x i8] undef, align 16
 
             define i32 @TILE_isDescribed(i64 %address) {
               %map = inttoptr i64 %address to ptr
@@ -181,6 +183,7 @@ final class Slots {
             + function("releaseSlot", true, "rrr", RELEASE)
             + function("expect", false, "rrr", EXPECT)
             + function("copyTensor", false, "rlrrrr", COPY)
+            + function("unknownZero", true, "", "ld.volatile.shared.b32 $0, [STATE+136];\n")
             + function("meet", false, "", "bar.sync 0;\n")
             + function("share", true, "", SHARE);
 

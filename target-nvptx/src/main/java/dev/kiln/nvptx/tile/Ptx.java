@@ -95,6 +95,10 @@ final class Ptx {
     @Instruction(0)
     static native void meet();
 
+    /** Returns 0, which no optimiser knows or works out once for a loop. */
+    @Instruction(0)
+    static native int unknownZero();
+
     /** Waits for an earlier walk's copy to a slot, and starts its rounds from 0. One thread calls it, between barriers. */
     @Instruction(0)
     static native void resetSlot(int slot);

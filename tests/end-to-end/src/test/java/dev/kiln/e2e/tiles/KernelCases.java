@@ -263,6 +263,20 @@ abstract class KernelCases extends OnDevice {
     }
 
     @Test
+    void aHeldFactorOutlastsAnother() {
+        var x = numbers(F16, 128, 64);
+        var first = numbers(F16, 64, 192);
+        var second = numbers(F16, 192, 64);
+        var y = numbers(F32, 128, 64);
+        try (var bias = device.upload(new float[192])) {
+            launch(device.kernel(TileKernels::twoLayers), x, first, bias, second, y);
+        }
+        double[] hidden = new double[128 * 192];
+        Arrays.setAll(hidden, i -> 1 / (1 + Math.exp(-over(0, 64, k -> x.at(i / 192, k) * first.at(k, i % 192)).sum())));
+        check(y, 0.05, (row, column) -> over(0, 192, k -> hidden[row * 192 + k] * second.at(k, column)).sum());
+    }
+
+    @Test
     void aMethodReferenceKeepsItsChecks() {
         try (var indices = device.upload(new int[] {1, 500});
                 var table = device.upload(new int[4])) {

@@ -54,6 +54,25 @@ class NvidiaFormsTest {
                 .containsEntry("local-bytes", "0");
     }
 
+    /** If threads were taken to read different lengths, the loop would be rewritten so that they meet. */
+    @Test
+    void aLengthFromMemoryLeavesTilesInRegisters() {
+        KernelModule module = KernelModule.of("java", "K.java", """
+                import dev.kiln.gpu.*;
+                import dev.kiln.tile.*;
+                class K {
+                    static void k(RecordView2D<Half> a, int[] lengths, FloatView2D out) {
+                        Tile top = Tile.zeros(64, 1);
+                        for (var step : Tiles.walk(Matrix.of(a).rows(0, 64), 64).steps(0, lengths[Gpu.blockIdX()])) {
+                            top = top.combine(step.first().toFloats().reduceRows(Math::max), Math::max);
+                        }
+                        Matrix.of(out).store(0, 0, top);
+                    }
+                }
+                """);
+        assertThat(ptx(module, "sm_80")).doesNotContain(".local", "vote.sync.ballot");
+    }
+
     @Test
     void aWarpgroupIsCountedOnlyWhereAThreadMayHaveLeft() {
         assertThat(ptx(product("", "ls.set(0, n, 1);"), "sm_90a"))

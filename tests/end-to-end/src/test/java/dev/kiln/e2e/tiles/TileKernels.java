@@ -147,6 +147,20 @@ final class TileKernels {
         c.store(0, 0, sum);
     }
 
+    /** Its first factor lasts the whole walk, and the second product has one of the same size. */
+    static void twoLayers(Matrix x, Matrix first, float[] bias, Matrix second, Matrix y) {
+        Factor in = x.load(0, 0, 128, 64).toF16();
+        Tile out = Tile.zeros(128, 64);
+        for (var step : Tiles.walk(first.rows(0, 64), second.columns(0, 64), 64)) {
+            int at = step.start();
+            Tile hidden = Tile.zeros(128, 64)
+                    .addProduct(in, step.first())
+                    .mapIndexed((i, j, v) -> at + j < bias.length ? Activations.sigmoid(v + bias[at + j]) : 0);
+            out = out.addProduct(hidden.toF16(), step.second());
+        }
+        y.store(0, 0, out);
+    }
+
     static void looksUp(Matrix indices, IntView table) {
         indices.store(0, 0, indices.loadInts(0, 0, 16, 16).map(table::get));
     }

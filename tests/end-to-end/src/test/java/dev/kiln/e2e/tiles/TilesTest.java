@@ -1,5 +1,9 @@
 package dev.kiln.e2e.tiles;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import dev.kiln.tile.Tile;
+import dev.kiln.runtime.Choice;
+import dev.kiln.runtime.Launch;
 import dev.kiln.tile.Matrix;
 import dev.kiln.runtime.Grid;
 import dev.kiln.target.ElementType;
@@ -16,6 +20,17 @@ class TilesTest {
     @Nested
     @On("jvm")
     class Jvm extends KernelCases {
+        @Test
+        void tuningPassesOverASizeThatIsRefused() {
+            var out = numbers(ElementType.F32, 16, 16);
+            Launch launch = device.withChoices(Choice.constants(0, 20, 16))
+                    .kernel((Integer rows, Matrix to) -> to.store(0, 0, Tile.filled(rows, 16, 2)))
+                    .prepare(Grid.blocks(1), Matrix.of(out.buffer));
+            launch.launch();
+            check(out, 0, (_, _) -> 2);
+            assertThat(launch.tuning().orElseThrow().passedOver().values()).singleElement().asString().contains("20 by 16");
+        }
+
         @Test
         void walksShareTheirMemory() {
             var a = numbers(ElementType.F32, 1, 1);

@@ -1,5 +1,7 @@
 package dev.kiln.e2e.tuning;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import java.lang.foreign.Arena;
 import static dev.kiln.runtime.Tuning.Origin.ONLY_FIT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -49,6 +51,23 @@ abstract class CompiledChoicesCases extends ChoicesCases {
             assertThat(tuning.times()).hasSize(3);
         }
         assertThat(y.toIntArray()).containsExactly(0, 2, 0, 2, 0, 2, 0, 2);
+    }
+
+    @Test
+    void aStructMayBeAConfinedSegment() {
+        var module = KernelModule.of("ll", "struct.ll", """
+                define void @second(ptr byval({i32, i32}) %pair, ptr %out) "kiln.kernel" {
+                  %at = getelementptr i32, ptr %pair, i32 1
+                  %value = load i32, ptr %at
+                  store i32 %value, ptr %out
+                  ret void
+                }
+                """);
+        Buffer y = device.upload(new int[1]);
+        try (var arena = Arena.ofConfined()) {
+            run(trying(Choice.blocks(1, 2)).kernel(module).prepare(Grid.blocks(1), arena.allocateFrom(JAVA_INT, 5, 7), y));
+        }
+        assertThat(y.toIntArray()).containsExactly(7);
     }
 
     @Test
