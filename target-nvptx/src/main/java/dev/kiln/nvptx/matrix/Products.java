@@ -11,6 +11,9 @@ import java.util.StringJoiner;
  * local arrays, whose elements become those registers once the function is inlined.
  */
 final class Products {
+    /** Starts the assembly of a warpgroup's product. */
+    static final String MARK = "// multiplyInWarpgroup";
+
     private final StringBuilder body = new StringBuilder();
     private final List<String> outputs = new ArrayList<>();
     private final List<String> constraints = new ArrayList<>();
@@ -69,7 +72,7 @@ final class Products {
         boolean integers = element.equals("I8");
         String form = "m64n" + columns + (integers ? "k32.s32." : "k16.f32.") + type + "." + type;
         String modes = integers ? "" : ", 1, 1, " + (held ? "" : constants.get(5) + ", ") + constants.get(6);
-        var text = new StringJoiner("\n\t").add("wgmma.fence.sync.aligned;");
+        var text = new StringJoiner("\n\t").add(MARK).add("wgmma.fence.sync.aligned;");
         for (int slice = 0; slice < slices; slice++) {
             String b = code.load("i64", code.element("i64", "%right", "0", slice));
             for (int band = 0; band < bands; band++) {

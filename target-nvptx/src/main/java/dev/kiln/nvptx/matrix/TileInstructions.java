@@ -1,5 +1,6 @@
 package dev.kiln.nvptx.matrix;
 
+import dev.kiln.llvm.edit.Accumulations;
 import dev.kiln.llvm.IrModule;
 import dev.kiln.llvm.edit.Brackets;
 import dev.kiln.llvm.edit.RollCalls;
@@ -125,10 +126,17 @@ public final class TileInstructions {
         return slots;
     }
 
-    /** Spares the products of optimised code their test that the warpgroup is whole, wherever it must be. */
+    /** Spares the products of optimised code their test that the warpgroup is whole, and makes some wait after all. */
     public static void finish(IrModule module) {
         if (module.inlineAssembly().stream().anyMatch(text -> Slots.roleOf(text) == RollCalls.Role.OPTIONAL)) {
             RollCalls.prune(module, Slots::roleOf);
+        }
+        if (module.inlineAssembly().stream().anyMatch(text -> text.startsWith(Products.MARK))) {
+            // CUDA 13.0's assembler may move or reuse the registers of an unfinished product, and then its sums are wrong.
+            Accumulations.rewriteOthers(
+                    module,
+                    text -> text.startsWith(Products.MARK),
+                    text -> text.replace("wait_group.sync.aligned 1", "wait_group.sync.aligned 0"));
         }
     }
 

@@ -74,6 +74,13 @@ class NvidiaFormsTest {
     }
 
     @Test
+    void onlyAPlainAccumulationIsLeftInFlight() {
+        String lags = "wgmma.wait_group.sync.aligned 1";
+        assertThat(ptx(product("", ""), "sm_90a")).contains(lags);
+        assertThat(ptx(product("if (step.start() == n) sum = Tile.zeros(64, 32);", ""), "sm_90a")).doesNotContain(lags);
+    }
+
+    @Test
     void aWarpgroupIsCountedOnlyWhereAThreadMayHaveLeft() {
         assertThat(ptx(product("", "ls.set(0, n, 1);"), "sm_90a"))
                 .contains("wgmma.mma_async", "cp.async.bulk.tensor")

@@ -46,8 +46,9 @@ class RandomTilesFuzzTest {
             }
             """;
 
+    /** Seed 83 drops a product that is still in flight. */
     static LongStream seeds() {
-        long first = Long.getLong("kiln.fuzz.first", 0);
+        long first = Long.getLong("kiln.fuzz.first", 80);
         return LongStream.range(first, first + Integer.getInteger("kiln.fuzz.runs", 6));
     }
 
@@ -61,7 +62,7 @@ class RandomTilesFuzzTest {
             body.append(pick(random, "", "", "", "if (at % 3 != 1) ")).append(statement(random));
         }
         String source = KERNEL.formatted(
-                pick(random, 64, 128), pick(random, 32, 64, 64, 96), pick(random, 0, 0, 0, 3), random.nextInt(2, 5), body);
+                pick(random, 64, 128), pick(random, 32, 64, 64, 96), pick(random, 0, 0, 0, 3), random.nextInt(2, 5), body + pick(random, "", "", "", "if (at == table.length / 20) break;"));
         assertThat(Arrays.mismatch(run("cuda", source), run("jvm", source))).as(source).isEqualTo(-1);
     }
 
