@@ -1,12 +1,11 @@
 package dev.kiln.cli;
 
-import dev.kiln.runtime.Kernel;
-import java.util.Objects;
 import dev.kiln.compiler.Compiler;
 import dev.kiln.runtime.Device;
 import dev.kiln.runtime.DeviceOptions;
 import dev.kiln.runtime.Devices;
 import dev.kiln.runtime.Grid;
+import dev.kiln.runtime.Kernel;
 import dev.kiln.runtime.spi.KernelResolver;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.GpuBinary;
@@ -16,6 +15,7 @@ import dev.kiln.target.TargetAttribute;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -53,8 +53,12 @@ final class RunCommand implements Action {
     @Option(names = "--grid", paramLabel = "X[,Y[,Z]]", description = "The number of blocks (default 1).")
     String blocks = "1";
 
-    @Option(names = "--block", paramLabel = "X[,Y[,Z]]", description = "The threads in a block (default 1, or those that the kernel requires).")
-    @Nullable String threads;
+    @Option(
+            names = "--block",
+            paramLabel = "X[,Y[,Z]]",
+            description = "The threads in a block (default 1, or those that the kernel requires).")
+    @Nullable
+    String threads;
 
     @Option(names = "--shared", paramLabel = "BYTES", description = "Dynamic shared memory for each block.")
     String sharedBytes = "0";

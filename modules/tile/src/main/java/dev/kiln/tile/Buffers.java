@@ -40,8 +40,9 @@ final class Buffers {
 
     private static long[] inThreeDimensions(Buffer buffer, long[] numbers, long ofPlanes) {
         if (numbers.length != 2 && numbers.length != 3) {
-            throw new IllegalArgumentException("a matrix has two dimensions, or three for a batch, and " + buffer
-                    + " has " + numbers.length + ". Reshape it to (rows, columns), or with all the batch's dimensions in one");
+            throw new IllegalArgumentException(
+                    "a matrix has two dimensions, or three for a batch, and " + buffer + " has " + numbers.length
+                            + ". Reshape it to (rows, columns), or with all the batch's dimensions in one");
         }
         return numbers.length == 3 ? numbers : new long[] {ofPlanes, numbers[0], numbers[1]};
     }

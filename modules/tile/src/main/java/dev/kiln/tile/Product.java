@@ -1,10 +1,10 @@
 package dev.kiln.tile;
 
-import dev.kiln.runtime.OutOfDeviceMemoryException;
 import dev.kiln.runtime.Buffer;
 import dev.kiln.runtime.Device;
 import dev.kiln.runtime.Grid;
 import dev.kiln.runtime.Launch;
+import dev.kiln.runtime.OutOfDeviceMemoryException;
 import dev.kiln.runtime.Stream;
 import dev.kiln.target.ElementType;
 import java.util.Arrays;
@@ -50,7 +50,8 @@ final class Product {
         launch.launch(stream);
     }
 
-    private static Launch prepare(Device device, ProductKernel asked, ElementType factors, Finish finish, boolean slowLoads) {
+    private static Launch prepare(
+            Device device, ProductKernel asked, ElementType factors, Finish finish, boolean slowLoads) {
         ProductKernel kernel = asked.c().isTransposed() ? asked.transposed() : asked;
         Matrix c = kernel.c();
         Tiling tiling = Tiling.of(device.info(), factors, c, slowLoads);

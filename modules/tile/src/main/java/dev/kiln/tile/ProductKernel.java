@@ -45,9 +45,10 @@ record ProductKernel(Matrix a, Matrix b, Matrix c, @Nullable String swapped) {
 
     private Walk walk(Tiling tiling, Order.Place place) {
         return Tiles.walk(
-                inPlane(a, place.plane()).rows(place.row() * tiling.rows(), tiling.rows()),
-                inPlane(b, place.plane()).columns(place.column() * tiling.columns(), tiling.columns()),
-                tiling.depth()).withStages(tiling.stages());
+                        inPlane(a, place.plane()).rows(place.row() * tiling.rows(), tiling.rows()),
+                        inPlane(b, place.plane()).columns(place.column() * tiling.columns(), tiling.columns()),
+                        tiling.depth())
+                .withStages(tiling.stages());
     }
 
     private static Matrix inPlane(Matrix matrix, int plane) {

@@ -1,8 +1,8 @@
 package dev.kiln.tile;
 
-import dev.kiln.tile.form.Ring;
 import dev.kiln.runtime.DeviceInfo;
 import dev.kiln.target.ElementType;
+import dev.kiln.tile.form.Ring;
 import java.util.List;
 
 /**

@@ -77,7 +77,8 @@ public final class InlineArithmetic {
             return ptx;
         }
         return ptx.replaceAll("(?m)^\\trcp\\.rn\\.f32" + OPERAND + ",", "\tdiv.rn.f32 $1, 0f3F800000,")
-                .replaceAll("(?m)^\\tdiv\\.rn\\.f32" + OPERAND + "," + OPERAND + "," + OPERAND + ";", withOwnNames(DIVIDE))
+                .replaceAll(
+                        "(?m)^\\tdiv\\.rn\\.f32" + OPERAND + "," + OPERAND + "," + OPERAND + ";", withOwnNames(DIVIDE))
                 .replaceAll("(?m)^\\tsqrt\\.rn\\.f32" + OPERAND + "," + OPERAND + ";", withOwnNames(ROOT));
     }
 

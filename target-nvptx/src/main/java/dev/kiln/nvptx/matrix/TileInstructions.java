@@ -1,7 +1,7 @@
 package dev.kiln.nvptx.matrix;
 
-import dev.kiln.llvm.edit.Accumulations;
 import dev.kiln.llvm.IrModule;
+import dev.kiln.llvm.edit.Accumulations;
 import dev.kiln.llvm.edit.Brackets;
 import dev.kiln.llvm.edit.RollCalls;
 import dev.kiln.object.nvidia.Architecture;
@@ -132,7 +132,8 @@ public final class TileInstructions {
             RollCalls.prune(module, Slots::roleOf);
         }
         if (module.inlineAssembly().stream().anyMatch(text -> text.startsWith(Products.MARK))) {
-            // CUDA 13.0's assembler may move or reuse the registers of an unfinished product, and then its sums are wrong.
+            // CUDA 13.0's assembler may move or reuse the registers of an unfinished product, and then its sums are
+            // wrong.
             Accumulations.rewriteOthers(
                     module,
                     text -> text.startsWith(Products.MARK),

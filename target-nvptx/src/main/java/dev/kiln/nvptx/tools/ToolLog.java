@@ -1,14 +1,15 @@
 package dev.kiln.nvptx.tools;
 
+import dev.kiln.target.Diagnostic;
 import dev.kiln.target.internal.TileTarget;
 import java.nio.charset.StandardCharsets;
-import dev.kiln.target.Diagnostic;
 import java.util.List;
 
 /** What a tool said on its way to success. */
 final class ToolLog {
-    private static final String SERIALISED = "Its tile products are slower for that. Keep to arithmetic on floats and ints,"
-            + " with Gpu.rsqrt, Tile.exp and Activations for Math, and move checks that can fail out of the walk";
+    private static final String SERIALISED =
+            "Its tile products are slower for that. Keep to arithmetic on floats and ints,"
+                    + " with Gpu.rsqrt, Tile.exp and Activations for Math, and move checks that can fail out of the walk";
 
     private ToolLog() {}
 

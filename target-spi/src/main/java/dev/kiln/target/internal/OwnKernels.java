@@ -11,6 +11,8 @@ public final class OwnKernels {
 
     /** Returns whether a class is part of the tile library, or of a target's form of it. */
     public static boolean isTileCode(String name) {
-        return name.startsWith("dev.kiln.tile.") || name.startsWith("dev.kiln.nvptx.tile.") || name.startsWith("dev.kiln.rocdl.tile.");
+        return name.startsWith("dev.kiln.tile.")
+                || name.startsWith("dev.kiln.nvptx.tile.")
+                || name.startsWith("dev.kiln.rocdl.tile.");
     }
 }

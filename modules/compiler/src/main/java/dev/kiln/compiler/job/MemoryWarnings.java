@@ -13,7 +13,7 @@ import java.util.TreeMap;
 /** Turns the {@link LocalMemory} properties of finished code into warnings. */
 final class MemoryWarnings {
     /** In a library's kernel, a spill of this many bytes is not the doing of the user's functions. */
-    private static final int SLIGHT_SPILL = 64;
+    private static final int SLIGHT_SPILL = 128;
 
     private MemoryWarnings() {}
 

@@ -1,12 +1,12 @@
 package dev.kiln.llvm.converge;
 
-import dev.kiln.target.portable.IrAttributes;
 import static dev.kiln.target.portable.Effect.SAME_IN_BLOCK;
 import static org.bytedeco.llvm.global.LLVM.*;
 
 import dev.kiln.llvm.edit.Code;
 import dev.kiln.llvm.internal.Attributes;
 import dev.kiln.llvm.internal.Ir;
+import dev.kiln.target.portable.IrAttributes;
 import dev.kiln.target.portable.Operation;
 import dev.kiln.target.portable.Overload;
 import java.util.ArrayDeque;
@@ -39,7 +39,8 @@ final class Divergence {
 
     private void run(LLVMValueRef kernel) {
         Set<LLVMValueRef> constantAddresses = new HashSet<>();
-        // Tiles need the whole block to take one path, also past a length that it reads. Gates would put them in memory.
+        // Tiles need the whole block to take one path, also past a length that it reads. Gates would put them in
+        // memory.
         boolean tiles = IrAttributes.TILES.equals(Attributes.getString(kernel, IrAttributes.TUNABLE));
         for (int i = 0; i < LLVMCountParams(kernel); i++) {
             Set<LLVMValueRef> addresses = new HashSet<>();

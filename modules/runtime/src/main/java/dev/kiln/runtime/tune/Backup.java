@@ -30,7 +30,8 @@ final class Backup implements LaunchStep.Uses {
     public void add(BufferView buffer, boolean write) {
         add(buffer.resource, write);
         if (write && buffer.shape.length > 0) {
-            written.computeIfAbsent(buffer.resource, _ -> new ArrayList<>()).add(buffer.span().as(ElementType.I8));
+            written.computeIfAbsent(buffer.resource, _ -> new ArrayList<>())
+                    .add(buffer.span().as(ElementType.I8));
         }
     }
 

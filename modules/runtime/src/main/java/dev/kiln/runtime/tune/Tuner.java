@@ -1,17 +1,18 @@
 package dev.kiln.runtime.tune;
 
-import dev.kiln.target.CompilerCrashException;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
+
 import dev.kiln.runtime.Kernel;
 import dev.kiln.runtime.Launch;
 import dev.kiln.runtime.Tuning.Origin;
 import dev.kiln.runtime.device.OpenDevice;
 import dev.kiln.runtime.launch.GridRequest;
 import dev.kiln.runtime.order.WorkQueue;
+import dev.kiln.target.CompilerCrashException;
 import dev.kiln.target.KilnException;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;

@@ -170,7 +170,8 @@ abstract class KernelCases extends OnDevice {
                 assertThatThrownBy(device::synchronize)
                         .isInstanceOf(ArrayIndexOutOfBoundsException.class)
                         // On jvm the JIT drops the message of a failure that recurs.
-                        .hasMessageMatching("(?s).*(Index 9 out of bounds for length 1 at TileKernels.java|JIT drops).*");
+                        .hasMessageMatching(
+                                "(?s).*(Index 9 out of bounds for length 1 at TileKernels.java|JIT drops).*");
             }
             launch(kernel, a, numbers(BF16, 499, 64), c, table, -1, 0);
             assertThatThrownBy(device::synchronize).hasMessageContaining("strips of a walk differ in length");
@@ -259,7 +260,11 @@ abstract class KernelCases extends OnDevice {
         var b = numbers(BF16, 512, 128);
         var c = numbers(F32, 128, 128);
         launch(device.kernel(TileKernels::dequantises), a, b, c);
-        check(c, 1e-3, (row, column) -> over(0, 512, k -> a.at(row, k) / 4 * b.at(k, column)).sum());
+        check(
+                c,
+                1e-3,
+                (row, column) ->
+                        over(0, 512, k -> a.at(row, k) / 4 * b.at(k, column)).sum());
     }
 
     @Test
@@ -272,8 +277,17 @@ abstract class KernelCases extends OnDevice {
             launch(device.kernel(TileKernels::twoLayers), x, first, bias, second, y);
         }
         double[] hidden = new double[128 * 192];
-        Arrays.setAll(hidden, i -> 1 / (1 + Math.exp(-over(0, 64, k -> x.at(i / 192, k) * first.at(k, i % 192)).sum())));
-        check(y, 0.05, (row, column) -> over(0, 192, k -> hidden[row * 192 + k] * second.at(k, column)).sum());
+        Arrays.setAll(
+                hidden,
+                i -> 1
+                        / (1
+                                + Math.exp(-over(0, 64, k -> x.at(i / 192, k) * first.at(k, i % 192))
+                                        .sum())));
+        check(
+                y,
+                0.05,
+                (row, column) -> over(0, 192, k -> hidden[row * 192 + k] * second.at(k, column))
+                        .sum());
     }
 
     @Test
@@ -307,7 +321,11 @@ abstract class KernelCases extends OnDevice {
         launch.launch();
         launch.set(0, Matrix.of(other.buffer));
         launch.launch();
-        check(c, 1e-3, (row, column) -> over(0, 64, k -> other.at(row, k) / 4 * b.at(k, column)).sum());
+        check(
+                c,
+                1e-3,
+                (row, column) ->
+                        over(0, 64, k -> other.at(row, k) / 4 * b.at(k, column)).sum());
     }
 
     @Test

@@ -77,7 +77,8 @@ class NvidiaFormsTest {
     void onlyAPlainAccumulationIsLeftInFlight() {
         String lags = "wgmma.wait_group.sync.aligned 1";
         assertThat(ptx(product("", ""), "sm_90a")).contains(lags);
-        assertThat(ptx(product("if (step.start() == n) sum = Tile.zeros(64, 32);", ""), "sm_90a")).doesNotContain(lags);
+        assertThat(ptx(product("if (step.start() == n) sum = Tile.zeros(64, 32);", ""), "sm_90a"))
+                .doesNotContain(lags);
     }
 
     @Test

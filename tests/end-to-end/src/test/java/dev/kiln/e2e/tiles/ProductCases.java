@@ -45,7 +45,8 @@ abstract class ProductCases extends OnDevice {
 
     /** On a GPU the larger ones get larger tiles, go round the ring of slots, are repacked, and give a block several tiles. */
     List<int[]> sizes() {
-        List<int[]> sizes = new ArrayList<>(List.of(new int[] {2, 3, 5}, new int[] {3, 2, 0}, new int[] {167, 70, 103}));
+        List<int[]> sizes =
+                new ArrayList<>(List.of(new int[] {2, 3, 5}, new int[] {3, 2, 0}, new int[] {167, 70, 103}));
         if (onGpu()) {
             sizes.addAll(
                     List.of(new int[] {1, 1, 1}, new int[] {1300, 1203, 333}, new int[] {1700, 2040, 1000}, new int[] {

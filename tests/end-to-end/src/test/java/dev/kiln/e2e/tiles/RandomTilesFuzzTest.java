@@ -1,12 +1,12 @@
 package dev.kiln.e2e.tiles;
 
-import dev.kiln.testing.Needs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kiln.Kiln;
 import dev.kiln.runtime.Grid;
 import dev.kiln.target.ElementType;
 import dev.kiln.target.KernelModule;
+import dev.kiln.testing.Needs;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.LongStream;
@@ -62,8 +62,14 @@ class RandomTilesFuzzTest {
             body.append(pick(random, "", "", "", "if (at % 3 != 1) ")).append(statement(random));
         }
         String source = KERNEL.formatted(
-                pick(random, 64, 128), pick(random, 32, 64, 64, 96), pick(random, 0, 0, 0, 3), random.nextInt(2, 5), body + pick(random, "", "", "", "if (at == table.length / 20) break;"));
-        assertThat(Arrays.mismatch(run("cuda", source), run("jvm", source))).as(source).isEqualTo(-1);
+                pick(random, 64, 128),
+                pick(random, 32, 64, 64, 96),
+                pick(random, 0, 0, 0, 3),
+                random.nextInt(2, 5),
+                body + pick(random, "", "", "", "if (at == table.length / 20) break;"));
+        assertThat(Arrays.mismatch(run("cuda", source), run("jvm", source)))
+                .as(source)
+                .isEqualTo(-1);
     }
 
     private static String statement(Random random) {

@@ -87,7 +87,8 @@ class RefusalsTest {
     void jvmThrowsWhatTheCompilerWouldRefuse() {
         try (var device = Kiln.device("jvm");
                 var memory = device.allocate(F32, 16, 32).fill(0)) {
-            assertThatThrownBy(() -> device.kernel(() -> Tile.zeros(20, 16)).launch(Grid.blocks(1))).hasMessageContainingAll("cannot be 20 by 16", "RefusalsTest.java");
+            assertThatThrownBy(() -> device.kernel(() -> Tile.zeros(20, 16)).launch(Grid.blocks(1)))
+                    .hasMessageContainingAll("cannot be 20 by 16", "RefusalsTest.java");
             var matrix = Matrix.of(memory);
             device.kernel(() -> {
                         for (var outer : Tiles.walk(matrix.rows(0, 16), 16)) {

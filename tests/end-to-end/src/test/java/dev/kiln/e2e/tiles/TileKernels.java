@@ -1,8 +1,8 @@
 package dev.kiln.e2e.tiles;
 
-import dev.kiln.gpu.IntView;
 import dev.kiln.gpu.BlockSize;
 import dev.kiln.gpu.Gpu;
+import dev.kiln.gpu.IntView;
 import dev.kiln.tile.Activations;
 import dev.kiln.tile.Factor;
 import dev.kiln.tile.IntTile;

@@ -1,16 +1,17 @@
 package dev.kiln.e2e.tiles;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.kiln.tile.Tile;
-import dev.kiln.runtime.Choice;
-import dev.kiln.runtime.Launch;
-import dev.kiln.tile.Matrix;
-import dev.kiln.runtime.Grid;
-import dev.kiln.target.ElementType;
-import org.junit.jupiter.api.Test;
+
 import dev.kiln.e2e.tiles.OnDevice.On;
+import dev.kiln.runtime.Choice;
+import dev.kiln.runtime.Grid;
+import dev.kiln.runtime.Launch;
+import dev.kiln.target.ElementType;
+import dev.kiln.tile.Matrix;
+import dev.kiln.tile.Tile;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 class TilesTest {
     @Nested
@@ -28,7 +29,10 @@ class TilesTest {
                     .prepare(Grid.blocks(1), Matrix.of(out.buffer));
             launch.launch();
             check(out, 0, (_, _) -> 2);
-            assertThat(launch.tuning().orElseThrow().passedOver().values()).singleElement().asString().contains("20 by 16");
+            assertThat(launch.tuning().orElseThrow().passedOver().values())
+                    .singleElement()
+                    .asString()
+                    .contains("20 by 16");
         }
 
         @Test

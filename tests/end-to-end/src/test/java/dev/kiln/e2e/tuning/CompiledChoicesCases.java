@@ -1,8 +1,7 @@
 package dev.kiln.e2e.tuning;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import java.lang.foreign.Arena;
 import static dev.kiln.runtime.Tuning.Origin.ONLY_FIT;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -17,6 +16,7 @@ import dev.kiln.target.CompileException;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.GpuBinary;
 import dev.kiln.target.KernelModule;
+import java.lang.foreign.Arena;
 import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -65,7 +65,9 @@ abstract class CompiledChoicesCases extends ChoicesCases {
                 """);
         Buffer y = device.upload(new int[1]);
         try (var arena = Arena.ofConfined()) {
-            run(trying(Choice.blocks(1, 2)).kernel(module).prepare(Grid.blocks(1), arena.allocateFrom(JAVA_INT, 5, 7), y));
+            run(trying(Choice.blocks(1, 2))
+                    .kernel(module)
+                    .prepare(Grid.blocks(1), arena.allocateFrom(JAVA_INT, 5, 7), y));
         }
         assertThat(y.toIntArray()).containsExactly(7);
     }
