@@ -26,19 +26,19 @@ class RandomTilesFuzzTest {
             import dev.kiln.gpu.*;
             import dev.kiln.tile.*;
             class K {
-                static final int R = %d, N = %d;
+                static final int R = ROWS, N = WIDTH;
 
                 private static Tile small(Tile tile) {
-                    return tile.map(v -> (int) v %% 3);
+                    return tile.map(v -> (int) v % 3);
                 }
 
                 static void k(RecordView2D<Half> in, FloatView3D out, int[] table) {
                     Matrix m = Matrix.of(in);
                     Factor f0 = m.load(1, 8, R, N).toF16(), f1 = m.load(2, 16, R, N).toF16();
                     Tile base = m.load(3, 0, R, N), t0 = Tile.zeros(R, N), t1 = Tile.filled(R, N, 1);
-                    for (var step : Tiles.walk(m.rows(5, R), m.columns(%d, N), N).steps(0, 6).withStages(%d)) {
+                    for (var step : Tiles.walk(m.rows(5, R), m.columns(LEFT, N), N).steps(0, 6).withStages(STAGES)) {
                         int at = step.start() / N;
-                        %s
+                        BODY
                     }
                     Matrix.of(out).plane(0).store(0, 0, t0);
                     Matrix.of(out).plane(1).store(0, 0, t1);
@@ -61,12 +61,11 @@ class RandomTilesFuzzTest {
         for (int i = random.nextInt(1, 5); i > 0; i--) {
             body.append(pick(random, "", "", "", "if (at % 3 != 1) ")).append(statement(random));
         }
-        String source = KERNEL.formatted(
-                pick(random, 64, 128),
-                pick(random, 32, 64, 64, 96),
-                pick(random, 0, 0, 0, 3),
-                random.nextInt(2, 5),
-                body + pick(random, "", "", "", "if (at == table.length / 20) break;"));
+        String source = KERNEL.replace("ROWS", pick(random, "64", "128"))
+                .replace("WIDTH", pick(random, "32", "64", "64", "96"))
+                .replace("LEFT", pick(random, "0", "0", "0", "3"))
+                .replace("STAGES", Integer.toString(random.nextInt(2, 5)))
+                .replace("BODY", body + pick(random, "", "", "", "if (at == table.length / 20) break;"));
         assertThat(Arrays.mismatch(run("cuda", source), run("jvm", source)))
                 .as(source)
                 .isEqualTo(-1);
@@ -88,8 +87,7 @@ class RandomTilesFuzzTest {
         return target + " = " + product + then + ";\n";
     }
 
-    @SafeVarargs
-    private static <T> T pick(Random random, T... options) {
+    private static String pick(Random random, String... options) {
         return options[random.nextInt(options.length)];
     }
 
