@@ -27,7 +27,8 @@ final class Product {
             if (c.length() == 0) {
                 return;
             }
-            if (Repacking.pays(a, b, c)) {
+            boolean slowLoads = !Repacking.areFast(a, b);
+            if (slowLoads && Repacking.pays(a, c)) {
                 try (var repacking = new Repacking(stream)) {
                     var packed = new ProductKernel(repacking.left(a), repacking.right(b), kernel.c(), null);
                     prepare(c.device(), packed, a.type(), finish, false).launch(stream);
@@ -36,7 +37,7 @@ final class Product {
                     // The factors can still be read where they are.
                 }
             }
-            launch = prepare(c.device(), kernel, a.type(), finish, !Repacking.areFast(a, b));
+            launch = prepare(c.device(), kernel, a.type(), finish, slowLoads);
             RecentLaunches.keep(key, launch);
         } else {
             // The launch has views of its own, so it would not notice that one of these has been closed.

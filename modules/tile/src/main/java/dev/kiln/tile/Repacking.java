@@ -25,12 +25,12 @@ final class Repacking implements AutoCloseable {
         this.stream = stream;
     }
 
-    static boolean pays(Buffer a, Buffer b, Buffer c) {
+    /** Returns whether a product is large enough to copy its slow factors. */
+    static boolean pays(Buffer a, Buffer c) {
         Matrix result = Matrix.of(c);
         return !Tiling.isCpu(c.device().info())
                 && Math.min(result.rows(), result.columns()) >= LEAST_USES
-                && (double) c.length() * Matrix.of(a).columns() >= LEAST_TERMS
-                && !areFast(a, b);
+                && (double) c.length() * Matrix.of(a).columns() >= LEAST_TERMS;
     }
 
     static boolean areFast(Buffer a, Buffer b) {

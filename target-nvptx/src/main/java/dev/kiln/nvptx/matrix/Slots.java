@@ -18,7 +18,7 @@ import java.util.Set;
  * </ul>
  */
 final class Slots {
-    /** A module that calls either needs all this. */
+    /** A module that calls any of these needs all this. */
     static final Set<String> USERS = Set.of("resetSlot", "gatherWarpgroup", "share");
 
     static final String VARIABLE = TileTarget.INSTRUCTION + "slots";

@@ -128,12 +128,12 @@ public final class TileInstructions {
 
     /** Spares the products of optimised code their test that the warpgroup is whole, and makes some wait after all. */
     public static void finish(IrModule module) {
-        if (module.inlineAssembly().stream().anyMatch(text -> Slots.roleOf(text) == RollCalls.Role.OPTIONAL)) {
+        var pieces = module.inlineAssembly();
+        if (pieces.stream().anyMatch(text -> Slots.roleOf(text) == RollCalls.Role.OPTIONAL)) {
             RollCalls.prune(module, Slots::roleOf);
         }
-        if (module.inlineAssembly().stream().anyMatch(text -> text.startsWith(Products.MARK))) {
-            // CUDA 13.0's assembler may move or reuse the registers of an unfinished product, and then its sums are
-            // wrong.
+        if (pieces.stream().anyMatch(text -> text.startsWith(Products.MARK))) {
+            // CUDA 13.0's assembler may move or reuse the registers of an unfinished product, which spoils its sums.
             Accumulations.rewriteOthers(
                     module,
                     text -> text.startsWith(Products.MARK),

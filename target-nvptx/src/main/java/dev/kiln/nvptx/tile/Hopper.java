@@ -114,8 +114,7 @@ final class Hopper extends Ampere {
             }
         }
         if (held != null) {
-            // CUDA 13.0's assembler may overwrite a factor's registers that the next round of a loop reads. So it gets
-            // copies.
+            // CUDA 13.0's assembler may overwrite a factor that a loop's next round reads, so it gets copies.
             int zero = Ptx.unknownZero();
             for (int i = 0; i < words.length; i++) {
                 words[i] ^= zero;

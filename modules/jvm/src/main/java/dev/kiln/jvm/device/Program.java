@@ -10,6 +10,7 @@ import dev.kiln.jvm.schedule.Triple;
 import dev.kiln.runtime.DeviceInfo;
 import dev.kiln.target.KernelSignature;
 import dev.kiln.target.KilnException;
+import dev.kiln.target.internal.Initializers;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
@@ -66,7 +67,7 @@ final class Program {
     /** Makes the objects and the arrays of a launch from its packed arguments. */
     Job prepare(MemorySegment packed, Triple grid, Triple block, long sharedBytes, DeviceInfo device) {
         requireInitialized(method.getDeclaringClass());
-        if (StackWalker.getInstance().walk(frames -> frames.anyMatch(Program::isInitializer))) {
+        if (Initializers.areRunning()) {
             classes.forEach(this::requireInitialized);
         }
         boolean writesThrough = checksStores || arguments.overlap(packed);
@@ -89,10 +90,6 @@ final class Program {
                         .findFirst(),
                 rewritten ? Job.Tracking.REWRITTEN : tracking,
                 unpacked.memory());
-    }
-
-    private static boolean isInitializer(StackWalker.StackFrame frame) {
-        return frame.getMethodName().equals("<clinit>");
     }
 
     private void requireInitialized(Class<?> type) {

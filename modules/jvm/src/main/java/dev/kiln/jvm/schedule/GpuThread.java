@@ -74,7 +74,7 @@ public final class GpuThread extends KernelThread {
             run.job.body().run();
         } catch (Stop _) {
             // The launch has its failure already.
-        } catch (SharedArrays.Unfit unfit) {
+        } catch (Unfit unfit) {
             run.fail(unfit);
         } catch (Throwable thrown) {
             run.fail(Failures.located(thrown, toString()));
@@ -297,7 +297,7 @@ public final class GpuThread extends KernelThread {
 
     @Override
     public Error refusal(String problem) {
-        return new SharedArrays.Unfit(problem + Failures.here());
+        return new Unfit(problem + Failures.here());
     }
 
     @Override

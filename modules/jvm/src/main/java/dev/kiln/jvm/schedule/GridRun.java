@@ -66,7 +66,7 @@ public final class GridRun {
             abandoned = true;
             resident.forEach(Block::unwind);
         }
-        if (failure instanceof SharedArrays.Unfit unfit) {
+        if (failure instanceof Unfit unfit) {
             throw new IllegalArgumentException(unfit.getMessage());
         }
         return failure;

@@ -30,15 +30,6 @@ final class SharedArrays {
         }
     }
 
-    /** The launch is at fault, and not one thread. */
-    static final class Unfit extends Error {
-        private static final long serialVersionUID = 1;
-
-        Unfit(String message) {
-            super(message);
-        }
-    }
-
     SharedArrays(Job job) {
         this.job = job;
     }

@@ -39,8 +39,7 @@ final class Divergence {
 
     private void run(LLVMValueRef kernel) {
         Set<LLVMValueRef> constantAddresses = new HashSet<>();
-        // Tiles need the whole block to take one path, also past a length that it reads. Gates would put them in
-        // memory.
+        // Tiles need the whole block to take one path, even past a loaded length. Gates would put them in memory.
         boolean tiles = IrAttributes.TILES.equals(Attributes.getString(kernel, IrAttributes.TUNABLE));
         for (int i = 0; i < LLVMCountParams(kernel); i++) {
             Set<LLVMValueRef> addresses = new HashSet<>();

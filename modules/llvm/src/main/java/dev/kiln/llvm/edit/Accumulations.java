@@ -45,10 +45,7 @@ public final class Accumulations {
         }
         LLVMBasicBlockRef head = LLVMGetInstructionParent(first);
         int start = graph.number(head);
-        Predicate<LLVMBasicBlockRef> inLoop = block -> graph.reaches(block)
-                && graph.number(block) >= start
-                && graph.number(block) < start + graph.loopLength(start);
-        Predicate<LLVMValueRef> inside = value -> inLoop.test(LLVMGetInstructionParent(value));
+        Predicate<LLVMValueRef> inside = value -> graph.isInLoop(LLVMGetInstructionParent(value), start);
         if (!pieces.stream().filter(inside).toList().equals(List.of(piece))) {
             return false;
         }
@@ -61,7 +58,7 @@ public final class Accumulations {
             }
             for (int way = 0; way < LLVMCountIncoming(phi); way++) {
                 LLVMValueRef value = LLVMGetIncomingValue(phi, way);
-                if (inLoop.test(LLVMGetIncomingBlock(phi, way))
+                if (graph.isInLoop(LLVMGetIncomingBlock(phi, way), start)
                         && !(isResult(value, piece, i)
                                 && Ir.users(value).stream().filter(inside).allMatch(phi::equals))) {
                     return false;

@@ -108,6 +108,11 @@ public final class FlowGraph {
         return order.get(number).loopLength;
     }
 
+    /** Returns whether a block is in the loop with this head. */
+    public boolean isInLoop(LLVMBasicBlockRef block, int head) {
+        return reaches(block) && number(block) >= head && number(block) < head + loopLength(head);
+    }
+
     public boolean hasLoops() {
         for (Node node : order) {
             if (node.loopLength > 0) {

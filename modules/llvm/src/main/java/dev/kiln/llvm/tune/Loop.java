@@ -61,7 +61,7 @@ final class Loop {
     }
 
     boolean contains(LLVMBasicBlockRef block) {
-        return graph.reaches(block) && graph.number(block) >= start && graph.number(block) < end;
+        return graph.isInLoop(block, start);
     }
 
     List<LLVMBasicBlockRef> blocks() {

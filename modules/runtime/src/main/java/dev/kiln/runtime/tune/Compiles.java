@@ -1,6 +1,7 @@
 package dev.kiln.runtime.tune;
 
 import dev.kiln.target.KilnException;
+import dev.kiln.target.internal.Initializers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -18,7 +19,7 @@ final class Compiles {
     /** Returns the candidates in order, or throws the first one's failure. An interrupt stops all the compiles. */
     static List<Candidate> all(int count, IntFunction<Candidate> compile) throws InterruptedException {
         int threads = Math.min(count, Runtime.getRuntime().availableProcessors());
-        if (threads == 1 || isInitialisingAClass()) {
+        if (threads == 1 || Initializers.areRunning()) {
             return IntStream.range(0, count).mapToObj(compile).toList();
         }
         ExecutorService pool = Executors.newFixedThreadPool(
@@ -41,11 +42,5 @@ final class Compiles {
         } finally {
             pool.shutdownNow();
         }
-    }
-
-    /** Another thread that read a constant of that class would wait for this one, for ever. */
-    private static boolean isInitialisingAClass() {
-        return StackWalker.getInstance()
-                .walk(frames -> frames.anyMatch(frame -> frame.getMethodName().equals("<clinit>")));
     }
 }

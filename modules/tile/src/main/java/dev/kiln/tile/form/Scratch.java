@@ -18,11 +18,11 @@ final class Scratch {
 
     /** Returns how many of a tile's columns go through it at once, if each takes these bytes. */
     static int columnsPerPass(int columnBytes, int columns) {
-        if (columns % (2 * Shapes.UNIT) != 0) {
-            return columns * columnBytes <= Form.ofTarget().scratchBytes() ? columns : Math.min(columns, Shapes.UNIT);
+        if (columns * columnBytes <= Form.ofTarget().scratchBytes()) {
+            return columns;
         }
-        return columns * columnBytes <= Form.ofTarget().scratchBytes()
-                ? columns
-                : columnsPerPass(columnBytes, columns / 2);
+        return columns % (2 * Shapes.UNIT) == 0
+                ? columnsPerPass(columnBytes, columns / 2)
+                : Math.min(columns, Shapes.UNIT);
     }
 }

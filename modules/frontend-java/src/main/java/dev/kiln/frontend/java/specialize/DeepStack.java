@@ -1,5 +1,6 @@
 package dev.kiln.frontend.java.specialize;
 
+import dev.kiln.target.internal.Initializers;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
@@ -12,8 +13,7 @@ final class DeepStack {
 
     /** Goes on in a thread with a large stack, and waits. Not within a class's initialiser, for which that would wait. */
     static Copy run(Supplier<Copy> translation) {
-        if (StackWalker.getInstance()
-                .walk(frames -> frames.anyMatch(frame -> frame.getMethodName().equals("<clinit>")))) {
+        if (Initializers.areRunning()) {
             return translation.get();
         }
         var threads = Thread.ofPlatform().name("kiln-java").daemon().stackSize(BYTES);
