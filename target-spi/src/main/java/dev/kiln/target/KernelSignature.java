@@ -1,5 +1,6 @@
 package dev.kiln.target;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -91,6 +92,20 @@ public final class KernelSignature {
     /** Returns where a parameter starts in the packed arguments. */
     public int offset(int parameter) {
         return offsets[parameter];
+    }
+
+    /**
+     * Returns this signature with the parameters of the machine code, for a driver that sets arguments one by one. Each is
+     * a pointer or a value, and lies where it did in the packed arguments.
+     */
+    public KernelSignature flattened() {
+        List<Parameter> parts = new ArrayList<>();
+        for (Parameter parameter : parameters) {
+            for (int i = 0; i < parameter.nativeCount(); i++) {
+                parts.add(parameter.nativePart(i));
+            }
+        }
+        return new KernelSignature(symbol, name, List.copyOf(parts), properties);
     }
 
     /** Returns the size of the packed arguments, with no padding after the last. */

@@ -222,6 +222,16 @@ public final class Parameter {
         return role == Role.VALUE || role == Role.TENSOR_MAP ? 1 : size / WORD;
     }
 
+    Parameter nativePart(int index) {
+        if (role == Role.VALUE) {
+            return this;
+        } else if (role == Role.TENSOR_MAP) {
+            return bytes(size, alignment);
+        }
+        int pointers = role == Role.MEMREF ? 2 : role == Role.SHARED_OFFSET ? 0 : 1;
+        return index < pointers ? pointer() : scalar(ElementType.I64);
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Parameter that

@@ -1,5 +1,8 @@
 package dev.kiln.conformance;
 
+import static dev.kiln.target.PortableOperation.SHARED_MEMORY;
+import static dev.kiln.target.PortableOperation.BARRIER;
+import static dev.kiln.target.PortableOperation.SUBGROUP;
 import static dev.kiln.target.ElementType.I32;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -22,7 +25,7 @@ abstract class CooperationCases extends DeviceCases {
     }
 
     private Kernel java(String method, boolean checks) {
-        return device().kernel(DeviceKernels.method(device(), method, checks));
+        return java(CooperationKernels.class, method, checks);
     }
 
     private List<Kernel> withAndWithoutChecks(String method) {
@@ -31,6 +34,7 @@ abstract class CooperationCases extends DeviceCases {
 
     @Test
     void lanesMeetAfterALoopThatTheyLeaveInDifferentRounds() {
+        needs(SUBGROUP);
         for (Kernel kernel : withAndWithoutChecks("sumAfterARaggedLoop")) {
             Buffer total = ints(0);
             kernel.launch(BLOCK, 1000, zeros(I32, 1000).fill(1), total);
@@ -40,6 +44,7 @@ abstract class CooperationCases extends DeviceCases {
 
     @Test
     void lanesWaitForTheOneThatTookABranch() {
+        needs(SUBGROUP);
         for (Kernel kernel : withAndWithoutChecks("takeTickets")) {
             Buffer taken = zeros(I32, THREADS);
             kernel.launch(BLOCK, ints(0), taken);
@@ -49,6 +54,7 @@ abstract class CooperationCases extends DeviceCases {
 
     @Test
     void lanesMeetAfterContendingForMemory() {
+        needs(SUBGROUP);
         for (String method :
                 List.of("sumAfterRetrying", "sumAfterInserting", "sumAfterLocking", "sumAfterLockingTwice")) {
             for (Kernel kernel : withAndWithoutChecks(method)) {
@@ -63,6 +69,7 @@ abstract class CooperationCases extends DeviceCases {
 
     @Test
     void aBallotBeforeABreakBelongsToItsRound() {
+        needs(SUBGROUP);
         Buffer counts = zeros(I32, THREADS);
         java("countPeers", true).launch(BLOCK, counts);
         assertThat(counts.toIntArray())
@@ -73,6 +80,7 @@ abstract class CooperationCases extends DeviceCases {
 
     @Test
     void aBarrierSeesTheStoresOfThreadsThatReturned() {
+        needs(BARRIER, SHARED_MEMORY);
         for (Kernel kernel : withAndWithoutChecks("padAndReturn")) {
             Buffer values = zeros(I32, THREADS / 2);
             kernel.launch(BLOCK, values);
@@ -82,6 +90,7 @@ abstract class CooperationCases extends DeviceCases {
 
     @Test
     void theOtherThreadsMeetAsIfTheFailedOneHadReturned() {
+        needs(BARRIER, SUBGROUP);
         Buffer counts = zeros(I32, THREADS);
         java("failBeforeMeeting", true).launch(BLOCK, counts);
         assertThatThrownBy(device()::synchronize)
@@ -96,19 +105,27 @@ abstract class CooperationCases extends DeviceCases {
 
     @Test
     void noThreadHangsOrHidesTheFailureOfAnother() {
-        for (String method : List.of(
-                "waitForTheFailedThread",
-                "failHoldingALock",
-                "circleForTheFailedThread",
-                "failInTurn",
-                "partBecauseAThreadFailed",
-                "stepByWhatTheFailedThreadLeft")) {
-            java(method, true).launch(Grid.blocks(1).withBlock(96), zeros(I32, 96));
-            assertThatThrownBy(device()::synchronize)
-                    .as(method)
-                    .isInstanceOf(ArrayIndexOutOfBoundsException.class)
-                    .hasMessageStartingWith("Index 96 out of bounds for length 96");
-        }
+        needs(BARRIER, SHARED_MEMORY);
+        List.of("waitForTheFailedThread", "failInTurn", "stepByWhatTheFailedThreadLeft").forEach(this::assertFails);
+    }
+
+    @Test
+    void noThreadSpinsForOneThatFailed() {
+        List.of("failHoldingALock", "circleForTheFailedThread").forEach(this::assertFails);
+    }
+
+    @Test
+    void threadsThatAFailureHasPartedStillEnd() {
+        needs(BARRIER, SHARED_MEMORY, SUBGROUP);
+        assertFails("partBecauseAThreadFailed");
+    }
+
+    private void assertFails(String method) {
+        java(method, true).launch(Grid.blocks(1).withBlock(96), zeros(I32, 96));
+        assertThatThrownBy(device()::synchronize)
+                .as(method)
+                .isInstanceOf(ArrayIndexOutOfBoundsException.class)
+                .hasMessageStartingWith("Index 96 out of bounds for length 96");
     }
 
     private int subgroupSize() {

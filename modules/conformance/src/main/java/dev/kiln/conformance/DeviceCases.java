@@ -1,5 +1,11 @@
 package dev.kiln.conformance;
 
+import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import java.util.HashSet;
+import java.util.Set;
+import dev.kiln.target.PortableOperation;
+import dev.kiln.target.CompileException;
 import dev.kiln.runtime.Buffer;
 import dev.kiln.runtime.Device;
 import dev.kiln.runtime.Grid;
@@ -21,6 +27,16 @@ abstract class DeviceCases {
     static final int ROUNDS = 10_000_000;
 
     final DeviceContractTest contract;
+
+    /** A case that needs what the target does not declare passes by being refused. */
+    @RegisterExtension
+    final TestExecutionExceptionHandler refusals = (_, failure) -> {
+        if (!(failure instanceof CompileException && lacksWhatItNeeds())) {
+            throw failure;
+        }
+    };
+
+    private final Set<PortableOperation> needed = new HashSet<>();
     private final List<Buffer> kept = new ArrayList<>();
     private @Nullable Device device;
 
@@ -45,16 +61,40 @@ abstract class DeviceCases {
         return Objects.requireNonNull(device);
     }
 
+    /** Says what the rest of the case uses beside the indices. */
+    final void needs(PortableOperation... groups) {
+        needed.addAll(List.of(groups));
+    }
+
+    private boolean lacksWhatItNeeds() {
+        return DeviceKernels.target(device())
+                .map(target -> !target.portableOperations().containsAll(needed))
+                .orElse(false);
+    }
+
     final GpuBinary binary(String file) {
         return DeviceKernels.binary(device(), file, true);
     }
 
     final Kernel kernel(String file, String name) {
-        return device().kernel(binary(file), name);
+        return device().kernel(DeviceKernels.kernel(device(), file, name));
+    }
+
+    /** A check records its failure with an atomic operation. */
+    final Kernel java(Class<?> owner, String method, boolean checks) {
+        if (checks) {
+            needs(PortableOperation.ATOMICS);
+        }
+        return device().kernel(DeviceKernels.method(device(), owner, method, checks));
+    }
+
+    final Kernel checked() {
+        needs(PortableOperation.ATOMICS);
+        return kernel("checked.ll", "checked");
     }
 
     final Kernel kernel(String name) {
-        return kernel("basics.ll", name);
+        return device().kernel(binary("basics.ll"), name);
     }
 
     /** Holds a buffer until the case ends, so that the cleaner has nothing to warn of. */

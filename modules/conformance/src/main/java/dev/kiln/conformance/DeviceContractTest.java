@@ -8,7 +8,8 @@ import org.junit.jupiter.api.Nested;
  * {@link #openDevice}.
  *
  * <p>The kernels are portable IR and Java. The device's resolver compiles them or, if it has none, the installed target
- * that its attribute names. The cases need 3 GiB of device memory, and run one at a time.
+ * that its attribute names. A case that needs portable operations which that target does not declare
+ * passes if it is refused. The cases use up to 3 GiB of device memory, and run one at a time.
  */
 public abstract class DeviceContractTest {
     /** Creates the test. */
@@ -41,6 +42,13 @@ public abstract class DeviceContractTest {
     @Nested
     final class Graphs extends GraphCases {
         Graphs() {
+            super(DeviceContractTest.this);
+        }
+    }
+
+    @Nested
+    final class Java extends JavaCases {
+        Java() {
             super(DeviceContractTest.this);
         }
     }

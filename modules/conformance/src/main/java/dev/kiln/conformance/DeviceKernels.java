@@ -1,5 +1,6 @@
 package dev.kiln.conformance;
 
+import java.util.Optional;
 import dev.kiln.runtime.Device;
 import dev.kiln.runtime.DeviceModule;
 import dev.kiln.runtime.DriverException;
@@ -31,22 +32,34 @@ final class DeviceKernels {
     private DeviceKernels() {}
 
     static GpuBinary binary(Device device, String file, boolean barePointers) {
-        return COMPILED.computeIfAbsent(
-                List.of(device.target(), file, barePointers),
-                key -> GpuBinary.of(
-                        file,
-                        List.of(compile(
-                                device, read(file), CompileOptions.defaults().withBarePointers(barePointers)))));
+        return compiled(device, read(file), CompileOptions.defaults().withBarePointers(barePointers));
     }
 
-    /** Compiles a method of {@link CooperationKernels}. */
-    static GpuBinary method(Device device, String name, boolean checks) {
-        Method method = Arrays.stream(CooperationKernels.class.getDeclaredMethods())
+    /** Compiles one kernel of a file, so that what the others need does not matter. */
+    static GpuBinary kernel(Device device, String file, String name) {
+        return compiled(device, read(file).withKernel(name), CompileOptions.defaults());
+    }
+
+    static GpuBinary method(Device device, Class<?> owner, String name, boolean checks) {
+        Method method = Arrays.stream(owner.getDeclaredMethods())
                 .filter(declared -> declared.getName().equals(name))
                 .findFirst()
                 .orElseThrow();
-        CompileOptions options = CompileOptions.defaults().withChecks(checks);
-        return GpuBinary.of(name, List.of(compile(device, KernelModule.ofMethod(method), options)));
+        return compiled(device, KernelModule.ofMethod(method), CompileOptions.defaults().withChecks(checks));
+    }
+
+    private static GpuBinary compiled(Device device, KernelModule source, CompileOptions options) {
+        return COMPILED.computeIfAbsent(
+                List.of(device.target(), source, options),
+                _ -> GpuBinary.of(source.name(), List.of(compile(device, source, options))));
+    }
+
+    /** Returns the installed target that the device's attribute names. */
+    static Optional<Target> target(Device device) {
+        return ServiceLoader.load(Target.class).stream()
+                .map(ServiceLoader.Provider::get)
+                .filter(target -> target.id().equals(device.target().name()))
+                .findFirst();
     }
 
     private static GpuObject compile(Device device, KernelModule source, CompileOptions options) {
@@ -55,22 +68,15 @@ final class DeviceKernels {
         } catch (CompileException | DriverException e) {
             throw e;
         } catch (KilnException noResolver) {
-            for (Target target : ServiceLoader.load(Target.class)) {
-                if (target.id().equals(device.target().name())) {
-                    TargetAttribute attribute = target.normalize(device.target());
-                    CompileOptions served =
-                            target.formats().contains(Format.FATBIN) ? options : options.withFormat(Format.BINARY);
-                    return target.createObject(
-                            target.serialize(translate(source, target, attribute, served), attribute, served),
-                            attribute,
-                            served);
-                }
-            }
-            throw noResolver;
+            Target target = target(device).orElseThrow(() -> noResolver);
+            TargetAttribute attribute = target.normalize(device.target());
+            CompileOptions served = target.formats().contains(Format.FATBIN) ? options : options.withFormat(Format.BINARY);
+            return target.createObject(
+                    target.serialize(translate(source, target, attribute, served), attribute, served), attribute, served);
         }
     }
 
-    private static KernelModule translate(
+    static KernelModule translate(
             KernelModule source, Target target, TargetAttribute attribute, CompileOptions options) {
         for (Frontend frontend : ServiceLoader.load(Frontend.class)) {
             if (frontend.languages().contains(source.language())) {

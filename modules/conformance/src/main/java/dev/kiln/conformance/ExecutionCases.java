@@ -1,5 +1,11 @@
 package dev.kiln.conformance;
 
+import static dev.kiln.target.PortableOperation.MATH;
+import static dev.kiln.target.PortableOperation.ATOMICS;
+import static dev.kiln.target.PortableOperation.SUBGROUP;
+import static dev.kiln.target.PortableOperation.DYNAMIC_SHARED_MEMORY;
+import static dev.kiln.target.PortableOperation.SHARED_MEMORY;
+import static dev.kiln.target.PortableOperation.BARRIER;
 import static dev.kiln.target.ElementType.F32;
 import static dev.kiln.target.ElementType.F64;
 import static dev.kiln.target.ElementType.I32;
@@ -58,6 +64,7 @@ abstract class ExecutionCases extends DeviceCases {
 
     @Test
     void barriersHoldInALoopAndInACalledFunction() {
+        needs(BARRIER, SHARED_MEMORY);
         for (int block : new int[] {8, 100, 256}) {
             int[] values = new Random(block).ints(7L * block, -50, 50).toArray();
             Buffer data = ints(values);
@@ -71,6 +78,7 @@ abstract class ExecutionCases extends DeviceCases {
 
     @Test
     void dynamicSharedMemoryGoesUpToTheDevicesLimit() {
+        needs(BARRIER, DYNAMIC_SHARED_MEMORY);
         Kernel reverse = kernel(THREADS, "reverse");
         int most = device().info().maxSharedBytes();
         for (int bytes : new int[] {1024, Math.min(most, 64 << 10), most / 1024 * 1024 - 1024}) {
@@ -86,6 +94,7 @@ abstract class ExecutionCases extends DeviceCases {
 
     @Test
     void subgroupsShuffleAndVote() {
+        needs(SUBGROUP);
         int size = device().info().subgroupSize();
         Buffer out = zeros(I32, 128 * 8);
         kernel(THREADS, "subgroups").launch(ONE.withBlock(128), out);
@@ -106,6 +115,7 @@ abstract class ExecutionCases extends DeviceCases {
 
     @Test
     void atomicsLoseNoUpdateAndOneThreadWinsARace() {
+        needs(ATOMICS);
         Buffer ints = zeros(I32, 4);
         Buffer sum = zeros(F32, 1);
         Buffer wide = zeros(I64, 1);
@@ -117,6 +127,7 @@ abstract class ExecutionCases extends DeviceCases {
 
     @Test
     void divideAndRootAreExactAndOtherMathIsClose() {
+        needs(MATH);
         float[] floats = new float[64];
         double[] doubles = new double[64];
         for (int i = 0; i < 64; i++) {
@@ -147,6 +158,10 @@ abstract class ExecutionCases extends DeviceCases {
     void eachLoadHasGlobalsThatBothSidesSee() {
         try (DeviceModule first = device().load(binary("globals.ll"));
                 DeviceModule second = device().load(binary("globals.ll"))) {
+            if (!device().info().exposesGlobals()) {
+                assertThatThrownBy(() -> first.global("table", I32)).hasMessageContainingAll("table", "buffer");
+                return;
+            }
             Buffer table = first.global("table", I32);
             first.kernel("accumulate").launch(ONE);
             assertThat(table.toIntArray()).containsExactly(12, 7);
@@ -161,11 +176,11 @@ abstract class ExecutionCases extends DeviceCases {
     @Test
     void aFailedCheckSurfacesAtTheNextWaitAndTheDeviceGoesOn() {
         Buffer out = zeros(I32, 4);
-        kernel("checked").launch(Grid.cover(1000), out, 9L);
+        checked().launch(Grid.cover(1000), out, 9L);
         assertThatThrownBy(out::toIntArray)
                 .isInstanceOf(ArrayIndexOutOfBoundsException.class)
                 .hasMessageContainingAll("Index 9 out of bounds for length 4", "Checked.java:17");
-        kernel("checked").launch(ONE, out, 2L);
+        checked().launch(ONE, out, 2L);
         assertThat(out.toIntArray()).containsExactly(0, 0, 1, 0);
     }
 }

@@ -146,7 +146,7 @@ abstract class GraphCases extends DeviceCases {
     @Test
     void aFailedCheckIsThrownOnceByTheStreamThatRanIt() {
         Buffer out = zeros(I32, 4);
-        Kernel checked = kernel("checked");
+        Kernel checked = checked();
         try (Stream other = device().newStream();
                 Graph graph = device().stream().capture(() -> checked.launch(ONE, out, 9L))) {
             for (Stream stream : List.of(device().stream(), other, device().stream())) {

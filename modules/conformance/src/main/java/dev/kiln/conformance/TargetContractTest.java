@@ -115,22 +115,30 @@ public abstract class TargetContractTest {
 
     @Test
     final void compilesOrRefusesSharedMemory() {
-        compilesOrRefuses("shared", Set.of(PortableOperation.SHARED_MEMORY, PortableOperation.BARRIER));
+        compilesOrRefuses(sample("shared"), Set.of(PortableOperation.SHARED_MEMORY, PortableOperation.BARRIER));
     }
 
     @Test
     final void compilesOrRefusesSubgroups() {
-        compilesOrRefuses("subgroup", Set.of(PortableOperation.SUBGROUP));
+        compilesOrRefuses(sample("subgroup"), Set.of(PortableOperation.SUBGROUP));
     }
 
     @Test
     final void compilesOrRefusesAtomics() {
-        compilesOrRefuses("atomics", Set.of(PortableOperation.ATOMICS));
+        compilesOrRefuses(sample("atomics"), Set.of(PortableOperation.ATOMICS));
     }
 
     @Test
     final void compilesOrRefusesMath() {
-        compilesOrRefuses("math", Set.of(PortableOperation.MATH));
+        compilesOrRefuses(sample("math"), Set.of(PortableOperation.MATH));
+    }
+
+    @Test
+    final void compilesOrRefusesAJavaKernelWithChecks() throws NoSuchMethodException {
+        Target target = createTarget();
+        var method = KernelModule.ofMethod(JavaCases.class.getDeclaredMethod("divide", int[].class, int.class));
+        KernelModule ir = DeviceKernels.translate(method, target, target.normalize(attribute()), lowest());
+        compilesOrRefuses(ir, Set.of(PortableOperation.ATOMICS));
     }
 
     @Test
@@ -183,12 +191,12 @@ public abstract class TargetContractTest {
         }
     }
 
-    private void compilesOrRefuses(String name, Set<PortableOperation> needed) {
+    private void compilesOrRefuses(KernelModule module, Set<PortableOperation> needed) {
         if (createTarget().portableOperations().containsAll(needed)) {
-            assertThat(compile(sample(name), lowest()).kernels()).hasSize(1);
+            assertThat(compile(module, lowest()).kernels()).hasSize(1);
         } else {
             assertThatExceptionOfType(CompileException.class)
-                    .isThrownBy(() -> compile(sample(name), lowest()))
+                    .isThrownBy(() -> compile(module, lowest()))
                     .withMessageContaining("support");
         }
     }

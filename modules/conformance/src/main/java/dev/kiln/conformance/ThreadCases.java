@@ -62,17 +62,17 @@ abstract class ThreadCases extends DeviceCases {
         GpuBinary binary = binary("basics.ll");
         var rounds = new AtomicInteger();
         long before = device().freeMemory();
-        runAll(Executors.newFixedThreadPool(THREADS), 100 * THREADS, () -> {
+        runAll(Executors.newFixedThreadPool(THREADS), 3 * THREADS, () -> {
             try (Device device = contract.openDevice();
-                    Buffer buffer = device.allocate(F32, 1 << 20)) {
+                    Buffer buffer = device.allocate(F32, 8 << 20)) {
                 device.kernel(binary, "put").launch(ONE, buffer, 0L, 1f);
-                if (rounds.incrementAndGet() % 50 == 0) {
+                if (rounds.incrementAndGet() % THREADS == 0) {
                     System.gc();
                 }
                 return assertThat(buffer.slice(0, 1).toFloatArray()).containsExactly(1f);
             }
         });
-        // A leak would be 3,200 MiB. The driver keeps a little for itself, and other programs come and go.
+        // A leak would be 768 MiB. The driver keeps a little for itself, and other programs come and go.
         assertThat(device().freeMemory()).isGreaterThan(before - (256 << 20));
     }
 

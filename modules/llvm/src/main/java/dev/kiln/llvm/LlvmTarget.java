@@ -30,7 +30,8 @@ import java.util.Set;
  *   <li>Work out which lanes each ballot and shuffle spans, and keep threads together where the machine cannot.
  *   <li>{@link #lower}, link the {@link #portableDefinitions}, then {@link #linkLibraries}.
  *   <li>{@link #beforeOptimizing}, run the {@link #passes}, and refuse what is undefined unless it {@link #provides} it.
- *   <li>Write bitcode for the offload format, or else {@link #emit}.
+ *   <li>Write bitcode for the offload format; or else apply the machine's conventions for pointers and arguments, and
+ *       {@link #emit}.
  * </ol>
  *
  * <p>Hooks run on Kiln's own threads, for many compiles at once, so a target keeps no state of one compile in a field.

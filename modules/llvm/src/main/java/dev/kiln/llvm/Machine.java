@@ -44,6 +44,32 @@ public final class Machine {
     }
 
     /**
+     * For a back end whose address space 0 is the stack, and which has another that can point anywhere. Before {@code
+     * emit}, every plain {@code ptr} moves to that one. Kernels' pointer parameters and the module's variables, constant
+     * ones too, move to address space 1, and shared memory stays in 3. A pointer to a function is refused.
+     */
+    public Machine withGenericPointers(int addressSpace) {
+        return new Machine(spec.withGenericSpace(addressSpace));
+    }
+
+    /**
+     * For a driver that takes only numbers, pointers and structs in memory. Before {@code emit}, a kernel's parameter that
+     * is an aggregate, a vector or {@code byval} becomes a {@code byval} struct of bytes, and an {@code i1} or a 16-bit
+     * float an integer of its size. The kernel table does not change.
+     */
+    public Machine withByvalArguments() {
+        return with(Trait.BYVAL_ARGUMENTS);
+    }
+
+    /**
+     * For a driver that passes dynamic shared memory as an argument. Before {@code emit}, every kernel gets a last
+     * parameter, a {@code ptr addrspace(3)} to its start. The kernel table does not change.
+     */
+    public Machine withSharedMemoryArgument() {
+        return with(Trait.SHARED_MEMORY_ARGUMENT);
+    }
+
+    /**
      * Keeps LLVM's target machine for later compiles, which saves time. Only for a back end that holds no state of a
      * module in it: the SPIR-V one does, and crashes.
      */

@@ -225,11 +225,14 @@ public final class Device extends KernelLoader implements AutoCloseable {
         }
     }
 
-    /** Returns the bytes that the driver reports free, which leaves out {@link #pooledMemory}. */
+    /**
+     * Returns the bytes that the driver reports free, which leaves out {@link #pooledMemory}. If it cannot tell, this is
+     * the total less what this device object holds.
+     */
     public long freeMemory() {
         state.lifetime.enter();
         try {
-            return state.context().freeMemory();
+            return open.pool.freeBytes();
         } finally {
             state.lifetime.exit();
         }

@@ -1,5 +1,6 @@
 package dev.kiln.runtime;
 
+import org.jspecify.annotations.Nullable;
 import dev.kiln.target.TargetAttribute;
 import java.util.Collections;
 import java.util.Objects;
@@ -12,7 +13,9 @@ public final class DeviceInfo {
     private final int index;
     private final String name;
     private final TargetAttribute target;
+    private final @Nullable Boolean gpu;
     private final long totalMemory;
+    private final long maxAllocationBytes;
     private final int multiprocessors;
     private final int subgroupSize;
     private final int maxThreadsPerBlock;
@@ -20,6 +23,7 @@ public final class DeviceInfo {
     private final int maxArgumentBytes;
     private final long maxThreadsPerAxis;
     private final boolean blocksMayWait;
+    private final boolean exposesGlobals;
     private final int[] maxBlock;
     private final int[] maxGrid;
     private final SortedMap<String, String> properties;
@@ -29,7 +33,9 @@ public final class DeviceInfo {
         index = from.index;
         name = from.name;
         target = from.target;
+        gpu = from.gpu;
         totalMemory = from.totalMemory;
+        maxAllocationBytes = from.maxAllocationBytes;
         multiprocessors = from.multiprocessors;
         subgroupSize = from.subgroupSize;
         maxThreadsPerBlock = from.maxThreadsPerBlock;
@@ -37,6 +43,7 @@ public final class DeviceInfo {
         maxArgumentBytes = from.maxArgumentBytes;
         maxThreadsPerAxis = from.maxThreadsPerAxis;
         blocksMayWait = from.blocksMayWait;
+        exposesGlobals = from.exposesGlobals;
         maxBlock = from.maxBlock;
         maxGrid = from.maxGrid;
         properties = Collections.unmodifiableSortedMap(new TreeMap<>(from.properties));
@@ -50,7 +57,9 @@ public final class DeviceInfo {
     /** Starts a description from this one. */
     public Builder toBuilder() {
         var builder = new Builder(driver, index, name, target);
+        builder.gpu = gpu;
         builder.totalMemory = totalMemory;
+        builder.maxAllocationBytes = maxAllocationBytes;
         builder.multiprocessors = multiprocessors;
         builder.subgroupSize = subgroupSize;
         builder.maxThreadsPerBlock = maxThreadsPerBlock;
@@ -58,10 +67,16 @@ public final class DeviceInfo {
         builder.maxArgumentBytes = maxArgumentBytes;
         builder.maxThreadsPerAxis = maxThreadsPerAxis;
         builder.blocksMayWait = blocksMayWait;
+        builder.exposesGlobals = exposesGlobals;
         builder.maxBlock = maxBlock;
         builder.maxGrid = maxGrid;
         builder.properties.putAll(properties);
         return builder;
+    }
+
+    /** Takes the driver's word on whether this is a GPU, unless it has its own. */
+    DeviceInfo orKind(boolean driverHasGpus) {
+        return gpu == null ? toBuilder().gpu(driverHasGpus).build() : this;
     }
 
     /** Returns the name that opens this device, such as {@code cuda:0}. */
@@ -89,9 +104,19 @@ public final class DeviceInfo {
         return target;
     }
 
+    /** Returns whether this is a GPU, and not a CPU that runs a block's threads in turn. */
+    public boolean isGpu() {
+        return gpu == null || gpu;
+    }
+
     /** Returns the bytes of device memory. */
     public long totalMemory() {
         return totalMemory;
+    }
+
+    /** Returns the most bytes that one buffer can have. */
+    public long maxAllocationBytes() {
+        return totalMemory > 0 ? Math.min(maxAllocationBytes, totalMemory) : maxAllocationBytes;
     }
 
     /** Returns the number of multiprocessors, compute units or cores. */
@@ -132,6 +157,11 @@ public final class DeviceInfo {
         return blocksMayWait;
     }
 
+    /** Returns whether {@link DeviceModule#global} can reach a module's variables. */
+    public boolean exposesGlobals() {
+        return exposesGlobals;
+    }
+
     /** Returns the most threads of a block along axis 0, 1 or 2. */
     public int maxBlock(int axis) {
         return maxBlock[axis];
@@ -159,7 +189,9 @@ public final class DeviceInfo {
         private final int index;
         private final String name;
         private TargetAttribute target;
+        private @Nullable Boolean gpu;
         private long totalMemory;
+        private long maxAllocationBytes = Long.MAX_VALUE;
         private int multiprocessors = 1;
         private int subgroupSize = 32;
         private int maxThreadsPerBlock = 1024;
@@ -167,6 +199,7 @@ public final class DeviceInfo {
         private int maxArgumentBytes = 4096;
         private long maxThreadsPerAxis = Long.MAX_VALUE;
         private boolean blocksMayWait;
+        private boolean exposesGlobals = true;
         private int[] maxBlock = {1024, 1024, 64};
         private int[] maxGrid = {Integer.MAX_VALUE, 65_535, 65_535};
         private final SortedMap<String, String> properties = new TreeMap<>();
@@ -187,6 +220,24 @@ public final class DeviceInfo {
         /** Sets the bytes of device memory. */
         public Builder totalMemory(long value) {
             totalMemory = value;
+            return this;
+        }
+
+        /** Sets the most bytes that one buffer can have, if that is less than all the memory. */
+        public Builder maxAllocationBytes(long value) {
+            maxAllocationBytes = value;
+            return this;
+        }
+
+        /** Says whether this is a GPU, for a driver that has both kinds. Otherwise the driver's own answer holds. */
+        public Builder gpu(boolean value) {
+            gpu = value;
+            return this;
+        }
+
+        /** Says whether the host can reach a module's variables, which it can otherwise. */
+        public Builder exposesGlobals(boolean value) {
+            exposesGlobals = value;
             return this;
         }
 

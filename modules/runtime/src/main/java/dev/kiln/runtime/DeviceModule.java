@@ -51,9 +51,13 @@ public final class DeviceModule implements AutoCloseable {
      * Returns a global variable, by its symbol or a C++ name such as {@code fir::c}, as a buffer that this module owns.
      * From then on, the module's launches count as writes to it.
      *
-     * @throws KilnException if there is no such symbol
+     * @throws KilnException if there is no such symbol, or the device {@linkplain DeviceInfo#exposesGlobals exposes} none
      */
     public Buffer global(String symbol, ElementType type) {
+        if (!device.info().exposesGlobals()) {
+            throw new KilnException("the host cannot reach the global '" + symbol + "', or any other, on "
+                    + device.info().id() + ". Pass the kernel a buffer instead");
+        }
         device.state.lifetime.enter();
         Capture capture = device.open.queues.exchangeCapture(null);
         try {

@@ -65,7 +65,7 @@ public final class Devices {
     }
 
     /**
-     * Finds the drivers and resolvers that a class loader sees. One that fails to load is logged and left out.
+     * Finds the drivers and resolvers that a class loader sees, and compiles with its targets. One that fails to load is logged and left out.
      *
      * @throws KilnException if two drivers have one id
      */
@@ -93,13 +93,19 @@ public final class Devices {
 
     /** Returns every usable device, GPUs first, less those that run only some languages, as {@code jvm} does. */
     public List<DeviceInfo> list() {
-        List<DeviceInfo> all = devices(true);
-        all.addAll(devices(false));
+        List<DeviceInfo> all = new ArrayList<>();
+        int gpus = 0;
+        for (InstalledDriver installed : drivers.values()) {
+            for (DeviceInfo device : listed(installed)) {
+                all.add(device.isGpu() ? gpus++ : all.size(), device);
+            }
+        }
         return List.copyOf(all);
     }
 
     /**
      * Returns the device that {@code KILN_DEVICE} names; else the GPU with the most multiprocessors; else the host.
+     * A driver may keep its devices out of this choice, as {@code opencl} does.
      *
      * @throws KilnException if there is none, or if the only GPUs are present but unusable
      */
@@ -116,9 +122,11 @@ public final class Devices {
             }
         }
         DeviceInfo best = null;
-        for (DeviceInfo gpu : devices(true)) {
-            if (best == null || isBetter(gpu, best)) {
-                best = gpu;
+        for (InstalledDriver installed : drivers.values()) {
+            if (installed.driver.isGpu() && installed.driver.competesForDefault()) {
+                for (DeviceInfo device : listed(installed)) {
+                    best = device.isGpu() && (best == null || isBetter(device, best)) ? device : best;
+                }
             }
         }
         return best != null ? best : withoutGpu();
@@ -131,22 +139,22 @@ public final class Devices {
     }
 
     private DeviceInfo withoutGpu() {
-        var reasons = new StringBuilder();
+        List<DeviceInfo> others = new ArrayList<>();
         for (Map.Entry<String, InstalledDriver> entry : drivers.entrySet()) {
-            Discovery discovery = entry.getValue().discovery();
-            if (discovery.isUnusable() && entry.getValue().driver.isGpu()) {
+            InstalledDriver installed = entry.getValue();
+            if (!installed.driver.competesForDefault()) {
+                continue;
+            }
+            if (installed.discovery().isUnusable() && installed.driver.isGpu()) {
                 throw new KilnException("a " + entry.getKey() + " GPU is present but cannot be used: "
-                        + discovery.reason() + ". To run on the CPU instead, set " + VARIABLE + "=" + HOST);
+                        + installed.discovery().reason() + ". To run on the CPU instead, set " + VARIABLE + "=" + HOST);
             }
-            reasons.append(entry.getKey() + ": " + discovery.reason() + ". ");
+            others.addAll(entry.getKey().equals(HOST) ? 0 : others.size(), listed(installed));
         }
-        List<DeviceInfo> others = devices(false);
-        for (DeviceInfo other : others) {
-            if (other.driver().equals(HOST)) {
-                return other;
-            }
-        }
+        others = others.isEmpty() ? list() : others;
         if (others.isEmpty()) {
+            var reasons = new StringBuilder();
+            drivers.forEach((id, installed) -> reasons.append(id + ": " + installed.discovery().reason() + ". "));
             throw new KilnException("there is no device. " + reasons
                     + "Add the dependency dev.kiln:kiln, which can run kernels on the CPU" + plugins.failureNote());
         }
@@ -178,7 +186,7 @@ public final class Devices {
     public Device open(String name, DeviceOptions options) {
         DeviceInfo found = find(name);
         Driver driver = installed(name).driver;
-        DeviceInfo info = driver.configure(found, options);
+        DeviceInfo info = driver.configure(found, options).orKind(found.isGpu());
         int subgroupSize = options.subgroupSize().orElse(info.subgroupSize());
         if (subgroupSize != info.subgroupSize()) {
             throw new KilnException(
@@ -238,12 +246,11 @@ public final class Devices {
                 .anyMatch(finding -> !finding.isFound() && discovery.reason().startsWith(finding.detail()));
     }
 
-    private List<DeviceInfo> devices(boolean gpus) {
+    private static List<DeviceInfo> listed(InstalledDriver installed) {
         List<DeviceInfo> found = new ArrayList<>();
-        for (InstalledDriver installed : drivers.values()) {
-            if (installed.driver.isGpu() == gpus
-                    && installed.driver.ownResolver().isEmpty()) {
-                found.addAll(installed.discovery().devices());
+        if (installed.driver.ownResolver().isEmpty()) {
+            for (DeviceInfo device : installed.discovery().devices()) {
+                found.add(device.orKind(installed.driver.isGpu()));
             }
         }
         return found;
@@ -279,6 +286,6 @@ public final class Devices {
             throw new KilnException("there is no device '" + name + "': "
                     + (discovery.devices().isEmpty() ? discovery.reason() : "the driver has " + discovery.devices()));
         }
-        return discovery.devices().get(index);
+        return discovery.devices().get(index).orKind(installed.driver.isGpu());
     }
 }

@@ -28,7 +28,7 @@ final class Repacking implements AutoCloseable {
     /** Returns whether a product is large enough to copy its slow factors. */
     static boolean pays(Buffer a, Buffer c) {
         Matrix result = Matrix.of(c);
-        return !Tiling.isCpu(c.device().info())
+        return c.device().info().isGpu()
                 && Math.min(result.rows(), result.columns()) >= LEAST_USES
                 && (double) c.length() * Matrix.of(a).columns() >= LEAST_TERMS;
     }

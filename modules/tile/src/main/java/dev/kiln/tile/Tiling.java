@@ -35,7 +35,7 @@ record Tiling(int rows, int columns, int depth, boolean persistent) {
 
     /** @param slowLoads whether the threads must gather a factor, for which the largest tile leaves too few registers */
     static Tiling of(DeviceInfo device, ElementType factors, Matrix result, boolean slowLoads) {
-        if (isCpu(device)) {
+        if (!device.isGpu()) {
             return FOR_CPU;
         }
         List<Size> sizes = device.maxSharedBytes() >= LARGE_MEMORY && !slowLoads ? FOR_LARGE_MEMORY : FOR_SMALL_MEMORY;
@@ -50,10 +50,6 @@ record Tiling(int rows, int columns, int depth, boolean persistent) {
         }
         boolean several = chosen.of(factors, false).tilesIn(result) > device.multiprocessors();
         return chosen.of(factors, chosen.equals(LARGEST) && several);
-    }
-
-    static boolean isCpu(DeviceInfo device) {
-        return device.driver().equals("host") || device.driver().equals("jvm");
     }
 
     /** The largest tile's fourth step in flight would only delay its first. */

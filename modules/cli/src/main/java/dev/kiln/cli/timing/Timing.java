@@ -10,13 +10,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** Times a launch by running it again and again, each time on what its buffers held before its first run. */
 public final class Timing implements AutoCloseable {
     private static final int MAX_RUNS = 25;
     private static final Duration ENOUGH = Duration.ofMillis(500);
-    private static final Set<String> CPUS = Set.of("host", "jvm");
 
     /** More than a GPU's cache holds. */
     private static final long SCRATCH_BYTES = 256 << 20;
@@ -37,7 +35,7 @@ public final class Timing implements AutoCloseable {
 
     /** Returns the times, shortest first. The launch must have run before, so that none of them includes loading it. */
     public List<Duration> measure(Launch launch) {
-        long bytes = CPUS.contains(device.info().driver()) ? 0 : Math.min(SCRATCH_BYTES, device.freeMemory() / 2);
+        long bytes = device.info().isGpu() ? Math.min(SCRATCH_BYTES, device.freeMemory() / 2) : 0;
         List<Duration> times = new ArrayList<>();
         try (Buffer scratch = device.allocate(ElementType.I32, bytes / Integer.BYTES)) {
             // The first pair of events loads their own code.

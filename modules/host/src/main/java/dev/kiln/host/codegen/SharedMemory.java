@@ -1,5 +1,6 @@
 package dev.kiln.host.codegen;
 
+import dev.kiln.llvm.edit.VariableUses;
 import static org.bytedeco.llvm.global.LLVM.*;
 
 import dev.kiln.host.abi.HostAbi;
@@ -27,9 +28,7 @@ final class SharedMemory {
     private final Editor ir;
     private final int gap;
     private final List<LLVMValueRef> variables = new ArrayList<>();
-    /** The variables, and every constant that is built from one. */
-    private final Set<LLVMValueRef> addresses = new HashSet<>();
-
+    private final VariableUses uses;
     private final Layout common = new Layout();
 
     /** The places of static variables in the second half. */
@@ -48,9 +47,9 @@ final class SharedMemory {
         for (LLVMValueRef global : Ir.globals(ir.module)) {
             if (holds(global)) {
                 variables.add(global);
-                collect(global, global);
             }
         }
+        uses = new VariableUses(ir, variables, symbol -> symbol.replace(HostAbi.GLOBAL_PREFIX, ""));
     }
 
     long areaBytes() {
@@ -63,23 +62,6 @@ final class SharedMemory {
 
     static boolean holds(LLVMValueRef address) {
         return LLVMGetPointerAddressSpace(LLVMTypeOf(address)) == ADDRESS_SPACE;
-    }
-
-    private void collect(LLVMValueRef constant, LLVMValueRef variable) {
-        if (addresses.add(constant)) {
-            for (LLVMValueRef user : Ir.users(constant)) {
-                if (LLVMIsAGlobalValue(user) != null) {
-                    throw ir.error("the address of the shared variable " + sourceName(variable)
-                            + " differs from block to block, so the global " + sourceName(user) + " cannot hold it");
-                } else if (LLVMIsAConstant(user) != null) {
-                    collect(user, variable);
-                }
-            }
-        }
-    }
-
-    private static String sourceName(LLVMValueRef global) {
-        return Ir.name(global).replace(HostAbi.GLOBAL_PREFIX, "");
     }
 
     /** Rewrites a function that any kernel may call. These come first, as their variables lie alike for all kernels. */
@@ -112,45 +94,11 @@ final class SharedMemory {
     }
 
     void removeVariables() {
-        for (LLVMValueRef variable : variables) {
-            LLVMReplaceAllUsesWith(variable, LLVMGetPoison(LLVMTypeOf(variable)));
-            LLVMDeleteGlobal(variable);
-        }
+        uses.deleteVariables();
     }
 
     private void rewrite(List<LLVMValueRef> instructions, LLVMValueRef area, Layout layout) {
-        ir.before(instructions.getFirst());
-        Map<LLVMValueRef, LLVMValueRef> computed = new HashMap<>();
-        for (LLVMValueRef instruction : instructions) {
-            for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
-                LLVMValueRef operand = LLVMGetOperand(instruction, i);
-                if (addresses.contains(operand)) {
-                    LLVMSetOperand(instruction, i, compute(operand, area, layout, computed));
-                }
-            }
-        }
-    }
-
-    /** Builds a constant again from instructions. */
-    private LLVMValueRef compute(
-            LLVMValueRef constant, LLVMValueRef area, Layout layout, Map<LLVMValueRef, LLVMValueRef> computed) {
-        LLVMValueRef value = addresses.contains(constant) ? computed.get(constant) : constant;
-        if (value != null) {
-            return value;
-        }
-        if (LLVMIsAGlobalVariable(constant) != null) {
-            value = ir.cast(ir.offset(area, ir.int64(offset(constant, layout))), LLVMTypeOf(constant));
-        } else {
-            List<LLVMValueRef> operands = new ArrayList<>();
-            for (int i = 0; i < LLVMGetNumOperands(constant); i++) {
-                operands.add(compute(LLVMGetOperand(constant, i), area, layout, computed));
-            }
-            value = LLVMIsAConstantExpr(constant) == null
-                    ? aggregate(constant, operands)
-                    : expression(constant, operands);
-        }
-        computed.put(constant, value);
-        return value;
+        uses.replace(instructions, variable -> ir.offset(area, ir.int64(offset(variable, layout))));
     }
 
     private long offset(LLVMValueRef variable, Layout layout) {
@@ -170,35 +118,5 @@ final class SharedMemory {
 
     private int alignment(LLVMValueRef variable) {
         return Math.max(LLVMGetAlignment(variable), ir.alignmentOf(LLVMGlobalGetValueType(variable)));
-    }
-
-    private LLVMValueRef aggregate(LLVMValueRef constant, List<LLVMValueRef> elements) {
-        LLVMValueRef value = LLVMGetPoison(LLVMTypeOf(constant));
-        for (int i = 0; i < elements.size(); i++) {
-            value = LLVMIsAConstantVector(constant) == null
-                    ? LLVMBuildInsertValue(ir.builder, value, elements.get(i), i, "")
-                    : LLVMBuildInsertElement(ir.builder, value, elements.get(i), ir.int32(i), "");
-        }
-        return value;
-    }
-
-    private LLVMValueRef expression(LLVMValueRef constant, List<LLVMValueRef> operands) {
-        int opcode = LLVMGetConstOpcode(constant);
-        LLVMValueRef first = operands.getFirst();
-        return switch (opcode) {
-            case LLVMGetElementPtr -> {
-                try (var memory = new NativeMemory()) {
-                    var indices = memory.pointers(operands.subList(1, operands.size()));
-                    LLVMTypeRef type = LLVMGetGEPSourceElementType(constant);
-                    yield LLVMBuildGEP2(ir.builder, type, first, indices, operands.size() - 1, "");
-                }
-            }
-            case LLVMAdd, LLVMSub, LLVMMul, LLVMXor -> LLVMBuildBinOp(ir.builder, opcode, first, operands.get(1), "");
-            case LLVMTrunc, LLVMPtrToInt, LLVMIntToPtr, LLVMBitCast, LLVMAddrSpaceCast ->
-                LLVMBuildCast(ir.builder, opcode, first, LLVMTypeOf(constant), "");
-            default ->
-                throw ir.error("the host cannot compute a vector constant from the address of a shared"
-                        + " variable; use instructions instead");
-        };
     }
 }

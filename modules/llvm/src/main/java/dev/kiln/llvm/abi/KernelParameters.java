@@ -1,5 +1,6 @@
 package dev.kiln.llvm.abi;
 
+import dev.kiln.target.KernelSignature;
 import static org.bytedeco.llvm.global.LLVM.*;
 
 import dev.kiln.llvm.internal.Attributes;
@@ -86,22 +87,7 @@ public final class KernelParameters {
     }
 
     private static List<Parameter> expand(List<Parameter> parameters) {
-        List<Parameter> parts = new ArrayList<>();
-        for (Parameter parameter : parameters) {
-            int pointers = parameter.role() == Parameter.Role.MEMREF
-                    ? 2
-                    : parameter.role() == Parameter.Role.SHARED_OFFSET ? 0 : 1;
-            for (int i = 0; i < parameter.nativeCount(); i++) {
-                if (parameter.role() == Parameter.Role.VALUE) {
-                    parts.add(parameter);
-                } else if (parameter.role() == Parameter.Role.TENSOR_MAP) {
-                    parts.add(Parameter.bytes(parameter.size(), parameter.alignment()));
-                } else {
-                    parts.add(i < pointers ? Parameter.pointer() : Parameter.scalar(ElementType.I64));
-                }
-            }
-        }
-        return parts;
+        return KernelSignature.of("", parameters).flattened().parameters();
     }
 
     private static boolean fits(Parameter expected, Parameter actual) {

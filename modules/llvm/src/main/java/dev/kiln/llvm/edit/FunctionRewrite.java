@@ -38,6 +38,11 @@ public final class FunctionRewrite {
         add(origin, type);
     }
 
+    /** Adds a parameter that stands for no old one. */
+    public void addNew(LLVMTypeRef type) {
+        addWithoutAttributes(-1, type);
+    }
+
     public void keep(int origin) {
         add(origin, LLVMTypeOf(LLVMGetParam(old, origin)));
     }
@@ -59,6 +64,9 @@ public final class FunctionRewrite {
             LLVMAppendExistingBasicBlock(fresh, block);
         }
         for (int i = 0; i < types.size(); i++) {
+            if (origins.get(i) < 0) {
+                continue;
+            }
             LLVMValueRef before = LLVMGetParam(old, origins.get(i));
             if (!bare.get(i)) {
                 Attributes.copy(old, origins.get(i) + 1, fresh, i + 1);

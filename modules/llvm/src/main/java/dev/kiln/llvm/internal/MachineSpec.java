@@ -13,6 +13,7 @@ public record MachineSpec(
         List<String> intrinsics,
         int argumentSpace,
         int globalSpace,
+        int genericSpace,
         Set<Trait> traits) {
     private static final int BY_VALUE = -1;
 
@@ -22,37 +23,43 @@ public record MachineSpec(
         OPTIMIZING_CODE_GENERATOR,
         BARRIERS_FOR_LIVE_THREADS,
         INDEPENDENT_LANES,
-        ALIGNED_VECTORS
+        ALIGNED_VECTORS,
+        BYVAL_ARGUMENTS,
+        SHARED_MEMORY_ARGUMENT
     }
 
     public static MachineSpec of(String triple, String cpu, String features) {
-        return new MachineSpec(triple, cpu, features, 0, List.of(), BY_VALUE, 0, Set.of());
+        return new MachineSpec(triple, cpu, features, 0, List.of(), BY_VALUE, 0, 0, Set.of());
     }
 
     public MachineSpec withFeatures(String others) {
-        return new MachineSpec(triple, cpu, others, kernelConvention, intrinsics, argumentSpace, globalSpace, traits);
+        return new MachineSpec(triple, cpu, others, kernelConvention, intrinsics, argumentSpace, globalSpace, genericSpace, traits);
     }
 
     public MachineSpec withKernelConvention(int convention) {
-        return new MachineSpec(triple, cpu, features, convention, intrinsics, argumentSpace, globalSpace, traits);
+        return new MachineSpec(triple, cpu, features, convention, intrinsics, argumentSpace, globalSpace, genericSpace, traits);
     }
 
     public MachineSpec withIntrinsics(List<String> prefixes) {
-        return new MachineSpec(triple, cpu, features, kernelConvention, prefixes, argumentSpace, globalSpace, traits);
+        return new MachineSpec(triple, cpu, features, kernelConvention, prefixes, argumentSpace, globalSpace, genericSpace, traits);
     }
 
     public MachineSpec withArgumentSpace(int space) {
-        return new MachineSpec(triple, cpu, features, kernelConvention, intrinsics, space, globalSpace, traits);
+        return new MachineSpec(triple, cpu, features, kernelConvention, intrinsics, space, globalSpace, genericSpace, traits);
     }
 
     public MachineSpec withGlobalSpace(int space) {
-        return new MachineSpec(triple, cpu, features, kernelConvention, intrinsics, argumentSpace, space, traits);
+        return new MachineSpec(triple, cpu, features, kernelConvention, intrinsics, argumentSpace, space, genericSpace, traits);
+    }
+
+    public MachineSpec withGenericSpace(int space) {
+        return new MachineSpec(triple, cpu, features, kernelConvention, intrinsics, argumentSpace, globalSpace, space, traits);
     }
 
     public MachineSpec with(Trait trait) {
         Set<Trait> more = EnumSet.of(trait);
         more.addAll(traits);
-        return new MachineSpec(triple, cpu, features, kernelConvention, intrinsics, argumentSpace, globalSpace, more);
+        return new MachineSpec(triple, cpu, features, kernelConvention, intrinsics, argumentSpace, globalSpace, genericSpace, more);
     }
 
     public boolean has(Trait trait) {

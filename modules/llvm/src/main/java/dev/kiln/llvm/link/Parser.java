@@ -126,7 +126,7 @@ public final class Parser {
     }
 
     /** Parses text that LLVM 20 can read. */
-    LLVMModuleRef parseText(String text, String name) {
+    public LLVMModuleRef parseText(String text, String name) {
         return parseText(context, backend.layout(), text, name);
     }
 

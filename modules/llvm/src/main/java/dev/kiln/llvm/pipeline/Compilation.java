@@ -73,6 +73,11 @@ public final class Compilation implements AutoCloseable {
         module = new Parser(context, backend).parseUserModule(source, options.lineInfo());
     }
 
+    /** Goes on with the module's own text, edited. The context frees the old module. */
+    void replace(String text) {
+        module = new Parser(context, backend).parseText(text, "the module with its pointers mapped");
+    }
+
     public LLVMModuleRef module() {
         if (module == null || !owner.equals(Thread.currentThread())) {
             throw new IllegalStateException(

@@ -1,5 +1,9 @@
 package dev.kiln.llvm.pipeline;
 
+import dev.kiln.llvm.compat.AddressSpaces;
+import dev.kiln.llvm.legalize.GenericPointers;
+import dev.kiln.llvm.abi.ByvalArguments;
+import dev.kiln.llvm.abi.SharedMemoryArgument;
 import static org.bytedeco.llvm.global.LLVM.*;
 
 import dev.kiln.llvm.IrModule;
@@ -81,7 +85,7 @@ public final class Pipeline {
             timer.finished("optimize");
             Serialized code = options.format() == Format.OFFLOAD
                     ? Serialized.of(Format.OFFLOAD, Ir.bytes(LLVMWriteBitcodeToMemoryBuffer(compilation.module())))
-                    : hooks.emit(pipeline.view);
+                    : pipeline.emit();
             timer.finished("emit");
             return (code.kernels().isEmpty() ? code.withKernels(compilation.kernels()) : code)
                     .withWarnings(compilation.context().warnings());
@@ -257,6 +261,26 @@ public final class Pipeline {
         UndefinedPhis.define(module);
         new Checks(module, source.name(), hooks).afterOptimizing();
         markReadOnly(module);
+    }
+
+    private Serialized emit() {
+        if (machine.has(MachineSpec.Trait.SHARED_MEMORY_ARGUMENT)) {
+            try (var ir = new Editor(view)) {
+                SharedMemoryArgument.add(ir);
+            }
+        }
+        if (machine.has(MachineSpec.Trait.BYVAL_ARGUMENTS)) {
+            try (var ir = new Editor(view)) {
+                ByvalArguments.apply(ir);
+            }
+        }
+        if (machine.genericSpace() != 0) {
+            try (var ir = new Editor(view)) {
+                GenericPointers.separate(ir, machine);
+            }
+            compilation.replace(AddressSpaces.renumber(view.text(), source.name(), GenericPointers.spaces(machine)));
+        }
+        return hooks.emit(view);
     }
 
     /** Marks kernels norecurse, so that a back end with a private stack can give it a fixed size. */

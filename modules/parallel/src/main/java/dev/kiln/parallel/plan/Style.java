@@ -19,7 +19,7 @@ public enum Style {
         if (forced != null) {
             return valueOf(forced);
         }
-        if (device.driver().equals("host") || device.driver().equals("jvm")) {
+        if (!device.isGpu()) {
             return SERIAL;
         }
         return device.blocksMayWait() ? SINGLE_PASS : TILES;

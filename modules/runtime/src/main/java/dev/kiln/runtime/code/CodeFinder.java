@@ -83,15 +83,16 @@ public final class CodeFinder {
 
     private CompileOptions forDevice(KernelModule module, CompileOptions options) {
         Format required = driver.requiredFormat(device).orElse(null);
-        if (required == null || options.isFormatExplicit()) {
-            return options;
-        }
-        for (ObjectReader reader : plugins.readers()) {
-            if (reader.languages().contains(module.language())) {
-                return options;
+        boolean formatStays = required == null || options.isFormatExplicit();
+        CompileOptions wanted = driver.compileOptions(device, formatStays ? options : options.withFormat(required));
+        if (!wanted.equals(options)) {
+            for (ObjectReader reader : plugins.readers()) {
+                if (reader.languages().contains(module.language())) {
+                    return options;
+                }
             }
         }
-        return options.withFormat(required);
+        return wanted;
     }
 
     private boolean fits(GpuBinary binary) {

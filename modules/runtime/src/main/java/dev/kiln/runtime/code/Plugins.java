@@ -38,7 +38,11 @@ public final class Plugins {
 
     public synchronized List<KernelResolver> resolvers() {
         if (resolvers == null) {
-            resolvers = byPriority(load(ServiceLoader.load(KernelResolver.class, loader)));
+            List<KernelResolver> found = new ArrayList<>();
+            for (KernelResolver resolver : load(ServiceLoader.load(KernelResolver.class, loader))) {
+                found.add(loader == null ? resolver : resolver.withPlugins(loader));
+            }
+            resolvers = byPriority(found);
         }
         return resolvers;
     }

@@ -67,11 +67,11 @@ public final class MemoryPool {
     }
 
     public Block allocate(long bytes) {
-        long total = device.info.totalMemory();
-        if (bytes > Long.MAX_VALUE / 2 || bytes > limit || (allocator == null && total > 0 && bytes > total)) {
+        long largest = allocator == null ? Math.min(limit, device.info.maxAllocationBytes()) : limit;
+        if (bytes > Long.MAX_VALUE / 2 || bytes > largest) {
             throw outOfMemory(bytes, null);
         }
-        long size = Math.max(1, allocator == null && !sanitized ? Math.min(sizeClass(bytes), limit) : bytes);
+        long size = Math.max(1, allocator == null && !sanitized ? Math.min(sizeClass(bytes), largest) : bytes);
         // A loop that never waits would otherwise fill the device with closed buffers.
         queues.releases.shrinkTo(Math.max(idleLimit, LEAST_DEFERRED_BYTES));
         for (int attempt = 0; ; attempt++) {
@@ -183,10 +183,18 @@ public final class MemoryPool {
         return usedBytes;
     }
 
+    /** Returns what the driver reports or, if it cannot tell, what this pool has left. */
+    public long freeBytes() {
+        long reported = device.context().freeMemory();
+        return reported >= 0 ? reported : Math.max(0, device.info.totalMemory() - usedBytes() - idleBytes());
+    }
+
     private OutOfDeviceMemoryException outOfMemory(long bytes, @Nullable Throwable cause) {
+        long largest = device.info.maxAllocationBytes();
         return new OutOfDeviceMemoryException(
                 "out of memory: cannot allocate " + bytes + " bytes on " + device.info.id() + ", which has "
-                        + device.context().freeMemory() + " free of " + device.info.totalMemory()
+                        + freeBytes() + " free of " + device.info.totalMemory()
+                        + (largest < Math.min(bytes, device.info.totalMemory()) ? " and gives one buffer at most " + largest : "")
                         + ". Open buffers hold " + usedBytes()
                         + (limit == Long.MAX_VALUE ? "" : ", and the memory limit is " + limit)
                         + ". Close some, or work in smaller pieces",

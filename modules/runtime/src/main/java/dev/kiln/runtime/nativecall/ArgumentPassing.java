@@ -29,7 +29,7 @@ final class ArgumentPassing {
     void admit(long module, long function, KernelSignature kernel) {
         for (Parameter parameter : kernel.parameters()) {
             if (parameter.alignment() > SAFE_ALIGNMENT) {
-                overAligned.add(new OverAligned(module, function, kernel));
+                overAligned.add(new OverAligned(module, function, kernel.flattened()));
                 return;
             }
         }
@@ -68,20 +68,14 @@ final class ArgumentPassing {
     }
 
     private static long pointers(KernelSignature kernel, MemorySegment arguments) {
-        int count = 0;
-        for (int i = 0; i < kernel.parameters().size(); i++) {
-            count += kernel.parameters().get(i).nativeCount();
-        }
+        int count = kernel.parameters().size();
         MemorySegment pointers = POINTERS.get();
         if (pointers == null || pointers.byteSize() < (long) count * Long.BYTES) {
             pointers = Arena.ofAuto().allocate(JAVA_LONG, count);
             POINTERS.set(pointers);
         }
-        for (int i = 0, next = 0; next < count; i++) {
-            // An array or a memref is several words, each a parameter of its own in the machine code.
-            for (long word = 0; word < kernel.parameters().get(i).nativeCount(); word++) {
-                pointers.setAtIndex(JAVA_LONG, next++, arguments.address() + kernel.offset(i) + word * Long.BYTES);
-            }
+        for (int i = 0; i < count; i++) {
+            pointers.setAtIndex(JAVA_LONG, i, arguments.address() + kernel.offset(i));
         }
         return pointers.address();
     }

@@ -30,7 +30,7 @@ public interface DeviceContext extends AutoCloseable {
         return false;
     }
 
-    /** Returns the bytes of device memory that are free now. */
+    /** Returns the bytes of device memory that are free now, or -1 if the driver cannot tell. */
     long freeMemory();
 
     /** Allocates device memory, aligned to 256 bytes and usable at once on every stream. The runtime pools it. */
@@ -143,7 +143,7 @@ public interface DeviceContext extends AutoCloseable {
     /** Finds a kernel of the module's table. The runtime asks once for each. */
     long function(long module, KernelSignature kernel);
 
-    /** Finds a global variable by its symbol. */
+    /** Finds a global variable by its symbol. It is not called on a device that exposes none. */
     Optional<Region> global(long module, String symbol);
 
     /** Returns the most threads that a block of this function can have. */

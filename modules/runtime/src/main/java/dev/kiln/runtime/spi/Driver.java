@@ -1,5 +1,6 @@
 package dev.kiln.runtime.spi;
 
+import dev.kiln.target.CompileOptions;
 import dev.kiln.runtime.DeviceInfo;
 import dev.kiln.runtime.DeviceOptions;
 import dev.kiln.target.Finding;
@@ -23,8 +24,19 @@ public interface Driver {
     /** Returns the name that users write, in lower case: the {@code cuda} of {@code cuda:0}. */
     String id();
 
-    /** Returns whether the devices are GPUs, which the default device prefers. */
+    /**
+     * Returns whether the devices are GPUs, which the default device prefers. A driver that has CPUs too returns true,
+     * and marks those with {@link DeviceInfo.Builder#gpu}.
+     */
     boolean isGpu();
+
+    /**
+     * Returns whether the devices compete to be the default. If not, installing the driver moves no program to them: they
+     * are listed and open by name, and one is the default only where there is no other device. This loads no library.
+     */
+    default boolean competesForDefault() {
+        return true;
+    }
 
     /** Looks for devices, creating no context. The runtime asks once, when it first needs to know. */
     Discovery discover();
@@ -48,6 +60,14 @@ public interface Driver {
      */
     default Optional<Format> requiredFormat(DeviceInfo device) {
         return Optional.empty();
+    }
+
+    /**
+     * Returns the options that source is compiled with for a device, given those of the user. The {@link #requiredFormat}
+     * is in them already. Finished code is loaded as it is.
+     */
+    default CompileOptions compileOptions(DeviceInfo device, CompileOptions options) {
+        return options;
     }
 
     /**

@@ -22,6 +22,14 @@ public interface KernelResolver {
     }
 
     /**
+     * Returns the resolver to use for devices that were {@linkplain dev.kiln.runtime.Devices#load(ClassLoader) found}
+     * through a class loader. One that compiles takes its targets and front ends from there.
+     */
+    default KernelResolver withPlugins(ClassLoader loader) {
+        return this;
+    }
+
+    /**
      * Hears that a device is being opened, so that slow loading can start in the background meanwhile. It returns at
      * once. No kernel is known yet, and all of them may be cached.
      */

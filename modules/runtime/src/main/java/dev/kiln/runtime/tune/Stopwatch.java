@@ -83,9 +83,9 @@ final class Stopwatch {
     private void allocate(List<Candidate> candidates) {
         candidates.forEach(candidate -> candidate.packed().addUses(backup));
         backup.allocate(device.pool, kernel);
-        if (!queue.context.isHostMemory()) {
+        if (device.state.info.isGpu()) {
             try {
-                scratch = Backup.allocateBytes(device.pool, Math.min(SCRATCH_BYTES, queue.context.freeMemory() / 4));
+                scratch = Backup.allocateBytes(device.pool, Math.min(SCRATCH_BYTES, device.pool.freeBytes() / 4));
             } catch (OutOfDeviceMemoryException lessExactWithout) {
                 scratch = null;
             }
