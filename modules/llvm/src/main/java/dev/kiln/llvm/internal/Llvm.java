@@ -9,6 +9,8 @@ import static org.bytedeco.llvm.global.LLVM.LLVMInstallFatalErrorHandler;
 import static org.bytedeco.llvm.global.LLVM.LLVMParseCommandLineOptions;
 
 import dev.kiln.target.CompileException;
+import dev.kiln.target.tool.Platform;
+import java.io.IOException;
 import java.util.Optional;
 import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.PointerPointer;
@@ -44,8 +46,13 @@ public final class Llvm {
             if (!loaded && failure == null) {
                 try {
                     PresetWarning.suppress();
+                    if (Platform.isLinux()) {
+                        loadPrivateCopy();
+                    }
                     Setup.run();
                     loaded = true;
+                } catch (IOException e) {
+                    failure = cannotUnpack(PresetFiles.explain(e));
                 } catch (LinkageError e) {
                     failure = explain(e);
                 }
@@ -56,12 +63,25 @@ public final class Llvm {
         }
     }
 
+    private static void loadPrivateCopy() throws IOException {
+        try {
+            PresetLoader.load();
+        } catch (PresetFiles.MissingException noJar) {
+            // JavaCPP may find the libraries on java.library.path, and reports them as missing if not.
+        }
+    }
+
+    private static String cannotUnpack(String fault) {
+        return "it cannot be unpacked " + fault + ". Free 300 MB there, or name another folder with the"
+                + " system property org.bytedeco.javacpp.cachedir. Then start the program again";
+    }
+
     private static String explain(LinkageError error) {
-        Optional<String> fault =
-                error instanceof UnsatisfiedLinkError ? PresetFiles.unpackingFault() : Optional.empty();
+        Optional<String> fault = error instanceof UnsatisfiedLinkError && !Platform.isLinux()
+                ? PresetFiles.unpackingFault()
+                : Optional.empty();
         if (fault.isPresent()) {
-            return "it cannot be unpacked " + fault.get() + ". Free 300 MB there, or name another folder with the"
-                    + " system property org.bytedeco.javacpp.cachedir. Then start the program again";
+            return cannotUnpack(fault.get());
         }
         return error + (error.getCause() == null ? "" : ": " + error.getCause())
                 + ". It needs org.bytedeco:llvm's jar for this platform, glibc 2.34 or later on Linux, and a folder to"

@@ -16,12 +16,18 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.bytedeco.javacpp.Loader;
 import org.jspecify.annotations.Nullable;
 
-/** Unpacks programs from the LLVM preset into JavaCPP's cache, beside the library that is there already. */
+/** Unpacks programs and headers from the LLVM preset into JavaCPP's cache. */
 public final class PresetFiles {
-    /** The suffix under which the programs ask for their libraries, and which the preset leaves off. */
-    private static final String LIBRARY_VERSION = ".20.1";
-
     private static final Map<String, Path> UNPACKED = new ConcurrentHashMap<>();
+
+    /** A jar is missing, which no other folder to unpack into would mend. */
+    static final class MissingException extends IOException {
+        private static final long serialVersionUID = 1L;
+
+        MissingException() {
+            super("the jar for " + Loader.getPlatform() + " is missing, or lacks it");
+        }
+    }
 
     private PresetFiles() {}
 
@@ -32,15 +38,8 @@ public final class PresetFiles {
             return known;
         }
         try {
-            Path program = unpack(Platform.executable(name));
-            if (!Files.isExecutable(program) && !program.toFile().setExecutable(true, false)) {
-                throw new IOException("it cannot be made executable");
-            }
-            for (String library : Platform.isWindows() ? List.<String>of() : libraries) {
-                Path file = unpack(System.mapLibraryName(library));
-                link(file, file.getFileName() + LIBRARY_VERSION);
-            }
-            Path named = link(program, Platform.executable(alias));
+            Path named =
+                    Platform.isLinux() ? privateProgram(name, alias, libraries) : plainProgram(name, alias, libraries);
             UNPACKED.put(alias, named);
             return named;
         } catch (IOException e) {
@@ -51,6 +50,24 @@ public final class PresetFiles {
                             + " property org.bytedeco.javacpp.cachedir",
                     e);
         }
+    }
+
+    private static Path privateProgram(String name, String alias, List<String> libraries) throws IOException {
+        for (String library : libraries) {
+            PrivateCopy.library(library);
+        }
+        return PrivateCopy.unpack(name, alias);
+    }
+
+    private static Path plainProgram(String name, String alias, List<String> libraries) throws IOException {
+        Path program = unpack(Platform.executable(name));
+        if (!Files.isExecutable(program) && !program.toFile().setExecutable(true, false)) {
+            throw new IOException("it cannot be made executable");
+        }
+        for (String library : Platform.isWindows() ? List.<String>of() : libraries) {
+            var _ = unpack(System.mapLibraryName(library));
+        }
+        return link(program, Platform.executable(alias));
     }
 
     /** Returns a folder of the preset, with all that is in it. */
@@ -83,7 +100,7 @@ public final class PresetFiles {
         }
     }
 
-    private static String explain(IOException failure) {
+    static String explain(IOException failure) {
         String place;
         try {
             place = Loader.getCacheDir().toString();
@@ -96,7 +113,7 @@ public final class PresetFiles {
     private static Path unpack(String name) throws IOException {
         File file = cache(name);
         if (file == null) {
-            throw new IOException("the jar for " + Loader.getPlatform() + " is missing, or lacks it");
+            throw new MissingException();
         }
         return file.toPath();
     }
@@ -104,9 +121,12 @@ public final class PresetFiles {
     private static @Nullable File cache(String name) throws IOException {
         // JavaCPP's file lock is per process, so it cannot keep two class loaders apart.
         synchronized (Llvm.PROCESS_LOCK) {
-            String resource = "/org/bytedeco/llvm/" + Loader.getPlatform() + "/" + name;
-            return Loader.cacheResource(PresetFiles.class, resource);
+            return Loader.cacheResource(PresetFiles.class, resource(name));
         }
+    }
+
+    static String resource(String name) {
+        return "/org/bytedeco/llvm/" + Loader.getPlatform() + "/" + name;
     }
 
     private static Path link(Path file, String name) throws IOException {
