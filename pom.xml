@@ -41,6 +41,7 @@
     <module>modules/frontend-mlir</module>
     <module>modules/frontend-cpp</module>
     <module>modules/kiln</module>
+    <module>modules/plugin-opencl</module>
     <module>modules/cli</module>
     <module>modules/examples</module>
     <module>modules/examples-arrow</module>
@@ -52,6 +53,7 @@
     <module>tests/architecture</module>
     <module>tests/benchmarks</module>
     <module>tests/end-to-end</module>
+    <module>tests/opencl</module>
     <module>tests/adoption</module>
   </modules>
 

@@ -1,5 +1,7 @@
 package dev.kiln.runtime;
 
+import java.util.ArrayList;
+import dev.kiln.target.ElementType;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -78,6 +80,92 @@ final class DevicesTest {
         assertThatThrownBy(() ->
                         of(driver("x", () -> Discovery.absent("no library"))).defaultInfo(null))
                 .hasMessageContainingAll("x: no library", "dev.kiln:kiln");
+    }
+
+    private static DeviceInfo.Builder device(String id, int index) {
+        return DeviceInfo.builder(id, index, id, FakeDriver.TARGET);
+    }
+
+    @Test
+    void aDriverMayHaveCpusBesideItsGpus() {
+        var cpu = device("x", 0).gpu(false).multiprocessors(99).build();
+        Devices mixed = of(with("host", 1), driver("x", () -> Discovery.of(List.of(cpu, device("x", 1).build()))));
+        assertThat(mixed.list()).extracting(info -> info.id() + " " + info.isGpu()).containsExactly("x:1 true", "host:0 false", "x:0 false");
+        assertThat(mixed.defaultInfo(null).id()).isEqualTo("x:1");
+        assertThat(of(with("host", 1), driver("a", () -> Discovery.of(List.of(cpu)))).defaultInfo(null).id()).isEqualTo("host:0");
+        try (Device host = mixed.open("host")) {
+            assertThat(host.info().isGpu()).isFalse();
+        }
+    }
+
+    @Test
+    void aDriverThatDoesNotCompeteIsNotEvenAskedUnlessItIsAlone() {
+        var asked = new AtomicBoolean();
+        var modest = new FakeDriver() {
+            @Override
+            public boolean competesForDefault() {
+                return false;
+            }
+
+            @Override
+            public Discovery discover() {
+                asked.set(true);
+                return super.discover();
+            }
+        };
+        assertThat(of(modest, with("host", 1)).defaultInfo(null).id()).isEqualTo("host:0");
+        assertThat(asked).isFalse();
+        assertThat(of(modest).defaultInfo(null).id()).isEqualTo("fake:0");
+    }
+
+    @Test
+    void aDriverMayLimitBuffersAndNotKnowItsFreeMemory() {
+        var info = device("fake", 0).totalMemory(FakeDriver.MEMORY).maxAllocationBytes(1_000_001).exposesGlobals(false);
+        var driver = new FakeDriver() {
+            @Override
+            public Discovery discover() {
+                return Discovery.of(List.of(info.build()));
+            }
+
+            @Override
+            public DeviceContext open(DeviceInfo device) {
+                return new FakeContext(this) {
+                    @Override
+                    public long freeMemory() {
+                        return -1;
+                    }
+                };
+            }
+        };
+        try (Device device = of(driver).open("fake");
+                Buffer largest = device.allocate(ElementType.I8, 1_000_001)) {
+            assertThat(device.freeMemory()).isEqualTo(FakeDriver.MEMORY - largest.length());
+            assertThatThrownBy(() -> device.allocate(ElementType.I8, 1_000_002))
+                    .isInstanceOf(OutOfDeviceMemoryException.class)
+                    .hasMessageContaining("one buffer at most 1000001");
+        }
+    }
+
+    @Test
+    void aDriverMayChangeTheCompileOptions() {
+        List<CompileOptions> seen = new ArrayList<>();
+        var driver = new FakeDriver() {
+            @Override
+            public CompileOptions compileOptions(DeviceInfo device, CompileOptions options) {
+                return options.withOptLevel(1);
+            }
+
+            @Override
+            public Optional<GpuBinary> resolve(KernelModule module, TargetAttribute target, CompileOptions options) {
+                seen.add(options);
+                return super.resolve(module, target, options);
+            }
+        };
+        CompileOptions unchecked = CompileOptions.defaults().withChecks(false);
+        try (Device device = Devices.of(List.of(driver), List.of(driver)).open("fake")) {
+            device.withOptions(unchecked).kernel(SOURCE);
+        }
+        assertThat(seen).containsExactly(unchecked.withOptLevel(1));
     }
 
     @Test

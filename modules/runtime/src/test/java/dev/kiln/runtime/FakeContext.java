@@ -24,7 +24,7 @@ import java.util.function.IntConsumer;
  * A device in host memory whose streams run work only when something waits for it. Missing ordering therefore gives
  * wrong data every time, and breaking the SPI's rules is an {@link AssertionError}.
  */
-final class FakeContext implements DeviceContext {
+class FakeContext implements DeviceContext {
     static final long PER_THREAD = -2;
 
     final Map<Long, MemorySegment> memory = new HashMap<>();

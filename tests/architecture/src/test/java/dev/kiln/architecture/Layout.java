@@ -13,6 +13,7 @@ final class Layout {
     static final String RUNTIME = "dev.kiln.runtime";
     static final String HOST = "dev.kiln.host";
     static final String CUDA = "dev.kiln.cuda";
+    static final String OPENCL = "dev.kiln.opencl";
     static final String PARALLEL = "dev.kiln.parallel";
     static final String TILE = "dev.kiln.tile";
     static final String ENTRY = "dev.kiln";
@@ -42,6 +43,7 @@ final class Layout {
             Map.entry(CUDA, Set.of(SPI, RUNTIME, NVIDIA)),
             Map.entry("dev.kiln.hip", Set.of(SPI, RUNTIME, AMD)),
             Map.entry(HOST, Set.of(SPI, LLVM, RUNTIME, OBJECTS)),
+            Map.entry(OPENCL, Set.of(SPI, LLVM, RUNTIME)),
             Map.entry("dev.kiln.jvm", Set.of(SPI, GPU, RUNTIME)),
             Map.entry("dev.kiln.frontend.java", Set.of(SPI, GPU)),
             Map.entry("dev.kiln.frontend.mlir", Set.of(SPI)),

@@ -6,7 +6,9 @@ import java.util.Map;
 public final class AddressSpaces {
     private AddressSpaces() {}
 
-    /** A plain {@code ptr} is in space 0. Parsing gives the intrinsics the names of their new types. */
+    /**
+     * A plain {@code ptr} is in space 0, and no variable may be. Parsing gives the intrinsics the names of their new types.
+     */
     public static String renumber(String text, String name, Map<Integer, Integer> spaces) {
         var tokens = new Tokens(text, name);
         var edits = new Edits(tokens);
@@ -14,10 +16,15 @@ public final class AddressSpaces {
             if (tokens.is(token, "addrspace")) {
                 int space = Integer.parseInt(tokens.text(token + 2));
                 edits.replace(token + 2, Integer.toString(spaces.getOrDefault(space, space)));
-            } else if (tokens.is(token, "ptr") && !tokens.is(token + 1, "addrspace")) {
+            } else if (tokens.is(token, "ptr") && !tokens.is(token + 1, "addrspace") && !namesFunction(tokens, token + 1)) {
                 edits.replace(token, "ptr addrspace(" + spaces.getOrDefault(0, 0) + ")");
             }
         }
         return edits.apply();
+    }
+
+    /** Metadata may, and a function stays where it is. Before a call or a definition, the type is that of the result. */
+    private static boolean namesFunction(Tokens tokens, int token) {
+        return tokens.first(token) == '@' && tokens.first(token + 1) != '(';
     }
 }

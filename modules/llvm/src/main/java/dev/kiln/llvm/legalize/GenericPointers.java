@@ -43,7 +43,7 @@ public final class GenericPointers {
         String layout = LLVMGetDataLayoutStr(ir.module).getString();
         LLVMSetDataLayout(ir.module, layout + "-A" + STACK);
         for (LLVMValueRef function : Ir.functions(ir.module)) {
-            refuseAddress(ir, function);
+            refuseFunctionPointers(ir, function);
             if (Symbols.isKernel(function)) {
                 moveParameters(ir, function);
             }
@@ -57,10 +57,17 @@ public final class GenericPointers {
         return LLVMGetTypeKind(type) == LLVMPointerTypeKind && LLVMGetPointerAddressSpace(type) == 0;
     }
 
-    private static void refuseAddress(Editor ir, LLVMValueRef function) {
+    private static void refuseFunctionPointers(Editor ir, LLVMValueRef function) {
         if (Ir.calls(function).size() != Ir.users(function).size()) {
             throw ir.error("the address of " + Ir.name(function)
                     + " is taken, and this target has no pointers to functions. Call it directly, or from a switch");
+        }
+        for (LLVMValueRef call : Ir.instructions(function, LLVMCall)) {
+            LLVMValueRef callee = LLVMGetCalledValue(call);
+            if (LLVMIsAFunction(callee) == null && LLVMIsAInlineAsm(callee) == null) {
+                throw ir.error(Ir.name(function) + " calls through a pointer to a function, which this target cannot do."
+                        + " Call each function directly, from a switch");
+            }
         }
     }
 

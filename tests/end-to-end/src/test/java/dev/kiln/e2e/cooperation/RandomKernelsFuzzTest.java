@@ -65,7 +65,7 @@ class RandomKernelsFuzzTest {
     }
 
     /** Half of the kernels have their threads shuffled, which must change nothing. */
-    private static String judge(RandomKernel kernel, Outcome outcome, int subgroupSize) {
+    static String judge(RandomKernel kernel, Outcome outcome, int subgroupSize) {
         var options = DeviceOptions.defaults().withSubgroupSize(subgroupSize);
         int seed = kernel.source.hashCode();
         try (var jvm = Kiln.device("jvm", seed % 2 == 0 ? options : options.withScheduleSeed(seed))) {
@@ -79,15 +79,19 @@ class RandomKernelsFuzzTest {
         }
     }
 
-    private static Outcome run(Device device, RandomKernel kernel, KernelModule module, CompileOptions options) {
+    static Outcome run(Device device, RandomKernel kernel, KernelModule module, CompileOptions options) {
         try (var loaded = device.withOptions(options).load(module)) {
             return kernel.run(device, loaded.kernel("kernel"));
         }
     }
 
     private static void forEachKernel(Function<RandomKernel, String> verdict) {
+        forEachKernel(24, verdict);
+    }
+
+    static void forEachKernel(int usualRuns, Function<RandomKernel, String> verdict) {
         long first = Long.getLong("kiln.fuzz.first", 0);
-        Map<String, List<Long>> seeds = LongStream.range(first, first + Integer.getInteger("kiln.fuzz.runs", 24))
+        Map<String, List<Long>> seeds = LongStream.range(first, first + Integer.getInteger("kiln.fuzz.runs", usualRuns))
                 .parallel()
                 .boxed()
                 .collect(Collectors.groupingBy(seed -> {

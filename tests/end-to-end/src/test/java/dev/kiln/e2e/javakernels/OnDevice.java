@@ -19,7 +19,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.TestInfo;
 
-/** Gives each test a device: the host, or CUDA or {@code jvm} where the class is tagged {@code gpu} or {@code jvm}. */
+/** Gives each test a device: the host, or the one that its class is tagged for: {@code gpu}, {@code jvm} or {@code opencl}. */
 abstract class OnDevice {
     /** The room for the results of one pair of inputs. */
     static final int RESULTS = 64;
@@ -40,7 +40,7 @@ abstract class OnDevice {
                 ? Kiln.device(
                         "jvm",
                         DeviceOptions.defaults().withSubgroupSize(test.getTags().contains("wave64") ? 64 : 32))
-                : Kiln.device(gpu ? "cuda" : "host");
+                : Kiln.device(gpu ? "cuda" : test.getTags().contains("opencl") ? "opencl" : "host");
     }
 
     @AfterEach

@@ -1,0 +1,2 @@
+/** What the target and the driver agree on. */
+package dev.kiln.opencl.abi;

@@ -1,0 +1,2 @@
+/** The driver {@code opencl}. */
+package dev.kiln.opencl.device;

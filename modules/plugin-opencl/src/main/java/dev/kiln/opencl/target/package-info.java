@@ -1,0 +1,2 @@
+/** The target {@code spirv}. */
+package dev.kiln.opencl.target;
