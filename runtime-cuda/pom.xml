@@ -55,6 +55,10 @@
           <name>linux</name>
           <arch>amd64</arch>
         </os>
+        <!-- Maven needs both conditions. Gradle reads only this one, so it takes these jars on every machine. -->
+        <property>
+          <name>!kiln.noLinuxNatives</name>
+        </property>
       </activation>
       <dependencies>
         <dependency>
