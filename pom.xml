@@ -319,10 +319,37 @@
             </executions>
           </plugin>
           <plugin>
+            <!-- The Javadoc plug-in neither sees that a module's source has changed, nor removes old pages. -->
+            <artifactId>maven-clean-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>old-javadoc</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>clean</goal>
+                </goals>
+                <configuration>
+                  <excludeDefaultDirectories>true</excludeDefaultDirectories>
+                  <filesets>
+                    <fileset>
+                      <directory>${project.build.directory}/reports/apidocs</directory>
+                    </fileset>
+                  </filesets>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>
             <configuration>
               <skip>${maven.deploy.skip}</skip>
+              <!-- Given only a module's declaration, javadoc documents the packages that it exports to all. -->
+              <sourceFileIncludes>
+                <include>module-info.java</include>
+                <!-- The Maven plug-in is no named module. -->
+                <include>**/*Mojo.java</include>
+              </sourceFileIncludes>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>
               <detectOfflineLinks>false</detectOfflineLinks>
