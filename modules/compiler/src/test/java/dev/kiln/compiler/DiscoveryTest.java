@@ -4,6 +4,7 @@ import static dev.kiln.compiler.Fakes.DEFAULTS;
 import static dev.kiln.compiler.Fakes.code;
 import static dev.kiln.compiler.Fakes.ir;
 import static dev.kiln.compiler.Fakes.targets;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,12 +14,15 @@ import dev.kiln.target.KernelModule;
 import dev.kiln.target.TargetAttribute;
 import dev.kiln.target.spi.Target;
 import java.io.IOException;
+import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Enumeration;
 import java.util.HexFormat;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -99,8 +103,24 @@ class DiscoveryTest {
                 assertThat(code(with.compile(bitcode, targets("extra"), options)))
                         .startsWith("extra BC");
                 assertThatThrownBy(() -> with.compile(bitcode, targets("extra"), options.withIsolate(true)))
-                        .hasMessageContaining("does not find the plug-in 'extra'");
+                        .hasMessageContainingAll("does not find the plug-in 'extra'", "on the class path");
             }
+        }
+    }
+
+    @Test
+    void aChildFindsAPluginInAFolderOfAJar() throws IOException {
+        Path jar = folder.resolve("an app.jar");
+        try (var out = new JarOutputStream(Files.newOutputStream(jar))) {
+            out.putNextEntry(new JarEntry("inner/META-INF/services/" + Target.class.getName()));
+            out.write((Fakes.class.getName() + "$Extra").getBytes(UTF_8));
+        }
+        URL[] inner = {URI.create("jar:" + jar.toUri() + "!/inner/").toURL()};
+        try (var loader = new URLClassLoader(inner, getClass().getClassLoader());
+                Compiler with = Compiler.create(loader)) {
+            assertThat(code(with.compile(
+                            ir("x"), targets("extra"), DEFAULTS.withCache(false).withIsolate(true))))
+                    .isEqualTo("extra x");
         }
     }
 

@@ -32,6 +32,7 @@ final class Child {
     private static final int MAX_FATAL_ERRORS = 100;
 
     private static final long MAX_IDLE_BYTES = 1L << 30;
+    private static final String CRASHED = "crashed the child process";
 
     private final ScratchFolder folder = ScratchFolder.create();
     private final Mailbox mailbox = new Mailbox(folder.path());
@@ -59,14 +60,14 @@ final class Child {
         ready = false;
         try {
             send(job);
-            String fault = await(START_LIMIT, Long.MAX_VALUE);
+            String fault = await(START_LIMIT, Long.MAX_VALUE, "ended before it was ready");
             if (fault != null) {
                 throw new NoChildException("it " + fault + output.lastWords());
             }
             long memoryLimit = job.options().memoryLimit();
-            fault = await(START_LIMIT, memoryLimit);
+            fault = await(START_LIMIT, memoryLimit, CRASHED);
             if (fault == null) {
-                fault = await(job.options().timeout().orElse(DEFAULT_TIME_LIMIT), memoryLimit);
+                fault = await(job.options().timeout().orElse(DEFAULT_TIME_LIMIT), memoryLimit, CRASHED);
             }
             return receive(job, fault);
         } catch (InterruptedException e) {
@@ -143,8 +144,8 @@ final class Child {
         return product;
     }
 
-    /** Waits for a signal. Returns null if it came, and otherwise what went wrong. */
-    private @Nullable String await(Duration timeLimit, long memoryLimit) throws InterruptedException {
+    /** Waits for a signal. Returns null if it came, and otherwise what went wrong: {@code ended}, if the child did. */
+    private @Nullable String await(Duration timeLimit, long memoryLimit, String ended) throws InterruptedException {
         long start = System.nanoTime();
         long limit = TimeUnit.NANOSECONDS.convert(timeLimit);
         List<ProcessHandle> tools = List.of();
@@ -168,8 +169,7 @@ final class Child {
             }
             if (event == ChildOutput.Event.END) {
                 tools.forEach(ProcessHandle::destroyForcibly);
-                return "crashed the child process"
-                        + (process.waitFor(5, TimeUnit.SECONDS) ? ", with status " + process.exitValue() : "");
+                return ended + (process.waitFor(5, TimeUnit.SECONDS) ? ", with status " + process.exitValue() : "");
             }
             if (polls % POLLS_PER_TOOL_SEARCH == 0) {
                 tools = process.descendants().toList();

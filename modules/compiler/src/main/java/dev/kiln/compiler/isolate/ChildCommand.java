@@ -1,20 +1,14 @@
 package dev.kiln.compiler.isolate;
 
 import dev.kiln.compiler.plugin.Registry;
-import dev.kiln.target.spi.Target;
 import dev.kiln.target.tool.Platform;
 import java.io.File;
-import java.net.URISyntaxException;
-import java.net.URL;
-import java.net.URLClassLoader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.CodeSource;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** The command for a JVM that sees the same Kiln and the same plug-ins as this one. */
 final class ChildCommand {
@@ -34,9 +28,11 @@ final class ChildCommand {
     private static final List<String> DROPPED_VARIABLES =
             List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
 
+    private static final String URL_HANDLERS = "java.protocol.handler.pkgs";
+
     private ChildCommand() {}
 
-    static ProcessBuilder of(Registry registry, Mailbox mailbox) {
+    static ProcessBuilder of(Registry registry, Mailbox mailbox) throws IOException {
         List<String> command = new ArrayList<>(FLAGS);
         command.addFirst(Path.of(System.getProperty("java.home"), "bin", Platform.executable("java"))
                 .toString());
@@ -47,10 +43,8 @@ final class ChildCommand {
         }
         command.add("-Djava.io.tmpdir=" + mailbox.folder());
         command.add("--enable-native-access=ALL-UNNAMED");
-        command.add("--class-path=" + String.join(File.pathSeparator, classPath(registry)));
         command.addAll(modulePath());
-        Module own = ChildMain.class.getModule();
-        command.add((isInBootLayer(own) ? "--module=" + own.getName() + "/" : "") + ChildMain.class.getName());
+        command.addAll(program(new ChildPath(registry), mailbox));
         var builder = new ProcessBuilder(command).redirectErrorStream(true);
         builder.environment().keySet().removeAll(DROPPED_VARIABLES);
         return builder;
@@ -69,63 +63,44 @@ final class ChildCommand {
         return arguments;
     }
 
-    /** Kiln's own jar comes first: under an application server, the JVM's class path may hold another version. */
-    private static Set<String> classPath(Registry registry) {
-        Set<String> entries = new LinkedHashSet<>();
-        addOrigin(entries, ChildMain.class);
-        addOrigin(entries, Target.class);
-        addLoader(entries, ChildMain.class.getClassLoader());
-        addLoader(entries, registry.loader());
-        registry.targets().forEach(target -> addOrigin(entries, target.getClass()));
-        registry.frontends().forEach(frontend -> addOrigin(entries, frontend.getClass()));
-        Platform.pathList(System.getProperty("java.class.path", "")).forEach(entry -> entries.add(entry.toString()));
-        if (entries.isEmpty()) {
-            // An empty class path would mean the working folder.
-            entries.add(System.getProperty("java.home"));
+    private static List<String> program(ChildPath path, Mailbox mailbox) throws IOException {
+        Module own = ChildMain.class.getModule();
+        String main = ChildMain.class.getName();
+        if (ChildPath.isInBootLayer(own)) {
+            return List.of(classPath(path.files()), "--module=" + own.getName() + "/" + main);
         }
-        return entries;
+        if (!path.hasNested()) {
+            return List.of(classPath(path.files()), main);
+        }
+        // The handlers of nested URLs are on this JVM's class path, and a property names their packages.
+        List<String> outer = new ArrayList<>(ChildPath.ofThisJvm());
+        outer.addFirst(copyOut(NestedMain.class, mailbox.classes()).toString());
+        List<String> arguments = new ArrayList<>(List.of(classPath(outer), NestedMain.class.getName(), main));
+        String handlers = System.getProperty(URL_HANDLERS);
+        if (handlers != null) {
+            arguments.addFirst("-D" + URL_HANDLERS + "=" + handlers);
+        }
+        arguments.addAll(path.urls());
+        return arguments;
     }
 
-    private static void addLoader(Set<String> entries, @Nullable ClassLoader loader) {
-        if (loader == null) {
-            return;
-        }
-        addLoader(entries, loader.getParent());
-        if (loader instanceof URLClassLoader withUrls) {
-            for (URL url : withUrls.getURLs()) {
-                toPath(url).ifPresent(entries::add);
+    private static String classPath(List<String> entries) {
+        // An empty class path would mean the working folder.
+        return "--class-path="
+                + (entries.isEmpty() ? System.getProperty("java.home") : String.join(File.pathSeparator, entries));
+    }
+
+    /** Writes a class's file under a folder, and returns the folder. */
+    private static Path copyOut(Class<?> type, Path folder) throws IOException {
+        Path ofPackage =
+                Files.createDirectories(folder.resolve(type.getPackageName().replace('.', '/')));
+        String file = type.getSimpleName() + ".class";
+        try (InputStream in = type.getResourceAsStream(file)) {
+            if (in == null) {
+                throw new IOException("Kiln's class loader does not give out " + file);
             }
+            Files.copy(in, ofPackage.resolve(file));
         }
-        ModuleLayer layer = ChildMain.class.getModule().getLayer();
-        if (layer != null && !layer.equals(ModuleLayer.boot())) {
-            for (var module : layer.configuration().modules()) {
-                module.reference()
-                        .location()
-                        .filter(uri -> "file".equals(uri.getScheme()))
-                        .ifPresent(uri -> entries.add(Path.of(uri).toString()));
-            }
-        }
-    }
-
-    private static void addOrigin(Set<String> entries, Class<?> type) {
-        CodeSource source = type.getProtectionDomain().getCodeSource();
-        if (!isInBootLayer(type.getModule()) && source != null && source.getLocation() != null) {
-            toPath(source.getLocation()).ifPresent(entries::add);
-        }
-    }
-
-    private static Optional<String> toPath(URL url) {
-        if (!url.getProtocol().equals("file")) {
-            return Optional.empty();
-        }
-        try {
-            return Optional.of(Path.of(url.toURI()).toString());
-        } catch (URISyntaxException | IllegalArgumentException notEscaped) {
-            return Optional.of(url.getPath());
-        }
-    }
-
-    private static boolean isInBootLayer(Module module) {
-        return ModuleLayer.boot().equals(module.getLayer());
+        return folder;
     }
 }

@@ -26,7 +26,7 @@ public final class ChildMain {
         var requests = new Semaphore(0);
         Thread.ofPlatform().daemon().name("kiln-parent-watch").start(() -> listen(mailbox, requests));
         CoreDumps.disable();
-        var registry = new Registry(ClassLoader.getSystemClassLoader());
+        var registry = new Registry(ChildMain.class.getClassLoader());
         var rehearsal = new Rehearsal();
         var signals = new FileOutputStream(FileDescriptor.out);
         while (requests.tryAcquire(Child.IDLE_LIMIT.toMillis(), TimeUnit.MILLISECONDS)) {

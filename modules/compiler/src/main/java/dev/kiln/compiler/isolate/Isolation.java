@@ -40,7 +40,10 @@ public final class Isolation implements Function<Job, Product> {
             } catch (NoChildException e) {
                 String message = "cannot start a child JVM to compile in: " + e.getMessage();
                 if (job.options().isolate()) {
-                    throw new CompileException(message, e);
+                    throw new CompileException(
+                            message + "\nPut Kiln and its plug-ins on the class path, or ask for neither isolation nor"
+                                    + " a timeout",
+                            e);
                 }
                 // Nobody asked for isolation, and leaking threads is better than refusing good kernels.
                 childrenFail = true;

@@ -18,6 +18,11 @@ record Mailbox(Path folder) {
         return folder.resolve("reply");
     }
 
+    /** Returns the folder for {@link NestedMain}. */
+    Path classes() {
+        return folder.resolve("classes");
+    }
+
     /** Returns the signal. Its first byte occurs in it only once, and it is short enough to be written whole. */
     byte[] signal() {
         return ("\0" + folder.getFileName()).getBytes(US_ASCII);
