@@ -43,6 +43,10 @@ public final class RunningClass {
 
     public static Contents read(ClassLoader loader, String internalName) throws IOException {
         String file = internalName + ".class";
+        if ("jdk.jshell".equals(loader.getClass().getModule().getName())) {
+            // jshell swaps the code of what is typed again, and its loader then gives the bytes that the JVM runs.
+            return new Contents(ClassPath.readAll(loader.getResourceAsStream(file)), null);
+        }
         Class<?> type;
         try {
             // Loading runs none of its code, and settles which version the JVM has.
