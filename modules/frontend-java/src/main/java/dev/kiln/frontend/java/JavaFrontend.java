@@ -1,6 +1,7 @@
 package dev.kiln.frontend.java;
 
 import dev.kiln.frontend.java.bytecode.Classes;
+import dev.kiln.frontend.java.classpath.KilnJars;
 import dev.kiln.frontend.java.lines.SourceFolders;
 import dev.kiln.frontend.java.targetcode.Selection;
 import dev.kiln.frontend.java.targetcode.TileChoice;
@@ -86,8 +87,8 @@ public final class JavaFrontend implements Frontend, TargetSnapshots {
     @Override
     public String fingerprint(CompileOptions options) {
         // Source is keyed before it is compiled, so the key must cover the libraries that it may reach.
-        return Fingerprints.ofCode(getClass()) + " " + Fingerprints.ofCode(Gpu.class) + " "
-                + System.getProperty("java.runtime.version");
+        return Fingerprints.ofCode(getClass()) + " " + Fingerprints.ofCode(Gpu.class) + KilnJars.nestedFingerprint()
+                + " " + System.getProperty("java.runtime.version");
     }
 
     @Override

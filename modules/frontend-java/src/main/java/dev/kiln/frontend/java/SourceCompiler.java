@@ -47,6 +47,7 @@ final class SourceCompiler extends ForwardingJavaFileManager<StandardJavaFileMan
     private final Set<Path> filesRead;
     private final Source source;
     private final List<String> declared = new ArrayList<>();
+    private final NestedClasses nested = new NestedClasses();
 
     private SourceCompiler(StandardJavaFileManager files, KernelModule module, Classes classes, Set<Path> filesRead) {
         super(files);
@@ -103,14 +104,17 @@ final class SourceCompiler extends ForwardingJavaFileManager<StandardJavaFileMan
     }
 
     private List<Path> classPath() {
-        List<Path> path = KilnJars.all();
+        List<Path> path = new ArrayList<>();
+        for (URL jar : KilnJars.all()) {
+            add(path, jar);
+        }
         path.addAll(module.classPath());
         module.classPath().stream().filter(entry -> !Files.isDirectory(entry)).forEach(filesRead::add);
         // javac must list packages, which a loader cannot do, so it is given the loader's own path.
         for (ClassLoader loader = module.classLoader().orElse(null); loader != null; loader = loader.getParent()) {
             if (loader instanceof URLClassLoader urls) {
                 for (URL url : urls.getURLs()) {
-                    addFile(path, url);
+                    add(path, url);
                 }
             } else if (loader.equals(ClassLoader.getSystemClassLoader())) {
                 for (String entry : System.getProperty("java.class.path", "").split(File.pathSeparator, -1)) {
@@ -121,10 +125,12 @@ final class SourceCompiler extends ForwardingJavaFileManager<StandardJavaFileMan
         return path;
     }
 
-    private static void addFile(List<Path> path, @Nullable URL url) {
+    private void add(List<Path> path, URL url) {
         Path file = ClassPath.fileOf(url);
         if (file != null) {
             path.add(file);
+        } else {
+            nested.add(url);
         }
     }
 
@@ -147,7 +153,24 @@ final class SourceCompiler extends ForwardingJavaFileManager<StandardJavaFileMan
             }
             files.add(file);
         }
+        if (location == StandardLocation.CLASS_PATH && kinds.contains(JavaFileObject.Kind.CLASS)) {
+            files.addAll(nested.in(name));
+        }
         return files;
+    }
+
+    @Override
+    public String inferBinaryName(Location location, JavaFileObject file) {
+        return file instanceof NestedClasses.ClassFile inner
+                ? inner.binaryName()
+                : super.inferBinaryName(location, file);
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (nested) {
+            super.close();
+        }
     }
 
     /** Hides a module declaration beside the source: a kernel is compiled as if on the class path. */

@@ -190,9 +190,7 @@ public final class Classes implements AutoCloseable {
             return bytes;
         }
         if (loader == null) {
-            try (var libraries = new ClassPath(KilnJars.libraries(), filesRead)) {
-                return libraries.read(name + ".class");
-            }
+            return KilnJars.readLibraryClass(name, filesRead);
         }
         if (!live) {
             return ClassPath.readAll(loader.getResourceAsStream(name + ".class"));

@@ -4,9 +4,12 @@ import dev.kiln.frontend.java.bytecode.ClassInfo;
 import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.Names;
 import dev.kiln.frontend.java.classpath.ClassPath;
+import dev.kiln.frontend.java.classpath.NestedJar;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.internal.SourcePath;
+import dev.kiln.target.tool.Platform;
 import java.io.File;
+import java.net.URL;
 import java.nio.file.Path;
 import java.security.CodeSource;
 import java.util.ArrayList;
@@ -44,9 +47,13 @@ public final class SourceFolders {
     private List<File> candidates(ClassInfo owner, String packagePath) {
         List<File> folders = new ArrayList<>();
         List<Path> origins = new ArrayList<>();
-        Path loadedFrom = codeSource(owner);
-        if (loadedFrom != null) {
-            origins.add(loadedFrom);
+        URL loadedFrom = codeSource(owner);
+        Path file = ClassPath.fileOf(loadedFrom);
+        if (file != null) {
+            origins.add(file);
+        } else if (NestedJar.isAt(loadedFrom)) {
+            // The jar around it is what the JVM was started with.
+            origins.addAll(Platform.pathList(System.getProperty("java.class.path", "")));
         }
         module.folder().ifPresent(folder -> {
             // A file that is compiled by itself need not lie in its package's folder.
@@ -68,7 +75,7 @@ public final class SourceFolders {
     }
 
     /** Returns the folder, jar or source file that a class of the running program came from. */
-    private @Nullable Path codeSource(ClassInfo owner) {
+    private @Nullable URL codeSource(ClassInfo owner) {
         if (module.classLoader().isEmpty()) {
             return null;
         }
@@ -79,7 +86,7 @@ public final class SourceFolders {
                             module.classLoader().get())
                     .getProtectionDomain()
                     .getCodeSource();
-            return ClassPath.fileOf(source == null ? null : source.getLocation());
+            return source == null ? null : source.getLocation();
         } catch (ClassNotFoundException | LinkageError notLoadable) {
             return null;
         }
