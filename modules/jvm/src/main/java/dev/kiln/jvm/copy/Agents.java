@@ -13,12 +13,13 @@ final class Agents {
     /** The public way to these would load the module {@code java.management}. */
     private static String[] options() {
         try {
-            return (String[]) Instances.LOOKUP
+            var options = (String[]) Instances.LOOKUP
                     .findStatic(
                             Class.forName("jdk.internal.misc.VM"),
                             "getRuntimeArguments",
                             MethodType.methodType(String[].class))
                     .invokeExact();
+            return options == null ? new String[0] : options;
         } catch (Throwable e) {
             throw Instances.unchecked(e);
         }
