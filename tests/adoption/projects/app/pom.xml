@@ -78,6 +78,17 @@
             </goals>
             <configuration>
               <shadedArtifactAttached>true</shadedArtifactAttached>
+              <!-- Kiln uses none of these, and compressing them would be a third of the work. -->
+              <filters>
+                <filter>
+                  <artifact>org.bytedeco:llvm</artifact>
+                  <excludes>
+                    <exclude>org/bytedeco/llvm/*/include/**</exclude>
+                    <exclude>org/bytedeco/llvm/*/libclang.so</exclude>
+                    <exclude>org/bytedeco/llvm/*/llvm-exegesis</exclude>
+                  </excludes>
+                </filter>
+              </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">

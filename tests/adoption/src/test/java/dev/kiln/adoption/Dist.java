@@ -37,8 +37,9 @@ final class Dist {
     private Dist() {}
 
     private static List<Run> make() {
+        Run.of("rm", "-rf", WORK).output();
         shell(Path.of("../.."), """
-                mkdir "$1"
+                mkdir -p "$1"
                 find . \\( -name .git -o -name target ! -path '*/src/*' \\) -prune -o -type f -print |
                     tar -c -T - | tar -x -C "$1"
                 """, COPY).output();
@@ -63,14 +64,12 @@ final class Dist {
     }
 
     /** Makes a local repository that links to all of the user's but Kiln: little is fetched, and nothing is stale. */
-    private static Path localRepository() {
-        Run.of("rm", "-rf", WORK).output();
+    static Path localRepository() {
         try {
             // Maven's launcher splits its options at spaces, which the checkout's path may have.
             Path own = Files.createTempDirectory("kiln-m2-");
             Runtime.getRuntime().addShutdownHook(new Thread(() -> Run.of("rm", "-rf", own)));
             Path users = Path.of(System.getProperty("localRepository"));
-            Files.createDirectories(WORK);
             linkAllBut("dev", users, own);
             linkAllBut("kiln", users.resolve("dev"), Files.createDirectory(own.resolve("dev")));
             return own;
