@@ -39,6 +39,8 @@
             <junit.jupiter.execution.parallel.config.strategy>fixed</junit.jupiter.execution.parallel.config.strategy>
             <junit.jupiter.execution.parallel.config.fixed.parallelism>2</junit.jupiter.execution.parallel.config.fixed.parallelism>
             <junit.jupiter.testclass.order.default>org.junit.jupiter.api.ClassOrderer$ClassName</junit.jupiter.testclass.order.default>
+            <!-- The first tests wait for the whole dist. Each process that they start has a time limit of its own. -->
+            <junit.jupiter.execution.timeout.mode>disabled</junit.jupiter.execution.timeout.mode>
           </systemPropertyVariables>
         </configuration>
       </plugin>
