@@ -28,6 +28,7 @@ module dev.kiln.target {
             dev.kiln.runtime;
     exports dev.kiln.target.source to
             dev.kiln.compiler,
+            dev.kiln.runtime,
             dev.kiln.frontend.java,
             dev.kiln.jvm;
     exports dev.kiln.target.process to

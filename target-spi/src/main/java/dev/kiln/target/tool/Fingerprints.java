@@ -3,6 +3,7 @@ package dev.kiln.target.tool;
 import dev.kiln.target.internal.Wrapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.JarURLConnection;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.nio.file.Files;
@@ -61,18 +62,26 @@ public final class Fingerprints {
     private static String build(Class<?> type) {
         CodeSource source = type.getProtectionDomain().getCodeSource();
         URL location = source == null ? null : source.getLocation();
-        if (location != null && location.getProtocol().equals("file")) {
-            try {
+        String protocol = location == null ? "" : location.getProtocol();
+        try {
+            if (location != null && protocol.equals("file")) {
                 Path path = Path.of(location.toURI());
-                return Files.isDirectory(path) ? ofFolder(path) : ofJar(path);
-            } catch (IOException | UncheckedIOException | URISyntaxException | IllegalArgumentException unreadable) {
-                return declaredVersion(type);
+                return Files.isDirectory(path) ? ofFolder(path) : ofJar(new ZipFile(path.toFile()));
             }
+            if (location != null
+                    && protocol.equals("jar")
+                    && location.openConnection() instanceof JarURLConnection nested) {
+                // A cached jar is shared with the class loader, and must not be closed.
+                nested.setUseCaches(false);
+                return ofJar(nested.getJarFile());
+            }
+            return declaredVersion(type);
+        } catch (IOException | UncheckedIOException | URISyntaxException | IllegalArgumentException unreadable) {
+            return declaredVersion(type);
         }
-        return declaredVersion(type);
     }
 
-    /** A nested jar or a linked image cannot be listed. */
+    /** A linked image cannot be listed. */
     private static String declaredVersion(Class<?> type) {
         var descriptor = type.getModule().getDescriptor();
         return (descriptor == null ? "" : descriptor.toNameAndVersion()) + ":"
@@ -81,9 +90,9 @@ public final class Fingerprints {
     }
 
     /** The directory of a jar holds each entry's checksum, so nothing is inflated. */
-    private static String ofJar(Path jar) throws IOException {
+    private static String ofJar(ZipFile zip) throws IOException {
         long sum = 0;
-        try (var zip = new ZipFile(jar.toFile())) {
+        try (zip) {
             for (var entries = zip.entries(); entries.hasMoreElements(); ) {
                 ZipEntry entry = entries.nextElement();
                 sum = sum * 0x9e3779b97f4a7c15L + entry.getCrc() + (entry.getSize() << 32);

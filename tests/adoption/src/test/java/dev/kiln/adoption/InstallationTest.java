@@ -54,13 +54,18 @@ class InstallationTest {
                 System.out.println(dev.kiln.parallel.Parallel.ints(x).map(v -> f(v)).sum())
                 int f(int v) { return v + 100; }
                 System.out.println(dev.kiln.parallel.Parallel.ints(x).map(v -> f(v)).sum())
+                class K { static void k(int[] a) { a[0] = 4; } }
+                x.device().kernel(K::k).launch(dev.kiln.runtime.Grid.blocks(1), x)
+                class K { static void k(int[] a) { a[0] *= 5; } }
+                x.device().kernel(K::k).launch(dev.kiln.runtime.Grid.blocks(1), x)
+                System.out.println(x.toIntArray()[0])
                 /exit
                 """);
         String line = """
                 "$JAVA_HOME/bin/jshell" -J-Djava.util.prefs.userRoot=preferences -{J,R}-XX:TieredStopAtLevel=1 \\
                     --class-path "$1/lib/*" -R--enable-native-access=ALL-UNNAMED session.jsh
                 """;
-        assertThat(shell(WORK, line, FOLDER).output()).isEqualTo("14\n306\n");
+        assertThat(shell(WORK, line, FOLDER).output()).isEqualTo("14\n306\n20\n");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.kiln.runtime.code;
 
+import dev.kiln.target.source.Shell;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelModule;
@@ -39,6 +40,7 @@ public final class CodeRequest {
         return allowsCache()
                 && !answer.properties().containsKey(ObjectKeys.SOURCE_MAY_CHANGE)
                 && finder.isSelfContained(module)
+                && !Shell.owns(module.classLoader().orElse(null))
                 && options.toolOptions().isEmpty()
                 && module.option(ModuleKeys.CLASS_PATH).isEmpty()
                 && target.values(TargetAttribute.LINK).isEmpty();

@@ -1,5 +1,6 @@
 package dev.kiln.frontend.java.classpath;
 
+import dev.kiln.target.source.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,8 +44,8 @@ public final class RunningClass {
 
     public static Contents read(ClassLoader loader, String internalName) throws IOException {
         String file = internalName + ".class";
-        if ("jdk.jshell".equals(loader.getClass().getModule().getName())) {
-            // jshell swaps the code of what is typed again, and its loader then gives the bytes that the JVM runs.
+        if (Shell.owns(loader)) {
+            // Its loader gives the bytes that the JVM runs now.
             return new Contents(ClassPath.readAll(loader.getResourceAsStream(file)), null);
         }
         Class<?> type;
