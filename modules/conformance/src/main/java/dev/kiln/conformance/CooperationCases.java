@@ -1,9 +1,9 @@
 package dev.kiln.conformance;
 
-import static dev.kiln.target.PortableOperation.SHARED_MEMORY;
-import static dev.kiln.target.PortableOperation.BARRIER;
-import static dev.kiln.target.PortableOperation.SUBGROUP;
 import static dev.kiln.target.ElementType.I32;
+import static dev.kiln.target.PortableOperation.BARRIER;
+import static dev.kiln.target.PortableOperation.SHARED_MEMORY;
+import static dev.kiln.target.PortableOperation.SUBGROUP;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -106,7 +106,8 @@ abstract class CooperationCases extends DeviceCases {
     @Test
     void noThreadHangsOrHidesTheFailureOfAnother() {
         needs(BARRIER, SHARED_MEMORY);
-        List.of("waitForTheFailedThread", "failInTurn", "stepByWhatTheFailedThreadLeft").forEach(this::assertFails);
+        List.of("waitForTheFailedThread", "failInTurn", "stepByWhatTheFailedThreadLeft")
+                .forEach(this::assertFails);
     }
 
     @Test

@@ -1,23 +1,23 @@
 package dev.kiln.conformance;
 
-import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import java.util.HashSet;
-import java.util.Set;
-import dev.kiln.target.PortableOperation;
-import dev.kiln.target.CompileException;
 import dev.kiln.runtime.Buffer;
 import dev.kiln.runtime.Device;
 import dev.kiln.runtime.Grid;
 import dev.kiln.runtime.Kernel;
+import dev.kiln.target.CompileException;
 import dev.kiln.target.ElementType;
 import dev.kiln.target.GpuBinary;
+import dev.kiln.target.PortableOperation;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
 
 /** Gives each case a device of its own, whose closing also closes whatever the case made. */
 abstract class DeviceCases {
@@ -31,7 +31,7 @@ abstract class DeviceCases {
     /** A case that needs what the target does not declare passes by being refused. */
     @RegisterExtension
     final TestExecutionExceptionHandler refusals = (_, failure) -> {
-        if (!(failure instanceof CompileException && lacksWhatItNeeds())) {
+        if (!(failure instanceof CompileException && String.valueOf(failure.getMessage()).contains("support") && lacksWhatItNeeds())) {
             throw failure;
         }
     };

@@ -1,6 +1,5 @@
 package dev.kiln.conformance;
 
-import java.util.Optional;
 import dev.kiln.runtime.Device;
 import dev.kiln.runtime.DeviceModule;
 import dev.kiln.runtime.DriverException;
@@ -22,6 +21,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -45,7 +45,8 @@ final class DeviceKernels {
                 .filter(declared -> declared.getName().equals(name))
                 .findFirst()
                 .orElseThrow();
-        return compiled(device, KernelModule.ofMethod(method), CompileOptions.defaults().withChecks(checks));
+        return compiled(
+                device, KernelModule.ofMethod(method), CompileOptions.defaults().withChecks(checks));
     }
 
     private static GpuBinary compiled(Device device, KernelModule source, CompileOptions options) {
@@ -70,9 +71,12 @@ final class DeviceKernels {
         } catch (KilnException noResolver) {
             Target target = target(device).orElseThrow(() -> noResolver);
             TargetAttribute attribute = target.normalize(device.target());
-            CompileOptions served = target.formats().contains(Format.FATBIN) ? options : options.withFormat(Format.BINARY);
+            CompileOptions served =
+                    target.formats().contains(Format.FATBIN) ? options : options.withFormat(Format.BINARY);
             return target.createObject(
-                    target.serialize(translate(source, target, attribute, served), attribute, served), attribute, served);
+                    target.serialize(translate(source, target, attribute, served), attribute, served),
+                    attribute,
+                    served);
         }
     }
 

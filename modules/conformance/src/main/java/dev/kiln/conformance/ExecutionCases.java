@@ -1,15 +1,15 @@
 package dev.kiln.conformance;
 
-import static dev.kiln.target.PortableOperation.MATH;
-import static dev.kiln.target.PortableOperation.ATOMICS;
-import static dev.kiln.target.PortableOperation.SUBGROUP;
-import static dev.kiln.target.PortableOperation.DYNAMIC_SHARED_MEMORY;
-import static dev.kiln.target.PortableOperation.SHARED_MEMORY;
-import static dev.kiln.target.PortableOperation.BARRIER;
 import static dev.kiln.target.ElementType.F32;
 import static dev.kiln.target.ElementType.F64;
 import static dev.kiln.target.ElementType.I32;
 import static dev.kiln.target.ElementType.I64;
+import static dev.kiln.target.PortableOperation.ATOMICS;
+import static dev.kiln.target.PortableOperation.BARRIER;
+import static dev.kiln.target.PortableOperation.DYNAMIC_SHARED_MEMORY;
+import static dev.kiln.target.PortableOperation.MATH;
+import static dev.kiln.target.PortableOperation.SHARED_MEMORY;
+import static dev.kiln.target.PortableOperation.SUBGROUP;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

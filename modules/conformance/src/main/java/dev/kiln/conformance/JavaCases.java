@@ -2,6 +2,7 @@ package dev.kiln.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.kiln.gpu.Gpu;
 import dev.kiln.runtime.Buffer;
 import dev.kiln.runtime.Kernel;
@@ -38,7 +39,10 @@ abstract class JavaCases extends DeviceCases {
         for (boolean checks : new boolean[] {false, true}) {
             Buffer out = zeros(ElementType.I64, 64);
             java(JavaCases.class, "calculate", checks).launch(ONE.withBlock(64), out);
-            assertThat(out.toLongArray()).isEqualTo(IntStream.range(0, 64).mapToLong(JavaCases::arithmetic).toArray());
+            assertThat(out.toLongArray())
+                    .isEqualTo(IntStream.range(0, 64)
+                            .mapToLong(JavaCases::arithmetic)
+                            .toArray());
         }
     }
 

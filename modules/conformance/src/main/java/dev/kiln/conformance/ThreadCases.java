@@ -73,6 +73,7 @@ abstract class ThreadCases extends DeviceCases {
             }
         });
         // A leak would be 768 MiB. The driver keeps a little for itself, and other programs come and go.
+        // One that cannot tell its free memory has to look for leaks in a test of its own.
         assertThat(device().freeMemory()).isGreaterThan(before - (256 << 20));
     }
 

@@ -1,6 +1,5 @@
 package dev.kiln.internal;
 
-import org.jspecify.annotations.Nullable;
 import dev.kiln.compiler.Compiler;
 import dev.kiln.compiler.DiskCache;
 import dev.kiln.runtime.spi.KernelResolver;
@@ -11,6 +10,7 @@ import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.TargetAttribute;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Compiles what a device is asked to load. */

@@ -63,7 +63,7 @@ public final class Machine {
 
     /**
      * For a driver that passes dynamic shared memory as an argument. Before {@code emit}, every kernel gets a last
-     * parameter, a {@code ptr addrspace(3)} to its start. The kernel table does not change.
+     * parameter, a {@code ptr addrspace(3)} to its start, which the driver aligns to 16 bytes. The kernel table does not change.
      */
     public Machine withSharedMemoryArgument() {
         return with(Trait.SHARED_MEMORY_ARGUMENT);

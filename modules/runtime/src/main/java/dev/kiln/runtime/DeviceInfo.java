@@ -1,11 +1,11 @@
 package dev.kiln.runtime;
 
-import org.jspecify.annotations.Nullable;
 import dev.kiln.target.TargetAttribute;
 import java.util.Collections;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** A device's name, target and limits, known without opening it. Immutable. */
 public final class DeviceInfo {

@@ -154,7 +154,8 @@ public final class Devices {
         others = others.isEmpty() ? list() : others;
         if (others.isEmpty()) {
             var reasons = new StringBuilder();
-            drivers.forEach((id, installed) -> reasons.append(id + ": " + installed.discovery().reason() + ". "));
+            drivers.forEach((id, installed) ->
+                    reasons.append(id + ": " + installed.discovery().reason() + ". "));
             throw new KilnException("there is no device. " + reasons
                     + "Add the dependency dev.kiln:kiln, which can run kernels on the CPU" + plugins.failureNote());
         }

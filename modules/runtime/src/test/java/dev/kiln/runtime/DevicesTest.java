@@ -1,7 +1,5 @@
 package dev.kiln.runtime;
 
-import java.util.ArrayList;
-import dev.kiln.target.ElementType;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,6 +9,7 @@ import dev.kiln.runtime.spi.Discovery;
 import dev.kiln.runtime.spi.Driver;
 import dev.kiln.runtime.spi.KernelResolver;
 import dev.kiln.target.CompileOptions;
+import dev.kiln.target.ElementType;
 import dev.kiln.target.Finding;
 import dev.kiln.target.GpuBinary;
 import dev.kiln.target.KernelModule;
@@ -21,6 +20,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
@@ -89,10 +89,17 @@ final class DevicesTest {
     @Test
     void aDriverMayHaveCpusBesideItsGpus() {
         var cpu = device("x", 0).gpu(false).multiprocessors(99).build();
-        Devices mixed = of(with("host", 1), driver("x", () -> Discovery.of(List.of(cpu, device("x", 1).build()))));
-        assertThat(mixed.list()).extracting(info -> info.id() + " " + info.isGpu()).containsExactly("x:1 true", "host:0 false", "x:0 false");
+        Devices mixed = of(
+                with("host", 1),
+                driver("x", () -> Discovery.of(List.of(cpu, device("x", 1).build()))));
+        assertThat(mixed.list())
+                .extracting(info -> info.id() + " " + info.isGpu())
+                .containsExactly("x:1 true", "host:0 false", "x:0 false");
         assertThat(mixed.defaultInfo(null).id()).isEqualTo("x:1");
-        assertThat(of(with("host", 1), driver("a", () -> Discovery.of(List.of(cpu)))).defaultInfo(null).id()).isEqualTo("host:0");
+        assertThat(of(with("host", 1), driver("a", () -> Discovery.of(List.of(cpu))))
+                        .defaultInfo(null)
+                        .id())
+                .isEqualTo("host:0");
         try (Device host = mixed.open("host")) {
             assertThat(host.info().isGpu()).isFalse();
         }
@@ -120,7 +127,10 @@ final class DevicesTest {
 
     @Test
     void aDriverMayLimitBuffersAndNotKnowItsFreeMemory() {
-        var info = device("fake", 0).totalMemory(FakeDriver.MEMORY).maxAllocationBytes(1_000_001).exposesGlobals(false);
+        var info = device("fake", 0)
+                .totalMemory(FakeDriver.MEMORY)
+                .maxAllocationBytes(1_000_001)
+                .exposesGlobals(false);
         var driver = new FakeDriver() {
             @Override
             public Discovery discover() {

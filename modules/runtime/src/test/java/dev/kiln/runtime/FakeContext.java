@@ -143,6 +143,10 @@ class FakeContext implements DeviceContext {
 
     @Override
     public synchronized long freeMemory() {
+        return left();
+    }
+
+    private synchronized long left() {
         return FakeDriver.MEMORY
                 - memory.values().stream().mapToLong(MemorySegment::byteSize).sum();
     }
@@ -150,7 +154,7 @@ class FakeContext implements DeviceContext {
     @Override
     public synchronized long allocate(long bytes) {
         alive();
-        if (bytes > freeMemory()) {
+        if (bytes > left()) {
             throw new OutOfDeviceMemoryException("fake");
         }
         allocations++;

@@ -7,6 +7,7 @@ public final class Shell {
     private Shell() {}
 
     public static boolean owns(@Nullable ClassLoader loader) {
-        return loader != null && "jdk.jshell".equals(loader.getClass().getModule().getName());
+        return loader != null
+                && "jdk.jshell".equals(loader.getClass().getModule().getName());
     }
 }

@@ -94,7 +94,8 @@ final class Rules {
             .dependOnClassesThat()
             .resideInAnyPackage("dev.kiln.(nvptx|rocdl|cuda|hip|object)..", "org.bytedeco.cuda..");
 
-    static final ArchRule LLVM_PRESET = presetOnlyIn("org.bytedeco.llvm..", Set.of(Layout.LLVM, Layout.HOST, Layout.OPENCL));
+    static final ArchRule LLVM_PRESET =
+            presetOnlyIn("org.bytedeco.llvm..", Set.of(Layout.LLVM, Layout.HOST, Layout.OPENCL));
 
     static final ArchRule CUDA_PRESET = presetOnlyIn("org.bytedeco.cuda..", Set.of(Layout.CUDA));
 

@@ -1,6 +1,7 @@
 package dev.kiln.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.kiln.conformance.DeviceContractTest;
 import dev.kiln.gpu.Gpu;
 import dev.kiln.runtime.Buffer;
@@ -50,13 +51,40 @@ class PlugInsTest {
     public static final class Plain implements Target {
         private final Target host = host(Target.class, "HostTarget");
 
-        @Override public int spiVersion() { return SPI_VERSION; }
-        @Override public String id() { return "plain"; }
-        @Override public List<String> chips() { return List.of(); }
-        @Override public List<TargetOption> options() { return List.of(); }
-        @Override public Set<Format> formats() { return Set.of(Format.BINARY); }
-        @Override public Set<PortableOperation> portableOperations() { return Set.of(PortableOperation.INDICES); }
-        @Override public TargetAttribute normalize(TargetAttribute attribute) { return attribute; }
+        @Override
+        public int spiVersion() {
+            return SPI_VERSION;
+        }
+
+        @Override
+        public String id() {
+            return "plain";
+        }
+
+        @Override
+        public List<String> chips() {
+            return List.of();
+        }
+
+        @Override
+        public List<TargetOption> options() {
+            return List.of();
+        }
+
+        @Override
+        public Set<Format> formats() {
+            return Set.of(Format.BINARY);
+        }
+
+        @Override
+        public Set<PortableOperation> portableOperations() {
+            return Set.of(PortableOperation.INDICES);
+        }
+
+        @Override
+        public TargetAttribute normalize(TargetAttribute attribute) {
+            return attribute;
+        }
 
         @Override
         public Serialized serialize(KernelModule module, TargetAttribute attribute, CompileOptions options) {
@@ -75,17 +103,37 @@ class PlugInsTest {
     public static final class Lender implements Driver {
         private final Driver host = host(Driver.class, "HostDriver");
 
-        @Override public int spiVersion() { return SPI_VERSION; }
-        @Override public String id() { return "lent"; }
-        @Override public boolean isGpu() { return false; }
+        @Override
+        public int spiVersion() {
+            return SPI_VERSION;
+        }
+
+        @Override
+        public String id() {
+            return "lent";
+        }
+
+        @Override
+        public boolean isGpu() {
+            return false;
+        }
 
         @Override
         public Discovery discover() {
-            return Discovery.of(List.of(DeviceInfo.builder(id(), 0, "Lent", TargetAttribute.of("plain", "")).totalMemory(1 << 30).build()));
+            return Discovery.of(List.of(DeviceInfo.builder(id(), 0, "Lent", TargetAttribute.of("plain", ""))
+                    .totalMemory(1 << 30)
+                    .build()));
         }
 
-        @Override public Fit rank(GpuObject object, DeviceInfo device) { return host.rank(object, device); }
-        @Override public DeviceContext open(DeviceInfo device) { return host.open(device); }
+        @Override
+        public Fit rank(GpuObject object, DeviceInfo device) {
+            return host.rank(object, device);
+        }
+
+        @Override
+        public DeviceContext open(DeviceInfo device) {
+            return host.open(device);
+        }
     }
 
     private static URLClassLoader install(Path folder) throws IOException {
@@ -100,7 +148,8 @@ class PlugInsTest {
         try (var loader = install(folder);
                 Device device = Devices.load(loader).open("lent");
                 Buffer out = device.upload(new int[3])) {
-            device.kernel((int[] x) -> x[Gpu.threadIdX()] = 7).launch(Grid.blocks(1).withBlock(2), out);
+            device.kernel((int[] x) -> x[Gpu.threadIdX()] = 7)
+                    .launch(Grid.blocks(1).withBlock(2), out);
             assertThat(out.toIntArray()).containsExactly(7, 7, 0);
         }
     }
@@ -117,7 +166,8 @@ class PlugInsTest {
     void theKitAcceptsTheRefusalOfWhatIsNotDeclared(@TempDir Path folder) throws IOException, ClassNotFoundException {
         var cases = Class.forName(DeviceContractTest.class.getName() + "$Cooperation");
         var request = LauncherDiscoveryRequestBuilder.request()
-                .selectors(DiscoverySelectors.selectNestedMethod(List.of(Kit.class), cases, "aBallotBeforeABreakBelongsToItsRound"))
+                .selectors(DiscoverySelectors.selectNestedMethod(
+                        List.of(Kit.class), cases, "aBallotBeforeABreakBelongsToItsRound"))
                 .build();
         var results = new SummaryGeneratingListener();
         ClassLoader usual = Thread.currentThread().getContextClassLoader();
@@ -127,7 +177,9 @@ class PlugInsTest {
         } finally {
             Thread.currentThread().setContextClassLoader(usual);
         }
-        assertThat(results.getSummary().getFailures()).extracting(failure -> failure.getException()).isEmpty();
+        assertThat(results.getSummary().getFailures())
+                .extracting(failure -> failure.getException())
+                .isEmpty();
         assertThat(results.getSummary().getTestsSucceededCount()).isOne();
     }
 }

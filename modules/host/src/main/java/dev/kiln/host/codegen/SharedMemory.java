@@ -1,20 +1,16 @@
 package dev.kiln.host.codegen;
 
-import dev.kiln.llvm.edit.VariableUses;
 import static org.bytedeco.llvm.global.LLVM.*;
 
 import dev.kiln.host.abi.HostAbi;
 import dev.kiln.llvm.edit.Code;
 import dev.kiln.llvm.edit.Editor;
+import dev.kiln.llvm.edit.VariableUses;
 import dev.kiln.llvm.internal.Ir;
-import dev.kiln.llvm.internal.NativeMemory;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.bytedeco.llvm.LLVM.*;
 
 /**

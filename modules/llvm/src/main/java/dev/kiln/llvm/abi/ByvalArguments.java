@@ -46,7 +46,8 @@ public final class ByvalArguments {
             if (isAggregate(parameters.get(i))) {
                 boolean inMemory = LLVMGetTypeKind(LLVMTypeOf(old)) == LLVMPointerTypeKind;
                 LLVMValueRef bytes = passBytes(ir, fresh, i, parameters.get(i), inMemory);
-                LLVMReplaceAllUsesWith(old, inMemory ? ir.cast(bytes, LLVMTypeOf(old)) : load(ir, bytes, LLVMTypeOf(old)));
+                LLVMReplaceAllUsesWith(
+                        old, inMemory ? ir.cast(bytes, LLVMTypeOf(old)) : load(ir, bytes, LLVMTypeOf(old)));
             } else if (isNarrow(parameters.get(i))) {
                 LLVMReplaceAllUsesWith(
                         old, LLVMBuildTruncOrBitCast(ir.builder, LLVMGetParam(fresh, i), LLVMTypeOf(old), ""));

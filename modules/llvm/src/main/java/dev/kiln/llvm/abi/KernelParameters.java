@@ -1,6 +1,5 @@
 package dev.kiln.llvm.abi;
 
-import dev.kiln.target.KernelSignature;
 import static org.bytedeco.llvm.global.LLVM.*;
 
 import dev.kiln.llvm.internal.Attributes;
@@ -8,6 +7,7 @@ import dev.kiln.llvm.internal.Ir;
 import dev.kiln.llvm.internal.Messages;
 import dev.kiln.target.DataLayout;
 import dev.kiln.target.ElementType;
+import dev.kiln.target.KernelSignature;
 import dev.kiln.target.Parameter;
 import dev.kiln.target.portable.IrAttributes;
 import java.util.ArrayList;

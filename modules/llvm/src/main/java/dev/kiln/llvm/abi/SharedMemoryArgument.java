@@ -17,6 +17,8 @@ import org.bytedeco.llvm.LLVM.LLVMValueRef;
 
 /** Gives each kernel a last parameter that stands for the variables of dynamic shared memory. */
 public final class SharedMemoryArgument {
+    private static final int ALIGNMENT = 16;
+
     private SharedMemoryArgument() {}
 
     public static void add(Editor ir) {
@@ -28,6 +30,12 @@ public final class SharedMemoryArgument {
             ir.run("always-inline,globaldce");
         }
         List<LLVMValueRef> variables = variables(ir);
+        for (LLVMValueRef variable : variables) {
+            if (LLVMGetAlignment(variable) > ALIGNMENT) {
+                throw ir.error(Ir.name(variable) + " is aligned to " + LLVMGetAlignment(variable) + " bytes, and this target"
+                        + " aligns dynamic shared memory to " + ALIGNMENT + ". Ask for no more, or give it a fixed size");
+            }
+        }
         var uses = new VariableUses(ir, variables);
         for (LLVMValueRef function : Ir.definedFunctions(ir.module)) {
             if (Symbols.isKernel(function)) {

@@ -16,7 +16,9 @@ public final class AddressSpaces {
             if (tokens.is(token, "addrspace")) {
                 int space = Integer.parseInt(tokens.text(token + 2));
                 edits.replace(token + 2, Integer.toString(spaces.getOrDefault(space, space)));
-            } else if (tokens.is(token, "ptr") && !tokens.is(token + 1, "addrspace") && !namesFunction(tokens, token + 1)) {
+            } else if (tokens.is(token, "ptr")
+                    && !tokens.is(token + 1, "addrspace")
+                    && !namesFunction(tokens, token + 1)) {
                 edits.replace(token, "ptr addrspace(" + spaces.getOrDefault(0, 0) + ")");
             }
         }

@@ -33,33 +33,40 @@ public record MachineSpec(
     }
 
     public MachineSpec withFeatures(String others) {
-        return new MachineSpec(triple, cpu, others, kernelConvention, intrinsics, argumentSpace, globalSpace, genericSpace, traits);
+        return new MachineSpec(
+                triple, cpu, others, kernelConvention, intrinsics, argumentSpace, globalSpace, genericSpace, traits);
     }
 
     public MachineSpec withKernelConvention(int convention) {
-        return new MachineSpec(triple, cpu, features, convention, intrinsics, argumentSpace, globalSpace, genericSpace, traits);
+        return new MachineSpec(
+                triple, cpu, features, convention, intrinsics, argumentSpace, globalSpace, genericSpace, traits);
     }
 
     public MachineSpec withIntrinsics(List<String> prefixes) {
-        return new MachineSpec(triple, cpu, features, kernelConvention, prefixes, argumentSpace, globalSpace, genericSpace, traits);
+        return new MachineSpec(
+                triple, cpu, features, kernelConvention, prefixes, argumentSpace, globalSpace, genericSpace, traits);
     }
 
     public MachineSpec withArgumentSpace(int space) {
-        return new MachineSpec(triple, cpu, features, kernelConvention, intrinsics, space, globalSpace, genericSpace, traits);
+        return new MachineSpec(
+                triple, cpu, features, kernelConvention, intrinsics, space, globalSpace, genericSpace, traits);
     }
 
     public MachineSpec withGlobalSpace(int space) {
-        return new MachineSpec(triple, cpu, features, kernelConvention, intrinsics, argumentSpace, space, genericSpace, traits);
+        return new MachineSpec(
+                triple, cpu, features, kernelConvention, intrinsics, argumentSpace, space, genericSpace, traits);
     }
 
     public MachineSpec withGenericSpace(int space) {
-        return new MachineSpec(triple, cpu, features, kernelConvention, intrinsics, argumentSpace, globalSpace, space, traits);
+        return new MachineSpec(
+                triple, cpu, features, kernelConvention, intrinsics, argumentSpace, globalSpace, space, traits);
     }
 
     public MachineSpec with(Trait trait) {
         Set<Trait> more = EnumSet.of(trait);
         more.addAll(traits);
-        return new MachineSpec(triple, cpu, features, kernelConvention, intrinsics, argumentSpace, globalSpace, genericSpace, more);
+        return new MachineSpec(
+                triple, cpu, features, kernelConvention, intrinsics, argumentSpace, globalSpace, genericSpace, more);
     }
 
     public boolean has(Trait trait) {

@@ -44,6 +44,14 @@ public final class GenericPointers {
         LLVMSetDataLayout(ir.module, layout + "-A" + STACK);
         for (LLVMValueRef function : Ir.functions(ir.module)) {
             refuseFunctionPointers(ir, function);
+            // Constant and global memory become one space, within which no cast is allowed.
+            for (LLVMValueRef cast : Ir.instructions(function, LLVMAddrSpaceCast)) {
+                if (!isPlain(cast) && !isPlain(LLVMGetOperand(cast, 0)) && LLVMGetTypeKind(LLVMTypeOf(cast)) == LLVMPointerTypeKind) {
+                    ir.before(cast);
+                    LLVMValueRef plain = ir.cast(LLVMGetOperand(cast, 0), ir.pointer);
+                    LLVMSetOperand(cast, 0, plain);
+                }
+            }
             if (Symbols.isKernel(function)) {
                 moveParameters(ir, function);
             }
@@ -65,8 +73,9 @@ public final class GenericPointers {
         for (LLVMValueRef call : Ir.instructions(function, LLVMCall)) {
             LLVMValueRef callee = LLVMGetCalledValue(call);
             if (LLVMIsAFunction(callee) == null && LLVMIsAInlineAsm(callee) == null) {
-                throw ir.error(Ir.name(function) + " calls through a pointer to a function, which this target cannot do."
-                        + " Call each function directly, from a switch");
+                throw ir.error(
+                        Ir.name(function) + " calls through a pointer to a function, which this target cannot do."
+                                + " Call each function directly, from a switch");
             }
         }
     }

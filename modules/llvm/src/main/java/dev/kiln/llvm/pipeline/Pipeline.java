@@ -1,15 +1,14 @@
 package dev.kiln.llvm.pipeline;
 
-import dev.kiln.llvm.compat.AddressSpaces;
-import dev.kiln.llvm.legalize.GenericPointers;
-import dev.kiln.llvm.abi.ByvalArguments;
-import dev.kiln.llvm.abi.SharedMemoryArgument;
 import static org.bytedeco.llvm.global.LLVM.*;
 
 import dev.kiln.llvm.IrModule;
+import dev.kiln.llvm.abi.ByvalArguments;
 import dev.kiln.llvm.abi.KernelParameters;
 import dev.kiln.llvm.abi.Kernels;
+import dev.kiln.llvm.abi.SharedMemoryArgument;
 import dev.kiln.llvm.abi.StaticVariables;
+import dev.kiln.llvm.compat.AddressSpaces;
 import dev.kiln.llvm.converge.Hardware;
 import dev.kiln.llvm.converge.Reconvergence;
 import dev.kiln.llvm.converge.WaitingLoops;
@@ -19,6 +18,7 @@ import dev.kiln.llvm.internal.Attributes;
 import dev.kiln.llvm.internal.Ir;
 import dev.kiln.llvm.internal.MachineSpec;
 import dev.kiln.llvm.legalize.FastMath;
+import dev.kiln.llvm.legalize.GenericPointers;
 import dev.kiln.llvm.legalize.GlobalPointers;
 import dev.kiln.llvm.legalize.NanPropagatingAtomics;
 import dev.kiln.llvm.legalize.SaturatingConversions;

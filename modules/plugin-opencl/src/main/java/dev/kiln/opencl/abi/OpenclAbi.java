@@ -29,6 +29,9 @@ public final class OpenclAbi {
     /** A property of each kernel of a module that has ballots or shuffles. */
     public static final String FLAT_BLOCKS = "flat-blocks";
 
+    /** A kernel's property for the bytes of its local variables, and those of the functions that it calls. */
+    public static final String STACK_BYTES = "stack-bytes";
+
     private OpenclAbi() {}
 
     public static int subgroupSize(TargetAttribute target) {

@@ -2,6 +2,7 @@ package dev.kiln.opencl.device;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import dev.kiln.runtime.DriverException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;
@@ -17,11 +18,9 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Calls OpenCL, with every argument as a {@code long}. Safe for many threads at once. */
 final class Api {
-    static final int OUT_OF_RESOURCES = -5;
-
     private static final Map<Integer, String> ERRORS = Map.ofEntries(
             Map.entry(-4, "CL_MEM_OBJECT_ALLOCATION_FAILURE"),
-            Map.entry(OUT_OF_RESOURCES, "CL_OUT_OF_RESOURCES"),
+            Map.entry(-5, "CL_OUT_OF_RESOURCES"),
             Map.entry(-6, "CL_OUT_OF_HOST_MEMORY"),
             Map.entry(-11, "CL_BUILD_PROGRAM_FAILURE"),
             Map.entry(-14, "CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST"),
@@ -69,7 +68,9 @@ final class Api {
         try (Arena arena = Arena.ofConfined()) {
             function = call.isExtension()
                     ? MemorySegment.ofAddress(invoke(
-                            Call.clGetExtensionFunctionAddressForPlatform, platform, arena.allocateFrom(call.name()).address()))
+                            Call.clGetExtensionFunctionAddressForPlatform,
+                            platform,
+                            arena.allocateFrom(call.name()).address()))
                     : library.find(call.name()).orElse(MemorySegment.NULL);
         }
         if (function.address() == 0) {
@@ -77,7 +78,8 @@ final class Api {
         }
         MethodHandle exact = Linker.nativeLinker().downcallHandle(function, call.descriptor());
         int count = exact.type().parameterCount();
-        return MethodHandles.explicitCastArguments(exact, MethodType.methodType(long.class, Collections.nCopies(count, long.class)))
+        return MethodHandles.explicitCastArguments(
+                        exact, MethodType.methodType(long.class, Collections.nCopies(count, long.class)))
                 .asSpreader(long[].class, count);
     }
 
@@ -96,11 +98,13 @@ final class Api {
         }
     }
 
-    /** Asks one of the functions {@code clGet*Info}. The answer is empty if it does not know the question. */
+    /** Asks one of the functions {@code clGet*Info}. A device that does not know the question gives an empty answer. */
     MemorySegment query(Call call, long... subject) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment size = arena.allocate(JAVA_LONG);
-            long bytes = invoke(call, append(subject, 0, 0, size.address())) == 0 ? size.get(JAVA_LONG, 0) : 0;
+            int code = (int) invoke(call, append(subject, 0, 0, size.address()));
+            check(call, call == Call.clGetDeviceInfo ? 0 : code, "");
+            long bytes = code == 0 ? size.get(JAVA_LONG, 0) : 0;
             MemorySegment answer = arena.allocate(bytes + Long.BYTES, Long.BYTES);
             if (bytes > 0) {
                 run(call, append(subject, bytes, answer.address(), 0));
@@ -134,7 +138,9 @@ final class Api {
     static void check(Call call, int code, String more) {
         if (code != 0) {
             throw new DriverException(
-                    call.name(), code, call + " failed with " + ERRORS.getOrDefault(code, "an error") + " (" + code + ")" + more);
+                    call.name(),
+                    code,
+                    call + " failed with " + ERRORS.getOrDefault(code, "an error") + " (" + code + ")" + more);
         }
     }
 

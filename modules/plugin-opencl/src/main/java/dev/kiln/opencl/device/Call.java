@@ -2,6 +2,7 @@ package dev.kiln.opencl.device;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemoryLayout;
 import java.util.Arrays;
@@ -55,7 +56,10 @@ enum Call {
     }
 
     FunctionDescriptor descriptor() {
-        MemoryLayout[] all = types.replace(":", "").chars().mapToObj(type -> type == 'I' ? JAVA_INT : JAVA_LONG).toArray(MemoryLayout[]::new);
+        MemoryLayout[] all = types.replace(":", "")
+                .chars()
+                .mapToObj(type -> type == 'I' ? JAVA_INT : JAVA_LONG)
+                .toArray(MemoryLayout[]::new);
         return FunctionDescriptor.of(all[0], Arrays.copyOfRange(all, 1, all.length));
     }
 }

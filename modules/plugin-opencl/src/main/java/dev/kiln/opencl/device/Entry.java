@@ -1,7 +1,9 @@
 package dev.kiln.opencl.device;
 
+import dev.kiln.target.KilnException;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import dev.kiln.opencl.abi.OpenclAbi;
 import dev.kiln.target.KernelSignature;
 import dev.kiln.target.Parameter;
@@ -15,6 +17,9 @@ final class Entry {
     private static final int LOCAL_MEMORY = 0x11b2;
     private static final int INDIRECT_HOST_ACCESS = 0x4200;
     private static final int INDIRECT_DEVICE_ACCESS = 0x4201;
+
+    /** PoCL keeps all of a block's local variables on one thread's stack, usually of 8 MiB, and does not check. */
+    private static final int CPU_STACK_BYTES = 4 << 20;
 
     final long handle;
     final int maxThreads;
@@ -31,7 +36,13 @@ final class Entry {
         api = hardware.api;
         signature = kernel.flattened();
         flat = hasFlatBlocks(kernel);
-        maxThreads = (int) api.number(Call.clGetKernelWorkGroupInfo, handle, hardware.id, WORK_GROUP_SIZE);
+        long stack = hardware.isCpu() ? kernel.number(OpenclAbi.STACK_BYTES).orElse(0) : 0;
+        if (stack > CPU_STACK_BYTES) {
+            throw new KilnException(kernel.name() + " has " + stack + " bytes of local variables, and a block on "
+                    + hardware.name + " has " + CPU_STACK_BYTES + ". Keep them in a buffer");
+        }
+        long most = api.number(Call.clGetKernelWorkGroupInfo, handle, hardware.id, WORK_GROUP_SIZE);
+        maxThreads = (int) Math.min(most, CPU_STACK_BYTES / Math.max(1, stack));
         staticSharedBytes = (int) api.number(Call.clGetKernelWorkGroupInfo, handle, hardware.id, LOCAL_MEMORY);
         // A kernel may find an address in a struct or a buffer.
         range.set(JAVA_INT, 0, 1);
@@ -50,7 +61,12 @@ final class Entry {
             if (parameters.get(i).role() == Parameter.Role.POINTER) {
                 api.run(Call.clSetKernelArgMemPointerINTEL, handle, i, arguments.get(JAVA_LONG, offset));
             } else {
-                api.run(Call.clSetKernelArg, handle, i, Math.max(1, parameters.get(i).size()), arguments.address() + offset);
+                api.run(
+                        Call.clSetKernelArg,
+                        handle,
+                        i,
+                        Math.max(1, parameters.get(i).size()),
+                        arguments.address() + offset);
             }
         }
         api.run(Call.clSetKernelArg, handle, parameters.size(), Math.max(sharedBytes, Program.LEAST_SHARED_BYTES), 0);

@@ -1,6 +1,7 @@
 package dev.kiln.opencl.device;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import dev.kiln.opencl.abi.OpenclAbi;
 import dev.kiln.runtime.DeviceInfo;
 import dev.kiln.target.TargetAttribute;
@@ -72,6 +73,10 @@ final class Hardware {
         return number(ADDRESS_BITS) == Long.SIZE ? Optional.empty() : Optional.of(name + " has 32-bit addresses");
     }
 
+    boolean isCpu() {
+        return (number(TYPE) & TYPE_CPU) != 0;
+    }
+
     boolean takes(String spirvVersion) {
         return languages.contains("SPIR-V_" + spirvVersion);
     }
@@ -94,13 +99,14 @@ final class Hardware {
         if ((number(HOST_MEMORY_CAPABILITIES) & ATOMIC_ACCESS) == 0) {
             target = target.withFlag(OpenclAbi.NO_HOST_ATOMICS, true);
         }
-        int[] block = Arrays.stream(api.query(Call.clGetDeviceInfo, id, MAX_WORK_ITEM_SIZES).toArray(JAVA_LONG))
+        int[] block = Arrays.stream(
+                        api.query(Call.clGetDeviceInfo, id, MAX_WORK_ITEM_SIZES).toArray(JAVA_LONG))
                 .mapToInt(most -> (int) Math.min(most, MAX_THREADS))
                 .toArray();
         return DeviceInfo.builder(OpenclDriver.ID, index, name, target)
-                .gpu((number(TYPE) & TYPE_CPU) == 0)
+                .gpu(!isCpu())
                 .totalMemory(number(GLOBAL_MEMORY))
-                .maxAllocationBytes(number(MAX_ALLOCATION))
+                .maxAllocationBytes(number(MAX_ALLOCATION) - OpenclContext.PADDING)
                 .multiprocessors((int) number(COMPUTE_UNITS))
                 .subgroupSize(OpenclAbi.DEFAULT_SUBGROUP_SIZE)
                 .maxThreadsPerBlock((int) Math.min(number(MAX_WORK_GROUP_SIZE), MAX_THREADS))

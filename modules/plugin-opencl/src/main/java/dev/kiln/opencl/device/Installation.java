@@ -1,12 +1,10 @@
 package dev.kiln.opencl.device;
 
-import java.util.Optional;
 import java.lang.foreign.Arena;
 import java.lang.foreign.SymbolLookup;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,7 +51,8 @@ record Installation(String library, List<Hardware> devices, List<String> flaws) 
     /** A conda environment has a loader of its own, three folders above its list of vendors. */
     private static List<String> candidates() {
         List<String> files = new ArrayList<>(List.of(LOADER));
-        Optional.ofNullable(System.getenv("OCL_ICD_VENDORS")).ifPresent(vendors -> files.add(vendors + "/../../../lib/" + LOADER));
+        Optional.ofNullable(System.getenv("OCL_ICD_VENDORS"))
+                .ifPresent(vendors -> files.add(vendors + "/../../../lib/" + LOADER));
         Optional.ofNullable(System.getenv("CONDA_PREFIX")).ifPresent(prefix -> files.add(prefix + "/lib/" + LOADER));
         return files;
     }

@@ -1,6 +1,7 @@
 package dev.kiln.opencl.device;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.function.LongConsumer;

@@ -3,6 +3,7 @@ package dev.kiln.opencl.device;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.util.Objects.requireNonNull;
+
 import dev.kiln.runtime.DriverException;
 import dev.kiln.runtime.OutOfDeviceMemoryException;
 import dev.kiln.runtime.spi.DeviceContext;
@@ -21,6 +22,7 @@ final class OpenclContext implements DeviceContext {
     private static final int PROFILING = 1 << 1;
     private static final int ALIGNMENT = 256;
     private static final int DRIVERS_ALIGNMENT = 128;
+    static final int PADDING = ALIGNMENT - DRIVERS_ALIGNMENT;
     private static final int SUGGESTED_THREADS = 256;
 
     private final Hardware hardware;
@@ -38,7 +40,13 @@ final class OpenclContext implements DeviceContext {
         this.hardware = hardware;
         api = hardware.api;
         try (Arena arena = Arena.ofConfined()) {
-            context = api.create(Call.clCreateContext, 0, 1, arena.allocateFrom(JAVA_LONG, hardware.id).address(), 0, 0);
+            context = api.create(
+                    Call.clCreateContext,
+                    0,
+                    1,
+                    arena.allocateFrom(JAVA_LONG, hardware.id).address(),
+                    0,
+                    0);
         }
     }
 
@@ -49,8 +57,7 @@ final class OpenclContext implements DeviceContext {
 
     @Override
     public long allocate(long bytes) {
-        long padded = bytes + ALIGNMENT - DRIVERS_ALIGNMENT;
-        long start = allocate(Call.clDeviceMemAllocINTEL, context, hardware.id, 0, padded, DRIVERS_ALIGNMENT);
+        long start = allocate(Call.clDeviceMemAllocINTEL, context, hardware.id, 0, bytes + PADDING, DRIVERS_ALIGNMENT);
         long address = (start + ALIGNMENT - 1) & -ALIGNMENT;
         allocations.put(address, start);
         return address;
@@ -205,9 +212,25 @@ final class OpenclContext implements DeviceContext {
 
     @Override
     public void launch(
-            long function, long stream, int gridX, int gridY, int gridZ, int blockX, int blockY, int blockZ,
-            int sharedBytes, MemorySegment arguments, int argumentBytes, MemorySegment scratch) {
-        entry(function).launch(stream, new int[] {gridX, gridY, gridZ}, new int[] {blockX, blockY, blockZ}, sharedBytes, arguments);
+            long function,
+            long stream,
+            int gridX,
+            int gridY,
+            int gridZ,
+            int blockX,
+            int blockY,
+            int blockZ,
+            int sharedBytes,
+            MemorySegment arguments,
+            int argumentBytes,
+            MemorySegment scratch) {
+        entry(function)
+                .launch(
+                        stream,
+                        new int[] {gridX, gridY, gridZ},
+                        new int[] {blockX, blockY, blockZ},
+                        sharedBytes,
+                        arguments);
         api.run(Call.clFlush, stream);
     }
 

@@ -63,7 +63,10 @@ public final class OpenclDriver implements Driver {
     @Override
     public DeviceInfo configure(DeviceInfo device, DeviceOptions options) {
         return options.subgroupSize().orElse(0) == 64 && hardware(device).hasSubgroupsOf(64)
-                ? device.toBuilder().subgroupSize(64).target(OpenclAbi.withSubgroupSize(device.target(), 64)).build()
+                ? device.toBuilder()
+                        .subgroupSize(64)
+                        .target(OpenclAbi.withSubgroupSize(device.target(), 64))
+                        .build()
                 : device;
     }
 
@@ -77,7 +80,8 @@ public final class OpenclDriver implements Driver {
             return Fit.none("another plug-in, or a later version of this one, made it");
         } else if (OpenclAbi.subgroupSize(object.target()) != device.subgroupSize()) {
             return Fit.none("it is for subgroups of " + OpenclAbi.subgroupSize(object.target()));
-        } else if (device.target().flag(OpenclAbi.NO_HOST_ATOMICS) && !object.target().flag(OpenclAbi.NO_HOST_ATOMICS)) {
+        } else if (device.target().flag(OpenclAbi.NO_HOST_ATOMICS)
+                && !object.target().flag(OpenclAbi.NO_HOST_ATOMICS)) {
             return Fit.none("it needs atomics on the host's memory");
         }
         return Fit.of(object.target().flag(OpenclAbi.NO_HOST_ATOMICS) ? 0 : 1);

@@ -1,6 +1,7 @@
 package dev.kiln.opencl.device;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import dev.kiln.opencl.abi.OpenclAbi;
 import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelSignature;
@@ -41,24 +42,33 @@ final class Program {
     /** Compiling again would not help, so these are not reasons to rank an object lower. */
     private void refuseWhatIsLacking(GpuObject object) {
         List<String> lacking = new ArrayList<>();
-        for (String extension : object.properties().getOrDefault(OpenclAbi.EXTENSIONS, "").split(" ", -1)) {
+        for (String extension :
+                object.properties().getOrDefault(OpenclAbi.EXTENSIONS, "").split(" ", -1)) {
             if (!extension.isEmpty() && !hardware.has(extension)) {
                 lacking.add(extension);
             }
+        }
+        String version = object.properties().getOrDefault(OpenclAbi.SPIRV_VERSION, "1.0");
+        if (!hardware.takes(version)) {
+            lacking.add("SPIR-V " + version);
         }
         int lanes = OpenclAbi.subgroupSize(object.target());
         if (object.kernels().stream().anyMatch(Entry::hasFlatBlocks) && !hardware.hasSubgroupsOf(lanes)) {
             lacking.add("subgroups of " + lanes);
         }
         if (!lacking.isEmpty()) {
-            throw new KilnException(hardware.name + " has no " + String.join(" and no ", lacking) + ", which the module of "
-                    + object.kernels().getFirst().name() + " needs. Do without, or use another device");
+            throw new KilnException(
+                    hardware.name + " has no " + String.join(" and no ", lacking) + ", which the module of "
+                            + object.kernels().getFirst().name() + " needs. Do without, or use another device");
         }
     }
 
     synchronized Entry entry(KernelSignature signature) {
         try (Arena arena = Arena.ofConfined()) {
-            kernels.add(hardware.api.create(Call.clCreateKernel, handle, arena.allocateFrom(signature.symbol()).address()));
+            kernels.add(hardware.api.create(
+                    Call.clCreateKernel,
+                    handle,
+                    arena.allocateFrom(signature.symbol()).address()));
         }
         return new Entry(hardware, kernels.getLast(), signature);
     }

@@ -1,8 +1,10 @@
 package dev.kiln.opencl.device;
 
+import java.util.List;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -18,6 +20,9 @@ import java.util.function.Supplier;
 final class Signals {
     private static final int LAST_SIGNAL = 31;
 
+    /** Those that LLVM takes, by Linux's numbers. Another, such as a profiler's, is none of this class's business. */
+    private static final List<Integer> SIGNALS = List.of(1, 2, 3, 4, 5, 6, 7, 8, 10, 11, 12, 15, 24, 25, LAST_SIGNAL);
+
     /** More than any {@code struct sigaction} has. It starts with the handler. */
     private static final int ACTION_BYTES = 256;
 
@@ -32,7 +37,8 @@ final class Signals {
     @SuppressWarnings("restricted") // These are the C library's types.
     private static MethodHandle function(String name, MemoryLayout... parameters) {
         Linker linker = Linker.nativeLinker();
-        return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), FunctionDescriptor.of(JAVA_INT, parameters));
+        return linker.downcallHandle(
+                linker.defaultLookup().findOrThrow(name), FunctionDescriptor.of(JAVA_INT, parameters));
     }
 
     /** Asks Intel's runtime and PoCL to install none, since other threads would meet them before they were taken out. */
@@ -56,7 +62,7 @@ final class Signals {
     private static synchronized void enter() {
         // While another action runs, a handler may be one of its own.
         if (running++ == 0) {
-            for (int signal = 1; signal <= LAST_SIGNAL; signal++) {
+            for (int signal : SIGNALS) {
                 call(SIGACTION, signal, MemorySegment.NULL, saved(signal));
             }
         }
@@ -65,7 +71,7 @@ final class Signals {
     private static synchronized void leave() {
         running--;
         MemorySegment now = saved(0);
-        for (int signal = 1; signal <= LAST_SIGNAL; signal++) {
+        for (int signal : SIGNALS) {
             call(SIGACTION, signal, MemorySegment.NULL, now);
             if (now.get(JAVA_LONG, 0) != saved(signal).get(JAVA_LONG, 0)) {
                 call(SIGACTION, signal, saved(signal), MemorySegment.NULL);

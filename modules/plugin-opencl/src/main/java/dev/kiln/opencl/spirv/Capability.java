@@ -1,6 +1,5 @@
 package dev.kiln.opencl.spirv;
 
-
 /** What a module asks of a device. */
 public enum Capability {
     Addresses(4),

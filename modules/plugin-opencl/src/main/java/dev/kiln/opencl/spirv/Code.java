@@ -1,6 +1,7 @@
 package dev.kiln.opencl.spirv;
 
 import static dev.kiln.opencl.spirv.Scalar.BOOL;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

@@ -1,6 +1,5 @@
 package dev.kiln.opencl.spirv;
 
-
 /** An operand that is a number in the binary form, and a word in the text. */
 public record Enumerant(String name, int number) {
     public static final Enumerant NONE = new Enumerant("None", 0);

@@ -1,6 +1,5 @@
 package dev.kiln.opencl.spirv;
 
-
 /** The name of a type, a value, a function or a block. */
 public record Id(int number) {
     @Override

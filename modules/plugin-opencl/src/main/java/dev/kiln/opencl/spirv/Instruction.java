@@ -1,6 +1,7 @@
 package dev.kiln.opencl.spirv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -8,7 +9,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An instruction. Its operands are ids, values, enumerants, strings, and numbers of 32 or 64 bits. */
-public record Instruction(Op op, @Nullable Id type, @Nullable Id result, List<Object> operands) {
+public record Instruction(
+        Op op, @Nullable Id type, @Nullable Id result, List<Object> operands) {
     /** The count of an instruction's words has 16 bits. */
     public static final int MAX_OPERANDS = 65_000;
 
@@ -60,19 +62,22 @@ public record Instruction(Op op, @Nullable Id type, @Nullable Id result, List<Ob
         line.append("Op").append(op).append(type == null ? "" : " " + type);
         for (Object operand : operands) {
             line.append(' ')
-                    .append(switch (operand) {
-                        case Value value -> value.id();
-                        case Integer number -> Integer.toUnsignedString(number);
-                        case Long number -> Long.toUnsignedString(number);
-                        case Float number when !Float.isFinite(number) || Math.abs(number) < Float.MIN_NORMAL ->
-                            "!0x%x".formatted(Float.floatToRawIntBits(number));
-                        case Double number when !Double.isFinite(number) || Math.abs(number) < Double.MIN_NORMAL -> {
-                            long bits = Double.doubleToRawLongBits(number);
-                            yield "!0x%x !0x%x".formatted((int) bits, bits >>> 32);
-                        }
-                        case String text -> '"' + text + '"';
-                        default -> operand;
-                    });
+                    .append(
+                            switch (operand) {
+                                case Value value -> value.id();
+                                case Integer number -> Integer.toUnsignedString(number);
+                                case Long number -> Long.toUnsignedString(number);
+                                case Float number
+                                when !Float.isFinite(number) || Math.abs(number) < Float.MIN_NORMAL ->
+                                    "!0x%x".formatted(Float.floatToRawIntBits(number));
+                                case Double number
+                                when !Double.isFinite(number) || Math.abs(number) < Double.MIN_NORMAL -> {
+                                    long bits = Double.doubleToRawLongBits(number);
+                                    yield "!0x%x !0x%x".formatted((int) bits, bits >>> 32);
+                                }
+                                case String text -> '"' + text + '"';
+                                default -> operand;
+                            });
         }
         return line.toString();
     }

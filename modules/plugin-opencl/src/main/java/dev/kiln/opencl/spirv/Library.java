@@ -71,7 +71,9 @@ public enum Library {
     }
 
     public static Optional<Library> named(String name) {
-        return Arrays.stream(values()).filter(function -> function.name().equalsIgnoreCase(name)).findFirst();
+        return Arrays.stream(values())
+                .filter(function -> function.name().equalsIgnoreCase(name))
+                .findFirst();
     }
 
     Enumerant operand() {

@@ -1,6 +1,5 @@
 package dev.kiln.opencl.spirv;
 
-
 /** The instructions that Kiln writes, spelt as in the specification. */
 public enum Op {
     Undef(1),

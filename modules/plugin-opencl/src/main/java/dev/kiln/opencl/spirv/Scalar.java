@@ -1,6 +1,5 @@
 package dev.kiln.opencl.spirv;
 
-
 /**
  * The type of one number or pointer. An integer of an unusual width lies in the low bits of the next usual one, with zeros
  * above. A 16-bit float is held as its bits, and a pointer points to bytes.

@@ -4,6 +4,7 @@ import static dev.kiln.opencl.spirv.Scalar.BOOL;
 import static dev.kiln.opencl.spirv.Scalar.F32;
 import static dev.kiln.opencl.spirv.Scalar.I64;
 import static dev.kiln.opencl.spirv.Scalar.I8;
+
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -84,7 +85,8 @@ public final class Spirv {
     }
 
     public Id array(Scalar element, long length) {
-        return type(Op.TypeArray, type(element), constant(I64, Math.max(length, 1)).id());
+        return type(
+                Op.TypeArray, type(element), constant(I64, Math.max(length, 1)).id());
     }
 
     /** Returns a number with these bits, or the null pointer. */
@@ -161,7 +163,8 @@ public final class Spirv {
             all.add(new Instruction(Op.Capability, null, null, new Enumerant(capability.name(), capability.code)));
         }
         all.add(new Instruction(Op.ExtInstImport, null, library, "OpenCL.std"));
-        all.add(new Instruction(Op.MemoryModel, null, null, new Enumerant("Physical64", 2), new Enumerant("OpenCL", 2)));
+        all.add(new Instruction(
+                Op.MemoryModel, null, null, new Enumerant("Physical64", 2), new Enumerant("OpenCL", 2)));
         List.of(entryPoints, modes, decorations, declarations, functions).forEach(all::addAll);
         return all;
     }

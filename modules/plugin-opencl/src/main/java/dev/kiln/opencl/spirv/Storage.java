@@ -1,6 +1,5 @@
 package dev.kiln.opencl.spirv;
 
-
 /** Where a pointer points. */
 public enum Storage {
     Input(1),

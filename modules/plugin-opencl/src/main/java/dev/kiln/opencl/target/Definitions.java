@@ -2,20 +2,13 @@ package dev.kiln.opencl.target;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 
 /** The portable operations, in terms of the functions {@code spirv.*}, each of which is one instruction. */
 final class Definitions {
-    private static final String INDEX = """
-            define i32 @%s.%c() {
-              %%wide = call i64 @spirv.%s(i32 %d)
-              %%index = trunc i64 %%wide to i32
-              ret i32 %%index
-            }
-            """;
-
     /** A block is a work-group of the same shape. */
     static final String SHAPED_BLOCKS = indices("block.thread", "local_id") + indices("block.size", "group_size") + """
             define i32 @block.rank() {
@@ -35,8 +28,10 @@ final class Definitions {
     /** A block is one row of work-items. */
     static final String FLAT_BLOCKS = read("flat-blocks.ll");
 
-    private static final String PORTABLE =
-            read("portable.ll") + read("fault.ll") + indices("kiln.block_id", "group_id") + indices("kiln.grid_dim", "group_count");
+    private static final String PORTABLE = read("portable.ll")
+            + read("fault.ll")
+            + indices("kiln.block_id", "group_id")
+            + indices("kiln.grid_dim", "group_count");
 
     private static final String ATOMIC_CLAIM = """
             define internal i1 @claim(ptr %record, i32 %site) {
@@ -60,14 +55,20 @@ final class Definitions {
     private Definitions() {}
 
     static String portable(int subgroupSize, boolean hostAtomics) {
-        return PORTABLE + (hostAtomics ? ATOMIC_CLAIM : PLAIN_CLAIM)
-                + "define i32 @kiln.subgroup_size() { ret i32 " + subgroupSize + " }\n";
+        return PORTABLE + (hostAtomics ? ATOMIC_CLAIM : PLAIN_CLAIM) + "define i32 @kiln.subgroup_size() { ret i32 "
+                + subgroupSize + " }\n";
     }
 
     private static String indices(String name, String instruction) {
         var ir = new StringBuilder("declare i64 @spirv." + instruction + "(i32) nounwind willreturn memory(none)\n");
         for (int axis = 0; axis < 3; axis++) {
-            ir.append(INDEX.formatted(name, "xyz".charAt(axis), instruction, axis));
+            ir.append("""
+                    define i32 @%s.%c() {
+                      %%wide = call i64 @spirv.%s(i32 %d)
+                      %%index = trunc i64 %%wide to i32
+                      ret i32 %%index
+                    }
+                    """.formatted(name, "xyz".charAt(axis), instruction, axis));
         }
         return ir.toString();
     }

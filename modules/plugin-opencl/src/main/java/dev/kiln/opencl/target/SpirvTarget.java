@@ -1,7 +1,7 @@
 package dev.kiln.opencl.target;
 
-import java.util.Collections;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.kiln.llvm.IrModule;
 import dev.kiln.llvm.LlvmTarget;
 import dev.kiln.llvm.Machine;
@@ -19,6 +19,7 @@ import dev.kiln.target.TargetAttribute;
 import dev.kiln.target.TargetOption;
 import dev.kiln.target.spi.Serialized;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -65,7 +66,8 @@ public final class SpirvTarget extends LlvmTarget {
     @Override
     public List<TargetOption> options() {
         List<TargetOption> options = new ArrayList<>(super.options());
-        options.add(TargetOption.key(OpenclAbi.SUBGROUP_SIZE, "the threads in a subgroup; 32 unless given", "32", "64"));
+        options.add(
+                TargetOption.key(OpenclAbi.SUBGROUP_SIZE, "the threads in a subgroup; 32 unless given", "32", "64"));
         options.add(TargetOption.flag(TargetAttribute.FAST, "fuses and reorders floating-point operations"));
         options.add(TargetOption.flag(OpenclAbi.NO_HOST_ATOMICS, "records a failed check with no atomic operation"));
         return List.copyOf(options);
@@ -130,7 +132,8 @@ public final class SpirvTarget extends LlvmTarget {
         String tidy = "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg";
         return module.optLevel() == 0
                 ? "always-inline,globaldce"
-                : "always-inline,globalopt,cgscc(inline,function(" + tidy + ",tailcallelim,adce),function-attrs),globaldce";
+                : "always-inline,globalopt,cgscc(inline,function(" + tidy
+                        + ",tailcallelim,adce),function-attrs),globaldce";
     }
 
     @Override
@@ -140,7 +143,7 @@ public final class SpirvTarget extends LlvmTarget {
 
     @Override
     protected Serialized emit(IrModule module) {
-        module.runPasses("function(lower-expect,lower-constant-intrinsics,lower-switch)");
+        module.runPasses("function(lower-expect,lower-constant-intrinsics,scalarize-masked-mem-intrin,lower-switch)");
         module.expandRareOperations();
         module.mapSyncScopes(Map.of("block", SpirvWriter.BLOCK_SCOPE, "workgroup", SpirvWriter.BLOCK_SCOPE));
         if (module.hasDynamicAlloca()) {
@@ -149,7 +152,9 @@ public final class SpirvTarget extends LlvmTarget {
         }
         boolean subgroups = module.kernels().getFirst().properties().containsKey(OpenclAbi.FLAT_BLOCKS);
         Spirv spirv = SpirvWriter.write(
-                module, subgroups ? OpenclAbi.subgroupSize(module.target()) : 0, module.target().flag(TargetAttribute.FAST));
+                module,
+                subgroups ? OpenclAbi.subgroupSize(module.target()) : 0,
+                module.target().flag(TargetAttribute.FAST));
         StageListener listener = module.options().stageListeners().get(Stage.ISA);
         if (listener != null) {
             listener.onStage(Stage.ISA, module.target(), spirv.text());

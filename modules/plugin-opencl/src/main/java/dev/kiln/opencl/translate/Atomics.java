@@ -3,6 +3,7 @@ package dev.kiln.opencl.translate;
 import static dev.kiln.opencl.spirv.Scalar.I32;
 import static dev.kiln.opencl.spirv.Scalar.I64;
 import static org.bytedeco.llvm.global.LLVM.*;
+
 import dev.kiln.opencl.spirv.Capability;
 import dev.kiln.opencl.spirv.Code;
 import dev.kiln.opencl.spirv.Id;
@@ -25,13 +26,15 @@ record Atomics(Code code, Integers integers, Floats floats, Casts casts, Memory 
 
     /** Returns the memory semantics of one of LLVM's orderings. */
     Value semantics(int ordering) {
-        return code.constant(I32, switch (ordering) {
-            case LLVMAtomicOrderingAcquire -> 0x2 | SHARED_AND_GLOBAL;
-            case LLVMAtomicOrderingRelease -> 0x4 | SHARED_AND_GLOBAL;
-            case LLVMAtomicOrderingAcquireRelease -> 0x8 | SHARED_AND_GLOBAL;
-            case LLVMAtomicOrderingSequentiallyConsistent -> 0x10 | SHARED_AND_GLOBAL;
-            default -> 0;
-        });
+        return code.constant(
+                I32,
+                switch (ordering) {
+                    case LLVMAtomicOrderingAcquire -> 0x2 | SHARED_AND_GLOBAL;
+                    case LLVMAtomicOrderingRelease -> 0x4 | SHARED_AND_GLOBAL;
+                    case LLVMAtomicOrderingAcquireRelease -> 0x8 | SHARED_AND_GLOBAL;
+                    case LLVMAtomicOrderingSequentiallyConsistent -> 0x10 | SHARED_AND_GLOBAL;
+                    default -> 0;
+                });
     }
 
     private Value scope(LLVMValueRef atomic) {
@@ -52,12 +55,9 @@ record Atomics(Code code, Integers integers, Floats floats, Casts casts, Memory 
     }
 
     Value load(LLVMValueRef load, Value pointer, Scalar type) {
-        Scalar bits = Scalar.integer(type.bits());
-        if (bits.bits() < Integer.SIZE) {
-            return update(load, LLVMGetOrdering(load), pointer, type, old -> old);
-        }
-        return casts.fromBits(
-                code.emit(Op.AtomicLoad, bits, word(pointer, bits), scope(load), semantics(LLVMGetOrdering(load))), type);
+        Place place = place(pointer, type);
+        Value all = code.emit(Op.AtomicLoad, place.whole(), place.word(), scope(load), semantics(LLVMGetOrdering(load)));
+        return casts.fromBits(part(place, all), type);
     }
 
     void store(LLVMValueRef store, Value pointer, Value value) {
@@ -65,7 +65,8 @@ record Atomics(Code code, Integers integers, Floats floats, Casts casts, Memory 
             update(store, LLVMGetOrdering(store), pointer, value.type(), _ -> value);
         } else {
             Value bits = casts.bits(value);
-            code.effect(Op.AtomicStore, word(pointer, bits.type()), scope(store), semantics(LLVMGetOrdering(store)), bits);
+            code.effect(
+                    Op.AtomicStore, word(pointer, bits.type()), scope(store), semantics(LLVMGetOrdering(store)), bits);
         }
     }
 
@@ -78,7 +79,12 @@ record Atomics(Code code, Integers integers, Floats floats, Casts casts, Memory 
         }
         Value bits = casts.bits(expected);
         Value old = bits.type().bits() < Integer.SIZE
-                ? update(swap, ordering, pointer, bits.type(), now -> code.select(code.test(Op.IEqual, now, bits), wanted, now))
+                ? update(
+                        swap,
+                        ordering,
+                        pointer,
+                        bits.type(),
+                        now -> code.select(code.test(Op.IEqual, now, bits), wanted, now))
                 : code.emit(
                         Op.AtomicCompareExchange,
                         bits.type(),
@@ -95,11 +101,17 @@ record Atomics(Code code, Integers integers, Floats floats, Casts casts, Memory 
         int operation = LLVMGetAtomicRMWBinOp(atomic);
         Op direct = direct(operation);
         if (direct == null || value.type().bits() < Integer.SIZE) {
-            return update(atomic, LLVMGetOrdering(atomic), pointer, value.type(), old -> combine(operation, old, value));
+            return update(
+                    atomic, LLVMGetOrdering(atomic), pointer, value.type(), old -> combine(operation, old, value));
         }
         Value bits = casts.bits(value);
         Value old = code.emit(
-                direct, bits.type(), word(pointer, bits.type()), scope(atomic), semantics(LLVMGetOrdering(atomic)), bits);
+                direct,
+                bits.type(),
+                word(pointer, bits.type()),
+                scope(atomic),
+                semantics(LLVMGetOrdering(atomic)),
+                bits);
         return casts.fromBits(old, value.type());
     }
 
@@ -137,30 +149,44 @@ record Atomics(Code code, Integers integers, Floats floats, Casts casts, Memory 
             case LLVMAtomicRMWBinOpFMax -> floats.call(Library.FMAX, List.of(old, value));
             case LLVMAtomicRMWBinOpFMin -> floats.call(Library.FMIN, List.of(old, value));
             case LLVMAtomicRMWBinOpUIncWrap ->
-                code.select(code.test(Op.ULessThan, old, value), code.apply(Op.IAdd, old, 1), code.constant(old.type(), 0));
+                code.select(
+                        code.test(Op.ULessThan, old, value), code.apply(Op.IAdd, old, 1), code.constant(old.type(), 0));
             case LLVMAtomicRMWBinOpUDecWrap -> integers.pick(Op.ULessThan, code.apply(Op.ISub, old, 1), value);
             default -> throw new Unsupported("an unusual atomicrmw", "Write it as a loop of cmpxchg");
         };
     }
 
-    /** Changes a value by swaps until one succeeds, and returns what it was. A narrow one is swapped within its word. */
-    private Value update(LLVMValueRef atomic, int ordering, Value pointer, Scalar type, UnaryOperator<Value> change) {
+    /** A value of type {@code own}, in the word that holds it. */
+    private record Place(Id word, Scalar whole, Value shift, Scalar own) {}
+
+    private Place place(Value pointer, Scalar type) {
         Scalar own = Scalar.integer(type.bits());
-        Scalar whole = Scalar.integer(Math.max(type.bits(), Integer.SIZE));
-        Value within = own.equals(whole) ? code.constant(I64, 0) : code.apply(Op.BitwiseAnd, casts.bits(pointer), 3);
-        Id word = word(memory.offset(pointer, code.apply(Op.ISub, code.constant(I64, 0), within), false), whole);
-        Value shift = integers.cut(code.apply(Op.IMul, within, Byte.SIZE), whole);
+        if (own.bits() >= Integer.SIZE) {
+            return new Place(word(pointer, own), own, code.constant(own, 0), own);
+        }
+        Value within = code.apply(Op.BitwiseAnd, casts.bits(pointer), 3);
+        Value start = memory.offset(pointer, code.apply(Op.IMul, within, -1), false);
+        return new Place(word(start, I32), I32, integers.cut(code.apply(Op.IMul, within, Byte.SIZE), I32), own);
+    }
+
+    private Value part(Place place, Value all) {
+        return integers.cut(code.apply(Op.ShiftRightLogical, all, place.shift()), place.own());
+    }
+
+    /** Changes a value by swaps of its word until one succeeds, and returns what it was. */
+    private Value update(LLVMValueRef atomic, int ordering, Value pointer, Scalar type, UnaryOperator<Value> change) {
+        Place place = place(pointer, type);
+        Scalar whole = place.whole();
         Value relaxed = semantics(LLVMAtomicOrderingMonotonic);
-        UnaryOperator<Value> part = all -> integers.cut(code.apply(Op.ShiftRightLogical, all, shift), own);
-        Value last = code.loop(code.emit(Op.AtomicLoad, whole, word, scope(atomic), relaxed), seen -> {
-            Value old = part.apply(seen);
+        Value last = code.loop(code.emit(Op.AtomicLoad, whole, place.word(), scope(atomic), relaxed), seen -> {
+            Value old = part(place, seen);
             Value flips = code.apply(Op.BitwiseXor, old, casts.bits(change.apply(casts.fromBits(old, type))));
-            Value wanted = code.apply(
-                    Op.BitwiseXor, seen, code.apply(Op.ShiftLeftLogical, integers.extend(flips, whole, false), shift));
+            Value placed = code.apply(Op.ShiftLeftLogical, integers.extend(flips, whole, false), place.shift());
+            Value wanted = code.apply(Op.BitwiseXor, seen, placed);
             Value found = code.emit(
-                    Op.AtomicCompareExchange, whole, word, scope(atomic), semantics(ordering), relaxed, wanted, seen);
+                    Op.AtomicCompareExchange, whole, place.word(), scope(atomic), semantics(ordering), relaxed, wanted, seen);
             return List.of(found, code.test(Op.INotEqual, found, seen));
         });
-        return casts.fromBits(part.apply(last), type);
+        return casts.fromBits(part(place, last), type);
     }
 }

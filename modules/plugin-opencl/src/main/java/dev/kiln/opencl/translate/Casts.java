@@ -2,6 +2,7 @@ package dev.kiln.opencl.translate;
 
 import static dev.kiln.opencl.spirv.Scalar.I64;
 import static org.bytedeco.llvm.global.LLVM.*;
+
 import dev.kiln.opencl.spirv.Code;
 import dev.kiln.opencl.spirv.Op;
 import dev.kiln.opencl.spirv.Scalar;
@@ -32,11 +33,15 @@ record Casts(Code code, Integers integers, Floats floats) {
 
     /** Returns any scalar as an integer of its width. */
     Value bits(Value value) {
-        return value.type().kind() == Scalar.Kind.POINTER ? code.emit(Op.ConvertPtrToU, I64, value) : floats.bits(value);
+        return value.type().kind() == Scalar.Kind.POINTER
+                ? code.emit(Op.ConvertPtrToU, I64, value)
+                : floats.bits(value);
     }
 
     Value fromBits(Value bits, Scalar type) {
-        return type.kind() == Scalar.Kind.POINTER ? code.emit(Op.ConvertUToPtr, type, bits) : floats.fromBits(bits, type);
+        return type.kind() == Scalar.Kind.POINTER
+                ? code.emit(Op.ConvertUToPtr, type, bits)
+                : floats.fromBits(bits, type);
     }
 
     /** Cuts the bits of a vector, or of one scalar, into scalars of another type. */
@@ -54,7 +59,10 @@ record Casts(Code code, Integers integers, Floats floats) {
                 parts.add(distance > 0 ? integers.apply(Op.ShiftLeftLogical, part, distance) : part);
             }
             result.add(fromBits(
-                    parts.stream().reduce((a, b) -> integers.apply(Op.BitwiseOr, a, b)).orElseThrow(), to));
+                    parts.stream()
+                            .reduce((a, b) -> integers.apply(Op.BitwiseOr, a, b))
+                            .orElseThrow(),
+                    to));
         }
         return result;
     }

@@ -4,6 +4,7 @@ import static dev.kiln.opencl.spirv.Scalar.I64;
 import static dev.kiln.opencl.spirv.Scalar.I8;
 import static java.util.Objects.requireNonNull;
 import static org.bytedeco.llvm.global.LLVM.*;
+
 import dev.kiln.opencl.spirv.Code;
 import dev.kiln.opencl.spirv.Enumerant;
 import dev.kiln.opencl.spirv.Id;
@@ -43,8 +44,16 @@ final class Expressions {
 
     /** In the order of LLVM's predicates. */
     private static final List<Op> COMPARISONS = List.of(
-            Op.IEqual, Op.INotEqual, Op.UGreaterThan, Op.UGreaterThanEqual, Op.ULessThan, Op.ULessThanEqual,
-            Op.SGreaterThan, Op.SGreaterThanEqual, Op.SLessThan, Op.SLessThanEqual);
+            Op.IEqual,
+            Op.INotEqual,
+            Op.UGreaterThan,
+            Op.UGreaterThanEqual,
+            Op.ULessThan,
+            Op.ULessThanEqual,
+            Op.SGreaterThan,
+            Op.SGreaterThanEqual,
+            Op.SLessThan,
+            Op.SLessThanEqual);
 
     private final Code code;
     private final Types types;
@@ -56,6 +65,9 @@ final class Expressions {
     private final Atomics atomics;
     private final Intrinsics intrinsics;
     private final Map<LLVMValueRef, List<Value>> defined = new HashMap<>();
+
+    /** Those of the allocas so far. */
+    long stackBytes;
 
     Expressions(Code code, Types types, Variables variables) {
         this.code = code;
@@ -79,7 +91,9 @@ final class Expressions {
         if (LLVMIsConstant(value) == 0) {
             return requireNonNull(defined.get(value));
         } else if (Variables.isBlank(value)) {
-            return types.parts(type).stream().map(part -> code.constant(part.type(), 0)).toList();
+            return types.parts(type).stream()
+                    .map(part -> code.constant(part.type(), 0))
+                    .toList();
         } else if (Variables.isNumber(value)) {
             return List.of(code.constant(Types.scalar(type), Variables.bitsOf(value)));
         } else if (LLVMIsAGlobalVariable(value) != null) {
@@ -97,11 +111,14 @@ final class Expressions {
     }
 
     List<List<Value>> operands(LLVMValueRef user, int count) {
-        return IntStream.range(0, count).mapToObj(i -> of(LLVMGetOperand(user, i))).toList();
+        return IntStream.range(0, count)
+                .mapToObj(i -> of(LLVMGetOperand(user, i)))
+                .toList();
     }
 
     List<Value> intrinsic(LLVMValueRef call, String function) {
-        return intrinsics.call(call, function, operands(call, LLVMGetNumArgOperands(call)), types.parts(LLVMTypeOf(call)));
+        return intrinsics.call(
+                call, function, operands(call, LLVMGetNumArgOperands(call)), types.parts(LLVMTypeOf(call)));
     }
 
     List<Value> compute(int opcode, LLVMValueRef user) {
@@ -109,18 +126,22 @@ final class Expressions {
         List<Types.Part> parts = types.parts(LLVMTypeOf(user));
         return switch (opcode) {
             case LLVMFreeze -> in.getFirst();
-            case LLVMBitCast -> casts.reinterpret(in.getFirst(), parts.getFirst().type(), parts.size());
+            case LLVMBitCast ->
+                casts.reinterpret(in.getFirst(), parts.getFirst().type(), parts.size());
             case LLVMAlloca -> List.of(allocate(user));
             case LLVMLoad, LLVMStore, LLVMFence, LLVMAtomicRMW, LLVMAtomicCmpXchg -> access(opcode, user, in, parts);
             case LLVMExtractValue, LLVMInsertValue -> member(user, in, parts.size());
             case LLVMExtractElement, LLVMInsertElement -> element(user, in);
-            case LLVMShuffleVector -> IntStream.range(0, parts.size())
-                    .map(i -> Math.max(0, LLVMGetMaskValue(user, i)))
-                    .mapToObj(i -> in.get(i / in.getFirst().size()).get(i % in.getFirst().size()))
-                    .toList();
-            default -> IntStream.range(0, parts.size())
-                    .mapToObj(i -> scalar(opcode, user, parts.get(i).type(), Intrinsics.lane(in, i)))
-                    .toList();
+            case LLVMShuffleVector ->
+                IntStream.range(0, parts.size())
+                        .map(i -> Math.max(0, LLVMGetMaskValue(user, i)))
+                        .mapToObj(i -> in.get(i / in.getFirst().size())
+                                .get(i % in.getFirst().size()))
+                        .toList();
+            default ->
+                IntStream.range(0, parts.size())
+                        .mapToObj(i -> scalar(opcode, user, parts.get(i).type(), Intrinsics.lane(in, i)))
+                        .toList();
         };
     }
 
@@ -136,18 +157,30 @@ final class Expressions {
         return switch (opcode) {
             case LLVMFNeg -> floats.negate(in.getFirst());
             case LLVMFRem -> floats.call(Library.FMOD, in);
-            case LLVMICmp -> integers.test(COMPARISONS.get(LLVMGetICmpPredicate(user) - LLVMIntEQ), in.get(0), in.get(1));
+            case LLVMICmp ->
+                integers.test(COMPARISONS.get(LLVMGetICmpPredicate(user) - LLVMIntEQ), in.get(0), in.get(1));
             case LLVMFCmp -> floats.test(LLVMGetFCmpPredicate(user), in.get(0), in.get(1));
             case LLVMSelect -> code.select(in.get(0), in.get(1), in.get(2));
             case LLVMGetElementPtr -> address(user, in);
-            case LLVMTrunc, LLVMZExt, LLVMSExt, LLVMFPTrunc, LLVMFPExt, LLVMFPToSI, LLVMFPToUI, LLVMSIToFP, LLVMUIToFP,
-                    LLVMPtrToInt, LLVMIntToPtr, LLVMAddrSpaceCast -> casts.convert(opcode, in.getFirst(), type);
+            case LLVMTrunc,
+                    LLVMZExt,
+                    LLVMSExt,
+                    LLVMFPTrunc,
+                    LLVMFPExt,
+                    LLVMFPToSI,
+                    LLVMFPToUI,
+                    LLVMSIToFP,
+                    LLVMUIToFP,
+                    LLVMPtrToInt,
+                    LLVMIntToPtr,
+                    LLVMAddrSpaceCast -> casts.convert(opcode, in.getFirst(), type);
             default -> throw Unsupported.of(user);
         };
     }
 
     private Value allocate(LLVMValueRef alloca) {
         long bytes = types.bytes(LLVMGetAllocatedType(alloca)) * LLVMConstIntGetZExtValue(LLVMGetOperand(alloca, 0));
+        stackBytes += bytes;
         Id variable = code.variable(code.module.array(I8, bytes));
         code.module.decorate(variable, Enumerant.ALIGNMENT, LLVMGetAlignment(alloca));
         return code.emit(Op.Bitcast, Scalar.pointer(Storage.Function), variable);
@@ -160,7 +193,8 @@ final class Expressions {
             LLVMValueRef index = LLVMGetOperand(step, i);
             Value bytes;
             if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
-                int field = (int) Variables.bitsOf(Variables.isNumber(index) ? index : LLVMGetAggregateElement(index, 0));
+                int field =
+                        (int) Variables.bitsOf(Variables.isNumber(index) ? index : LLVMGetAggregateElement(index, 0));
                 bytes = code.constant(I64, types.bitOf(type, field) / Byte.SIZE);
                 type = Types.member(type, field);
             } else {
@@ -175,7 +209,8 @@ final class Expressions {
 
     private List<Value> access(int opcode, LLVMValueRef user, List<List<Value>> operands, List<Types.Part> parts) {
         if (LLVMIsAtomic(user) != 0) {
-            if (operands.stream().anyMatch(scalars -> scalars.size() != 1) || (opcode == LLVMLoad && parts.size() != 1)) {
+            if (operands.stream().anyMatch(scalars -> scalars.size() != 1)
+                    || (opcode == LLVMLoad && parts.size() != 1)) {
                 throw Unsupported.of(user);
             }
             return atomic(opcode, user, Intrinsics.lane(operands, 0));

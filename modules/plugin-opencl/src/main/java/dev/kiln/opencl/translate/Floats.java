@@ -7,6 +7,7 @@ import static dev.kiln.opencl.spirv.Scalar.I16;
 import static dev.kiln.opencl.spirv.Scalar.I32;
 import static dev.kiln.opencl.spirv.Scalar.I64;
 import static org.bytedeco.llvm.global.LLVM.*;
+
 import dev.kiln.opencl.spirv.Capability;
 import dev.kiln.opencl.spirv.Code;
 import dev.kiln.opencl.spirv.Id;
@@ -104,7 +105,9 @@ final class Floats {
 
     Value call(Library function, List<Value> in) {
         List<Value> wide = in.stream().map(this::widen).toList();
-        return convert(code.call(function, wide.getFirst().type(), wide.toArray()), in.getFirst().type());
+        return convert(
+                code.call(function, wide.getFirst().type(), wide.toArray()),
+                in.getFirst().type());
     }
 
     private Value isNan(Value value) {
@@ -119,20 +122,24 @@ final class Floats {
             case LLVMRealPredicateFalse, LLVMRealPredicateTrue -> code.constant(BOOL, predicate);
             case LLVMRealUNO -> code.apply(Op.LogicalOr, isNan(a), isNan(b));
             case LLVMRealORD -> code.emit(Op.LogicalNot, BOOL, test(LLVMRealUNO, a, b));
-            default -> code.test(switch (predicate) {
-                case LLVMRealOEQ -> Op.FOrdEqual;
-                case LLVMRealOGT -> Op.FOrdGreaterThan;
-                case LLVMRealOGE -> Op.FOrdGreaterThanEqual;
-                case LLVMRealOLT -> Op.FOrdLessThan;
-                case LLVMRealOLE -> Op.FOrdLessThanEqual;
-                case LLVMRealONE -> Op.FOrdNotEqual;
-                case LLVMRealUEQ -> Op.FUnordEqual;
-                case LLVMRealUGT -> Op.FUnordGreaterThan;
-                case LLVMRealUGE -> Op.FUnordGreaterThanEqual;
-                case LLVMRealULT -> Op.FUnordLessThan;
-                case LLVMRealULE -> Op.FUnordLessThanEqual;
-                default -> Op.FUnordNotEqual;
-            }, a, b);
+            default ->
+                code.test(
+                        switch (predicate) {
+                            case LLVMRealOEQ -> Op.FOrdEqual;
+                            case LLVMRealOGT -> Op.FOrdGreaterThan;
+                            case LLVMRealOGE -> Op.FOrdGreaterThanEqual;
+                            case LLVMRealOLT -> Op.FOrdLessThan;
+                            case LLVMRealOLE -> Op.FOrdLessThanEqual;
+                            case LLVMRealONE -> Op.FOrdNotEqual;
+                            case LLVMRealUEQ -> Op.FUnordEqual;
+                            case LLVMRealUGT -> Op.FUnordGreaterThan;
+                            case LLVMRealUGE -> Op.FUnordGreaterThanEqual;
+                            case LLVMRealULT -> Op.FUnordLessThan;
+                            case LLVMRealULE -> Op.FUnordLessThanEqual;
+                            default -> Op.FUnordNotEqual;
+                        },
+                        a,
+                        b);
         };
     }
 
@@ -142,13 +149,15 @@ final class Floats {
 
     Value fromInteger(Value value, Scalar to, boolean signed) {
         // A float holds every integer that is finite as a half. A bfloat has more range.
-        Scalar exact = to.equals(F64) || (to.equals(Scalar.BFLOAT) && value.type().bits() > 24) ? F64 : F32;
+        Scalar exact =
+                to.equals(F64) || (to.equals(Scalar.BFLOAT) && value.type().bits() > 24) ? F64 : F32;
         Value held = integers.extend(value, value.type().holder(), signed);
         return convert(code.emit(signed ? Op.ConvertSToF : Op.ConvertUToF, exact, held), to);
     }
 
     /** Returns the result of one of LLVM's intrinsics, such as {@code minimum}, or null for another. */
-    @Nullable Value intrinsic(String name, Scalar result, List<Value> in) {
+    @Nullable
+    Value intrinsic(String name, Scalar result, List<Value> in) {
         Value a = in.getFirst();
         return switch (name) {
             case "minimum" -> extreme(Op.FOrdLessThan, Op.BitwiseOr, a, in.getLast());
@@ -188,7 +197,8 @@ final class Floats {
         long most = signed ? to.mask() >>> 1 : to.mask();
         double limit = Math.scalb(1.0, signed ? to.bits() - 1 : to.bits());
         Value result = toInteger(value, to, signed);
-        result = code.select(code.test(Op.FOrdGreaterThanEqual, value, number(value, limit)), code.constant(to, most), result);
+        result = code.select(
+                code.test(Op.FOrdGreaterThanEqual, value, number(value, limit)), code.constant(to, most), result);
         Value low = code.test(Op.FOrdLessThanEqual, value, number(value, signed ? -limit : 0));
         return code.select(isNan(value), code.constant(to, 0), code.select(low, code.constant(to, ~most), result));
     }

@@ -4,6 +4,7 @@ import static dev.kiln.opencl.spirv.Scalar.I32;
 import static dev.kiln.opencl.spirv.Scalar.I8;
 import static java.util.Objects.requireNonNull;
 import static org.bytedeco.llvm.global.LLVM.*;
+
 import dev.kiln.opencl.spirv.Code;
 import dev.kiln.opencl.spirv.Enumerant;
 import dev.kiln.opencl.spirv.Id;
@@ -36,15 +37,18 @@ final class FunctionWriter {
     private final LLVMValueRef function;
     private final Spirv module;
     private final Types types;
-    private final Function<LLVMValueRef, Id> callees;
+    private final Function<LLVMValueRef, Written> callees;
     private final Code code;
     private final Expressions values;
     private final Map<LLVMBasicBlockRef, Id> labels = new HashMap<>();
     private final Map<LLVMValueRef, List<Code.Phi>> phis = new HashMap<>();
+    private long calleesStack;
 
-    /** @param callees gives the id of a function, once that has been written */
+    record Written(Id id, long stackBytes) {}
+
+    /** @param callees writes a function that this one calls, unless that has been done */
     FunctionWriter(
-            LLVMValueRef function, Spirv module, Types types, Variables variables, Function<LLVMValueRef, Id> callees) {
+            LLVMValueRef function, Spirv module, Types types, Variables variables, Function<LLVMValueRef, Written> callees) {
         this.function = function;
         this.module = module;
         this.types = types;
@@ -53,20 +57,25 @@ final class FunctionWriter {
         values = new Expressions(code, types, variables);
     }
 
-    Id write() {
+    Written write() {
         List<Instruction> head = new ArrayList<>();
         for (int i = 0; i < LLVMCountParams(function); i++) {
             parameter(i, head);
         }
         if (head.size() > MAX_PARAMETERS) {
-            throw new Unsupported("over " + MAX_PARAMETERS + " numbers and pointers as parameters", "Pass some in a buffer");
+            throw new Unsupported(
+                    "over " + MAX_PARAMETERS + " numbers and pointers as parameters", "Pass some in a buffer");
         }
         Id result = resultType(LLVMGetReturnType(LLVMGlobalGetValueType(function)));
         List<Id> signature = new ArrayList<>(List.of(result));
         head.forEach(parameter -> signature.add(requireNonNull(parameter.type())));
         Id id = module.newId();
         head.addFirst(new Instruction(
-                Op.Function, result, id, attribute(-1, "noinline") == null ? Enumerant.NONE : Enumerant.DONT_INLINE, module.type(Op.TypeFunction, signature.toArray())));
+                Op.Function,
+                result,
+                id,
+                attribute(-1, "noinline") == null ? Enumerant.NONE : Enumerant.DONT_INLINE,
+                module.type(Op.TypeFunction, signature.toArray())));
         List<LLVMBasicBlockRef> blocks = inOrder();
         for (LLVMBasicBlockRef block : blocks) {
             if (!block.equals(blocks.getFirst())) {
@@ -77,7 +86,7 @@ final class FunctionWriter {
             }
         }
         code.finish(head);
-        return id;
+        return new Written(id, values.stackBytes + calleesStack);
     }
 
     private void parameter(int index, List<Instruction> head) {
@@ -86,7 +95,9 @@ final class FunctionWriter {
         for (Types.Part part : types.parts(LLVMTypeOf(parameter))) {
             var value = new Value(module.newId(), part.type());
             Id pointee = SpirvWriter.isKernel(function) ? pointee(index, value) : null;
-            Id type = pointee == null ? module.type(part.type()) : module.pointer(part.type().storage(), pointee);
+            Id type = pointee == null
+                    ? module.type(part.type())
+                    : module.pointer(part.type().storage(), pointee);
             head.add(new Instruction(Op.FunctionParameter, type, value.id()));
             scalars.add(pointee == null ? value : code.emit(Op.Bitcast, part.type(), value));
         }
@@ -108,8 +119,11 @@ final class FunctionWriter {
     }
 
     private Id resultType(LLVMTypeRef type) {
-        Object[] members = types.parts(type).stream().map(part -> module.type(part.type())).toArray();
-        return members.length == 1 ? (Id) members[0] : module.type(members.length == 0 ? Op.TypeVoid : Op.TypeStruct, members);
+        Object[] members =
+                types.parts(type).stream().map(part -> module.type(part.type())).toArray();
+        return members.length == 1
+                ? (Id) members[0]
+                : module.type(members.length == 0 ? Op.TypeVoid : Op.TypeStruct, members);
     }
 
     /** Returns the blocks that can be reached, each after those that dominate it. */
@@ -137,7 +151,10 @@ final class FunctionWriter {
 
     private static List<LLVMBasicBlockRef> successors(LLVMBasicBlockRef block) {
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-        return IntStream.range(0, LLVMGetNumSuccessors(branch)).mapToObj(i -> LLVMGetSuccessor(branch, i)).distinct().toList();
+        return IntStream.range(0, LLVMGetNumSuccessors(branch))
+                .mapToObj(i -> LLVMGetSuccessor(branch, i))
+                .distinct()
+                .toList();
     }
 
     private Id label(LLVMBasicBlockRef block) {
@@ -149,13 +166,18 @@ final class FunctionWriter {
         switch (opcode) {
             case LLVMPHI -> {
                 phisOf(instruction).forEach(code::place);
-                values.define(instruction, phisOf(instruction).stream().map(Code.Phi::value).toList());
+                values.define(
+                        instruction,
+                        phisOf(instruction).stream().map(Code.Phi::value).toList());
             }
             case LLVMBr -> branch(instruction);
-            case LLVMRet -> leave(LLVMGetNumOperands(instruction) == 0 ? List.of() : values.of(LLVMGetOperand(instruction, 0)));
+            case LLVMRet ->
+                leave(LLVMGetNumOperands(instruction) == 0 ? List.of() : values.of(LLVMGetOperand(instruction, 0)));
             case LLVMUnreachable -> {
                 LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
-                leave(types.parts(result).stream().map(part -> code.constant(part.type(), 0)).toList());
+                leave(types.parts(result).stream()
+                        .map(part -> code.constant(part.type(), 0))
+                        .toList());
             }
             case LLVMCall -> values.define(instruction, call(instruction));
             default -> {
@@ -169,19 +191,25 @@ final class FunctionWriter {
 
     private List<Code.Phi> phisOf(LLVMValueRef phi) {
         return phis.computeIfAbsent(
-                phi, _ -> types.parts(LLVMTypeOf(phi)).stream().map(part -> code.newPhi(part.type())).toList());
+                phi,
+                _ -> types.parts(LLVMTypeOf(phi)).stream()
+                        .map(part -> code.newPhi(part.type()))
+                        .toList());
     }
 
     private void branch(LLVMValueRef branch) {
         LLVMBasicBlockRef from = LLVMGetInstructionParent(branch);
         List<LLVMBasicBlockRef> targets = successors(from);
         for (LLVMBasicBlockRef target : targets) {
-            for (var phi = LLVMGetFirstInstruction(target); LLVMIsAPHINode(phi) != null; phi = LLVMGetNextInstruction(phi)) {
+            for (var phi = LLVMGetFirstInstruction(target);
+                    LLVMIsAPHINode(phi) != null;
+                    phi = LLVMGetNextInstruction(phi)) {
                 int edge = 0;
                 while (!LLVMGetIncomingBlock(phi, edge).equals(from)) {
                     edge++;
                 }
-                Iterator<Value> incoming = values.of(LLVMGetIncomingValue(phi, edge)).iterator();
+                Iterator<Value> incoming =
+                        values.of(LLVMGetIncomingValue(phi, edge)).iterator();
                 phisOf(phi).forEach(scalar -> code.feed(scalar, incoming.next()));
             }
         }
@@ -217,14 +245,17 @@ final class FunctionWriter {
             String name = Types.name(callee);
             return Intrinsics.isHint(name) ? values.of(LLVMGetUndef(LLVMTypeOf(call))) : values.intrinsic(call, name);
         }
-        List<Object> operands = new ArrayList<>(List.of(callees.apply(callee)));
+        Written written = callees.apply(callee);
+        calleesStack = Math.max(calleesStack, written.stackBytes());
+        List<Object> operands = new ArrayList<>(List.of(written.id()));
         values.operands(call, LLVMGetNumArgOperands(call)).forEach(operands::addAll);
         Id result = code.emit(Op.FunctionCall, resultType(LLVMTypeOf(call)), operands.toArray());
         List<Types.Part> parts = types.parts(LLVMTypeOf(call));
         return parts.size() == 1
                 ? List.of(new Value(result, parts.getFirst().type()))
                 : IntStream.range(0, parts.size())
-                        .mapToObj(i -> code.emit(Op.CompositeExtract, parts.get(i).type(), result, i))
+                        .mapToObj(
+                                i -> code.emit(Op.CompositeExtract, parts.get(i).type(), result, i))
                         .toList();
     }
 }

@@ -2,6 +2,7 @@ package dev.kiln.opencl.translate;
 
 import static dev.kiln.opencl.spirv.Scalar.BOOL;
 import static dev.kiln.opencl.spirv.Scalar.I64;
+
 import dev.kiln.opencl.spirv.Code;
 import dev.kiln.opencl.spirv.Library;
 import dev.kiln.opencl.spirv.Op;
@@ -103,7 +104,8 @@ final class Integers {
     }
 
     /** Returns the result of one of LLVM's intrinsics, such as {@code smin} or {@code uadd.sat}, or null for another. */
-    @Nullable Value intrinsic(String name, Scalar result, List<Value> in) {
+    @Nullable
+    Value intrinsic(String name, Scalar result, List<Value> in) {
         Value a = in.getFirst();
         Value b = in.get(Math.min(1, in.size() - 1));
         int bits = a.type().bits();
@@ -142,13 +144,15 @@ final class Integers {
     /** Returns the result of {@code sadd}, {@code umul} or one of their kin, and whether it has wrapped round. */
     List<Value> withOverflow(String name, Value a, Value b) {
         Value result = apply(name.endsWith("add") ? Op.IAdd : name.endsWith("sub") ? Op.ISub : Op.IMul, a, b);
-        return List.of(result, switch (name) {
-            case "uadd" -> test(Op.ULessThan, result, a);
-            case "usub" -> test(Op.ULessThan, a, b);
-            case "sadd" -> code.apply(Op.LogicalNotEqual, test(Op.SLessThan, result, a), isNegative(b));
-            case "ssub" -> code.apply(Op.LogicalNotEqual, test(Op.SGreaterThan, result, a), isNegative(b));
-            default -> productOverflows(a, b, result, name.equals("smul"));
-        });
+        return List.of(
+                result,
+                switch (name) {
+                    case "uadd" -> test(Op.ULessThan, result, a);
+                    case "usub" -> test(Op.ULessThan, a, b);
+                    case "sadd" -> code.apply(Op.LogicalNotEqual, test(Op.SLessThan, result, a), isNegative(b));
+                    case "ssub" -> code.apply(Op.LogicalNotEqual, test(Op.SGreaterThan, result, a), isNegative(b));
+                    default -> productOverflows(a, b, result, name.equals("smul"));
+                });
     }
 
     private Value productOverflows(Value a, Value b, Value product, boolean signed) {

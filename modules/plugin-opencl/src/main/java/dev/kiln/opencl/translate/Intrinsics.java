@@ -1,16 +1,15 @@
 package dev.kiln.opencl.translate;
 
-import dev.kiln.opencl.spirv.Library;
-import java.util.regex.Matcher;
-import java.util.Set;
 import static dev.kiln.opencl.spirv.Scalar.I32;
 import static dev.kiln.opencl.spirv.Scalar.I64;
 import static java.util.Objects.requireNonNull;
 import static org.bytedeco.llvm.global.LLVM.*;
+
 import dev.kiln.opencl.spirv.Capability;
 import dev.kiln.opencl.spirv.Code;
 import dev.kiln.opencl.spirv.Enumerant;
 import dev.kiln.opencl.spirv.Id;
+import dev.kiln.opencl.spirv.Library;
 import dev.kiln.opencl.spirv.Op;
 import dev.kiln.opencl.spirv.Scalar;
 import dev.kiln.opencl.spirv.Spirv;
@@ -18,6 +17,8 @@ import dev.kiln.opencl.spirv.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 
@@ -36,18 +37,32 @@ record Intrinsics(Code code, Integers integers, Floats floats, Memory memory, At
             "spirv.global_offset", new Enumerant("GlobalOffset", 33));
 
     /** The front ends of C++ and MLIR call this math by libdevice's names. Each takes and gives one type. */
-    private static final Pattern LIBDEVICE = Pattern.compile("__nv_(a?(?:sin|cos|tan)h?|atan2|sinpi|cospi|cbrt|r?sqrt|erfc?"
-            + "|exp(?:2|10|m1)?|log(?:2|10|1p|b)?|pow|[lt]gamma|fdim|fmod|hypot|nextafter|remainder)f?");
+    private static final Pattern LIBDEVICE =
+            Pattern.compile("__nv_(a?(?:sin|cos|tan)h?|atan2|sinpi|cospi|cbrt|r?sqrt|erfc?"
+                    + "|exp(?:2|10|m1)?|log(?:2|10|1p|b)?|pow|[lt]gamma|fdim|fmod|hypot|nextafter|remainder)f?");
 
     private static final String ASSERT = "__assertfail";
 
     private static final Map<String, Op> FOLDS = Map.of(
-            "add", Op.IAdd, "mul", Op.IMul, "and", Op.BitwiseAnd, "or", Op.BitwiseOr, "xor", Op.BitwiseXor,
-            "fadd", Op.FAdd, "fmul", Op.FMul);
+            "add",
+            Op.IAdd,
+            "mul",
+            Op.IMul,
+            "and",
+            Op.BitwiseAnd,
+            "or",
+            Op.BitwiseOr,
+            "xor",
+            Op.BitwiseXor,
+            "fadd",
+            Op.FAdd,
+            "fmul",
+            Op.FMul);
 
     static boolean knows(String function) {
         return INDICES.containsKey(function)
-                || Set.of("spirv.barrier", "spirv.ballot", "spirv.shuffle", ASSERT).contains(function)
+                || Set.of("spirv.barrier", "spirv.ballot", "spirv.shuffle", ASSERT)
+                        .contains(function)
                 || LIBDEVICE.matcher(function).matches();
     }
 
@@ -86,13 +101,17 @@ record Intrinsics(Code code, Integers integers, Floats floats, Memory memory, At
     /** A sum or a product of floats has its first term as an argument of its own. */
     private Value reduce(String function, String name, List<List<Value>> arguments) {
         Op op = FOLDS.get(name);
-        String intrinsic = name.equals("fmin") || name.equals("fmax") ? name.substring(1) + "num" : name.replaceFirst("^f", "");
-        return arguments.stream().flatMap(List::stream).reduce((a, b) -> {
-            if (op == null) {
-                return scalar(function, intrinsic, a.type(), List.of(a, b));
-            }
-            return name.startsWith("f") ? floats.apply(op, a, b) : integers.apply(op, a, b);
-        }).orElseThrow();
+        String intrinsic =
+                name.equals("fmin") || name.equals("fmax") ? name.substring(1) + "num" : name.replaceFirst("^f", "");
+        return arguments.stream()
+                .flatMap(List::stream)
+                .reduce((a, b) -> {
+                    if (op == null) {
+                        return scalar(function, intrinsic, a.type(), List.of(a, b));
+                    }
+                    return name.startsWith("f") ? floats.apply(op, a, b) : integers.apply(op, a, b);
+                })
+                .orElseThrow();
     }
 
     private Value scalar(String function, String name, Scalar type, List<Value> in) {
@@ -130,7 +149,9 @@ record Intrinsics(Code code, Integers integers, Floats floats, Memory memory, At
 
     /** A scalar among vectors is the same for every lane. */
     static List<Value> lane(List<List<Value>> operands, int index) {
-        return operands.stream().map(values -> values.get(values.size() == 1 ? 0 : index)).toList();
+        return operands.stream()
+                .map(values -> values.get(values.size() == 1 ? 0 : index))
+                .toList();
     }
 
     private static Unsupported unknown(String function) {
@@ -139,11 +160,12 @@ record Intrinsics(Code code, Integers integers, Floats floats, Memory memory, At
 
     private List<Value> own(LLVMValueRef call, String function, List<Value> in) {
         Spirv module = code.module;
-        switch (function) {
+        return switch (function) {
             case "spirv.barrier" -> {
                 Value block = code.constant(I32, Atomics.WORKGROUP);
-                code.effect(Op.ControlBarrier, block, block, atomics.semantics(LLVMAtomicOrderingSequentiallyConsistent));
-                return List.of();
+                code.effect(
+                        Op.ControlBarrier, block, block, atomics.semantics(LLVMAtomicOrderingSequentiallyConsistent));
+                yield List.of();
             }
             case "spirv.ballot" -> {
                 module.need(Capability.GroupNonUniformBallot);
@@ -152,19 +174,20 @@ record Intrinsics(Code code, Integers integers, Floats floats, Memory memory, At
                         module.type(Op.TypeVector, module.type(I32), 4),
                         code.constant(I32, Atomics.SUBGROUP),
                         in.getFirst());
-                return List.of(code.emit(Op.CompositeExtract, I32, words, 0), code.emit(Op.CompositeExtract, I32, words, 1));
+                yield List.of(
+                        code.emit(Op.CompositeExtract, I32, words, 0), code.emit(Op.CompositeExtract, I32, words, 1));
             }
             case "spirv.shuffle" -> {
                 module.need(Capability.GroupNonUniformShuffle);
-                return List.of(code.emit(
+                yield List.of(code.emit(
                         Op.GroupNonUniformShuffle, I32, code.constant(I32, Atomics.SUBGROUP), in.get(0), in.get(1)));
             }
             default -> {
                 Id triple = module.type(Op.TypeVector, module.type(I64), 3);
                 Id all = code.emit(Op.Load, triple, module.builtIn(requireNonNull(INDICES.get(function)), triple));
                 int axis = (int) LLVMConstIntGetZExtValue(LLVMGetOperand(call, 0));
-                return List.of(code.emit(Op.CompositeExtract, I64, all, axis));
+                yield List.of(code.emit(Op.CompositeExtract, I64, all, axis));
             }
-        }
+        };
     }
 }

@@ -3,6 +3,7 @@ package dev.kiln.opencl.translate;
 import static dev.kiln.opencl.spirv.Scalar.I64;
 import static dev.kiln.opencl.spirv.Scalar.I8;
 import static org.bytedeco.llvm.global.LLVM.LLVMAddrSpaceCast;
+
 import dev.kiln.opencl.spirv.Code;
 import dev.kiln.opencl.spirv.Enumerant;
 import dev.kiln.opencl.spirv.Id;
@@ -41,9 +42,16 @@ record Memory(Code code, Integers integers, Casts casts) {
             for (int bit = 0; bit < type.bits(); bit += unit.bits()) {
                 long offset = at + bit / Byte.SIZE;
                 units.add(code.emit(
-                        Op.Load, unit, typed(offset(pointer, offset), unit), access(isVolatile), aligned(alignment, offset)));
+                        Op.Load,
+                        unit,
+                        typed(offset(pointer, offset), unit),
+                        access(isVolatile),
+                        aligned(alignment, offset)));
             }
-            values.add(unit.equals(type) ? units.getFirst() : casts.reinterpret(units, type, 1).getFirst());
+            values.add(
+                    unit.equals(type)
+                            ? units.getFirst()
+                            : casts.reinterpret(units, type, 1).getFirst());
         }
         return values;
     }
@@ -55,9 +63,14 @@ record Memory(Code code, Integers integers, Casts casts) {
             Scalar unit = unitOf(value.type());
             for (Value piece : unit.equals(value.type())
                     ? List.of(value)
-                    : casts.reinterpret(List.of(value), unit, Math.ceilDiv(value.type().bits(), unit.bits()))) {
+                    : casts.reinterpret(
+                            List.of(value), unit, Math.ceilDiv(value.type().bits(), unit.bits()))) {
                 code.effect(
-                        Op.Store, typed(offset(pointer, offset), unit), piece, access(isVolatile), aligned(alignment, offset));
+                        Op.Store,
+                        typed(offset(pointer, offset), unit),
+                        piece,
+                        access(isVolatile),
+                        aligned(alignment, offset));
                 offset++;
             }
         }
@@ -95,7 +108,9 @@ record Memory(Code code, Integers integers, Casts casts) {
     void move(Value to, Value from, Value length) {
         Scalar generic = Scalar.pointer(Storage.Generic);
         Value upwards = integers.test(
-                Op.ULessThan, casts.convert(LLVMAddrSpaceCast, to, generic), casts.convert(LLVMAddrSpaceCast, from, generic));
+                Op.ULessThan,
+                casts.convert(LLVMAddrSpaceCast, to, generic),
+                casts.convert(LLVMAddrSpaceCast, from, generic));
         Value last = code.apply(Op.ISub, integers.extend(length, I64, false), 1);
         forEachByte(length, count -> {
             Value index = code.select(upwards, count, code.apply(Op.ISub, last, count));
@@ -105,10 +120,12 @@ record Memory(Code code, Integers integers, Casts casts) {
 
     private void forEachByte(Value length, Consumer<Value> action) {
         Value end = integers.extend(length, I64, false);
-        code.onlyIf(code.test(Op.INotEqual, end, 0), () -> code.loop(code.constant(I64, 0), index -> {
-            action.accept(index);
-            Value next = code.apply(Op.IAdd, index, 1);
-            return List.of(next, code.test(Op.ULessThan, next, end));
-        }));
+        code.onlyIf(
+                code.test(Op.INotEqual, end, 0),
+                () -> code.loop(code.constant(I64, 0), index -> {
+                    action.accept(index);
+                    Value next = code.apply(Op.IAdd, index, 1);
+                    return List.of(next, code.test(Op.ULessThan, next, end));
+                }));
     }
 }

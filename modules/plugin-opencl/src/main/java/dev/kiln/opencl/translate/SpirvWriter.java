@@ -1,6 +1,8 @@
 package dev.kiln.opencl.translate;
 
+import dev.kiln.opencl.abi.OpenclAbi;
 import static org.bytedeco.llvm.global.LLVM.*;
+
 import dev.kiln.llvm.IrModule;
 import dev.kiln.opencl.spirv.Capability;
 import dev.kiln.opencl.spirv.Enumerant;
@@ -31,7 +33,7 @@ public final class SpirvWriter {
     private final Spirv module = new Spirv();
     private final Types types;
     private final Variables variables;
-    private final Map<LLVMValueRef, Id> written = new HashMap<>();
+    private final Map<LLVMValueRef, FunctionWriter.Written> written = new HashMap<>();
     private final Set<LLVMValueRef> started = new HashSet<>();
 
     private SpirvWriter(IrModule ir, LLVMModuleRef source) {
@@ -55,7 +57,9 @@ public final class SpirvWriter {
         var writer = new SpirvWriter(ir, source);
         Map<String, Id> kernels = new LinkedHashMap<>();
         for (KernelSignature kernel : ir.kernels()) {
-            kernels.put(kernel.symbol(), writer.function(LLVMGetNamedFunction(source, kernel.symbol())));
+            FunctionWriter.Written written = writer.function(LLVMGetNamedFunction(source, kernel.symbol()));
+            ir.addKernelProperties(kernels.size(), Map.of(OpenclAbi.STACK_BYTES, Long.toString(written.stackBytes())));
+            kernels.put(kernel.symbol(), written.id());
         }
         Spirv module = writer.module;
         kernels.forEach((symbol, id) -> {
@@ -80,19 +84,19 @@ public final class SpirvWriter {
         return LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv;
     }
 
-    private Id function(LLVMValueRef function) {
-        Id id = written.get(function);
-        if (id != null) {
-            return id;
+    private FunctionWriter.Written function(LLVMValueRef function) {
+        FunctionWriter.Written result = written.get(function);
+        if (result != null) {
+            return result;
         } else if (!started.add(function)) {
             throw new Unsupported("a recursive call of " + Types.name(function), "Write a loop instead");
         }
         try {
-            id = new FunctionWriter(function, module, types, variables, this::function).write();
+            result = new FunctionWriter(function, module, types, variables, this::function).write();
         } catch (Unsupported e) {
             throw ir.error(Types.name(function) + " has " + e.getMessage());
         }
-        written.put(function, id);
-        return id;
+        written.put(function, result);
+        return result;
     }
 }

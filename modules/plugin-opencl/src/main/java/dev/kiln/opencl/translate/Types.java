@@ -4,6 +4,7 @@ import static dev.kiln.opencl.spirv.Scalar.F32;
 import static dev.kiln.opencl.spirv.Scalar.F64;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.bytedeco.llvm.global.LLVM.*;
+
 import dev.kiln.opencl.spirv.Scalar;
 import dev.kiln.opencl.spirv.Storage;
 import java.util.ArrayList;
@@ -102,8 +103,7 @@ final class Types {
             case LLVMBFloatTypeKind -> Scalar.BFLOAT;
             case LLVMPointerTypeKind -> Scalar.pointer(storage(LLVMGetPointerAddressSpace(type)));
             default ->
-                throw new Unsupported(
-                        "the type " + text(LLVMPrintTypeToString(type)), "Use numbers of up to 64 bits");
+                throw new Unsupported("the type " + text(LLVMPrintTypeToString(type)), "Use numbers of up to 64 bits");
         };
     }
 

@@ -1,6 +1,7 @@
 package dev.kiln.opencl.translate;
 
 import static org.bytedeco.llvm.global.LLVM.LLVMPrintValueToString;
+
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 
 /** Something that SPIR-V for OpenCL cannot say. The message goes on from the name of what has it, and gives a remedy. */

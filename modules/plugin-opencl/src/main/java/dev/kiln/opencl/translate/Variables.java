@@ -1,9 +1,8 @@
 package dev.kiln.opencl.translate;
 
-import java.util.HashSet;
-import java.util.Set;
 import static dev.kiln.opencl.spirv.Scalar.I64;
 import static org.bytedeco.llvm.global.LLVM.*;
+
 import dev.kiln.opencl.spirv.Enumerant;
 import dev.kiln.opencl.spirv.Id;
 import dev.kiln.opencl.spirv.Instruction;
@@ -12,7 +11,9 @@ import dev.kiln.opencl.spirv.Spirv;
 import dev.kiln.opencl.spirv.Storage;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import org.bytedeco.llvm.LLVM.LLVMTypeRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 
@@ -32,7 +33,8 @@ final class Variables {
         Id id = known.get(variable);
         if (id == null) {
             if (!started.add(variable)) {
-                throw new Unsupported(Types.name(variable) + ", whose initial value leads back to itself", "Store an index");
+                throw new Unsupported(
+                        Types.name(variable) + ", whose initial value leads back to itself", "Store an index");
             }
             id = declare(variable);
             known.put(variable, id);
@@ -48,9 +50,14 @@ final class Variables {
         Id id = storage == Storage.Workgroup
                 ? module.declare(Op.Variable, module.pointer(storage, array), storage.operand())
                 : module.declare(
-                        Op.Variable, module.pointer(storage, array), storage.operand(), initial(variable, array, words));
+                        Op.Variable,
+                        module.pointer(storage, array),
+                        storage.operand(),
+                        initial(variable, array, words));
         module.decorate(
-                id, Enumerant.ALIGNMENT, Math.max(Math.max(LLVMGetAlignment(variable), types.alignment(type)), Long.BYTES));
+                id,
+                Enumerant.ALIGNMENT,
+                Math.max(Math.max(LLVMGetAlignment(variable), types.alignment(type)), Long.BYTES));
         if (LLVMIsGlobalConstant(variable) != 0) {
             module.decorate(id, Enumerant.CONSTANT);
         }
@@ -66,15 +73,26 @@ final class Variables {
                     Types.name(variable) + ", a table of over " + Instruction.MAX_OPERANDS * Long.BYTES + " bytes",
                     "Pass it in a buffer");
         }
-        var image = new Image(new long[(int) length], new HashMap<>());
+        var image = new Image((int) length);
         fill(image, 0, value);
         Object[] words = new Object[(int) length];
-        Arrays.setAll(words, i -> image.addresses().getOrDefault(i, module.constant(I64, image.words()[i]).id()));
-        return module.declare(image.addresses().isEmpty() ? Op.ConstantComposite : Op.SpecConstantComposite, array, words);
+        Arrays.setAll(
+                words,
+                i -> image.addresses.getOrDefault(
+                        i, module.constant(I64, image.words[i]).id()));
+        return module.declare(
+                image.addresses.isEmpty() ? Op.ConstantComposite : Op.SpecConstantComposite, array, words);
     }
 
     /** A variable's words, and by their index those that only the driver can work out. */
-    private record Image(long[] words, Map<Integer, Id> addresses) {}
+    private static final class Image {
+        final long[] words;
+        final Map<Integer, Id> addresses = new HashMap<>();
+
+        Image(int length) {
+            words = new long[length];
+        }
+    }
 
     private void fill(Image image, long bit, LLVMValueRef constant) {
         LLVMTypeRef type = LLVMTypeOf(constant);
@@ -84,16 +102,16 @@ final class Variables {
             return;
         } else if (isNumber(constant)) {
             long bits = bitsOf(constant);
-            image.words()[word] |= bits << shift;
+            image.words[word] |= bits << shift;
             if (shift + Types.scalar(type).bits() > Long.SIZE) {
-                image.words()[word + 1] |= bits >>> (Long.SIZE - shift);
+                image.words[word + 1] |= bits >>> (Long.SIZE - shift);
             }
         } else if (Types.isComposite(type) && LLVMIsAConstantExpr(constant) == null) {
             for (int i = 0; i < Types.members(type); i++) {
                 fill(image, bit + types.bitOf(type, i), LLVMGetAggregateElement(constant, i));
             }
         } else if (shift == 0 && types.bytes(type) == Long.BYTES) {
-            image.addresses().put(word, address(constant));
+            image.addresses.put(word, address(constant));
         } else {
             throw new Unsupported("an initial value with an address that is not aligned", "Store an index");
         }
@@ -101,7 +119,8 @@ final class Variables {
 
     /** A generic pointer to global memory has the same bits as a global one. */
     private Id address(LLVMValueRef constant) {
-        if (LLVMIsAGlobalVariable(constant) != null && Types.scalar(LLVMTypeOf(constant)).storage() != Storage.Workgroup) {
+        if (LLVMIsAGlobalVariable(constant) != null
+                && Types.scalar(LLVMTypeOf(constant)).storage() != Storage.Workgroup) {
             return module.declare(Op.SpecConstantOp, module.type(I64), Op.ConvertPtrToU.operand(), of(constant));
         }
         int opcode = LLVMIsAConstantExpr(constant) == null ? 0 : LLVMGetConstOpcode(constant);
@@ -118,7 +137,8 @@ final class Variables {
             type = Types.member(type, index);
         }
         Id base = address(LLVMGetOperand(constant, 0));
-        return module.declare(Op.SpecConstantOp, module.type(I64), Op.IAdd.operand(), base, module.constant(I64, bytes));
+        return module.declare(
+                Op.SpecConstantOp, module.type(I64), Op.IAdd.operand(), base, module.constant(I64, bytes));
     }
 
     /** Anything serves for an undefined value, and zero leaves the driver's optimiser no licence. */
@@ -134,6 +154,8 @@ final class Variables {
     static long bitsOf(LLVMValueRef number) {
         LLVMTypeRef type = LLVMTypeOf(number);
         return LLVMConstIntGetZExtValue(LLVMConstBitCast(
-                number, LLVMIntTypeInContext(LLVMGetTypeContext(type), Types.scalar(type).bits())));
+                number,
+                LLVMIntTypeInContext(
+                        LLVMGetTypeContext(type), Types.scalar(type).bits())));
     }
 }

@@ -2,6 +2,7 @@ package dev.kiln.opencl.target;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.kiln.conformance.TargetContractTest;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.Format;
@@ -29,7 +30,12 @@ class SpirvTargetTest extends TargetContractTest {
     }
 
     private byte[] compile(String ir, Format format) {
-        return createTarget().serialize(KernelModule.of("ll", "k.ll", ir), attribute(), options().withFormat(format)).bytes();
+        return createTarget()
+                .serialize(
+                        KernelModule.of("ll", "k.ll", ir),
+                        attribute(),
+                        options().withFormat(format))
+                .bytes();
     }
 
     @Test
@@ -58,10 +64,12 @@ class SpirvTargetTest extends TargetContractTest {
                 }
                 """;
         byte[] binary = compile(ir, Format.BINARY);
-        Run.of(Needs.tool("spirv-val"), Files.write(folder.resolve("k.spv"), binary)).output();
+        Run.of(Needs.tool("spirv-val"), Files.write(folder.resolve("k.spv"), binary))
+                .output();
         Path text = Files.write(folder.resolve("k.txt"), compile(ir, Format.ASSEMBLY));
         Path assembled = folder.resolve("assembled.spv");
-        Run.of(Needs.tool("spirv-as"), "--preserve-numeric-ids", text, "-o", assembled).output();
+        Run.of(Needs.tool("spirv-as"), "--preserve-numeric-ids", text, "-o", assembled)
+                .output();
         // The header names the tool.
         assertThat(Files.readAllBytes(assembled)).endsWith(Arrays.copyOfRange(binary, 20, binary.length));
     }

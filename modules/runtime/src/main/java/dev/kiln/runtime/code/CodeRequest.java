@@ -1,12 +1,12 @@
 package dev.kiln.runtime.code;
 
-import dev.kiln.target.source.Shell;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.TargetAttribute;
 import dev.kiln.target.internal.ModuleKeys;
 import dev.kiln.target.internal.ObjectKeys;
+import dev.kiln.target.source.Shell;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -194,7 +194,9 @@ public final class MemoryPool {
         return new OutOfDeviceMemoryException(
                 "out of memory: cannot allocate " + bytes + " bytes on " + device.info.id() + ", which has "
                         + freeBytes() + " free of " + device.info.totalMemory()
-                        + (largest < Math.min(bytes, device.info.totalMemory()) ? " and gives one buffer at most " + largest : "")
+                        + (largest < Math.min(bytes, device.info.totalMemory())
+                                ? " and gives one buffer at most " + largest
+                                : "")
                         + ". Open buffers hold " + usedBytes()
                         + (limit == Long.MAX_VALUE ? "" : ", and the memory limit is " + limit)
                         + ". Close some, or work in smaller pieces",

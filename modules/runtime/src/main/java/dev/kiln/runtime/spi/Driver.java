@@ -1,8 +1,8 @@
 package dev.kiln.runtime.spi;
 
-import dev.kiln.target.CompileOptions;
 import dev.kiln.runtime.DeviceInfo;
 import dev.kiln.runtime.DeviceOptions;
+import dev.kiln.target.CompileOptions;
 import dev.kiln.target.Finding;
 import dev.kiln.target.Format;
 import dev.kiln.target.GpuObject;

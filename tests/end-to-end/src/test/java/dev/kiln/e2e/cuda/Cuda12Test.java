@@ -134,7 +134,10 @@ class Cuda12Test {
     private static GpuObject compile(KernelModule module, String chip, String assembler, Format format) {
         var options = CompileOptions.defaults().withToolkit(Needs.cuda12Toolkit());
         return Kiln.compiler()
-                .compile(module, TargetAttribute.parse(chip), options.withAssembler(assembler).withFormat(format))
+                .compile(
+                        module,
+                        TargetAttribute.parse(chip),
+                        options.withAssembler(assembler).withFormat(format))
                 .objects()
                 .getFirst();
     }

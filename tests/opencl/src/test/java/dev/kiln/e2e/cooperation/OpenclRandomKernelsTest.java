@@ -3,6 +3,7 @@ package dev.kiln.e2e.cooperation;
 import static dev.kiln.e2e.cooperation.RandomKernelsFuzzTest.forEachKernel;
 import static dev.kiln.e2e.cooperation.RandomKernelsFuzzTest.judge;
 import static dev.kiln.e2e.cooperation.RandomKernelsFuzzTest.run;
+
 import dev.kiln.e2e.opencl.Opencl;
 import dev.kiln.runtime.Device;
 import org.junit.jupiter.api.Test;

@@ -1,6 +1,7 @@
 package dev.kiln.e2e.opencl;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.kiln.parallel.Parallel;
 import dev.kiln.runtime.Buffer;
 import dev.kiln.runtime.Device;
@@ -26,11 +27,19 @@ class LibrariesTest {
         System.setProperty(STYLE, style);
         try (Device device = Opencl.open();
                 Buffer x = device.upload(values)) {
-            assertThat(Parallel.ints(x).filter(v -> v > 0).mapToLong(v -> 3L * v).sum())
-                    .isEqualTo(IntStream.of(values).filter(v -> v > 0).mapToLong(v -> 3L * v).sum());
-            assertThat(Parallel.ints(x).sorted().toArray()).isEqualTo(IntStream.of(values).sorted().toArray());
+            assertThat(Parallel.ints(x)
+                            .filter(v -> v > 0)
+                            .mapToLong(v -> 3L * v)
+                            .sum())
+                    .isEqualTo(IntStream.of(values)
+                            .filter(v -> v > 0)
+                            .mapToLong(v -> 3L * v)
+                            .sum());
+            assertThat(Parallel.ints(x).sorted().toArray())
+                    .isEqualTo(IntStream.of(values).sorted().toArray());
             Arrays.parallelPrefix(values, Math::max);
-            assertThat(Parallel.ints(x).scan(Integer.MIN_VALUE, Math::max).toArray()).isEqualTo(values);
+            assertThat(Parallel.ints(x).scan(Integer.MIN_VALUE, Math::max).toArray())
+                    .isEqualTo(values);
         } finally {
             System.clearProperty(STYLE);
         }

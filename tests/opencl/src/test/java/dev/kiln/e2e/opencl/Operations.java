@@ -1,6 +1,7 @@
 package dev.kiln.e2e.opencl;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.kiln.runtime.Buffer;
 import dev.kiln.runtime.Device;
 import dev.kiln.runtime.Grid;
@@ -52,8 +53,12 @@ final class Operations {
                 %%p%1$d = getelementptr i64, ptr %%row, i64 %1$d
                 store i64 %%s%1$d, ptr %%p%1$d
                 """.formatted(
-                at, all.substring(last), type, integer, width(type) == 64 ? "bitcast" : "zext",
-                type.equals(integer) ? "and i1 0, 0" : "fcmp uno " + type + " %r" + at + ", 0.0"));
+                        at,
+                        all.substring(last),
+                        type,
+                        integer,
+                        width(type) == 64 ? "bitcast" : "zext",
+                        type.equals(integer) ? "and i1 0, 0" : "fcmp uno " + type + " %r" + at + ", 0.0"));
     }
 
     /** Compares the results on a device with those on the host, whose code is LLVM's own. */
@@ -64,8 +69,14 @@ final class Operations {
         for (int i = 0; i < expected.length; i++) {
             int pair = i / names.size();
             if (actual[i] != expected[i]) {
-                wrong.putIfAbsent(names.get(i % names.size()), "0x%x for 0x%x and 0x%x, not 0x%x".formatted(
-                        actual[i], values[pair / values.length], values[pair % values.length], expected[i]));
+                wrong.putIfAbsent(
+                        names.get(i % names.size()),
+                        "0x%x for 0x%x and 0x%x, not 0x%x"
+                                .formatted(
+                                        actual[i],
+                                        values[pair / values.length],
+                                        values[pair % values.length],
+                                        expected[i]));
             }
         }
         assertThat(wrong).isEmpty();

@@ -2,6 +2,7 @@ package dev.kiln.e2e.opencl;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
+
 import dev.kiln.Kiln;
 import dev.kiln.runtime.Buffer;
 import dev.kiln.runtime.Device;
@@ -13,10 +14,43 @@ import org.junit.jupiter.api.Test;
 /** C++ that names no vendor's instruction runs on OpenCL. */
 class SourcesTest {
     private static final List<String> MATH = List.of(
-            "sin(x)", "cos(x)", "tan(x)", "asin(x)", "acos(x)", "atan(x)", "atan2(x, y)", "sinh(x)", "cosh(x)", "tanh(x)",
-            "asinh(x)", "acosh(y)", "atanh(x)", "exp(x)", "exp2(x)", "exp10(x)", "expm1(x)", "log(x)", "log2(x)", "log10(x)",
-            "log1p(x)", "logb(x)", "pow(x, y)", "cbrt(x)", "rsqrt(x)", "erf(x)", "erfc(x)", "lgamma(x)", "tgamma(x)",
-            "sinpi(x)", "cospi(x)", "hypot(x, y)", "remainder(y, x)", "fdim(y, x)", "fmin(x, y)", "fmax(x, y)", "ldexp(x, 3)");
+            "sin(x)",
+            "cos(x)",
+            "tan(x)",
+            "asin(x)",
+            "acos(x)",
+            "atan(x)",
+            "atan2(x, y)",
+            "sinh(x)",
+            "cosh(x)",
+            "tanh(x)",
+            "asinh(x)",
+            "acosh(y)",
+            "atanh(x)",
+            "exp(x)",
+            "exp2(x)",
+            "exp10(x)",
+            "expm1(x)",
+            "log(x)",
+            "log2(x)",
+            "log10(x)",
+            "log1p(x)",
+            "logb(x)",
+            "pow(x, y)",
+            "cbrt(x)",
+            "rsqrt(x)",
+            "erf(x)",
+            "erfc(x)",
+            "lgamma(x)",
+            "tgamma(x)",
+            "sinpi(x)",
+            "cospi(x)",
+            "hypot(x, y)",
+            "remainder(y, x)",
+            "fdim(y, x)",
+            "fmin(x, y)",
+            "fmax(x, y)",
+            "ldexp(x, 3)");
 
     @Test
     void eachFunctionOfTheMathLibraryIsTheHosts() {
