@@ -31,7 +31,9 @@ abstract class DeviceCases {
     /** A case that needs what the target does not declare passes by being refused. */
     @RegisterExtension
     final TestExecutionExceptionHandler refusals = (_, failure) -> {
-        if (!(failure instanceof CompileException && String.valueOf(failure.getMessage()).contains("support") && lacksWhatItNeeds())) {
+        if (!(failure instanceof CompileException
+                && String.valueOf(failure.getMessage()).contains("support")
+                && lacksWhatItNeeds())) {
             throw failure;
         }
     };

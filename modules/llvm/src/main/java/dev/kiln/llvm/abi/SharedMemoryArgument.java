@@ -32,8 +32,9 @@ public final class SharedMemoryArgument {
         List<LLVMValueRef> variables = variables(ir);
         for (LLVMValueRef variable : variables) {
             if (LLVMGetAlignment(variable) > ALIGNMENT) {
-                throw ir.error(Ir.name(variable) + " is aligned to " + LLVMGetAlignment(variable) + " bytes, and this target"
-                        + " aligns dynamic shared memory to " + ALIGNMENT + ". Ask for no more, or give it a fixed size");
+                throw ir.error(Ir.name(variable) + " is aligned to " + LLVMGetAlignment(variable)
+                        + " bytes, and this target" + " aligns dynamic shared memory to " + ALIGNMENT
+                        + ". Ask for no more, or give it a fixed size");
             }
         }
         var uses = new VariableUses(ir, variables);

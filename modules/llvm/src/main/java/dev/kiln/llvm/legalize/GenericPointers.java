@@ -46,7 +46,9 @@ public final class GenericPointers {
             refuseFunctionPointers(ir, function);
             // Constant and global memory become one space, within which no cast is allowed.
             for (LLVMValueRef cast : Ir.instructions(function, LLVMAddrSpaceCast)) {
-                if (!isPlain(cast) && !isPlain(LLVMGetOperand(cast, 0)) && LLVMGetTypeKind(LLVMTypeOf(cast)) == LLVMPointerTypeKind) {
+                if (!isPlain(cast)
+                        && !isPlain(LLVMGetOperand(cast, 0))
+                        && LLVMGetTypeKind(LLVMTypeOf(cast)) == LLVMPointerTypeKind) {
                     ir.before(cast);
                     LLVMValueRef plain = ir.cast(LLVMGetOperand(cast, 0), ir.pointer);
                     LLVMSetOperand(cast, 0, plain);

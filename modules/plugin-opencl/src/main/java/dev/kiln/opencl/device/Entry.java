@@ -1,11 +1,11 @@
 package dev.kiln.opencl.device;
 
-import dev.kiln.target.KilnException;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.kiln.opencl.abi.OpenclAbi;
 import dev.kiln.target.KernelSignature;
+import dev.kiln.target.KilnException;
 import dev.kiln.target.Parameter;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

@@ -56,7 +56,8 @@ record Atomics(Code code, Integers integers, Floats floats, Casts casts, Memory 
 
     Value load(LLVMValueRef load, Value pointer, Scalar type) {
         Place place = place(pointer, type);
-        Value all = code.emit(Op.AtomicLoad, place.whole(), place.word(), scope(load), semantics(LLVMGetOrdering(load)));
+        Value all =
+                code.emit(Op.AtomicLoad, place.whole(), place.word(), scope(load), semantics(LLVMGetOrdering(load)));
         return casts.fromBits(part(place, all), type);
     }
 
@@ -184,7 +185,14 @@ record Atomics(Code code, Integers integers, Floats floats, Casts casts, Memory 
             Value placed = code.apply(Op.ShiftLeftLogical, integers.extend(flips, whole, false), place.shift());
             Value wanted = code.apply(Op.BitwiseXor, seen, placed);
             Value found = code.emit(
-                    Op.AtomicCompareExchange, whole, place.word(), scope(atomic), semantics(ordering), relaxed, wanted, seen);
+                    Op.AtomicCompareExchange,
+                    whole,
+                    place.word(),
+                    scope(atomic),
+                    semantics(ordering),
+                    relaxed,
+                    wanted,
+                    seen);
             return List.of(found, code.test(Op.INotEqual, found, seen));
         });
         return casts.fromBits(part(place, last), type);

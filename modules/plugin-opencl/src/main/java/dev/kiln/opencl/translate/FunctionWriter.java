@@ -48,7 +48,11 @@ final class FunctionWriter {
 
     /** @param callees writes a function that this one calls, unless that has been done */
     FunctionWriter(
-            LLVMValueRef function, Spirv module, Types types, Variables variables, Function<LLVMValueRef, Written> callees) {
+            LLVMValueRef function,
+            Spirv module,
+            Types types,
+            Variables variables,
+            Function<LLVMValueRef, Written> callees) {
         this.function = function;
         this.module = module;
         this.types = types;

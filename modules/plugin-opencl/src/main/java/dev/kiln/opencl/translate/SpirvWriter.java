@@ -1,9 +1,9 @@
 package dev.kiln.opencl.translate;
 
-import dev.kiln.opencl.abi.OpenclAbi;
 import static org.bytedeco.llvm.global.LLVM.*;
 
 import dev.kiln.llvm.IrModule;
+import dev.kiln.opencl.abi.OpenclAbi;
 import dev.kiln.opencl.spirv.Capability;
 import dev.kiln.opencl.spirv.Enumerant;
 import dev.kiln.opencl.spirv.Id;

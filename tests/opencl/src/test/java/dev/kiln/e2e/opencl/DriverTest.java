@@ -1,7 +1,5 @@
 package dev.kiln.e2e.opencl;
 
-import dev.kiln.runtime.Kernel;
-import dev.kiln.target.ElementType;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,7 +12,9 @@ import dev.kiln.runtime.DeviceInfo;
 import dev.kiln.runtime.DeviceOptions;
 import dev.kiln.runtime.Devices;
 import dev.kiln.runtime.Grid;
+import dev.kiln.runtime.Kernel;
 import dev.kiln.target.CompileOptions;
+import dev.kiln.target.ElementType;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.TargetAttribute;
 import dev.kiln.testing.Needs;
@@ -125,7 +125,8 @@ class DriverTest {
                 """);
         try (Device device = Opencl.open();
                 Buffer out = device.upload(new int[1])) {
-            Kernel count = device.withOptions(CompileOptions.defaults().withOptLevel(0)).kernel(source);
+            Kernel count = device.withOptions(CompileOptions.defaults().withOptLevel(0))
+                    .kernel(source);
             count.launch(Grid.blocks(1), out, 2);
             count.launch(Grid.blocks(1), out, 0);
             assertThat(out.toIntArray()).containsExactly(42);
@@ -143,7 +144,8 @@ class DriverTest {
     void theLimitsThatItStatesHold() {
         try (Device device = Opencl.open();
                 Buffer largest = device.allocate(ElementType.I8, device.info().maxAllocationBytes())) {
-            assertThat(largest.slice(largest.length() - 1, 1).fill(5).toByteArray()).containsExactly(5);
+            assertThat(largest.slice(largest.length() - 1, 1).fill(5).toByteArray())
+                    .containsExactly(5);
             assertThat(device.kernel(DriverTest::hoard).maxThreadsPerBlock()).isBetween(1, (4 << 20) / 16_000);
         }
     }
@@ -163,7 +165,8 @@ class DriverTest {
     }
 
     private static long residentBytes() throws IOException {
-        return 4096 * Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ", -1)[1]);
+        return 4096
+                * Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ", -1)[1]);
     }
 
     static void pair(int[] out) {
