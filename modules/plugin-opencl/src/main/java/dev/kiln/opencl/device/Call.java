@@ -28,6 +28,8 @@ enum Call {
     clRetainEvent("I:L"),
     clReleaseEvent("I:L"),
     clCreateProgramWithIL("L:LLLL"),
+    clCreateProgramWithBinary("L:LILLLLL"),
+    clGetProgramInfo("I:LILLL"),
     clBuildProgram("I:LILLLL"),
     clGetProgramBuildInfo("I:LLILLL"),
     clReleaseProgram("I:L"),

@@ -42,6 +42,7 @@ final class Hardware {
     final Api api;
     final long id;
     final String name;
+    final Binaries binaries;
     private final Set<String> extensions;
     private final Set<String> languages;
     private final long[] subgroupSizes;
@@ -50,6 +51,7 @@ final class Hardware {
         this.api = api;
         this.id = id;
         name = text(NAME);
+        binaries = new Binaries(api, id);
         extensions = Set.copyOf(List.of(text(EXTENSIONS).split(" +")));
         languages = Set.copyOf(List.of(text(IL_VERSION).split(" +")));
         subgroupSizes = api.query(Call.clGetDeviceInfo, id, SUBGROUP_SIZES).toArray(JAVA_LONG);

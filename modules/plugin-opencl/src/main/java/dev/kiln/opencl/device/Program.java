@@ -1,13 +1,10 @@
 package dev.kiln.opencl.device;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
 import dev.kiln.opencl.abi.OpenclAbi;
 import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelSignature;
 import dev.kiln.target.KilnException;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -26,9 +23,8 @@ final class Program {
         this.hardware = hardware;
         refuseWhatIsLacking(object);
         Api api = hardware.api;
+        handle = hardware.binaries.create(context, object);
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment code = arena.allocateFrom(JAVA_BYTE, object.bytes());
-            handle = api.create(Call.clCreateProgramWithIL, context, code.address(), code.byteSize());
             long options = arena.allocateFrom(hardware.buildOptions()).address();
             int result = (int) api.invoke(Call.clBuildProgram, handle, 0, 0, options, 0, 0);
             if (result != 0) {
@@ -37,6 +33,7 @@ final class Program {
                 Api.check(Call.clBuildProgram, result, " for " + object.kernels() + ": " + log);
             }
         }
+        hardware.binaries.keep(object, handle);
     }
 
     /** Compiling again would not help, so these are not reasons to rank an object lower. */

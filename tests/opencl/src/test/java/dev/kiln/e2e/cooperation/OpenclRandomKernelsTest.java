@@ -1,5 +1,7 @@
 package dev.kiln.e2e.cooperation;
 
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Timeout;
 import static dev.kiln.e2e.cooperation.RandomKernelsFuzzTest.forEachKernel;
 import static dev.kiln.e2e.cooperation.RandomKernelsFuzzTest.judge;
 import static dev.kiln.e2e.cooperation.RandomKernelsFuzzTest.run;
@@ -9,7 +11,9 @@ import dev.kiln.runtime.Device;
 import org.junit.jupiter.api.Test;
 
 class OpenclRandomKernelsTest {
+    /** The runtime takes over a second to compile each. */
     @Test
+    @Timeout(value = 15, unit = TimeUnit.MINUTES)
     void openclAgreesWithTheJvm() {
         try (Device opencl = Opencl.open()) {
             forEachKernel(200, kernel -> judge(kernel, run(opencl, kernel, kernel.module(), kernel.options), 32));
