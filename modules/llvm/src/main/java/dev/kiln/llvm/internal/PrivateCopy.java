@@ -76,6 +76,8 @@ final class PrivateCopy {
                     var arena = Arena.ofConfined()) {
                 PrivateNames.apply(channel.map(FileChannel.MapMode.READ_WRITE, 0, channel.size(), arena)
                         .asByteBuffer());
+                // The file is later trusted by its size, which may reach the disk before its contents do.
+                channel.force(true);
             }
             if (!partial.toFile().setExecutable(true, false)) {
                 throw new IOException("it cannot be made executable");
