@@ -2,6 +2,7 @@ package dev.kiln.llvm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kiln.llvm.internal.Llvm;
 import dev.kiln.testing.Needs;
 import dev.kiln.testing.Run;
 import java.io.IOException;
@@ -10,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.bytedeco.javacpp.Loader;
+import org.bytedeco.llvm.global.clang;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -106,6 +108,26 @@ class BesideAnotherLlvmTest {
                 .output();
 
         assertThat(Run.java(Map.of(), AfterOpening.class, library).output()).contains(".entry ours(", "1234");
+    }
+
+    /** Compiles with Kiln, and then uses the preset's libclang as the manual says. */
+    static final class ThenClang {
+        private ThenClang() {}
+
+        public static void main(String[] arguments) throws IOException {
+            var _ = Both.kiln();
+            Loader.loadLibrary(
+                    clang.class, Loader.findResources(clang.class, Loader.getPlatform() + "/libLLVM.so"), "LLVM");
+            System.out.println(clang.clang_getClangVersion().getString());
+            System.out.println(Both.kiln());
+        }
+    }
+
+    /** libclang needs libLLVM under its public name, and JavaCPP takes that library for loaded once Kiln's is. */
+    @Test
+    void thePresetsClangAfterKiln() {
+        assertThat(Run.java(Map.of(), ThenClang.class).output())
+                .containsSubsequence("clang version " + Llvm.VERSION, ".entry ours(", "1234");
     }
 
     private static void bothWork(Path library, boolean kilnFirst) {
