@@ -11,10 +11,14 @@ final class ToolLog {
             "Its tile products are slower for that. Keep to arithmetic on floats and ints,"
                     + " with Gpu.rsqrt, Tile.exp and Activations for Math, and move checks that can fail out of the walk";
 
+    /** nvJitLink 12.9 says this of every kernel for a chip before sm_75, whose owner can do nothing about it. */
+    private static final String OLD_CHIP = "(?m)^.*Architectures prior to .* are deprecated.*\\n?";
+
     private ToolLog() {}
 
     static List<Diagnostic> warnings(String log) {
-        return log.isBlank() ? List.of() : List.of(Diagnostic.warning(withoutLabels(log.strip())));
+        String text = log.isBlank() ? "" : log.replaceAll(OLD_CHIP, "").strip();
+        return text.isEmpty() ? List.of() : List.of(Diagnostic.warning(withoutLabels(text)));
     }
 
     /** An assembler notes each wait that it adds. Tiles count on that after a walk is left, and users cannot change it. */

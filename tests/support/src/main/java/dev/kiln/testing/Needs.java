@@ -38,6 +38,11 @@ public final class Needs {
         return folder("KILN_TEST_CUDA", "a CUDA toolkit");
     }
 
+    /** Returns CUDA 12.9, with the same parts as {@link #cudaToolkit}. */
+    public static Path cuda12Toolkit() {
+        return folder("KILN_TEST_CUDA_12", "a CUDA 12.9 toolkit");
+    }
+
     /** Returns a ROCm 6 prefix with the device libraries and HIP. */
     public static Path rocmToolkit() {
         return folder("KILN_TEST_ROCM", "a ROCm installation");
