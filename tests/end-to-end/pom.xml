@@ -15,6 +15,10 @@
 
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <!-- This module is the last to finish, and would leave a core idle. -->
+    <forkCount>2</forkCount>
+    <!-- Most code here runs briefly, so the optimising JIT compiler costs more than it saves. -->
+    <test.jvm.args>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m</test.jvm.args>
   </properties>
 
   <dependencies>
@@ -181,4 +185,19 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Tests on a GPU measure its free memory and profile it, so they take turns. -->
+      <id>gpu-machine</id>
+      <activation>
+        <file>
+          <exists>/dev/nvidiactl</exists>
+        </file>
+      </activation>
+      <properties>
+        <forkCount>1</forkCount>
+      </properties>
+    </profile>
+  </profiles>
 </project>
