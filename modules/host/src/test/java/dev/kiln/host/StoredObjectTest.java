@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 
 class StoredObjectTest {
     private static final GpuObject PLAIN = Host.compile(kernelText("store i32 %t, ptr %mine", ""));
@@ -47,6 +48,7 @@ class StoredObjectTest {
     }
 
     @Test
+    @EnabledOnOs(architectures = "amd64", disabledReason = "only x86-64 has baseline chips")
     void aBaselineServesWhereNativeCodeDoesNot() {
         var module = KernelModule.of("ll", "test.ll", kernelText("store i32 7, ptr %mine", ""));
         GpuObject baseline = Host.compile(module, TargetAttribute.parse("host:x86-64-v2"));

@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 
 class ImageTest {
     private static final String GLOBALS = """
@@ -55,6 +56,7 @@ class ImageTest {
     }
 
     @Test
+    @EnabledOnOs(architectures = "amd64", disabledReason = "elsewhere ORC links every object")
     void aUsualObjectIsMappedWithItsAlignmentAndPointers() {
         GpuObject object = compile("align 1024");
         try (Image image = Objects.requireNonNull(map(object.bytes()))) {
