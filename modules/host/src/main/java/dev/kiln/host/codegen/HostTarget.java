@@ -63,7 +63,8 @@ public final class HostTarget extends LlvmTarget {
         if (!attribute.chip().isEmpty() && !chips().contains(attribute.chip())) {
             throw new InvalidTargetException("unknown chip '" + attribute.chip() + "' for target host."
                     + Suggestions.didYouMean(attribute.chip(), chips())
-                    + " Write host alone for this machine's CPU, or name one of: " + String.join(", ", chips()));
+                    + " Write host alone for this machine's CPU"
+                    + (chips().isEmpty() ? "" : ", or name one of: " + String.join(", ", chips())));
         }
         TargetAttribute plain = attribute;
         for (String flag : List.of(TargetAttribute.FAST, TargetAttribute.SANITIZE)) {
