@@ -2,6 +2,7 @@ package dev.kiln.opencl.device;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import dev.kiln.target.GpuObject;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -34,7 +35,8 @@ final class Binaries {
             if (binary == null) {
                 return api.create(Call.clCreateProgramWithIL, context, code.address(), code.byteSize());
             }
-            long lists = arena.allocateFrom(JAVA_LONG, device, code.byteSize(), code.address()).address();
+            long lists = arena.allocateFrom(JAVA_LONG, device, code.byteSize(), code.address())
+                    .address();
             return api.create(Call.clCreateProgramWithBinary, context, 1, lists, lists + 8, lists + 16, 0);
         }
     }

@@ -1,14 +1,14 @@
 package dev.kiln.e2e.cooperation;
 
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Timeout;
 import static dev.kiln.e2e.cooperation.RandomKernelsFuzzTest.forEachKernel;
 import static dev.kiln.e2e.cooperation.RandomKernelsFuzzTest.judge;
 import static dev.kiln.e2e.cooperation.RandomKernelsFuzzTest.run;
 
 import dev.kiln.e2e.opencl.Opencl;
 import dev.kiln.runtime.Device;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class OpenclRandomKernelsTest {
     /** The runtime takes over a second to compile each. */
