@@ -63,7 +63,10 @@ final class RunCommand implements Action {
     @Option(names = "--shared", paramLabel = "BYTES", description = "Dynamic shared memory for each block.")
     String sharedBytes = "0";
 
-    @Option(names = "--subgroup-size", paramLabel = "N", description = "On the host and jvm, 32 (default) or 64.")
+    @Option(
+            names = "--subgroup-size",
+            paramLabel = "N",
+            description = "On the host, jvm and opencl, 32 (default) or 64.")
     @Nullable
     String subgroupSize;
 

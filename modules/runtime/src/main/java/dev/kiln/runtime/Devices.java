@@ -265,6 +265,7 @@ public final class Devices {
                     "unknown device '" + name + "'." + Suggestions.didYouMean(id, drivers.keySet())
                             + " The installed drivers are: "
                             + (drivers.isEmpty() ? "none" : String.join(", ", drivers.keySet()))
+                            + ". For another, add its plug-in"
                             + plugins.failureNote());
         }
         return installed;

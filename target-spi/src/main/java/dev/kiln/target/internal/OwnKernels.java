@@ -9,6 +9,11 @@ public final class OwnKernels {
         return name.startsWith("dev.kiln.parallel.") || isTileCode(name);
     }
 
+    /** Returns whether a kernel is run only on CPUs, whose stack is no slower than their other memory. */
+    public static boolean isForCpus(String name) {
+        return name.startsWith("dev.kiln.parallel.sort.SerialKernels");
+    }
+
     /** Returns whether a class is part of the tile library, or of a target's form of it. */
     public static boolean isTileCode(String name) {
         return name.startsWith("dev.kiln.tile.")

@@ -27,7 +27,9 @@ final class MemoryWarnings {
             String arrays = properties.remove(LocalMemory.ARRAYS);
             boolean examined = properties.remove(LocalMemory.STACK_BYTES) != null;
             // A code generator may still find registers for an array. Assembly does not tell.
-            if (arrays != null && kernel.number(KernelSignature.LOCAL_BYTES).orElse(1) > 0) {
+            if (arrays != null
+                    && !OwnKernels.isForCpus(kernel.name())
+                    && kernel.number(KernelSignature.LOCAL_BYTES).orElse(1) > 0) {
                 for (String line : arrays.split("\n", -1)) {
                     int tab = line.indexOf('\t');
                     add(warnings, line.substring(0, Math.max(0, tab)), line.substring(tab + 1));

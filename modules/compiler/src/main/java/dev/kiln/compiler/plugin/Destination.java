@@ -105,8 +105,13 @@ public record Destination(Target target, TargetAttribute attribute) {
         if (mayBeChip) {
             registry.targets().forEach(target -> names.addAll(target.chips()));
         }
+        String meant = registry.targets().stream()
+                .filter(target -> target.otherNames().contains(word))
+                .map(target -> " Did you mean '" + target.id() + "'?")
+                .findFirst()
+                .orElseGet(() -> Suggestions.didYouMean(word, names));
         return new InvalidTargetException("unknown target " + (mayBeChip ? "or chip '" : "'") + word + "'."
-                + Suggestions.didYouMean(word, names) + " The installed targets are: "
+                + meant + " The installed targets are: "
                 + (ids.isEmpty() ? "none" : String.join(", ", ids))
                 + ". For another, add its jar to the class path or the module path, or give it to --plugin"
                 + registry.failureNote());

@@ -24,6 +24,7 @@ final class Hardware {
     private static final int LOCAL_MEMORY = 0x1023;
     private static final int NAME = 0x102b;
     private static final int DRIVER_VERSION = 0x102d;
+    private static final int VERSION = 0x102f;
     private static final int EXTENSIONS = 0x1030;
     private static final int IL_VERSION = 0x105b;
     private static final int SUBGROUP_SIZES = 0x4108;
@@ -87,8 +88,15 @@ final class Hardware {
         return extensions.contains(extension);
     }
 
+    /** PoCL has ballots and shuffles, but as barriers of the whole work-group, which lanes that part do not survive. */
     boolean hasSubgroupsOf(int size) {
-        return Arrays.stream(subgroupSizes).anyMatch(offered -> offered == size);
+        return has("cl_khr_subgroup_non_uniform_vote")
+                && Arrays.stream(subgroupSizes).anyMatch(offered -> offered == size);
+    }
+
+    /** Returns the version of OpenCL, with whatever the runtime adds of its own name. */
+    String version() {
+        return text(VERSION);
     }
 
     String buildOptions() {

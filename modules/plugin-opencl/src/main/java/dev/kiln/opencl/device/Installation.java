@@ -2,6 +2,7 @@ package dev.kiln.opencl.device;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.SymbolLookup;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -68,7 +69,12 @@ record Installation(String library, List<Hardware> devices, List<String> flaws) 
             }
         }
         if (devices.isEmpty() && flaws.isEmpty()) {
-            flaws.add(library + " lists no device");
+            Path folder = Path.of(library).normalize().getParent();
+            flaws.add(library + " lists no device"
+                    + (folder == null
+                            ? ""
+                            : ". A runtime beside it may need its own libstdc++: start Java with LD_LIBRARY_PATH="
+                                    + folder));
         }
         return new Installation(library, List.copyOf(devices), List.copyOf(flaws));
     }

@@ -11,6 +11,7 @@ import dev.kiln.target.Finding;
 import dev.kiln.target.Format;
 import dev.kiln.target.GpuObject;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The devices of OpenCL that take SPIR-V. */
@@ -57,7 +58,14 @@ public final class OpenclDriver implements Driver {
         return List.of(
                 opencl.devices().isEmpty()
                         ? Finding.missing("OpenCL", flaws, Installation.REMEDY)
-                        : Finding.found("OpenCL", opencl.library() + (flaws.isEmpty() ? "" : "; " + flaws)));
+                        : Finding.found(
+                                "OpenCL",
+                                opencl.library() + " with "
+                                        + opencl.devices().stream()
+                                                .map(Hardware::version)
+                                                .distinct()
+                                                .collect(Collectors.joining(" and "))
+                                        + (flaws.isEmpty() ? "" : "; " + flaws)));
     }
 
     @Override

@@ -51,7 +51,7 @@ final class Program {
         }
         int lanes = OpenclAbi.subgroupSize(object.target());
         if (object.kernels().stream().anyMatch(Entry::hasFlatBlocks) && !hardware.hasSubgroupsOf(lanes)) {
-            lacking.add("subgroups of " + lanes);
+            lacking.add("subgroups of " + lanes + " whose lanes may part (for ballots, shuffles and loops of atomics)");
         }
         if (!lacking.isEmpty()) {
             throw new KilnException(

@@ -166,8 +166,8 @@ public final class SpirvTarget extends LlvmTarget {
                 .filter(EXTENSIONS::containsKey)
                 .map(EXTENSIONS::get)
                 .collect(Collectors.joining(" "));
+        code = extensions.isEmpty() ? code : code.withProperty(OpenclAbi.EXTENSIONS, extensions);
         return code.withProperty(OpenclAbi.VERSION_PROPERTY, OpenclAbi.VERSION)
-                .withProperty(OpenclAbi.SPIRV_VERSION, "1." + spirv.minorVersion())
-                .withProperty(OpenclAbi.EXTENSIONS, extensions);
+                .withProperty(OpenclAbi.SPIRV_VERSION, "1." + spirv.minorVersion());
     }
 }

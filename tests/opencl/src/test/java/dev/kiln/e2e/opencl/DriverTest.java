@@ -93,6 +93,18 @@ class DriverTest {
     }
 
     @Test
+    void poclIsNotGivenAKernelWithSubgroups(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("K.java"),
+                "class K { static void k(int[] a) { a[0] = dev.kiln.gpu.Gpu.shuffle(a[0], 1); } }");
+        Path libraries =
+                Needs.folder("KILN_TEST_POCL", "an installation of OpenCL").resolve("lib");
+        assertThat(java(libraries, Main.class, "run", file.toString(), "--device", "opencl", "--block", "2", "i32[1]=0")
+                        .err())
+                .contains("has no subgroups of 32", "another device");
+    }
+
+    @Test
     void withNoOpenclThereIsNoDeviceAndTheDoctorSaysWhatToInstall(@TempDir Path empty) throws IOException {
         Files.createDirectories(empty.resolve("etc/OpenCL/vendors"));
         assertThat(java(Files.createDirectory(empty.resolve("lib")), Main.class, "doctor")
