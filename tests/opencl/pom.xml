@@ -76,6 +76,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- The random kernels take longest, and so start first. -->
+          <runOrder>alphabetical</runOrder>
           <environmentVariables>
             <LD_LIBRARY_PATH>${env.KILN_TEST_OPENCL}/lib</LD_LIBRARY_PATH>
           </environmentVariables>

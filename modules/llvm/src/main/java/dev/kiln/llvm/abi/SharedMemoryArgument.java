@@ -33,7 +33,7 @@ public final class SharedMemoryArgument {
         for (LLVMValueRef variable : variables) {
             if (LLVMGetAlignment(variable) > ALIGNMENT) {
                 throw ir.error(Ir.name(variable) + " is aligned to " + LLVMGetAlignment(variable)
-                        + " bytes, and this target" + " aligns dynamic shared memory to " + ALIGNMENT
+                        + " bytes, and this target aligns dynamic shared memory to " + ALIGNMENT
                         + ". Ask for no more, or give it a fixed size");
             }
         }

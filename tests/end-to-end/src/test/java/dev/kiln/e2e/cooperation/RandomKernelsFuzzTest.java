@@ -12,6 +12,7 @@ import dev.kiln.testing.Needs;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
@@ -86,12 +87,13 @@ class RandomKernelsFuzzTest {
     }
 
     private static void forEachKernel(Function<RandomKernel, String> verdict) {
-        forEachKernel(24, verdict);
+        forEachKernel(24, _ -> true, verdict);
     }
 
-    static void forEachKernel(int usualRuns, Function<RandomKernel, String> verdict) {
+    static void forEachKernel(int usualRuns, LongPredicate wanted, Function<RandomKernel, String> verdict) {
         long first = Long.getLong("kiln.fuzz.first", 0);
         Map<String, List<Long>> seeds = LongStream.range(first, first + Integer.getInteger("kiln.fuzz.runs", usualRuns))
+                .filter(wanted)
                 .parallel()
                 .boxed()
                 .collect(Collectors.groupingBy(seed -> {

@@ -1,0 +1,8 @@
+package dev.kiln.e2e.cooperation;
+
+class OpenclEvenKernelsFuzzTest extends OpenclRandomKernels {
+    @Override
+    int parity() {
+        return 0;
+    }
+}
