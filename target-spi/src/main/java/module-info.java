@@ -31,6 +31,8 @@ module dev.kiln.target {
             dev.kiln.runtime,
             dev.kiln.frontend.java,
             dev.kiln.jvm;
+    exports dev.kiln.target.jar to
+            dev.kiln.frontend.java;
     exports dev.kiln.target.process to
             dev.kiln.compiler,
             dev.kiln.runtime,

@@ -65,7 +65,8 @@ public final class Devices {
     }
 
     /**
-     * Finds the drivers and resolvers that a class loader sees, and compiles with its targets. One that fails to load is logged and left out.
+     * Finds the drivers and resolvers that a class loader sees, and compiles with its targets. One that fails to load is
+     * logged and left out.
      *
      * @throws KilnException if two drivers have one id
      */
@@ -94,12 +95,13 @@ public final class Devices {
     /** Returns every usable device, GPUs first, less those that run only some languages, as {@code jvm} does. */
     public List<DeviceInfo> list() {
         List<DeviceInfo> all = new ArrayList<>();
-        int gpus = 0;
+        List<DeviceInfo> cpus = new ArrayList<>();
         for (InstalledDriver installed : drivers.values()) {
             for (DeviceInfo device : listed(installed)) {
-                all.add(device.isGpu() ? gpus++ : all.size(), device);
+                (device.isGpu() ? all : cpus).add(device);
             }
         }
+        all.addAll(cpus);
         return List.copyOf(all);
     }
 
@@ -149,7 +151,12 @@ public final class Devices {
                 throw new KilnException("a " + entry.getKey() + " GPU is present but cannot be used: "
                         + installed.discovery().reason() + ". To run on the CPU instead, set " + VARIABLE + "=" + HOST);
             }
-            others.addAll(entry.getKey().equals(HOST) ? 0 : others.size(), listed(installed));
+            others.addAll(listed(installed));
+        }
+        for (DeviceInfo other : others) {
+            if (other.driver().equals(HOST)) {
+                return other;
+            }
         }
         others = others.isEmpty() ? list() : others;
         if (others.isEmpty()) {

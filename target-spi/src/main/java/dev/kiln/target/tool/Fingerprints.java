@@ -1,9 +1,9 @@
 package dev.kiln.target.tool;
 
 import dev.kiln.target.internal.Wrapper;
+import dev.kiln.target.jar.NestedJar;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.JarURLConnection;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.nio.file.Files;
@@ -62,22 +62,25 @@ public final class Fingerprints {
     private static String build(Class<?> type) {
         CodeSource source = type.getProtectionDomain().getCodeSource();
         URL location = source == null ? null : source.getLocation();
-        String protocol = location == null ? "" : location.getProtocol();
-        try {
-            if (location != null && protocol.equals("file")) {
-                Path path = Path.of(location.toURI());
-                return Files.isDirectory(path) ? ofFolder(path) : ofJar(new ZipFile(path.toFile()));
-            }
-            if (location != null
-                    && protocol.equals("jar")
-                    && location.openConnection() instanceof JarURLConnection nested) {
-                // A cached jar is shared with the class loader, and must not be closed.
-                nested.setUseCaches(false);
-                return ofJar(nested.getJarFile());
-            }
+        if (location == null) {
             return declaredVersion(type);
+        }
+        try (NestedJar nested = NestedJar.open(location)) {
+            if (location.getProtocol().equals("file")) {
+                return ofFileOrFolder(Path.of(location.toURI()));
+            }
+            return nested == null ? declaredVersion(type) : ofJar(nested.jar());
         } catch (IOException | UncheckedIOException | URISyntaxException | IllegalArgumentException unreadable) {
             return declaredVersion(type);
+        }
+    }
+
+    private static String ofFileOrFolder(Path path) throws IOException {
+        if (Files.isDirectory(path)) {
+            return ofFolder(path);
+        }
+        try (var zip = new ZipFile(path.toFile())) {
+            return ofJar(zip);
         }
     }
 
@@ -90,13 +93,11 @@ public final class Fingerprints {
     }
 
     /** The directory of a jar holds each entry's checksum, so nothing is inflated. */
-    private static String ofJar(ZipFile zip) throws IOException {
+    private static String ofJar(ZipFile zip) {
         long sum = 0;
-        try (zip) {
-            for (var entries = zip.entries(); entries.hasMoreElements(); ) {
-                ZipEntry entry = entries.nextElement();
-                sum = sum * 0x9e3779b97f4a7c15L + entry.getCrc() + (entry.getSize() << 32);
-            }
+        for (var entries = zip.entries(); entries.hasMoreElements(); ) {
+            ZipEntry entry = entries.nextElement();
+            sum = sum * 0x9e3779b97f4a7c15L + entry.getCrc() + (entry.getSize() << 32);
         }
         return Long.toHexString(sum);
     }

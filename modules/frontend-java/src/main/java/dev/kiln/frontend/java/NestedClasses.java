@@ -1,6 +1,6 @@
 package dev.kiln.frontend.java;
 
-import dev.kiln.frontend.java.classpath.NestedJar;
+import dev.kiln.target.jar.NestedJar;
 import java.io.Closeable;
 import java.io.FileNotFoundException;
 import java.io.IOException;

@@ -44,16 +44,7 @@ public final class GenericPointers {
         LLVMSetDataLayout(ir.module, layout + "-A" + STACK);
         for (LLVMValueRef function : Ir.functions(ir.module)) {
             refuseFunctionPointers(ir, function);
-            // Constant and global memory become one space, within which no cast is allowed.
-            for (LLVMValueRef cast : Ir.instructions(function, LLVMAddrSpaceCast)) {
-                if (!isPlain(cast)
-                        && !isPlain(LLVMGetOperand(cast, 0))
-                        && LLVMGetTypeKind(LLVMTypeOf(cast)) == LLVMPointerTypeKind) {
-                    ir.before(cast);
-                    LLVMValueRef plain = ir.cast(LLVMGetOperand(cast, 0), ir.pointer);
-                    LLVMSetOperand(cast, 0, plain);
-                }
-            }
+            castThroughPlain(ir, function);
             if (Symbols.isKernel(function)) {
                 moveParameters(ir, function);
             }
@@ -78,6 +69,19 @@ public final class GenericPointers {
                 throw ir.error(
                         Ir.name(function) + " calls through a pointer to a function, which this target cannot do."
                                 + " Call each function directly, from a switch");
+            }
+        }
+    }
+
+    /** Constant and global memory become one space, within which no cast is allowed. */
+    private static void castThroughPlain(Editor ir, LLVMValueRef function) {
+        for (LLVMValueRef cast : Ir.instructions(function, LLVMAddrSpaceCast)) {
+            if (!isPlain(cast)
+                    && !isPlain(LLVMGetOperand(cast, 0))
+                    && LLVMGetTypeKind(LLVMTypeOf(cast)) == LLVMPointerTypeKind) {
+                ir.before(cast);
+                LLVMValueRef plain = ir.cast(LLVMGetOperand(cast, 0), ir.pointer);
+                LLVMSetOperand(cast, 0, plain);
             }
         }
     }

@@ -1,5 +1,6 @@
 package dev.kiln.opencl.abi;
 
+import dev.kiln.target.KernelSignature;
 import dev.kiln.target.TargetAttribute;
 import java.util.List;
 
@@ -33,6 +34,10 @@ public final class OpenclAbi {
     public static final String STACK_BYTES = "stack-bytes";
 
     private OpenclAbi() {}
+
+    public static boolean hasFlatBlocks(KernelSignature kernel) {
+        return kernel.properties().containsKey(FLAT_BLOCKS);
+    }
 
     public static int subgroupSize(TargetAttribute target) {
         return target.value(SUBGROUP_SIZE).map(Integer::parseInt).orElse(DEFAULT_SUBGROUP_SIZE);

@@ -35,7 +35,7 @@ final class Entry {
         this.handle = handle;
         api = hardware.api;
         signature = kernel.flattened();
-        flat = hasFlatBlocks(kernel);
+        flat = OpenclAbi.hasFlatBlocks(kernel);
         long stack = hardware.isCpu() ? kernel.number(OpenclAbi.STACK_BYTES).orElse(0) : 0;
         if (stack > CPU_STACK_BYTES) {
             throw new KilnException(kernel.name() + " has " + stack + " bytes of local variables, and a block on "
@@ -48,10 +48,6 @@ final class Entry {
         range.set(JAVA_INT, 0, 1);
         api.run(Call.clSetKernelExecInfo, handle, INDIRECT_HOST_ACCESS, Integer.BYTES, range.address());
         api.run(Call.clSetKernelExecInfo, handle, INDIRECT_DEVICE_ACCESS, Integer.BYTES, range.address());
-    }
-
-    static boolean hasFlatBlocks(KernelSignature kernel) {
-        return kernel.properties().containsKey(OpenclAbi.FLAT_BLOCKS);
     }
 
     synchronized void launch(long queue, int[] grid, int[] block, int sharedBytes, MemorySegment arguments) {

@@ -50,7 +50,7 @@ final class Program {
             lacking.add("SPIR-V " + version);
         }
         int lanes = OpenclAbi.subgroupSize(object.target());
-        if (object.kernels().stream().anyMatch(Entry::hasFlatBlocks) && !hardware.hasSubgroupsOf(lanes)) {
+        if (object.kernels().stream().anyMatch(OpenclAbi::hasFlatBlocks) && !hardware.hasSubgroupsOf(lanes)) {
             lacking.add("subgroups of " + lanes + " whose lanes may part (for ballots, shuffles and loops of atomics)");
         }
         if (!lacking.isEmpty()) {

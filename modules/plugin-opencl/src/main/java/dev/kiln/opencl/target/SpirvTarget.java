@@ -150,7 +150,7 @@ public final class SpirvTarget extends LlvmTarget {
             throw module.error("it has an alloca whose size or place is not fixed, which target spirv cannot compile."
                     + " Give each local array a constant length");
         }
-        boolean subgroups = module.kernels().getFirst().properties().containsKey(OpenclAbi.FLAT_BLOCKS);
+        boolean subgroups = OpenclAbi.hasFlatBlocks(module.kernels().getFirst());
         Spirv spirv = SpirvWriter.write(
                 module,
                 subgroups ? OpenclAbi.subgroupSize(module.target()) : 0,

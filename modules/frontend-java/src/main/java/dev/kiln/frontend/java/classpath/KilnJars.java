@@ -1,6 +1,7 @@
 package dev.kiln.frontend.java.classpath;
 
 import dev.kiln.gpu.Gpu;
+import dev.kiln.target.jar.NestedJar;
 import dev.kiln.target.tool.Fingerprints;
 import java.io.IOException;
 import java.net.URL;

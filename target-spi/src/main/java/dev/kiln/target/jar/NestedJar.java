@@ -1,4 +1,4 @@
-package dev.kiln.frontend.java.classpath;
+package dev.kiln.target.jar;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -40,6 +40,11 @@ public final class NestedJar implements Closeable {
         } catch (IOException absent) {
             return null;
         }
+    }
+
+    /** Returns the whole jar, which closes with this. */
+    public JarFile jar() {
+        return jar;
     }
 
     /** Returns the internal names of its classes. */

@@ -1,0 +1,2 @@
+/** Jars inside jars, which the cache and the Java front end both read. */
+package dev.kiln.target.jar;
