@@ -5,7 +5,7 @@
 
   <groupId>dev.kiln</groupId>
   <artifactId>kiln-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <description>A plug-in GPU compiler and runtime for the JVM</description>

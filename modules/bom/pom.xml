@@ -6,7 +6,7 @@
   <!-- No parent, so that importing this manages Kiln's versions and no one else's. -->
   <groupId>dev.kiln</groupId>
   <artifactId>kiln-bom</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>The versions of Kiln's modules</description>
 

@@ -24,7 +24,7 @@
       <dependency>
         <groupId>dev.kiln</groupId>
         <artifactId>kiln-bom</artifactId>
-        <version>0.1.0</version>
+        <version>0.2.0</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>

@@ -30,7 +30,7 @@
       <dependency>
         <groupId>dev.kiln</groupId>
         <artifactId>kiln-bom</artifactId>
-        <version>0.1.0</version>
+        <version>0.2.0</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -82,7 +82,7 @@
       <plugin>
         <groupId>dev.kiln</groupId>
         <artifactId>kiln-maven-plugin</artifactId>
-        <version>0.1.0</version>
+        <version>0.2.0</version>
         <configuration>
           <targets>
             <target>sm_90</target>

@@ -68,7 +68,7 @@ public final class Kiln {
         return drivers().list();
     }
 
-    /** Returns Kiln's version, such as {@code 0.1.0}. */
+    /** Returns Kiln's version, such as {@code 0.2.0}. */
     public static String version() {
         try (InputStream in = Kiln.class.getResourceAsStream("version.txt")) {
             return in == null ? "unknown" : new String(in.readAllBytes(), UTF_8).strip();

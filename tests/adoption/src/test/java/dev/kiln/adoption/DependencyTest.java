@@ -14,7 +14,7 @@ class DependencyTest {
     private static final String NAMED = "--enable-native-access="
             + "dev.kiln.runtime,dev.kiln.host,dev.kiln.nvptx,org.bytedeco.javacpp,org.bytedeco.llvm,org.bytedeco.cuda";
     private static final String SAXPY = "[12.0, 24.0, 36.0]";
-    static final String WORKOUT = SAXPY + " 2 1 0.1.0";
+    static final String WORKOUT = SAXPY + " 2 1 0.2.0";
 
     private static final Project APP = Project.copyOf("app");
 
