@@ -1,5 +1,7 @@
 package dev.kiln.nvptx;
 
+import dev.kiln.nvptx.tools.EarlyLink;
+import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kiln.llvm.IrModule;
@@ -149,7 +151,9 @@ public final class NvptxTarget extends LlvmTarget implements TileTarget {
         if (options.format() == Format.OFFLOAD) {
             return super.serialize(module, attribute, options);
         }
-        return compile(module, attribute, options);
+        try (var early = EarlyLink.start(NvptxAttributes.ptxVersion(attribute), attribute, options)) {
+            return compile(module, attribute, options, early);
+        }
     }
 
     @Override
@@ -177,6 +181,7 @@ public final class NvptxTarget extends LlvmTarget implements TileTarget {
         KernelEntries.prepare(module);
         FloatingPoint.mapToLibdevice(module);
         Warps.prepare(module);
+        PortableDefinitions.readRegisters(module);
     }
 
     @Override
@@ -205,7 +210,7 @@ public final class NvptxTarget extends LlvmTarget implements TileTarget {
         return Serialized.of(Format.ASSEMBLY, PtxEmitter.emit(module).getBytes(UTF_8));
     }
 
-    private Serialized compile(KernelModule module, TargetAttribute attribute, CompileOptions options) {
+    private Serialized compile(KernelModule module, TargetAttribute attribute, CompileOptions options, @Nullable EarlyLink early) {
         Serialized code = super.serialize(module, attribute, PtxEmitter.withoutIsaListener(options));
         Toolchain.show(code.bytes(), attribute, options);
         Ptx ptx;
@@ -217,7 +222,7 @@ public final class NvptxTarget extends LlvmTarget implements TileTarget {
                             + " compiles to malformed PTX. Look for an unclosed brace, string or comment in its inline assembly, with --dump isa",
                     e);
         }
-        return Toolchain.finish(code, ptx, true, module.name(), attribute, options);
+        return Toolchain.finish(code, ptx, true, module.name(), attribute, options, early);
     }
 
     private static Serialized assembleFile(KernelModule module, TargetAttribute attribute, CompileOptions options) {
@@ -233,7 +238,7 @@ public final class NvptxTarget extends LlvmTarget implements TileTarget {
         }
         Toolchain.show(ptx.bytes(), attribute, options);
         Serialized code = Serialized.of(Format.ASSEMBLY, ptx.bytes()).withKernels(ptx.kernels());
-        return Toolchain.finish(code, ptx, false, module.name(), attribute, options);
+        return Toolchain.finish(code, ptx, false, module.name(), attribute, options, null);
     }
 
     private static CompileException error(KernelModule module, String message) {

@@ -1,11 +1,15 @@
 package dev.kiln.nvptx;
 
+import dev.kiln.llvm.IrModule;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.Map;
 /** The {@code kiln.*} operations in terms of NVVM's intrinsics. */
 final class PortableDefinitions {
     private static final String INDEX = """
-            declare i32 @llvm.nvvm.read.ptx.sreg.REGISTER()
-            define i32 @kiln.NAME() {
-              %value = call i32 @llvm.nvvm.read.ptx.sreg.REGISTER()
+            declare i32 @REGISTER()
+            define i32 @NAME() {
+              %value = call i32 @REGISTER()
               ret i32 %value
             }
             """;
@@ -86,11 +90,10 @@ final class PortableDefinitions {
             }
             """;
 
-    static final String IR = indices("thread_id", "tid")
-            + indices("block_id", "ctaid")
-            + indices("block_dim", "ntid")
-            + indices("grid_dim", "nctaid")
-            + index("lane_id", "laneid")
+    /** The special register of each operation that only reads one. */
+    private static final Map<String, String> REGISTERS = registers();
+
+    static final String IR = indices()
             + SUBGROUP
             + Warps.OPERATIONS
             + WARP_BARRIER
@@ -113,14 +116,34 @@ final class PortableDefinitions {
         return MATCH.replace("NAME", name).replace("TYPE", type);
     }
 
-    private static String indices(String name, String register) {
-        return index(name + ".x", register + ".x")
-                + index(name + ".y", register + ".y")
-                + index(name + ".z", register + ".z");
+    /** Calls the intrinsics directly where the module reads an index. Linking and inlining a dozen functions costs more. */
+    static void readRegisters(IrModule module) {
+        for (String symbol : module.undefinedSymbols()) {
+            String register = REGISTERS.get(symbol);
+            if (register != null) {
+                module.redirectCalls(symbol, register);
+            }
+        }
     }
 
-    private static String index(String name, String register) {
-        return INDEX.replace("NAME", name).replace("REGISTER", register);
+    private static Map<String, String> registers() {
+        String read = "llvm.nvvm.read.ptx.sreg.";
+        Map<String, String> registers = new TreeMap<>(Map.of("kiln.lane_id", read + "laneid"));
+        for (String axis : List.of(".x", ".y", ".z")) {
+            registers.put("kiln.thread_id" + axis, read + "tid" + axis);
+            registers.put("kiln.block_id" + axis, read + "ctaid" + axis);
+            registers.put("kiln.block_dim" + axis, read + "ntid" + axis);
+            registers.put("kiln.grid_dim" + axis, read + "nctaid" + axis);
+        }
+        return registers;
+    }
+
+    private static String indices() {
+        var text = new StringBuilder();
+        for (var register : REGISTERS.entrySet()) {
+            text.append(INDEX.replace("NAME", register.getKey()).replace("REGISTER", register.getValue()));
+        }
+        return text.toString();
     }
 
     private static String shuffle(String name, String operation) {

@@ -1,5 +1,6 @@
 package dev.kiln.nvptx;
 
+import java.util.List;
 import dev.kiln.llvm.IrModule;
 import dev.kiln.nvptx.matrix.InlineArithmetic;
 import dev.kiln.nvptx.matrix.TileInstructions;
@@ -41,10 +42,13 @@ final class PtxEmitter {
     static String emit(IrModule module) {
         module.expandRareOperations();
         MemoryModel.apply(module);
-        TileInstructions.finish(module);
-        Warps.finish(module);
+        List<String> assembly = module.inlineAssembly();
+        if (!assembly.isEmpty()) {
+            TileInstructions.finish(module, assembly);
+            Warps.finish(module, assembly);
+        }
         int least = NvptxAttributes.ptxVersion(module.target());
-        int version = Math.max(least, PtxRequirements.of(module));
+        int version = Math.max(least, PtxRequirements.of(module, assembly));
         if (version > least) {
             module.setFeatures(feature(version));
         }

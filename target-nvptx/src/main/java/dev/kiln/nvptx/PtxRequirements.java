@@ -51,11 +51,12 @@ final class PtxRequirements {
 
     private record Rule(int version, String first, String second) {}
 
+    /** The highest version first. */
     private static final List<Rule> RULES = rules();
 
     private PtxRequirements() {}
 
-    static int of(IrModule module) {
+    static int of(IrModule module, List<String> assembly) {
         int version = 0;
         for (KernelSignature kernel : module.kernels()) {
             if (kernel.argumentBytes() > KernelEntries.SMALL_PARAMETER_BYTES) {
@@ -68,16 +69,19 @@ final class PtxRequirements {
         if (module.hasUnalignedAddresses()) {
             version = Math.max(version, ADDRESS_BYTES);
         }
-        Set<String> texts = new HashSet<>(module.inlineAssembly());
+        Set<String> texts = new HashSet<>(assembly);
         for (String symbol : module.undefinedSymbols()) {
             if (symbol.startsWith("llvm.nvvm.") || symbol.startsWith("llvm.stack")) {
                 texts.add(symbol);
             }
         }
         boolean ada = NvptxAttributes.chip(module.target()).number() == 89;
+        int chips = NvptxAttributes.ptxVersion(module.target());
         for (String text : texts) {
             for (Rule rule : RULES) {
-                if (rule.version() > version && text.contains(rule.first()) && text.contains(rule.second())) {
+                if (rule.version() <= Math.max(version, chips)) {
+                    break;
+                } else if (text.contains(rule.first()) && text.contains(rule.second())) {
                     version = rule.version();
                 }
             }
@@ -95,7 +99,7 @@ final class PtxRequirements {
             String[] words = row.split(" ", -1);
             for (int i = 1; i < words.length; i++) {
                 String[] both = words[i].split("&", -1);
-                rules.add(new Rule(Integer.parseInt(words[0]), both[0], both[both.length - 1]));
+                rules.addFirst(new Rule(Integer.parseInt(words[0]), both[0], both[both.length - 1]));
             }
         }
         return rules;

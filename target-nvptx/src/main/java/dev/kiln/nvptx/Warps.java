@@ -1,5 +1,6 @@
 package dev.kiln.nvptx;
 
+import java.util.List;
 import dev.kiln.llvm.IrModule;
 import dev.kiln.nvptx.matrix.TileInstructions;
 import dev.kiln.target.portable.Effect;
@@ -134,8 +135,8 @@ final class Warps {
     }
 
     /** Unrolling leaves one failure with a branch from each copy of its check. */
-    static void finish(IrModule module) {
-        if (module.inlineAssembly().stream().anyMatch(text -> text.contains("@%late "))) {
+    static void finish(IrModule module, List<String> assembly) {
+        if (assembly.stream().anyMatch(text -> text.contains("@%late "))) {
             module.separateDeadEnds();
         }
     }

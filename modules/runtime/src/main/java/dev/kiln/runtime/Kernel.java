@@ -1,5 +1,6 @@
 package dev.kiln.runtime;
 
+import dev.kiln.runtime.code.Background;
 import dev.kiln.runtime.code.Entrypoint;
 import dev.kiln.runtime.specialize.Copy;
 import dev.kiln.runtime.specialize.FinishedCopy;
@@ -35,6 +36,9 @@ public final class Kernel {
     /** Null unless it has choices. */
     private final @Nullable Tuner tuner;
 
+    /** Null unless it was asked for in the background. It then stands for the result, and has nothing of its own. */
+    private final @Nullable Background<Kernel> pending;
+
     private final Device device;
 
     Kernel(Device device, @Nullable Copy copy, @Nullable Specializer specializer, @Nullable DeviceModule owner) {
@@ -43,11 +47,21 @@ public final class Kernel {
         this.specializer = specializer;
         this.owner = owner;
         tuner = null;
+        pending = null;
     }
 
     Kernel(Device device, Tuner tuner) {
+        this(device, tuner, null);
+    }
+
+    Kernel(Device device, Background<Kernel> pending) {
+        this(device, null, pending);
+    }
+
+    private Kernel(Device device, @Nullable Tuner tuner, @Nullable Background<Kernel> pending) {
         this.device = device;
         this.tuner = tuner;
+        this.pending = pending;
         copy = null;
         specializer = null;
         owner = null;
@@ -59,6 +73,9 @@ public final class Kernel {
     }
 
     Copy copy() {
+        if (pending != null) {
+            return pending.await().copy();
+        }
         if (copy == null) {
             throw new IllegalStateException(this + " is compiled for the " + (tuner == null ? "objects" : "choice")
                     + " of each launch, so it has no code of"
@@ -70,6 +87,19 @@ public final class Kernel {
     /** Returns the device. */
     public Device device() {
         return device;
+    }
+
+    /**
+     * Waits for a kernel that was asked for {@linkplain KernelLoader#inBackground in the background}, and throws what its
+     * compile threw. Launching or describing it does so too. Any other kernel has nothing to wait for.
+     *
+     * @return this kernel
+     */
+    public Kernel await() {
+        if (pending != null) {
+            pending.await();
+        }
+        return this;
     }
 
     /** Returns the row of the kernel table, with the parameters that Kiln fills itself. */
@@ -153,6 +183,9 @@ public final class Kernel {
     }
 
     private Launch prepareOn(@Nullable Stream stream, Grid grid, Object[] arguments) {
+        if (pending != null) {
+            return pending.await().prepareOn(stream, grid, arguments);
+        }
         return tuner == null ? new Launch(this, arguments).setGrid(grid) : prepareOn(stream, _ -> grid, arguments);
     }
 
@@ -164,6 +197,9 @@ public final class Kernel {
 
     @Override
     public String toString() {
+        if (pending != null) {
+            return Objects.toString(pending.now(), "a kernel that is not compiled on " + device.info().id());
+        }
         Object name = copy != null
                 ? copy.entry.signature
                 : tuner != null ? tuner.name() : Objects.requireNonNull(specializer).name;

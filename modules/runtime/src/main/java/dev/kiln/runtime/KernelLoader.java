@@ -1,5 +1,7 @@
 package dev.kiln.runtime;
 
+import java.util.concurrent.Callable;
+import dev.kiln.runtime.code.Background;
 import dev.kiln.gpu.KernelRef;
 import dev.kiln.runtime.code.CodeFinder;
 import dev.kiln.runtime.code.CodeRequest;
@@ -46,6 +48,8 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
     /** Empty unless kernels are tuned. */
     private final List<Settings> choices;
 
+    private final boolean background;
+
     static final class Configured extends KernelLoader {
         private final Device device;
 
@@ -54,8 +58,9 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
                 TargetAttribute target,
                 CompileOptions options,
                 Map<Integer, Object> constants,
-                List<Settings> choices) {
-            super(from.finder, target, options, constants, choices);
+                List<Settings> choices,
+                boolean background) {
+            super(from.finder, target, options, constants, choices, background);
             device = from.device();
         }
 
@@ -66,7 +71,7 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
     }
 
     KernelLoader(CodeFinder finder, TargetAttribute target, CompileOptions options) {
-        this(finder, target, options, Map.of(), List.of());
+        this(finder, target, options, Map.of(), List.of(), false);
     }
 
     private KernelLoader(
@@ -74,7 +79,9 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
             TargetAttribute target,
             CompileOptions options,
             Map<Integer, Object> constants,
-            List<Settings> choices) {
+            List<Settings> choices,
+            boolean background) {
+        this.background = background;
         this.constants = constants;
         this.choices = choices;
         this.finder = finder;
@@ -92,17 +99,17 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
 
     /** Returns a loader for the same device that compiles with these options. */
     public final KernelLoader withOptions(CompileOptions options) {
-        return new Configured(this, target, options, constants, choices);
+        return new Configured(this, target, options, constants, choices, background);
     }
 
     /** Returns a loader for the same device whose target has a flag on, such as {@code fast}. */
     public final KernelLoader withTargetFlag(String flag) {
-        return new Configured(this, target.withFlag(flag, true), options, constants, choices);
+        return new Configured(this, target.withFlag(flag, true), options, constants, choices, background);
     }
 
     /** Returns a loader for the same device whose target has a key set. */
     public final KernelLoader withTargetKey(String key, String value) {
-        return new Configured(this, target.with(key, value), options, constants, choices);
+        return new Configured(this, target.with(key, value), options, constants, choices, background);
     }
 
     /**
@@ -119,7 +126,7 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
         }
         Map<Integer, Object> more = new HashMap<>(constants);
         more.put(parameter, Objects.requireNonNull(value));
-        return new Configured(this, target, options, more, choices);
+        return new Configured(this, target, options, more, choices, background);
     }
 
     /**
@@ -144,7 +151,20 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
         for (Choice choice : choices) {
             distinct.add(choice.settings);
         }
-        return new Configured(this, target, options, constants, List.copyOf(distinct));
+        return new Configured(this, target, options, constants, List.copyOf(distinct), background);
+    }
+
+    /**
+     * Returns a loader for the same device whose {@code kernel} methods return at once, while source compiles on other
+     * threads, as many at a time as there are cores. So kernels that are asked for together compile side by side.
+     *
+     * <p>Such a kernel waits for its code when it is first launched, prepared or described, or in {@link Kernel#await}. If
+     * the compile failed, each of those throws its exception. Listeners are called on the compiling thread, which is a
+     * daemon. A kernel with choices, or with a parameter of open shape, still compiles at a launch. While the calling thread
+     * runs a class's static initialiser, it compiles the kernel itself.
+     */
+    public final KernelLoader inBackground() {
+        return new Configured(this, target, options, constants, choices, true);
     }
 
     /**
@@ -165,6 +185,10 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
             return tuned(
                     Subject.of(module, forTuning()), choice -> fixedTo(choice).kernel(choice.applyTo(module)));
         }
+        return background ? later(() -> compiled(module)) : compiled(module);
+    }
+
+    private Kernel compiled(KernelModule module) {
         return Kernel.finished(device(), compile(withConstants(module), NO_CAPTURES), null);
     }
 
@@ -314,13 +338,22 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
         return kernelOf(JavaMethod.of(ref));
     }
 
-    @SuppressWarnings("NullAway") // A plain method has captured no null.
     private Kernel kernelOf(JavaMethod method) {
         if (!choices.isEmpty()) {
             requireNoDefines(method.name);
             return tuned(
                     Subject.of(method, forTuning()), choice -> fixedTo(choice).kernelOf(method));
         }
+        return background ? later(() -> compiled(method)) : compiled(method);
+    }
+
+    private Kernel later(Callable<Kernel> compile) {
+        device().state.lifetime.check();
+        return new Kernel(device(), new Background<>(compile));
+    }
+
+    @SuppressWarnings("NullAway") // A plain method has captured no null.
+    private Kernel compiled(JavaMethod method) {
         if (constants.isEmpty() && method.isPlain()) {
             return new Kernel(device(), compile(method.module, method.captures), null, null);
         }
@@ -344,7 +377,7 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
     private KernelLoader fixedTo(Settings choice) {
         Map<Integer, Object> all = new HashMap<>(constants);
         all.putAll(choice.constants);
-        return new Configured(this, target, options, all, List.of());
+        return new Configured(this, target, options, all, List.of(), false);
     }
 
     private void requireNoDefines(String kernel) {

@@ -127,8 +127,7 @@ public final class TileInstructions {
     }
 
     /** Spares the products of optimised code their test that the warpgroup is whole, and makes some wait after all. */
-    public static void finish(IrModule module) {
-        var pieces = module.inlineAssembly();
+    public static void finish(IrModule module, List<String> pieces) {
         if (pieces.stream().anyMatch(text -> Slots.roleOf(text) == RollCalls.Role.OPTIONAL)) {
             RollCalls.prune(module, Slots::roleOf);
         }

@@ -80,6 +80,13 @@ final class Assemblers {
         return Optional.empty();
     }
 
+    /** Returns the library, if nvJitLink is the assembler that the options come to. */
+    static Optional<Path> nvJitLinkOf(CompileOptions options) {
+        return named(options).or(() -> ofToolkit(options)).orElse(null) instanceof NvJitLinkAssembler
+                ? ToolkitFile.NVJITLINK.find(options)
+                : Optional.empty();
+    }
+
     static String fingerprint(CompileOptions options) {
         Optional<Assembler> named = named(options);
         if (named.isPresent()) {

@@ -59,6 +59,11 @@ final class NativeLibrary {
         return (int) CALLER.call(function(name), arguments);
     }
 
+    /** Calls a function of the C library. */
+    static int callC(String name, long... arguments) {
+        return (int) CALLER.call(Linker.nativeLinker().defaultLookup().findOrThrow(name), arguments);
+    }
+
     /** Calls a pair of functions, for the size and then the bytes. If either fails, returns no bytes. */
     byte[] fetch(String sizeFunction, String function, long handle) {
         try (Arena arena = Arena.ofConfined()) {

@@ -23,7 +23,7 @@ public final class NvJitLinkAssembler implements Assembler {
     private static final int INPUT_PTX = 2;
     private static final int UNRECOGNIZED_OPTION = 1;
     private static final int MAX_LOG_BYTES = 32 * 1024;
-    private static final String FORWARD = "-Xptxas=";
+    static final String FORWARD = "-Xptxas=";
     /** Kiln has a cache of its own, which knows what to key on. */
     private static final String NO_CACHE = "-no-cache";
 
@@ -62,7 +62,7 @@ public final class NvJitLinkAssembler implements Assembler {
         return ToolThreads.call("nvJitLink", options, () -> link(file, assembly, arguments));
     }
 
-    private static Serialized link(Path file, byte[] assembly, List<String> arguments) {
+    static Serialized link(Path file, byte[] assembly, List<String> arguments) {
         NativeLibrary library = NativeLibrary.load(file);
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment slot = arena.allocate(JAVA_LONG);
@@ -91,7 +91,7 @@ public final class NvJitLinkAssembler implements Assembler {
         }
     }
 
-    private static List<String> arguments(TargetAttribute attribute, CompileOptions options) {
+    static List<String> arguments(TargetAttribute attribute, CompileOptions options) {
         List<String> arguments = new ArrayList<>(List.of("-arch=" + attribute.chip(), NO_CACHE));
         for (String argument : PtxasArguments.of(attribute, options)) {
             String plain = argument.startsWith(FORWARD) ? argument.substring(FORWARD.length()) : argument;

@@ -1,5 +1,6 @@
 package dev.kiln.nvptx.tools;
 
+import java.util.concurrent.Future;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.CompilerCrashException;
@@ -27,9 +28,14 @@ final class ToolThreads {
 
     /** Waits for the work, at most the options' timeout. Native code cannot be stopped, so it is then left behind. */
     static <T> T call(String tool, CompileOptions options, Callable<T> work) {
+        return await(tool, options, POOL.submit(work));
+    }
+
+    /** Likewise, for work that has been started. */
+    static <T> T await(String tool, CompileOptions options, Future<T> work) {
         Duration limit = options.timeout().orElse(DEFAULT_LIMIT);
         try {
-            return POOL.submit(work).get(limit.toMillis(), TimeUnit.MILLISECONDS);
+            return work.get(limit.toMillis(), TimeUnit.MILLISECONDS);
         } catch (ExecutionException e) {
             if (e.getCause() instanceof Error error) {
                 throw error;

@@ -1,5 +1,6 @@
 package dev.kiln.nvptx.tools;
 
+import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kiln.nvptx.tools.AssemblerProbe.Gap;
@@ -40,8 +41,10 @@ public final class Toolchain {
     private final CompileOptions options;
     private final Architecture chip;
     private final int level;
+    private final @Nullable EarlyLink early;
 
-    private Toolchain(Ptx ptx, boolean generated, String place, TargetAttribute attribute, CompileOptions options) {
+    private Toolchain(Ptx ptx, boolean generated, String place, TargetAttribute attribute, CompileOptions options, @Nullable EarlyLink early) {
+        this.early = early;
         this.ptx = ptx;
         this.generated = generated;
         this.place = place;
@@ -83,6 +86,7 @@ public final class Toolchain {
      * @param code the kernel table and the warnings so far
      * @param generated whether Kiln chose the PTX version, and so may raise it
      * @param place what messages call the source
+     * @param early a run of the assembler that is waiting for this code
      */
     public static Serialized finish(
             Serialized code,
@@ -90,12 +94,13 @@ public final class Toolchain {
             boolean generated,
             String place,
             TargetAttribute attribute,
-            CompileOptions options) {
+            CompileOptions options,
+            @Nullable EarlyLink early) {
         Serialized assembly = code.withCode(Format.ASSEMBLY, ptx.bytes())
                 .withKernels(KernelRows.withPropertiesOf(code.kernels(), ptx.kernels()))
                 .withProperty(PTX_VERSION, PtxVersions.text(ptx.version()));
         assembly = options.lineInfo() ? assembly.withProperty(Ptx.LINE_INFO, "true") : assembly;
-        return new Toolchain(ptx, generated, place, attribute, options).finish(assembly);
+        return new Toolchain(ptx, generated, place, attribute, options, early).finish(assembly);
     }
 
     /** Shows PTX to the listener for that stage. */
@@ -142,7 +147,7 @@ public final class Toolchain {
             Optional<Ptx> raised = gap == Gap.NONE && generated ? probe.withSufficientVersion(ptx) : Optional.empty();
             if (raised.isPresent()) {
                 show(raised.get().bytes(), attribute, options);
-                return finish(assembly, raised.get(), false, place, attribute, options);
+                return finish(assembly, raised.get(), false, place, attribute, options, null);
             }
             if (gap == Gap.NONE || named.isPresent() || packer.isPresent()) {
                 throw explained(failure, assembler.get(), gap);
@@ -158,7 +163,9 @@ public final class Toolchain {
     }
 
     private Serialized assemble(Serialized assembly, Assembler assembler) {
-        Serialized result = assembler.assemble(ptx.bytes(), leveled(), options);
+        Optional<Serialized> ready =
+                early != null && assembler instanceof NvJitLinkAssembler ? early.finish(ptx) : Optional.empty();
+        Serialized result = ready.isPresent() ? ready.get() : assembler.assemble(ptx.bytes(), leveled(), options);
         byte[] bytes = result.bytes();
         Cubin cubin = Cubin.parse(bytes, "the cubin that " + assembler.id() + " made of " + place);
         if (cubin.architecture().number() != chip.number()) {
@@ -234,7 +241,7 @@ public final class Toolchain {
         return assembly.withProperty(TargetAttribute.OPT_LEVEL, Integer.toString(level));
     }
 
-    private static boolean needsAssembler(CompileOptions options) {
+    static boolean needsAssembler(CompileOptions options) {
         return options.format() == Format.BINARY || options.format() == Format.FATBIN;
     }
 

@@ -18,5 +18,8 @@ public final class ModuleKeys {
     /** Has no typed method: the compiler marks a module whose code is for one device alone, where a target cares. */
     public static final String ONE_DEVICE = "one-device";
 
+    /** Has no typed method: a front end marks the text that it printed as LLVM 20's own, which needs no translating. */
+    public static final String PRINTED = "printed-by-kiln";
+
     private ModuleKeys() {}
 }

@@ -1,5 +1,8 @@
 package dev.kiln.bench;
 
+import java.nio.file.Files;
+import java.util.LinkedHashMap;
+import java.util.HashMap;
 import dev.kiln.Kiln;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.tool.ScratchFolder;
@@ -42,13 +45,41 @@ final class Bench {
     }
 
     /** Returns a stock JVM's command, with no tuning. */
-    static List<Object> java(Class<?> main) {
-        return List.of(
+    static List<Object> java(Class<?> main, Object... arguments) {
+        List<Object> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java"),
                 "--enable-native-access=ALL-UNNAMED",
                 "-cp",
                 System.getProperty("java.class.path"),
-                main.getName());
+                main.getName()));
+        command.addAll(List.of(arguments));
+        return command;
+    }
+
+    /** Prints a time for {@link #inFreshProcesses}. */
+    static void printTimeSince(long nanoTime) {
+        double seconds = (System.nanoTime() - nanoTime) / 1e9;
+        System.out.println("time " + seconds);
+    }
+
+    /** Runs commands in turns, each with empty caches, and returns by name the times that they print. */
+    static Map<String, Samples> inFreshProcesses(Map<String, List<Object>> commands, int rounds, ScratchFolder folder)
+            throws IOException {
+        Map<String, Samples> times = new LinkedHashMap<>();
+        for (int round = 0; round < rounds; round++) {
+            for (var command : commands.entrySet()) {
+                var environment = new HashMap<>(cachesIn(Files.createTempDirectory(folder.path(), "caches")));
+                environment.put("CUPY_CACHE_IN_MEMORY", "1");
+                String output = Run.of(environment, command.getValue()).output();
+                times.computeIfAbsent(command.getKey(), _ -> new Samples()).addFrom(output, "time");
+                if (round == rounds - 1) {
+                    output.lines()
+                            .filter(line -> !line.startsWith("time "))
+                            .forEach(line -> System.out.println("    " + command.getKey() + ", " + line));
+                }
+            }
+        }
+        return times;
     }
 
     /** Builds the C program that calls the driver API directly. */

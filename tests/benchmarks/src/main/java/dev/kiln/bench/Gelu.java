@@ -1,5 +1,6 @@
 package dev.kiln.bench;
 
+import dev.kiln.runtime.Device;
 import dev.kiln.Kiln;
 import dev.kiln.gpu.Gpu;
 import dev.kiln.runtime.Grid;
@@ -7,7 +8,6 @@ import java.util.Arrays;
 
 /** The small kernel that every peer gets too, as a whole program: the cold-start benchmark runs it. */
 public final class Gelu {
-    /** What the new-kernel benchmark replaces, to make each kernel differ. */
     static final float BIAS = 12_345f;
 
     static final int LENGTH = 1024;
@@ -28,10 +28,15 @@ public final class Gelu {
     }
 
     public static void main(String[] arguments) {
+        try (var device = Kiln.defaultDevice()) {
+            runOn(device);
+        }
+    }
+
+    static void runOn(Device device) {
         float[] ones = new float[LENGTH];
         Arrays.fill(ones, 1f);
-        try (var device = Kiln.defaultDevice();
-                var x = device.upload(ones);
+        try (var x = device.upload(ones);
                 var y = device.upload(new float[LENGTH])) {
             device.kernel(Gelu::gelu).launch(Grid.cover(LENGTH), x, y);
             check(y.toFloatArray()[0], BIAS);

@@ -26,7 +26,9 @@ public final class Main {
         all.put("streams", ManyStreams::run);
         all.put("host", HostSpeed::run);
         all.put("sanitizer", SanitizerCost::run);
-        all.put("new-kernel", NewKernel::run);
+        all.put("new-kernel", NewKernel::inTurn);
+        all.put("together", NewKernel::together);
+        all.put("first", FirstUse::run);
         all.put("cold", ColdStart::run);
         all.put("launch", LaunchCost::run);
         all.put("graph", GraphCost::run);

@@ -1,110 +1,156 @@
 package dev.kiln.bench;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import dev.kiln.Kiln;
 import dev.kiln.runtime.Grid;
+import dev.kiln.runtime.Kernel;
 import dev.kiln.runtime.KernelLoader;
-import dev.kiln.target.CompileOptions;
 import dev.kiln.target.ElementType;
-import dev.kiln.target.Format;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.tool.ScratchFolder;
 import dev.kiln.testing.Inputs;
-import dev.kiln.testing.Run;
 import java.io.IOException;
-import java.lang.classfile.ClassFile;
-import java.lang.classfile.ClassTransform;
-import java.lang.classfile.instruction.ConstantInstruction;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.ObjIntConsumer;
+import javax.tools.ToolProvider;
 
-/** From source that no process has seen to its result on the host, in a warm process. */
+/** From source that no process has seen to its result on the host. Each side's warm-up is its process's first kernel. */
 final class NewKernel {
-    private static final String DEFAULT = "default";
-    private static final int WARM_UPS = 200;
-    private static final int COUNT = 50;
+    private static final int PROCESSES = 5;
+    private static final int IN_TURN = 30;
+    private static final int TOGETHER = 20;
+    private static final List<String> SOURCES = List.of("IR", "Java");
+    private static final String CLASS = "NewKernels";
 
     private NewKernel() {}
 
-    static void run() throws IOException {
-        Bench.requireGpu();
-        try (var folder = ScratchFolder.create()) {
-            // Children, because the driver reads CUDA_CACHE_DISABLE only as it starts. Triton's cache has no switch.
-            var environment = new HashMap<>(Bench.cachesIn(folder.path()));
-            environment.put("CUPY_CACHE_IN_MEMORY", "1");
-            Map<String, Samples> peers = new LinkedHashMap<>();
+    static void inTurn() throws IOException {
+        Map<String, Samples> times = measure("each", List.of(List.of("cupy", "each"), List.of("triton", "each")));
+        for (String source : SOURCES) {
             for (String peer : List.of("cupy", "triton")) {
-                peers.put(
-                        peer,
-                        new Samples()
-                                .addFrom(
-                                        Run.of(environment, Bench.pythonPeer(folder, peer))
-                                                .output(),
-                                        "new"));
-            }
-            for (String format : List.of(DEFAULT, "ptx")) {
-                for (String source : List.of("IR", "Java")) {
-                    List<Object> java = new ArrayList<>(Bench.java(NewKernel.class));
-                    java.addAll(List.of(source, format));
-                    String output = Run.of(environment, java).output();
-                    String row = "new kernel from " + source + ", format " + format;
-                    peers.forEach((peer, theirs) ->
-                            new Samples().addFrom(output, "warm").report(row, peer, theirs));
-                    new Samples().addFrom(output, "early").report("    the 11th to 40th kernels");
-                    System.out.println("    " + output.lines().toList().getLast());
-                }
+                of(times, source).report("the 2nd to 31st kernel, from " + source, peer, of(times, peer + " each"));
             }
         }
     }
 
-    /** Takes the source, "IR" or "Java", and the format. */
-    public static void main(String[] arguments) throws IOException {
+    static void together() throws IOException {
+        Map<String, Samples> times = measure("all", List.of(List.of("cupy", "all"), List.of("cupy", "threads")));
+        String row = TOGETHER + " kernels on " + Runtime.getRuntime().availableProcessors() + " cores, from ";
+        for (String source : SOURCES) {
+            of(times, source).report(row + source, "cupy", of(times, "cupy all"));
+            of(times, source).report(row + source, "cupy on threads", of(times, "cupy threads"));
+        }
+    }
+
+    private static Samples of(Map<String, Samples> times, String side) {
+        return requireNonNull(times.get(side));
+    }
+
+    /** The sides take turns, each in a fresh process. A peer is a library and its script's argument. */
+    private static Map<String, Samples> measure(String mode, List<List<String>> peers) throws IOException {
+        Bench.requireGpu();
+        try (var folder = ScratchFolder.create()) {
+            Map<String, List<Object>> commands = new LinkedHashMap<>();
+            for (List<String> peer : peers) {
+                List<Object> command = Bench.pythonPeer(folder, peer.getFirst());
+                command.add(peer.getLast());
+                commands.put(String.join(" ", peer), command);
+            }
+            writeJavaKernels(folder);
+            for (String source : SOURCES) {
+                commands.put(source, Bench.java(NewKernel.class, source, mode, folder.path()));
+            }
+            return Bench.inFreshProcesses(commands, PROCESSES, folder);
+        }
+    }
+
+    /** Compiles a class with a method for each kernel, and a method reference to each, as a program has them. */
+    private static void writeJavaKernels(ScratchFolder folder) {
+        var methods = new StringBuilder();
+        var cases = new StringBuilder();
+        for (int i = 0; i <= IN_TURN; i++) {
+            methods.append("""
+                    static void gelu%1$d(float[] x, float[] y) {
+                        int i = Gpu.globalIdX();
+                        if (i < y.length) y[i] = x[i] * Gpu.exp(Gpu.tanh(x[i])) + %1$d.5f;
+                    }
+                    """.formatted(i));
+            cases.append("case %1$d -> loader.kernel(%2$s::gelu%1$d);".formatted(i, CLASS));
+        }
+        String source = """
+                import dev.kiln.gpu.Gpu;
+                import dev.kiln.runtime.*;
+                public class %s implements java.util.function.BiFunction<KernelLoader, Integer, Kernel> {
+                    %s
+                    public Kernel apply(KernelLoader loader, Integer which) {
+                        return switch (which) { %s default -> null; };
+                    }
+                }
+                """.formatted(CLASS, methods, cases);
+        Path file = folder.write(CLASS + ".java", source.getBytes(UTF_8));
+        if (ToolProvider.getSystemJavaCompiler().run(null, null, null, file.toString()) != 0) {
+            throw new IllegalStateException("the benchmark's kernels do not compile");
+        }
+    }
+
+    /** Takes the source, "each" or "all", and the folder of the Java kernels. */
+    public static void main(String[] arguments) throws IOException, ReflectiveOperationException {
         boolean fromIr = arguments[0].equals("IR");
-        byte[] template = Bench.resource("Gelu.class");
+        BiFunction<KernelLoader, Integer, Kernel> kernels = fromIr ? irKernels() : javaKernels(Path.of(arguments[2]));
         var steps = new Steps();
-        CompileOptions options = Bench.UNCACHED.withTimeListener(steps);
         try (var device = Kiln.device("cuda");
                 var x = device.allocate(ElementType.F32, Gelu.LENGTH).fill(1.0);
                 var y = device.allocate(ElementType.F32, Gelu.LENGTH)) {
-            KernelLoader loader = device.withOptions(
-                    arguments[1].equals(DEFAULT) ? options : options.withFormat(Format.parse(arguments[1])));
+            KernelLoader loader = device.withOptions(Bench.UNCACHED.withTimeListener(steps));
             Object[] values = fromIr ? new Object[] {(long) Gelu.LENGTH, x, y} : new Object[] {x, y};
-            for (int i = 0; i < WARM_UPS + COUNT; i++) {
-                float bias = i + 0.5f;
-                KernelModule module = fromIr
-                        ? ir(bias)
-                        : KernelModule.of("class", "Gelu.class", withBias(template, bias))
-                                .withKernel("gelu");
-                long start = System.nanoTime();
-                loader.kernel(module).launch(Grid.cover(Gelu.LENGTH), values);
-                Gelu.check(y.toFloatArray()[0], bias);
-                double time = (System.nanoTime() - start) / 1e9;
-                if (i >= WARM_UPS || (i >= 10 && i < 40)) {
-                    System.out.println((i < WARM_UPS ? "early " : "warm ") + time);
+            ObjIntConsumer<Kernel> toResult = (kernel, i) -> {
+                kernel.launch(Grid.cover(Gelu.LENGTH), values);
+                Gelu.check(y.toFloatArray()[0], i + 0.5f);
+            };
+            toResult.accept(kernels.apply(loader, 0), 0);
+            if (arguments[1].equals("each")) {
+                for (int i = 1; i <= IN_TURN; i++) {
+                    long start = System.nanoTime();
+                    toResult.accept(kernels.apply(loader, i), i);
+                    Bench.printTimeSince(start);
                 }
+            } else {
+                long start = System.nanoTime();
+                List<Kernel> asked = new ArrayList<>();
+                for (int i = 1; i <= TOGETHER; i++) {
+                    asked.add(kernels.apply(loader.inBackground(), i));
+                }
+                for (int i = 1; i <= TOGETHER; i++) {
+                    toResult.accept(asked.get(i - 1), i);
+                }
+                Bench.printTimeSince(start);
             }
         }
         System.out.println(steps);
     }
 
-    private static KernelModule ir(float bias) {
-        String biased = "%biased = fadd float %37, " + bias + "\n  store float %biased";
-        return KernelModule.of("ll", "gelu.ll", Inputs.text("mlir22-gelu.ll").replace("store float %37", biased))
-                .withSignature("i64, memref<?xf32>, memref<?xf32>");
+    private static BiFunction<KernelLoader, Integer, Kernel> irKernels() {
+        String template = Inputs.text("mlir22-gelu.ll");
+        return (loader, i) -> {
+            String biased = "%biased = fadd float %37, " + i + ".5\n  store float %biased";
+            return loader.kernel(KernelModule.of("ll", "gelu.ll", template.replace("store float %37", biased))
+                    .withSignature("i64, memref<?xf32>, memref<?xf32>"));
+        };
     }
 
-    private static byte[] withBias(byte[] template, float bias) {
-        return ClassFile.of()
-                .transformClass(
-                        ClassFile.of().parse(template), ClassTransform.transformingMethodBodies((code, element) -> {
-                            if (element instanceof ConstantInstruction constant
-                                    && constant.constantValue().equals(Gelu.BIAS)) {
-                                code.loadConstant(bias);
-                            } else {
-                                code.with(element);
-                            }
-                        }));
+    @SuppressWarnings("unchecked")
+    private static BiFunction<KernelLoader, Integer, Kernel> javaKernels(Path folder)
+            throws IOException, ReflectiveOperationException {
+        var classes = new URLClassLoader(new URL[] {folder.toUri().toURL()});
+        return (BiFunction<KernelLoader, Integer, Kernel>)
+                classes.loadClass(CLASS).getConstructor().newInstance();
     }
 }

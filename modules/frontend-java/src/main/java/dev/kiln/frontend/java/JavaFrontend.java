@@ -99,7 +99,7 @@ public final class JavaFrontend implements Frontend, TargetSnapshots {
                 Snapshot.is(module) ? Snapshot.read(module) : toIr(module, target, attribute, options, files);
         Program.LargeShared large = result.large();
         String text = large != null && large.bytes() <= target.maxSharedVariableBytes() ? large.ir() : result.ir();
-        var ir = KernelModule.of("ll", module.name(), text);
+        var ir = KernelModule.of("ll", module.name(), text).withOption(ModuleKeys.PRINTED, List.of("true"));
         TargetAttribute needed = result.chip().isEmpty() ? attribute : attribute.withChip(result.chip());
         Translation translation = result.variants().isEmpty()
                 ? Translation.of(ir)

@@ -1,5 +1,6 @@
 package dev.kiln.llvm.internal;
 
+import java.util.concurrent.ConcurrentHashMap;
 import static org.bytedeco.llvm.global.LLVM.*;
 
 import java.util.ArrayList;
@@ -16,10 +17,18 @@ import org.jspecify.annotations.Nullable;
 public final class Attributes {
     public static final int FUNCTION = -1;
 
+    /** LLVM compares a name with each that it knows. */
+    private static final Map<String, Integer> KINDS = new ConcurrentHashMap<>();
+
     private Attributes() {}
 
     public static int kind(String name) {
-        return LLVMGetEnumAttributeKindForName(name, name.length());
+        Integer kind = KINDS.get(name);
+        if (kind == null) {
+            kind = LLVMGetEnumAttributeKindForName(name, name.length());
+            KINDS.put(name, kind);
+        }
+        return kind;
     }
 
     /** Returns a built-in attribute such as {@code byval}. */

@@ -1,5 +1,6 @@
 package dev.kiln.llvm.link;
 
+import dev.kiln.target.internal.ModuleKeys;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.bytedeco.llvm.global.LLVM.*;
 
@@ -70,7 +71,7 @@ public final class Parser {
         String newer = source.text();
         boolean fromFrontEnd = LineTable.isIn(newer);
         try {
-            String text = NewerIr.translate(newer, name);
+            String text = source.option(ModuleKeys.PRINTED).isEmpty() ? NewerIr.translate(newer, name) : newer;
             LLVMModuleRef module = parseText(text, name);
             Backports.apply(module, text, backend.triple(), context);
             adopt(module, name, text);

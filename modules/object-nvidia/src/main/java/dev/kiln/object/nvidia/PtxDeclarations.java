@@ -23,10 +23,15 @@ final class PtxDeclarations {
     private final PtxLexer in;
     private final Map<String, Symbol> symbols = new HashMap<>();
     private final Map<KernelSignature, Symbol> kernels = new LinkedHashMap<>();
+
+    /** Only shared memory gives a reason to read the bodies. */
+    private final boolean hasShared;
+
     private boolean sharedOutsideKernels;
 
     private PtxDeclarations(PtxLexer in) {
         this.in = in;
+        hasShared = in.mentions(".shared");
     }
 
     static List<KernelSignature> kernels(PtxLexer in) {
@@ -152,6 +157,9 @@ final class PtxDeclarations {
     private void body(Symbol owner, String what) {
         String previous = "{";
         for (int depth = 1; depth > 0; ) {
+            if (!hasShared) {
+                in.skipToBrace();
+            }
             String token = in.require(what);
             if (token.equals("{")) {
                 depth++;

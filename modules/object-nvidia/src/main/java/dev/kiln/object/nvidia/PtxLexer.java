@@ -41,6 +41,27 @@ final class PtxLexer {
         return current;
     }
 
+    boolean mentions(String word) {
+        return new String(text, ISO_8859_1).contains(word);
+    }
+
+    /** Moves on to the next brace, or to the end, and makes no tokens of what lies between. */
+    void skipToBrace() {
+        if (token.equals("{") || token.equals("}")) {
+            return;
+        }
+        while (at < text.length && text[at] != '{' && text[at] != '}') {
+            if (text[at] == '/') {
+                int slash = at;
+                skipSpace();
+                at = Math.max(at, slash + 1);
+            } else if (text[at++] == '"') {
+                skipString();
+            }
+        }
+        next();
+    }
+
     /** Returns the next token of something that is not yet complete. */
     String require(String what) {
         if (token.isEmpty()) {

@@ -16,7 +16,12 @@ public final class IrModule {
     private final Printer printer;
     private final Map<String, Global> literals = new HashMap<>();
     private final Set<String> exported = new HashSet<>();
+    private final Set<String> included = new HashSet<>();
+    private String prefix = "java";
     private int names;
+
+    /** Printed definitions, and the external functions that they call. */
+    public record Part(String prefix, String text, List<Callee> externals) {}
 
     /** May rewrite each function that is added. */
     public @Nullable Consumer<Function> beforePrinting;
@@ -33,6 +38,24 @@ public final class IrModule {
     public IrModule(boolean allowsLargeVariables, @Nullable SourceFolders sources) {
         this.allowsLargeVariables = allowsLargeVariables;
         printer = new Printer(sources);
+    }
+
+    /** Returns a module whose private names are those of no other part, and of no whole module. */
+    public static IrModule forPart(String name) {
+        var part = new IrModule(false, null);
+        part.prefix = "java_" + name + "_";
+        return part;
+    }
+
+    public Part asPart() {
+        return printer.asPart(prefix);
+    }
+
+    /** Adds a part, unless it is there already. */
+    public void include(Part part) {
+        if (included.add(part.prefix)) {
+            printer.include(part);
+        }
     }
 
     public boolean hasLines() {
@@ -86,7 +109,7 @@ public final class IrModule {
 
     /** Returns a new name for something that no other module sees. */
     public String privateName(String hint) {
-        return "java" + names++ + "_" + identifier(hint);
+        return prefix + names++ + "_" + identifier(hint);
     }
 
     /** Returns a new name that is as close to a source name as every assembler allows. */

@@ -1,5 +1,6 @@
 package dev.kiln.frontend.java.ir;
 
+import java.util.StringJoiner;
 import static java.util.Objects.requireNonNull;
 
 import dev.kiln.frontend.java.bytecode.Place;
@@ -22,7 +23,10 @@ final class Printer {
     /** The scope that {@code Gpu} promises. The whole system's is slower, on AMD by far. */
     private static final String DEVICE = " syncscope(\"device\") ";
 
-    private final StringBuilder out = new StringBuilder("!0 = !{!\"branch_weights\", i32 1, i32 1048575}\n");
+    private static final String HEADER = "!0 = !{!\"branch_weights\", i32 1, i32 1048575}\n";
+
+    private final StringBuilder out = new StringBuilder(HEADER);
+    private final List<Callee> externals = new ArrayList<>();
     private final StringBuilder declarations = new StringBuilder();
     private final Set<String> declared = new HashSet<>();
     private final @Nullable LineTable lines;
@@ -43,6 +47,17 @@ final class Printer {
         return out.append(declarations)
                 .append(lines == null ? "" : lines.text())
                 .toString();
+    }
+
+    IrModule.Part asPart(String prefix) {
+        return new IrModule.Part(prefix, out.substring(HEADER.length()), List.copyOf(externals));
+    }
+
+    void include(IrModule.Part part) {
+        out.append(part.text());
+        for (Callee external : part.externals()) {
+            declare(external);
+        }
     }
 
     void define(Global global, Operand contents) {
@@ -227,14 +242,7 @@ final class Printer {
     }
 
     private Printer call(Callee callee, List<? extends Operand> arguments) {
-        if (callee.portable() != null) {
-            declare(callee.portable());
-        } else if (callee.external() && declared.add(callee.name())) {
-            List<String> types =
-                    callee.parameters().stream().map(IrType::toString).toList();
-            declarations.append(
-                    "declare " + callee.result() + " @" + callee.name() + "(" + String.join(", ", types) + ")\n");
-        }
+        declare(callee);
         return text("call ")
                 .type(callee.result())
                 .text(" @")
@@ -242,6 +250,23 @@ final class Printer {
                 .text("(")
                 .typed(arguments)
                 .text(")");
+    }
+
+    private void declare(Callee callee) {
+        if (!callee.external() || declared.contains(callee.name())) {
+            return;
+        }
+        externals.add(callee);
+        if (callee.portable() != null) {
+            declare(callee.portable());
+            return;
+        }
+        declared.add(callee.name());
+        var types = new StringJoiner(", ", "(", ")\n");
+        for (IrType type : callee.parameters()) {
+            types.add(type.toString());
+        }
+        declarations.append("declare " + callee.result() + " @" + callee.name() + types);
     }
 
     /** The module brings each expansion with it, so that a target of any kind and any age can compile it. */

@@ -146,6 +146,9 @@ final class Calls {
     }
 
     private boolean mustInline(MethodInfo method, List<Value> arguments) {
+        if (FloatFunctions.isInlined(method, code.method.root.method)) {
+            return true;
+        }
         for (Value argument : arguments) {
             // Only here is it known that the source of an arraycopy is not its destination.
             if (argument.type().hasReferences

@@ -129,7 +129,8 @@ final class KernelUnit implements Copies.Translator {
     @Override
     public Copy translate(Call call) {
         try {
-            return new MethodTranslator(this, call).translate();
+            Copy known = call.caller() == null ? null : FloatFunctions.addTo(program, call);
+            return known != null ? known : new MethodTranslator(this, call).translate();
         } catch (KilnException e) {
             throw e;
         } catch (RuntimeException e) {

@@ -28,8 +28,8 @@ final class MethodTranslator {
     final Effects effects = new Effects();
     final FunctionWriter writer;
     final Blocks blocks;
+    final Activation root;
 
-    private final Activation root;
     private @Nullable Type result;
 
     MethodTranslator(KernelUnit unit, Call call) {

@@ -86,12 +86,12 @@ public final class Program {
             @Nullable TileChoice tiles,
             Map<MethodInfo, Plan> plans) {}
 
-    private Program(Request request, boolean largeVariables) {
-        module = new IrModule(largeVariables, request.sources);
+    private Program(IrModule module, Classes classes, boolean checks, @Nullable TileChoice tiles) {
+        this.module = module;
+        this.classes = classes;
+        this.checks = checks;
+        this.tiles = tiles;
         supplies = Supplies.of(module);
-        classes = request.classes;
-        checks = request.checks;
-        tiles = request.tiles;
         hierarchy = new Hierarchy(classes);
         types = new Types(classes);
         constants = new Constants(this);
@@ -124,7 +124,8 @@ public final class Program {
 
     private static Program settle(Request request, boolean largeVariables) {
         while (true) {
-            var program = new Program(request, largeVariables);
+            var module = new IrModule(largeVariables, request.sources);
+            var program = new Program(module, request.classes, request.checks, request.tiles);
             boolean settled = true;
             for (MethodInfo kernel : request.kernels) {
                 Plan better = program.write(kernel, request.plans.getOrDefault(kernel, Plan.FIRST));
@@ -151,6 +152,11 @@ public final class Program {
             return Plan.TILES;
         }
         return unit.betterPlan();
+    }
+
+    /** Returns an empty program, for code that many modules will include. */
+    Program forPart(String name) {
+        return new Program(IrModule.forPart(name), classes, false, null);
     }
 
     /** Returns the method that creates the target's form of tiles, or null for the portable one. */
