@@ -105,7 +105,7 @@ final class CompileFlags {
     @Option(names = "--no-bare-pointers", description = "Keep the whole descriptor of a static memref.")
     boolean noBarePointers;
 
-    @Option(names = "--no-checks", description = "Leave out the index and divisor checks of a Java kernel.")
+    @Option(names = "--no-checks", description = "Leave out a Java kernel's checks and assertions.")
     boolean noChecks;
 
     @Option(names = "--line-info", description = "Say in the code which source line each instruction came from.")
