@@ -212,6 +212,9 @@ public final class NvptxTarget extends LlvmTarget implements TileTarget {
 
     private Serialized compile(KernelModule module, TargetAttribute attribute, CompileOptions options, @Nullable EarlyLink early) {
         Serialized code = super.serialize(module, attribute, PtxEmitter.withoutIsaListener(options));
+        if (early != null) {
+            early.give(code.bytes());
+        }
         Toolchain.show(code.bytes(), attribute, options);
         Ptx ptx;
         try {

@@ -1,8 +1,7 @@
 package dev.kiln.nvptx.tools;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.kiln.object.nvidia.Ptx;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.kiln.object.nvidia.PtxVersions;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.KilnException;
@@ -42,20 +41,18 @@ public final class EarlyLink implements AutoCloseable {
     private static final String HEADER = "header.ptx";
     private static final String MODULE = "module.ptx";
 
-    private final int version;
     private final TargetAttribute attribute;
     private final CompileOptions options;
-    private final byte[] header;
+    private final String header;
     private final CompletableFuture<Optional<Path>> folder = new CompletableFuture<>();
     private final CompletableFuture<Optional<Serialized>> result = new CompletableFuture<>();
     private final CompletableFuture<Boolean> opened = new CompletableFuture<>();
+    private boolean hasModule;
 
     private EarlyLink(int version, TargetAttribute attribute, CompileOptions options) {
-        this.version = version;
         this.attribute = attribute;
         this.options = options;
-        header = (".version " + PtxVersions.text(version) + "\n.target " + attribute.chip() + "\n.address_size 64\n")
-                .getBytes(UTF_8);
+        header = "\n.version " + PtxVersions.text(version) + "\n.target " + attribute.chip() + "\n.address_size 64\n";
     }
 
     /** Starts a run for PTX of this version, if the options leave the assembler's arguments to Kiln. */
@@ -70,45 +67,44 @@ public final class EarlyLink implements AutoCloseable {
         return link;
     }
 
-    /** Returns the cubin, or nothing if the module has to be assembled in the usual way. */
-    Optional<Serialized> finish(Ptx ptx) {
-        byte[] text = ptx.bytes();
-        boolean fits = ptx.version() == version && !ptx.isDebug() && text.length <= MAX_BYTES;
-        if (!open(fits ? text : header) || !fits) {
-            return Optional.empty();
-        }
-        return ToolThreads.await("nvJitLink", options, result)
-                .filter(cubin -> cubin.warnings().isEmpty());
+    /** Lets the assembler go on with a module, if that is one for this run. */
+    public void give(byte[] ptx) {
+        boolean fits = ptx.length <= MAX_BYTES && new String(ptx, ISO_8859_1).contains(header);
+        hasModule = open(fits ? ptx : header.getBytes(ISO_8859_1)) && fits;
     }
 
-    /** Waits for a run that got no module, since the library must not be at work when the process exits. */
+    /** Returns the cubin of the module that it was given, or nothing if that has to be assembled in the usual way. */
+    Optional<Serialized> cubin() {
+        Optional<Serialized> cubin = hasModule ? ToolThreads.await("nvJitLink", options, result) : Optional.empty();
+        // Messages would name this run's files.
+        return cubin.isPresent() && cubin.get().warnings().isEmpty() ? cubin : Optional.empty();
+    }
+
+    /** Waits for a run whose result nobody took, since the library must not be at work when the process exits. */
     @Override
     public void close() {
         if (!opened.isDone()) {
-            open(header);
+            open(header.getBytes(ISO_8859_1));
         }
-        if (!Thread.currentThread().isInterrupted()) {
+        if (!result.isDone()) {
             result.copy().completeOnTimeout(Optional.empty(), 1, TimeUnit.SECONDS).join();
         }
     }
 
-    /** Lets the assembler go on, and returns whether it has the module. */
+    /** Returns whether the assembler got the module. Streams serve since an interrupt would close a channel. */
     private boolean open(byte[] module) {
-        if (opened.isDone()) {
+        Path files = folder.join().orElse(null);
+        if (files == null) {
+            opened.complete(true);
             return false;
         }
-        // These streams go on through an interrupt, which would otherwise leave the assembler waiting.
-        Path files = folder.join().orElse(null);
-        try (var gate = files == null ? null : new FileOutputStream(files.resolve(GATE).toFile())) {
-            if (files == null || gate == null) {
-                return false;
-            }
-            // The assembler opens each file again, to measure it.
+        try (var gate = new FileOutputStream(files.resolve(GATE).toFile())) {
+            // The assembler opens each file a second time, to measure it.
             Files.move(files.resolve(HEADER), files.resolve(GATE), StandardCopyOption.ATOMIC_MOVE);
             try (var out = new FileOutputStream(files.resolve(MODULE).toFile())) {
                 out.write(module);
             }
-            gate.write(header);
+            gate.write(header.getBytes(ISO_8859_1));
             return true;
         } catch (IOException e) {
             return false;
@@ -135,7 +131,8 @@ public final class EarlyLink implements AutoCloseable {
 
     private void link(Path library, ScratchFolder files) throws IOException {
         Path gate = files.path().resolve(GATE);
-        files.write(HEADER, header);
+        byte[] input = header.getBytes(ISO_8859_1);
+        files.write(HEADER, input);
         if (!makePipe(gate)) {
             return;
         }
@@ -144,7 +141,7 @@ public final class EarlyLink implements AutoCloseable {
         arguments.add(NvJitLinkAssembler.FORWARD + files.path().resolve(MODULE));
         folder.complete(Optional.of(files.path()));
         try {
-            result.complete(Optional.of(NvJitLinkAssembler.link(library, header, arguments)));
+            result.complete(Optional.of(NvJitLinkAssembler.link(library, input, arguments)));
         } finally {
             result.complete(Optional.empty());
             // An assembler that failed at once never came to the pipe, and its writer must not wait for a reader.

@@ -86,7 +86,7 @@ public final class Toolchain {
      * @param code the kernel table and the warnings so far
      * @param generated whether Kiln chose the PTX version, and so may raise it
      * @param place what messages call the source
-     * @param early a run of the assembler that is waiting for this code
+     * @param early a run of the assembler that has been given this code
      */
     public static Serialized finish(
             Serialized code,
@@ -164,7 +164,7 @@ public final class Toolchain {
 
     private Serialized assemble(Serialized assembly, Assembler assembler) {
         Optional<Serialized> ready =
-                early != null && assembler instanceof NvJitLinkAssembler ? early.finish(ptx) : Optional.empty();
+                early != null && assembler instanceof NvJitLinkAssembler ? early.cubin() : Optional.empty();
         Serialized result = ready.isPresent() ? ready.get() : assembler.assemble(ptx.bytes(), leveled(), options);
         byte[] bytes = result.bytes();
         Cubin cubin = Cubin.parse(bytes, "the cubin that " + assembler.id() + " made of " + place);

@@ -24,7 +24,7 @@ import javax.tools.ToolProvider;
 
 /** From source that no process has seen to its result on the host. Each side's warm-up is its process's first kernel. */
 final class NewKernel {
-    private static final int PROCESSES = 5;
+    private static final int PROCESSES = 3;
     private static final int IN_TURN = 30;
     private static final int TOGETHER = 20;
     private static final List<String> SOURCES = List.of("IR", "Java");

@@ -26,7 +26,7 @@ final class FloatFunctions {
     private FloatFunctions() {}
 
     static boolean includes(MethodInfo method) {
-        return method.owner.type.equals(Library.GPU) && NAMES.contains(method.name);
+        return method.owner.type.equals(Library.GPU_MATH) && NAMES.contains(method.name);
     }
 
     /** Returns whether a call belongs in the function that is being written for {@code root}. */
