@@ -1,12 +1,9 @@
 package dev.kiln.bench;
 
+import java.util.Map;
+import java.util.ArrayList;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kiln.Kiln;
-import dev.kiln.target.CompileOptions;
-import dev.kiln.target.Format;
-import dev.kiln.target.KernelModule;
-import dev.kiln.target.TargetAttribute;
 import dev.kiln.target.tool.ScratchFolder;
 import dev.kiln.target.tool.ToolkitSearch;
 import dev.kiln.testing.Inputs;
@@ -17,11 +14,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** The time for each further module, beside {@code mlir-opt}. Both start from one lowered module, at level 3. */
+/**
+ * The 101st to 400th module of one command, beside {@code mlir-opt}: the time for 400 less that for 100. Both start from one
+ * lowered module, at level 3.
+ */
 final class CompileSpeed {
-    private static final int WARM_UP_ROUNDS = 15;
-    private static final int ROUNDS = 9;
-    private static final int MODULES = 40;
+    private static final int ROUNDS = 5;
+    private static final int FEW = 100;
+    private static final int MANY = 400;
 
     private CompileSpeed() {}
 
@@ -86,31 +86,33 @@ final class CompileSpeed {
         Path lowered = folder.write("lowered.mlir", ("module {" + body + "\n}").getBytes(UTF_8));
         String ir = Run.of(Needs.tool("mlir-translate-22"), "--mlir-to-llvmir", lowered)
                 .output();
-        TargetAttribute attribute = TargetAttribute.parse(target);
-        CompileOptions options =
-                Bench.UNCACHED.withFormat(Format.parse(format)).withToolkit(librariesOf(toolkit, folder));
-        var compiler = Kiln.compiler();
+        List<Path> files = new ArrayList<>();
+        for (int i = 0; i < MANY; i++) {
+            files.add(folder.write(i + ".ll", ir.replace("@gelu", "@gelu" + i).getBytes(UTF_8)));
+        }
+        List<Object> flags = List.of("-j", 1, "--no-cache", "-t", target, "-f", format, "--toolkit", librariesOf(toolkit, folder));
         var ours = new Samples();
         var theirs = new Samples();
-        for (int round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
-            long start = System.nanoTime();
-            for (int i = 0; i < MODULES; i++) {
-                compiler.compile(
-                        KernelModule.of("ll", "gelu.ll", ir.replace("@gelu", "@gelu" + i)), attribute, options);
-            }
-            if (round >= 0) {
-                ours.add((System.nanoTime() - start) / 1e9 / MODULES);
-                double many = mlir(folder, body, target, format, toolkit, MODULES + 1);
-                theirs.add((many - mlir(folder, body, target, format, toolkit, 1)) / MODULES);
-            }
+        for (int round = 0; round < ROUNDS; round++) {
+            ours.add((kiln(folder, files, flags) - kiln(folder, files.subList(0, FEW), flags)) / (MANY - FEW));
+            double many = mlir(folder, body, target, format, toolkit, MANY);
+            theirs.add((many - mlir(folder, body, target, format, toolkit, FEW)) / (MANY - FEW));
         }
         ours.report(row, "mlir-opt-22", theirs);
-        var steps = new Steps();
-        CompileOptions timed = options.withTimeListener(steps);
-        for (int i = 0; i < MODULES; i++) {
-            compiler.compile(KernelModule.of("ll", "gelu.ll", ir), attribute, timed);
-        }
-        System.out.println("    " + steps);
+    }
+
+    private static double kiln(ScratchFolder folder, List<Path> files, List<Object> flags) throws IOException {
+        List<Object> command = new ArrayList<>(List.of(System.getProperty("kiln.command", "kiln"), "compile"));
+        command.addAll(files);
+        command.addAll(flags);
+        command.addAll(List.of("-o", Files.createTempDirectory(folder.path(), "out")));
+        return seconds(command);
+    }
+
+    private static double seconds(List<Object> command) {
+        long start = System.nanoTime();
+        Run.of(Map.of(), command).output();
+        return (System.nanoTime() - start) / 1e9;
     }
 
     private static double mlir(
@@ -121,8 +123,6 @@ final class CompileSpeed {
         }
         Path file = folder.write("many.mlir", text.append('}').toString().getBytes(UTF_8));
         String pass = "--gpu-module-to-binary=format=" + format + " toolkit=" + toolkit;
-        long start = System.nanoTime();
-        Run.of(Needs.tool("mlir-opt-22"), file, pass, "-o", "/dev/null").output();
-        return (System.nanoTime() - start) / 1e9;
+        return seconds(List.of(Needs.tool("mlir-opt-22"), file, pass, "-o", folder.path().resolve("out.mlir")));
     }
 }

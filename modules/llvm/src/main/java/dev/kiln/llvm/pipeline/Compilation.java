@@ -1,5 +1,6 @@
 package dev.kiln.llvm.pipeline;
 
+import dev.kiln.target.Format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.bytedeco.llvm.global.LLVM.*;
 
@@ -106,6 +107,16 @@ public final class Compilation implements AutoCloseable {
     public void runPasses(@Nullable LLVMValueRef function, String passes) {
         ranPasses = true;
         backend.runPasses(module(), function, passes, context);
+    }
+
+    /** Runs the main passes. Unless someone will read the IR, they save the time of naming the values that they make. */
+    void optimize(String passes) {
+        LLVMContextSetDiscardValueNames(context.ref(), options.stageListeners().isEmpty() && options.format() != Format.OFFLOAD ? 1 : 0);
+        try {
+            runPasses(passes);
+        } finally {
+            LLVMContextSetDiscardValueNames(context.ref(), 0);
+        }
     }
 
     void show(Stage stage) {

@@ -60,7 +60,8 @@ final class Values {
 
     /** Returns whether an instruction is a load or a store, and neither volatile nor atomic. */
     static boolean isPlainAccess(LLVMValueRef instruction) {
-        return (Code.is(instruction, LLVMLoad) || Code.is(instruction, LLVMStore))
+        int opcode = LLVMGetInstructionOpcode(instruction);
+        return (opcode == LLVMLoad || opcode == LLVMStore)
                 && LLVMGetVolatile(instruction) == 0
                 && LLVMGetOrdering(instruction) == LLVMAtomicOrderingNotAtomic;
     }

@@ -78,7 +78,11 @@ final class WideAccesses {
     private void findNeighbours(LLVMBasicBlockRef block, List<Map<Integer, LLVMValueRef>> found) {
         Map<Object, Map<Integer, LLVMValueRef>> groups = new HashMap<>();
         boolean storing = false;
-        for (LLVMValueRef instruction : Code.instructions(block)) {
+        List<LLVMValueRef> instructions = Code.instructions(block);
+        if (indexedAccesses(instructions) < 2) {
+            return;
+        }
+        for (LLVMValueRef instruction : instructions) {
             if (Values.isSpeculatable(instruction)) {
                 continue;
             }
@@ -104,6 +108,24 @@ final class WideAccesses {
                 }
             }
         }
+    }
+
+    /** Counts the accesses that may have a variable index, which is much quicker than working out their addresses. */
+    private static int indexedAccesses(List<LLVMValueRef> instructions) {
+        int count = 0;
+        for (LLVMValueRef instruction : instructions) {
+            if (Values.isPlainAccess(instruction) && !isFixed(Values.addressOf(instruction))) {
+                count++;
+            }
+        }
+        return count;
+    }
+
+    private static boolean isFixed(LLVMValueRef address) {
+        boolean offset = Code.is(address, LLVMGetElementPtr)
+                && LLVMGetNumOperands(address) == 2
+                && LLVMIsAConstantInt(LLVMGetOperand(address, 1)) != null;
+        return LLVMIsAArgument(offset ? LLVMGetOperand(address, 0) : address) != null;
     }
 
     /** Returns the bytes of an access that may be a lane of a wide one, or 0. The back end joins those of variables. */
@@ -158,7 +180,7 @@ final class WideAccesses {
         List<List<LLVMValueRef>> runs = new ArrayList<>();
         int gap = MAX_GAP;
         for (LLVMValueRef instruction : Code.instructions(block)) {
-            gap = Stretch.mayHold(instruction) ? gap + 1 : MAX_GAP;
+            gap = gap < MAX_GAP && Stretch.mayHold(instruction) ? gap + 1 : MAX_GAP;
             if (isInDoubt(instruction)) {
                 if (gap >= MAX_GAP || !stretches.getLast().isKnownAtStart(Values.addressOf(instruction))) {
                     stretches.add(new Stretch(ir));

@@ -115,7 +115,9 @@ final class Printer {
             location = ", !dbg " + lines.location(start);
         }
         text(" {\n");
-        for (BasicBlock block : function.blocks) {
+        // Where threads meet, the blocks say where loops end.
+        boolean meets = function.attributes.contains(Function.Attribute.CONVERGENT);
+        for (BasicBlock block : meets ? function.blocks : Chains.join(function.blocks)) {
             text(block.label.name()).text(":\n");
             for (Instruction instruction : block.instructions) {
                 if (instruction.form() == Instruction.Form.LINE) {
