@@ -52,6 +52,17 @@ class SnapshotTest {
     }
 
     @Test
+    void aFloatFunctionIsThereOnceWhateverWasTranslatedBefore() {
+        KernelModule module = Sources.members("""
+                public static void a(float[] x) { x[0] = Gpu.tan(x[0]) + Gpu.cos(x[1]); }
+                public static void b(float[] x) { x[0] = Gpu.tan(x[1]); }
+                """);
+        String first = Sources.ir(module);
+        assertThat(first.lines().filter(line -> line.startsWith("define") && line.contains("_tan("))).hasSize(1);
+        assertThat(Sources.ir(module)).isEqualTo(first);
+    }
+
+    @Test
     void itCarriesTheWarnings() {
         var warnings = List.of(
                 Diagnostic.warning("first\n    in K.k(K.java:3)").at("K.java", 3, 0), Diagnostic.warning("second"));

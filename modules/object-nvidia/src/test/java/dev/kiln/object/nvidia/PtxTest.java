@@ -44,6 +44,19 @@ class PtxTest {
     }
 
     @Test
+    void bracesInCommentsAndStringsEndNoBody() {
+        String ptx = """
+                .version 7.8
+                .target sm_90
+                .address_size 64
+                .entry first() { { /* } */ div.u32 %r1, 4/2, 1; } // }
+                  .pragma "}"; }
+                .entry second() {}
+                """;
+        assertThat(read(ptx).kernels()).map(KernelSignature::symbol).containsExactly("first", "second");
+    }
+
+    @Test
     void readsFilesAsTheyAreSaved() {
         GpuObject clean = read(Samples.PTX);
         assertThat(read(Samples.PTX.replace("\n", "\r\n").getBytes(UTF_16))).isEqualTo(clean);

@@ -10,6 +10,9 @@ class CudaJavaKernelsTest {
     class ArithmeticOnCuda extends ArithmeticTest {}
 
     @Nested
+    class BackgroundOnCuda extends BackgroundTest {}
+
+    @Nested
     class MathOnCuda extends MathTest {}
 
     @Nested
