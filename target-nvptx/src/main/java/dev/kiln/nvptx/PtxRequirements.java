@@ -1,6 +1,7 @@
 package dev.kiln.nvptx;
 
 import dev.kiln.llvm.IrModule;
+import dev.kiln.llvm.edit.StoredAddresses;
 import dev.kiln.target.KernelSignature;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -65,7 +66,7 @@ final class PtxRequirements {
         if (module.hasDynamicAlloca()) {
             version = Math.max(version, DYNAMIC_ALLOCA);
         }
-        if (module.hasUnalignedAddresses()) {
+        if (StoredAddresses.areUnaligned(module)) {
             version = Math.max(version, ADDRESS_BYTES);
         }
         Set<String> texts = new HashSet<>(module.inlineAssembly());

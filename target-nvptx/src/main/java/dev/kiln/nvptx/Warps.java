@@ -1,6 +1,7 @@
 package dev.kiln.nvptx;
 
 import dev.kiln.llvm.IrModule;
+import dev.kiln.llvm.edit.DeadEnds;
 import dev.kiln.nvptx.matrix.TileInstructions;
 import dev.kiln.target.portable.Effect;
 import dev.kiln.target.portable.Operation;
@@ -136,7 +137,7 @@ final class Warps {
     /** Unrolling leaves one failure with a branch from each copy of its check. */
     static void finish(IrModule module) {
         if (module.inlineAssembly().stream().anyMatch(text -> text.contains("@%late "))) {
-            module.separateDeadEnds();
+            DeadEnds.separate(module);
         }
     }
 

@@ -4,12 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.bytedeco.llvm.global.LLVM.*;
 
 import dev.kiln.llvm.abi.Kernels;
-import dev.kiln.llvm.edit.Editor;
 import dev.kiln.llvm.edit.Metadata;
 import dev.kiln.llvm.edit.Symbols;
 import dev.kiln.llvm.internal.Ir;
 import dev.kiln.llvm.legalize.Atomics;
-import dev.kiln.llvm.legalize.DeadEnds;
 import dev.kiln.llvm.legalize.Initializers;
 import dev.kiln.llvm.legalize.MathCalls;
 import dev.kiln.llvm.legalize.RareOperations;
@@ -149,11 +147,6 @@ public final class IrModule {
         return StackMemory.isDynamic(ref());
     }
 
-    /** Returns whether a global's initial value holds an address, and cannot be cut into aligned 8-byte words. */
-    public boolean hasUnalignedAddresses() {
-        return Initializers.haveUnalignedAddresses(ref());
-    }
-
     /** Returns the text of each piece of inline assembly in a function. */
     public List<String> inlineAssembly() {
         List<String> pieces = new ArrayList<>();
@@ -223,16 +216,6 @@ public final class IrModule {
     public void expandRareOperations() {
         RareOperations.expand(ref(), compilation.context());
         Initializers.flatten(ref(), compilation.context());
-    }
-
-    /**
-     * Gives each branch to a short block that ends in {@code unreachable} a copy of its own, for an assembler that would
-     * take a shared one for the place where lanes meet again. To be called after optimising.
-     */
-    public void separateDeadEnds() {
-        try (var ir = new Editor(this)) {
-            DeadEnds.separate(ir);
-        }
     }
 
     /** Makes the users of a function, if there is one, use another of the same type, which may be an intrinsic. */

@@ -20,7 +20,6 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
@@ -154,28 +153,6 @@ final class DevicesTest {
                     .isInstanceOf(OutOfDeviceMemoryException.class)
                     .hasMessageContaining("one buffer at most 1000001");
         }
-    }
-
-    @Test
-    void aDriverMayChangeTheCompileOptions() {
-        List<CompileOptions> seen = new ArrayList<>();
-        var driver = new FakeDriver() {
-            @Override
-            public CompileOptions compileOptions(DeviceInfo device, CompileOptions options) {
-                return options.withOptLevel(1);
-            }
-
-            @Override
-            public Optional<GpuBinary> resolve(KernelModule module, TargetAttribute target, CompileOptions options) {
-                seen.add(options);
-                return super.resolve(module, target, options);
-            }
-        };
-        CompileOptions unchecked = CompileOptions.defaults().withChecks(false);
-        try (Device device = Devices.of(List.of(driver), List.of(driver)).open("fake")) {
-            device.withOptions(unchecked).kernel(SOURCE);
-        }
-        assertThat(seen).containsExactly(unchecked.withOptLevel(1));
     }
 
     @Test

@@ -40,39 +40,6 @@ public final class Initializers {
         }
     }
 
-    /** Returns whether an address lies at an odd offset in some global's value, or in a value of an odd size. */
-    public static boolean haveUnalignedAddresses(LLVMModuleRef module) {
-        LLVMTargetDataRef layout = LLVMGetModuleDataLayout(module);
-        for (LLVMValueRef global : Ir.globals(module)) {
-            if (Ir.isDefined(global)) {
-                long size = LLVMStoreSizeOfType(layout, LLVMGlobalGetValueType(global));
-                if (hasUnalignedAddress(LLVMGetInitializer(global), 0, size % Long.BYTES != 0, layout)) {
-                    return true;
-                }
-            }
-        }
-        return false;
-    }
-
-    private static boolean hasUnalignedAddress(
-            LLVMValueRef value, long offset, boolean oddSize, LLVMTargetDataRef layout) {
-        if (LLVMIsAGlobalValue(value) != null || LLVMIsAConstantExpr(value) != null) {
-            return oddSize || offset % Long.BYTES != 0;
-        }
-        // Aggregates of plain numbers have no operands.
-        LLVMTypeRef type = LLVMTypeOf(value);
-        for (int i = 0, count = LLVMGetNumOperands(value); i < count; i++) {
-            LLVMValueRef element = LLVMGetOperand(value, i);
-            long at = LLVMGetTypeKind(type) == LLVMStructTypeKind
-                    ? LLVMOffsetOfElement(layout, type, i)
-                    : i * LLVMABISizeOfType(layout, LLVMTypeOf(element));
-            if (hasUnalignedAddress(element, offset + at, oddSize, layout)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
     /** Returns whether every scalar is of a usual type, and every vector fills its storage. */
     private static boolean isPlain(LLVMTypeRef type) {
         for (LLVMTypeRef leaf : Ir.leaves(type)) {

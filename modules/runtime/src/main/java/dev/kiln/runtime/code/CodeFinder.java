@@ -83,8 +83,7 @@ public final class CodeFinder {
 
     private CompileOptions forDevice(KernelModule module, CompileOptions options) {
         Format required = driver.requiredFormat(device).orElse(null);
-        CompileOptions wanted = driver.compileOptions(
-                device, required == null || options.isFormatExplicit() ? options : options.withFormat(required));
+        CompileOptions wanted = required == null || options.isFormatExplicit() ? options : options.withFormat(required);
         if (!wanted.equals(options)) {
             for (ObjectReader reader : plugins.readers()) {
                 if (reader.languages().contains(module.language())) {

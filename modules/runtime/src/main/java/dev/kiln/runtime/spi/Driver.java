@@ -2,7 +2,6 @@ package dev.kiln.runtime.spi;
 
 import dev.kiln.runtime.DeviceInfo;
 import dev.kiln.runtime.DeviceOptions;
-import dev.kiln.target.CompileOptions;
 import dev.kiln.target.Finding;
 import dev.kiln.target.Format;
 import dev.kiln.target.GpuObject;
@@ -60,14 +59,6 @@ public interface Driver {
      */
     default Optional<Format> requiredFormat(DeviceInfo device) {
         return Optional.empty();
-    }
-
-    /**
-     * Returns the options that source is compiled with for a device, given those of the user. The {@link #requiredFormat}
-     * is in them already. Finished code is loaded as it is.
-     */
-    default CompileOptions compileOptions(DeviceInfo device, CompileOptions options) {
-        return options;
     }
 
     /**

@@ -1,22 +1,31 @@
-package dev.kiln.llvm.legalize;
+package dev.kiln.llvm.edit;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
-import dev.kiln.llvm.edit.Code;
-import dev.kiln.llvm.edit.Editor;
+import dev.kiln.llvm.IrModule;
 import dev.kiln.llvm.internal.Ir;
 import java.util.HashMap;
 import java.util.Map;
 import org.bytedeco.llvm.LLVM.LLVMBasicBlockRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 
-/** Gives each branch to a short block that ends in {@code unreachable} a copy of its own. */
+/**
+ * Gives each branch to a short block that ends in {@code unreachable} a copy of its own, for an assembler that would take a
+ * shared one for the place where lanes meet again.
+ */
 public final class DeadEnds {
     private static final int MAX_INSTRUCTIONS = 16;
 
     private DeadEnds() {}
 
-    public static void separate(Editor ir) {
+    /** To be called after optimising, which would merge the copies. */
+    public static void separate(IrModule module) {
+        try (var ir = new Editor(module)) {
+            separate(ir);
+        }
+    }
+
+    private static void separate(Editor ir) {
         for (LLVMValueRef function : Ir.definedFunctions(ir.module)) {
             for (LLVMValueRef last : Ir.instructions(function, LLVMUnreachable)) {
                 LLVMBasicBlockRef block = LLVMGetInstructionParent(last);
