@@ -110,16 +110,23 @@ class BesideAnotherLlvmTest {
         assertThat(Run.java(Map.of(), AfterOpening.class, library).output()).contains(".entry ours(", "1234");
     }
 
-    /** Compiles with Kiln, and then uses the preset's libclang as the manual says. */
+    /** Compiles with Kiln, and then uses the preset's libclang. Says before and after whether that is mapped. */
     static final class ThenClang {
         private ThenClang() {}
 
         public static void main(String[] arguments) throws IOException {
             var _ = Both.kiln();
-            Loader.loadLibrary(
-                    clang.class, Loader.findResources(clang.class, Loader.getPlatform() + "/libLLVM.so"), "LLVM");
+            printMapped();
             System.out.println(clang.clang_getClangVersion().getString());
+            clang.clang_disposeIndex(clang.clang_createIndex(0, 0));
+            printMapped();
             System.out.println(Both.kiln());
+        }
+
+        private static void printMapped() throws IOException {
+            String maps = Files.readString(Path.of("/proc/self/maps"));
+            System.out.println(
+                    "libclang " + maps.contains("/libclang.so") + ", public libLLVM " + maps.contains("/libLLVM.so\n"));
         }
     }
 
@@ -127,7 +134,12 @@ class BesideAnotherLlvmTest {
     @Test
     void thePresetsClangAfterKiln() {
         assertThat(Run.java(Map.of(), ThenClang.class).output())
-                .containsSubsequence("clang version " + Llvm.VERSION, ".entry ours(", "1234");
+                .containsSubsequence(
+                        "libclang false, public libLLVM false",
+                        "clang version " + Llvm.VERSION,
+                        "libclang true, public libLLVM true",
+                        ".entry ours(",
+                        "1234");
     }
 
     private static void bothWork(Path library, boolean kilnFirst) {

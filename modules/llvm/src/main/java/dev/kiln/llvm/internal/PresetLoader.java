@@ -5,20 +5,11 @@ import java.net.URL;
 import java.util.List;
 import org.bytedeco.javacpp.Loader;
 import org.bytedeco.javacpp.Pointer;
-import org.bytedeco.javacpp.annotation.Platform;
-import org.bytedeco.javacpp.annotation.Properties;
 import org.bytedeco.llvm.presets.clang;
 
-/**
- * Binds the preset's classes to the {@link PrivateCopy}. The annotation repeats the preset's names for its libraries:
- * JavaCPP searches once for each name, so after it has loaded this class it leaves the files in the jar alone.
- */
-@Properties(
-        @Platform(
-                link = {"LLVM@.19.1", "LTO@.19.1", "Remarks@.19.1"},
-                library = PresetLoader.JNI))
+/** Binds the preset's classes to the {@link PrivateCopy}, and has JavaCPP leave the files in the jar alone. */
 final class PresetLoader {
-    static final String JNI = "jniLLVM";
+    private static final String JNI = PresetNames.JNI;
 
     private static final List<String> LIBRARIES = List.of("LLVM", "LTO", "Remarks");
 
@@ -37,12 +28,11 @@ final class PresetLoader {
             PrivateCopy.library(library);
         }
         URL[] jni = loadJni();
-        for (String name :
-                PresetLoader.class.getAnnotation(Properties.class).value()[0].link()) {
+        for (String library : LIBRARIES) {
             // The JNI library has brought these in. Given by itself, each would be refused to a second class loader.
-            Loader.loadLibrary(clang.class, jni, name);
+            Loader.loadLibrary(clang.class, jni, library + PresetNames.SUFFIX);
         }
-        Loader.load(PresetLoader.class, Loader.loadProperties(), false);
+        LazyClang.settleNames();
     }
 
     /** The JVM gives a file to one class loader only, so each takes the first copy that is free. */
