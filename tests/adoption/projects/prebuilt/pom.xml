@@ -89,6 +89,9 @@
             <target>sm_75</target>
             <target>host</target>
           </targets>
+          <warmUps>
+            <warmUp>com.example.Scale#warmUp</warmUp>
+          </warmUps>
         </configuration>
         <executions>
           <execution>

@@ -103,7 +103,8 @@ public final class CompileMojo extends AbstractMojo {
             var resources = new Resources(output, work.resolve("resources.txt"));
             var build = new KernelBuild(compiler, attributes, options, resources, getLog());
             build.files(sourceDirectory.toPath());
-            build.methods(KernelMethods.find(output, methods), WarmUp.run(warmUps, classPath, compiler), classPath);
+            build.methods(
+                    KernelMethods.find(output, methods), WarmUpRunner.run(warmUps, classPath, compiler), classPath);
             resources.removeStale();
             build.finish();
         } catch (KilnException e) {

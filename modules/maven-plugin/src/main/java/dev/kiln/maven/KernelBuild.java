@@ -88,7 +88,7 @@ final class KernelBuild {
                 method(copy, classPath, failures::add);
             }
         }
-        try (var project = WarmUp.loader(classPath)) {
+        try (var project = WarmUpRunner.loader(classPath)) {
             for (String method : methods.all) {
                 var module = KernelModule.of("class", method.substring(0, method.indexOf('#')), new byte[0])
                         .withKernel(method);

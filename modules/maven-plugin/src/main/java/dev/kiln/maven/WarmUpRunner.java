@@ -15,9 +15,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** Runs methods of the project on the host device, to learn which objects and constants its kernels are compiled for. */
-final class WarmUp {
-    private WarmUp() {}
+/**
+ * Runs methods of the project on the host device, to learn which objects and constants its kernels are compiled for. No class
+ * of this package may be named after an element such as {@code <warmUp>}, which Maven would take for an instance of it.
+ */
+final class WarmUpRunner {
+    private WarmUpRunner() {}
 
     /** Returns the Java methods that were asked for. Their class loader is closed. */
     static List<KernelModule> run(List<String> methods, List<String> classPath, Compiler compiler) throws IOException {
@@ -42,7 +45,7 @@ final class WarmUp {
 
     /** Loads the project's classes over the plug-in's own Kiln, so that they see the very {@link Device} that they get. */
     static URLClassLoader loader(List<String> classPath) throws IOException {
-        return new URLClassLoader(RecordingLoader.urls(classPath), WarmUp.class.getClassLoader());
+        return new URLClassLoader(RecordingLoader.urls(classPath), WarmUpRunner.class.getClassLoader());
     }
 
     private static void call(String name, ClassLoader project, Device host) {

@@ -190,7 +190,7 @@ class CompileMojoTest {
         mojo.warmUps = List.of("Models#warmUp");
         mojo.execute();
 
-        try (var loader = WarmUp.loader(mojo.classPath);
+        try (var loader = WarmUpRunner.loader(mojo.classPath);
                 Device device = Devices.load()
                         .withResolvers(List.of(new PrebuiltKernels()))
                         .open("host")) {

@@ -18,8 +18,8 @@ class MavenPluginTest {
 
     @BeforeAll
     static void buildTwice() {
-        assertThat(PREBUILT.maven("package").output()).contains("2 written, 0 up to date");
-        assertThat(PREBUILT.maven("package").output()).contains("0 written, 2 up to date");
+        assertThat(PREBUILT.maven("package").output()).contains("4 written, 0 up to date");
+        assertThat(PREBUILT.maven("package").output()).contains("0 written, 4 up to date");
     }
 
     @Test
@@ -28,7 +28,9 @@ class MavenPluginTest {
                 new ZipFile(PREBUILT.folder().resolve("target/prebuilt-1.jar").toFile())) {
             assertThat(jar.stream().map(ZipEntry::getName))
                     .contains("META-INF/kiln/fill.kiln")
-                    .anyMatch(name -> name.startsWith("META-INF/kiln/methods/com.example.Saxpy/saxpy-"));
+                    .anyMatch(name -> name.startsWith("META-INF/kiln/methods/com.example.Saxpy/saxpy-"))
+                    .as("the copy that the warm-up asked for")
+                    .anyMatch(name -> name.matches(".*Scale/scale-\\w+-.+"));
         }
         assertThat(PREBUILT.dependencies()).isNotEmpty().noneMatch(jar -> jar.matches(".*(llvm|compiler|frontend).*"));
     }
