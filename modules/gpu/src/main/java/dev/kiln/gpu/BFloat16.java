@@ -2,7 +2,7 @@ package dev.kiln.gpu;
 
 /**
  * The upper half of a {@code float}, the element of a {@code bf16} buffer. It is for storing: compute with
- * {@link #toFloat}. Two are equal if their bits are.
+ * {@link #toFloat}. Two are equal if their bits are. Immutable.
  */
 public record BFloat16(short bits) {
     private static final int QUIET = 0x40;

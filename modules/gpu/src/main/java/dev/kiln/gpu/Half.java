@@ -2,7 +2,7 @@ package dev.kiln.gpu;
 
 /**
  * An IEEE binary16 number, the element of an {@code f16} buffer. It is for storing: compute with {@link #toFloat}. Two are
- * equal if their bits are.
+ * equal if their bits are. Immutable.
  */
 public record Half(short bits) {
     /** Rounds to the nearest, and at a tie to the even one. */

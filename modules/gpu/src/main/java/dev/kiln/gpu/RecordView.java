@@ -12,7 +12,7 @@ public final class RecordView<T extends Record> extends View {
         super(MemorySegment.NULL, backing);
     }
 
-    /** Views an array, so that code which takes a view can also run on the JVM. */
+    /** Views an array, and does not copy it, so that code which takes a view can also run on the JVM. */
     public static <T extends Record> RecordView<T> of(T[] array) {
         return new RecordView<>(new Listed(array.getClass().componentType(), Arrays.asList((Object[]) array)));
     }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>As a kernel's parameter it takes a buffer. A buffer also gives views of itself, which a kernel can capture or find in
  * a record. On the host each {@code get} or {@code set} of such a view is a copy of one element, which waits for the device.
+ * Once the buffer is closed, those and a launch with the view throw {@link IllegalStateException}.
  */
 public abstract sealed class View permits ByteView, ShortView, IntView, LongView, FloatView, DoubleView, RecordView {
     final MemorySegment memory;

@@ -2,7 +2,8 @@ package dev.kiln.gpu;
 
 /**
  * Rows of equal length, each a {@link View}. Both indices are checked. As a kernel's parameter it takes a buffer of two
- * dimensions, whose rows may lie apart.
+ * dimensions, whose rows may lie apart. Like a {@link View} it owns no memory, and threads may share it as they
+ * would an array.
  */
 public abstract sealed class View2D<V extends View>
         permits ByteView2D, ShortView2D, IntView2D, LongView2D, FloatView2D, DoubleView2D, RecordView2D {

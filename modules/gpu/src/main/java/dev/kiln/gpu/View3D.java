@@ -2,7 +2,8 @@ package dev.kiln.gpu;
 
 /**
  * Planes of rows, each row a {@link View}. All three indices are checked. As a kernel's parameter it takes a buffer of
- * three dimensions, whose planes and rows may lie apart.
+ * three dimensions, whose planes and rows may lie apart. Like a {@link View} it owns no memory, and threads may share it as they
+ * would an array.
  */
 public abstract sealed class View3D<V extends View>
         permits ByteView3D, ShortView3D, IntView3D, LongView3D, FloatView3D, DoubleView3D, RecordView3D {

@@ -6,7 +6,8 @@ import dev.kiln.runtime.Buffer;
 import dev.kiln.runtime.Device;
 
 /**
- * Where a {@link Pipeline} starts: at the elements of a contiguous buffer, or at a range of indices.
+ * Where a {@link Pipeline} starts: at the elements of a contiguous buffer, or at a range of indices. Any thread may call
+ * these. A buffer stays the caller's, and is not read until a result is asked for.
  *
  * {@snippet :
  * long total = Parallel.ints(x).filter(v -> v > limit).mapToLong(v -> 3L * v).sum();

@@ -1,13 +1,15 @@
 package dev.kiln.runtime;
 
 import dev.kiln.runtime.tune.Settings;
+import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One way to run a kernel: fixed parameters, macros and a block size, each of which may be absent.
- * {@link KernelLoader#withChoices} takes a list of them. Immutable.
+ * {@link KernelLoader#withChoices} takes a list of them. Immutable. A buffer whose view is within a constant stays its
+ * owner's.
  *
  * {@snippet :
  * List<Choice> choices = Choice.product(Choice.constants(0, 1, 2, 4), Choice.blocks(128, 256));
@@ -27,11 +29,18 @@ public final class Choice {
         return EMPTY;
     }
 
-    /** Returns a choice for each value of one {@linkplain #withConstant fixed parameter}. */
+    /**
+     * Returns a choice for each value of one {@linkplain #withConstant fixed parameter}. The values may also come as one array
+     * of primitives.
+     */
     public static List<Choice> constants(int parameter, Object... values) {
+        // Java passes an int[] as one value, and no kernel could take that as a constant.
+        Class<?> element =
+                values.length == 1 && values[0] != null ? values[0].getClass().componentType() : null;
+        Object all = element != null && element.isPrimitive() ? values[0] : values;
         List<Choice> choices = new ArrayList<>();
-        for (Object value : values) {
-            choices.add(EMPTY.withConstant(parameter, value));
+        for (int i = 0; i < Array.getLength(all); i++) {
+            choices.add(EMPTY.withConstant(parameter, Array.get(all, i)));
         }
         return List.copyOf(choices);
     }

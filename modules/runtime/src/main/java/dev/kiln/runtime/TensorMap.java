@@ -13,7 +13,8 @@ import java.util.Arrays;
  * <p>It is an argument for a parameter that is the descriptor itself, or a pointer to it. The launch is ordered as a
  * write of the buffer, since a kernel may store tiles too. A tile that reaches outside the buffer is filled with zeros.
  *
- * <p>The caller closes it, which is safe while kernels still use it, and leaves the buffer open.
+ * <p>The caller closes it, which is safe while kernels still use it, and leaves the buffer open. The buffer must be
+ * open for each launch.
  */
 public final class TensorMap implements AutoCloseable {
     /** How the 16-byte pieces of a tile's rows are permuted in shared memory, so that a column spans its banks. */

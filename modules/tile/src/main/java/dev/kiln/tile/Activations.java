@@ -4,7 +4,7 @@ import dev.kiln.tile.form.Form;
 
 /**
  * Functions for the results of a product, which take a few instructions where the hardware has approximations. They also run on
- * the JVM. Each is within 2^-21 of the truth, times the size of its argument if that is above 1.
+ * the JVM, on any thread. Each is within 2^-21 of the truth, times the size of its argument if that is above 1.
  */
 public final class Activations {
     /** Twice the square root of 2 over pi. */

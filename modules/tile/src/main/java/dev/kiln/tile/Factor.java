@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A tile that can be multiplied, in its own type of element: one of a {@link Walk}'s, or a converted {@link Tile}. Each size
- * is a multiple of 16 up to 256. One of a walk's lasts only until that walk's next step.
+ * is a multiple of 16 up to 256. One of a walk's lasts only until that walk's next step. Like a tile, it
+ * exists only in a kernel, and all the block's threads use it together.
  */
 public final class Factor {
     private final Operand operand;

@@ -8,7 +8,7 @@ import dev.kiln.tile.form.Reductions;
 import java.util.function.IntBinaryOperator;
 import java.util.function.IntUnaryOperator;
 
-/** Like a {@link Tile}, but of {@code int}s. */
+/** Like a {@link Tile}, but of {@code int}s, and under the same rules. */
 public final class IntTile {
     private final Cells cells;
 

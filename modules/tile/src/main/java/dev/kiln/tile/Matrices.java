@@ -6,7 +6,8 @@ import java.util.Objects;
 
 /**
  * Products of shaped buffers, of any sizes and strides. Any thread may call these. Each queues its work, as a launch does, and
- * the first call for a combination of types, layouts and function compiles a kernel.
+ * the first call for a combination of types, layouts and function compiles a kernel. The buffers stay the
+ * caller's, who may close them as soon as the call returns.
  *
  * <p>{@code a} is m by k, {@code b} is k by n, and {@code c} is m by n. For a batch, {@code c} has a third dimension before
  * those, and each of the others has that too, or is one matrix that serves the whole batch. {@link Buffer#transposed} gives

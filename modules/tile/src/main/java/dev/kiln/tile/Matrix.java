@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * Rows and columns of f32, f16, bf16, i32 or i8 in device memory, from which a kernel loads tiles and to which it stores them.
  * A tile may hang over any edge: what lies beyond is loaded as zeros, and is not stored.
  *
- * <p>A kernel makes one of a view, or takes one that the host made. It owns no memory, and any thread may use it. Each of its
- * sizes is below 2^31.
+ * <p>A kernel makes one of a view, or takes one that the host made. It owns no memory, so its buffer must be open
+ * for each launch. Immutable, and any thread may use it. Each of its sizes is below 2^31.
  */
 public final class Matrix {
     final Region region;

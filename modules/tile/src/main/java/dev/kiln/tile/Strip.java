@@ -3,7 +3,10 @@ package dev.kiln.tile;
 import dev.kiln.tile.form.Leg;
 import dev.kiln.tile.form.Shapes;
 
-/** Some adjacent rows of a matrix, which a {@link Walk} takes from left to right, or some columns, from top to bottom. */
+/**
+ * Some adjacent rows of a matrix, which a {@link Walk} takes from left to right, or some columns, from top to bottom.
+ * Immutable, and it owns no memory.
+ */
 public final class Strip {
     private final Matrix matrix;
     private final boolean ofRows;

@@ -17,6 +17,9 @@ import java.util.function.IntBinaryOperator;
  * Rows and columns of {@code float}s that the threads of a block hold together. Each size is 1, or a multiple of 16 up to 256,
  * and there are at most 128 times 256 elements.
  *
+ * <p>It exists only in a kernel, and never changes: each operation gives a new one. Every thread of the block must make each
+ * call, with the same arguments.
+ *
  * <p>A function may be called more than once for an element, and by any thread, so it should only compute its result.
  */
 public final class Tile {

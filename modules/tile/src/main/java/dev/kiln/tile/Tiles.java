@@ -1,6 +1,6 @@
 package dev.kiln.tile;
 
-/** Starts {@link Walk}s. */
+/** Starts {@link Walk}s, in a kernel. */
 public final class Tiles {
     private Tiles() {}
 

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The tiles along one or two strips, for a {@code for} loop. Where the hardware can, later steps are loaded while the loop
  * works on this one, so the kernel must not write to the strips meanwhile. A kernel may have many walks, one after another.
+ *
+ * <p>Immutable. Only a kernel can loop over it, and every thread of the block must take the same steps.
  */
 public final class Walk implements Iterable<Walk.Step> {
     private final Strip first;
@@ -18,7 +20,7 @@ public final class Walk implements Iterable<Walk.Step> {
     private final int to;
     private final int stages;
 
-    /** The tiles at one place along the strips. What lies beyond a matrix's edge is zeros. */
+    /** The tiles at one place along the strips. What lies beyond a matrix's edge is zeros. They last until the next step. */
     public static final class Step {
         private final Factor first;
         private final @Nullable Factor second;

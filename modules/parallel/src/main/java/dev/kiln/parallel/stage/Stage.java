@@ -26,7 +26,15 @@ public sealed interface Stage<T> {
                     + ". Use Parallel.ints, longs, floats or doubles for i32, i64, f32 or f64, and for another type"
                     + " Parallel.range with a view of the buffer");
         }
-        return new Stored<>(kind, buffer.slice(0, buffer.length()));
+        try {
+            return new Stored<>(kind, buffer.slice(0, buffer.length()));
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(
+                    "a pipeline cannot start at " + buffer
+                            + ", which is not contiguous. Use Parallel.range, and map each"
+                            + " index to its element through a view of the whole buffer, such as floats2D()",
+                    e);
+        }
     }
 
     static Stage<Long> range(long start, long end) {

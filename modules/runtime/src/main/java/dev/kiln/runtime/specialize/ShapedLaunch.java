@@ -67,7 +67,7 @@ public final class ShapedLaunch {
             if (typed == null) {
                 throw new IllegalArgumentException(
                         subject + " a buffer " + buffer + ", but the parameter is no array or"
-                                + " view of those elements. Pass an object of its type, or a view of the buffer, such as floats()");
+                                + " view of those elements. Pass an object of its type, such as Matrix.of(buffer) for a Matrix, or buffer.floats() for a view");
             }
             return new ObjectArgument(subject, typed, false);
         }

@@ -7,7 +7,8 @@ import java.lang.foreign.MemorySegment;
  *
  * <p>The runtime adds at least one step, calls {@link #instantiate} once, and then launches the graph on any of the
  * device's streams. Any thread may call, one at a time. Arguments and failures are those of the like-named methods of
- * {@link DeviceContext}. After a failure in anything but {@link #launch}, the runtime queues the steps one by one.
+ * {@link DeviceContext}. After a failure in anything but {@link #launch}, the runtime queues the steps one by one. The runtime
+ * closes it, and it owns none of the memory and modules that its steps name.
  */
 public interface DeviceGraph extends AutoCloseable {
     /**

@@ -235,7 +235,9 @@ abstract class PipelineRules extends OnStyledDevice {
         Buffer count = own(device.allocate(ElementType.I64, 1));
         IntPipeline ints = Parallel.ints(x);
         refused(() -> Parallel.floats(x), "a pipeline of f32 cannot start at");
-        refused(() -> Parallel.ints(x.strided(0, new long[] {3}, new long[] {2})), "is not contiguous");
+        refused(
+                () -> Parallel.ints(x.strided(0, new long[] {3}, new long[] {2})),
+                "not contiguous. Use Parallel.range");
         refused(() -> Parallel.range(device, Long.MIN_VALUE, 1), "more than 2^52");
         refused(() -> Parallel.range(device, 1L << 31).toArray(), "which no array holds");
         refused(() -> ints.zip(Parallel.ints(three), Integer::sum).sum(), "have 40001 and 3 elements");

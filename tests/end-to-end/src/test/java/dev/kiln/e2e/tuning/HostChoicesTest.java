@@ -91,6 +91,11 @@ final class HostChoicesTest extends CompiledChoicesCases {
     }
 
     @Test
+    void constantsMayComeAsAnArrayOfPrimitives() {
+        assertThat(Choice.constants(1, new int[] {4, 8})).isEqualTo(Choice.constants(1, 4, 8));
+    }
+
+    @Test
     void mistakesAreThrownAndNotPassedOver() {
         Buffer y = device.upload(new int[1]);
         KernelLoader blocks = trying(Choice.blocks(1, 2));
