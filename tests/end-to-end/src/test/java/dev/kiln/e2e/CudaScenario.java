@@ -9,6 +9,7 @@ import dev.kiln.runtime.Buffer;
 import dev.kiln.runtime.Device;
 import dev.kiln.runtime.DeviceInfo;
 import dev.kiln.runtime.DriverException;
+import dev.kiln.runtime.Grid;
 import dev.kiln.runtime.Kernel;
 import dev.kiln.runtime.TensorMap;
 import dev.kiln.runtime.spi.DeviceContext;
@@ -41,6 +42,7 @@ final class CudaScenario {
                     .hasMessageContainingAll("cuModuleLoadDataEx", "218", "CUDA_ERROR_INVALID_PTX", "no such thing");
         }
         tensorMaps();
+        releasedTensorMaps();
         try (var newerThanLlvm = Kiln.device("cuda:1")) {
             Kernel kernel = newerThanLlvm.kernel(KernelModule.of("ll", "echo", DriverDoubleTest.ECHO));
             assertThat(kernel.object().format()).isEqualTo(Format.ASSEMBLY);
@@ -68,6 +70,24 @@ final class CudaScenario {
             refuses(() -> TensorMap.of(memory, 4), "multiple of 16 bytes, and it has 8");
             refuses(() -> TensorMap.of(memory, TensorMap.Swizzle.BYTES_32, 32), "swizzle's 32 bytes, and it has 64");
             refuses(() -> TensorMap.of(memory.reshape(2, 2, 2, 2, 2, 128), 1, 1, 1, 1, 1, 8), "at most 5 dimensions");
+        }
+    }
+
+    /** The double's kernel copies the two descriptors that it gets to its result. */
+    private static void releasedTensorMaps() {
+        try (Device device = Kiln.device("cuda:0");
+                Buffer a = device.allocate(ElementType.BF16, 50, 72);
+                Buffer b = device.allocate(ElementType.BF16, 72, 24);
+                Buffer c = device.allocate(ElementType.F32, 50, 24).fill(0)) {
+            device.kernel(Released.open("tensor-map.kiln")).launch(Grid.blocks(1), a, b, c);
+            assertThat(new String(c.as(ElementType.I8).toByteArray(), US_ASCII))
+                    .containsSubsequence(
+                            Long.toHexString(a.address()),
+                            "64B 1, sizes 72 50 1, strides 144 ",
+                            "box 32 64 1",
+                            Long.toHexString(b.address()),
+                            "64B 1, sizes 24 72 1, strides 48 ",
+                            "box 32 32 1");
         }
     }
 

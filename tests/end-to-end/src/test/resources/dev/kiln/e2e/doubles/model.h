@@ -251,6 +251,14 @@ static void run(object *f, const unsigned dimensions[7], void **parameters, void
     } else if (strcmp(f->name, "wide") == 0) {
         REQUIRE(parameters && !extra);
         memcpy(range(MEMORY, *(void **) parameters[0], 64), parameters[1], 64);
+    } else if (strncmp(f->name, "Product_", 8) == 0) {
+        /* Three memrefs of seven words each, the fault record, and two tensor maps. */
+        REQUIRE(parameters && !extra);
+        char *out = range(MEMORY, *(void **) parameters[15], 256);
+        for (int i = 0; i < 2; i++) {
+            REQUIRE(((int32_t *) parameters[22 + i])[32] == 1);
+            memcpy(out + 128 * i, parameters[22 + i], 128);
+        }
     } else if (strcmp(f->name, "none") == 0 || strcmp(f->name, "fault") == 0) {
         REQUIRE(!parameters && !extra);
         if (strcmp(f->name, "fault") == 0) lost = fault;
