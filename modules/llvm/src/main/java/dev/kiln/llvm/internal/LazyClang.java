@@ -8,6 +8,8 @@ import java.net.URI;
 import java.net.URL;
 import java.net.URLConnection;
 import java.net.URLStreamHandler;
+import java.util.Collections;
+import java.util.Enumeration;
 import org.bytedeco.javacpp.Loader;
 import org.bytedeco.llvm.presets.clang;
 import org.jspecify.annotations.Nullable;
@@ -83,6 +85,12 @@ final class LazyClang extends URLStreamHandler {
                 byte[] bytes = in.readAllBytes();
                 return defineClass(null, bytes, 0, bytes.length);
             }
+        }
+
+        /** Spares a walk through the whole class path for each spelling of each name. */
+        @Override
+        public Enumeration<URL> getResources(String name) {
+            return Collections.emptyEnumeration();
         }
 
         @Override
