@@ -1,13 +1,12 @@
 package dev.kiln.nvptx;
 
-import dev.kiln.nvptx.tools.EarlyLink;
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kiln.llvm.IrModule;
 import dev.kiln.llvm.LlvmTarget;
 import dev.kiln.llvm.Machine;
 import dev.kiln.nvptx.matrix.TileInstructions;
+import dev.kiln.nvptx.tools.EarlyLink;
 import dev.kiln.nvptx.tools.Toolchain;
 import dev.kiln.nvptx.tools.ToolkitFile;
 import dev.kiln.object.nvidia.Architecture;
@@ -31,6 +30,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Compiles LLVM IR, or assembles PTX, for NVIDIA GPUs. */
 public final class NvptxTarget extends LlvmTarget implements TileTarget {
@@ -210,7 +210,8 @@ public final class NvptxTarget extends LlvmTarget implements TileTarget {
         return Serialized.of(Format.ASSEMBLY, PtxEmitter.emit(module).getBytes(UTF_8));
     }
 
-    private Serialized compile(KernelModule module, TargetAttribute attribute, CompileOptions options, @Nullable EarlyLink early) {
+    private Serialized compile(
+            KernelModule module, TargetAttribute attribute, CompileOptions options, @Nullable EarlyLink early) {
         Serialized code = super.serialize(module, attribute, PtxEmitter.withoutIsaListener(options));
         if (early != null) {
             early.give(code.bytes());

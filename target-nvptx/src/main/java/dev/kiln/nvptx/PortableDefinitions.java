@@ -2,8 +2,9 @@ package dev.kiln.nvptx;
 
 import dev.kiln.llvm.IrModule;
 import java.util.List;
-import java.util.TreeMap;
 import java.util.Map;
+import java.util.TreeMap;
+
 /** The {@code kiln.*} operations in terms of NVVM's intrinsics. */
 final class PortableDefinitions {
     private static final String INDEX = """

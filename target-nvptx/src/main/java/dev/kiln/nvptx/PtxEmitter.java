@@ -1,6 +1,5 @@
 package dev.kiln.nvptx;
 
-import java.util.List;
 import dev.kiln.llvm.IrModule;
 import dev.kiln.nvptx.matrix.InlineArithmetic;
 import dev.kiln.nvptx.matrix.TileInstructions;
@@ -10,6 +9,7 @@ import dev.kiln.object.nvidia.PtxVersions;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.Stage;
 import dev.kiln.target.TargetAttribute;
+import java.util.List;
 
 /** Generates PTX of the lowest version that will do, since a driver refuses any version newer than itself. */
 final class PtxEmitter {

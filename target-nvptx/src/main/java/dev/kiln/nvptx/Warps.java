@@ -1,12 +1,12 @@
 package dev.kiln.nvptx;
 
-import java.util.List;
 import dev.kiln.llvm.IrModule;
 import dev.kiln.llvm.edit.DeadEnds;
 import dev.kiln.nvptx.matrix.TileInstructions;
 import dev.kiln.target.portable.Effect;
 import dev.kiln.target.portable.Operation;
 import dev.kiln.target.portable.Overload;
+import java.util.List;
 
 /** Subgroup operations for lanes that run apart: each instruction names the lanes that it waits for. */
 final class Warps {

@@ -198,7 +198,9 @@ public final class Kernel {
     @Override
     public String toString() {
         if (pending != null) {
-            return Objects.toString(pending.now(), "a kernel that is not compiled on " + device.info().id());
+            return Objects.toString(
+                    pending.now(),
+                    "a kernel that is not compiled on " + device.info().id());
         }
         Object name = copy != null
                 ? copy.entry.signature

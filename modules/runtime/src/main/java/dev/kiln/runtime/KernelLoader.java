@@ -1,8 +1,7 @@
 package dev.kiln.runtime;
 
-import java.util.concurrent.Callable;
-import dev.kiln.runtime.code.Background;
 import dev.kiln.gpu.KernelRef;
+import dev.kiln.runtime.code.Background;
 import dev.kiln.runtime.code.CodeFinder;
 import dev.kiln.runtime.code.CodeRequest;
 import dev.kiln.runtime.code.JavaMethod;
@@ -26,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.function.Function;
 
 /**

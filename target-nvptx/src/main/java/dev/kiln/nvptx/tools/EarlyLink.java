@@ -2,6 +2,7 @@ package dev.kiln.nvptx.tools;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.kiln.object.nvidia.PtxVersions;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.KilnException;
@@ -87,7 +88,9 @@ public final class EarlyLink implements AutoCloseable {
             open(header.getBytes(ISO_8859_1));
         }
         if (!result.isDone()) {
-            result.copy().completeOnTimeout(Optional.empty(), 1, TimeUnit.SECONDS).join();
+            result.copy()
+                    .completeOnTimeout(Optional.empty(), 1, TimeUnit.SECONDS)
+                    .join();
         }
     }
 
@@ -162,7 +165,9 @@ public final class EarlyLink implements AutoCloseable {
 
     private static boolean makePipe(Path file) {
         try (Arena arena = Arena.ofConfined()) {
-            return NativeLibrary.callC("mkfifo", arena.allocateFrom(file.toString()).address(), OWNER_ONLY) == 0;
+            return NativeLibrary.callC(
+                            "mkfifo", arena.allocateFrom(file.toString()).address(), OWNER_ONLY)
+                    == 0;
         }
     }
 }

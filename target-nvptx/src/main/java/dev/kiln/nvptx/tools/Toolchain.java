@@ -1,6 +1,5 @@
 package dev.kiln.nvptx.tools;
 
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kiln.nvptx.tools.AssemblerProbe.Gap;
@@ -28,6 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** Takes PTX the rest of the way to the format that the options ask for. */
 public final class Toolchain {
@@ -43,7 +43,13 @@ public final class Toolchain {
     private final int level;
     private final @Nullable EarlyLink early;
 
-    private Toolchain(Ptx ptx, boolean generated, String place, TargetAttribute attribute, CompileOptions options, @Nullable EarlyLink early) {
+    private Toolchain(
+            Ptx ptx,
+            boolean generated,
+            String place,
+            TargetAttribute attribute,
+            CompileOptions options,
+            @Nullable EarlyLink early) {
         this.early = early;
         this.ptx = ptx;
         this.generated = generated;

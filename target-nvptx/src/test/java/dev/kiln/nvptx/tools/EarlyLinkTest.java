@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.kiln.nvptx.NvptxTarget;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.CompileOptions;
@@ -30,7 +31,10 @@ class EarlyLinkTest {
     private static final String EMPTY = ".visible .entry k() { ret; }\n";
 
     private static CompileOptions options(Path toolkit) {
-        return CompileOptions.defaults().withToolkit(toolkit).withAssembler("nvjitlink").withFormat(Format.BINARY);
+        return CompileOptions.defaults()
+                .withToolkit(toolkit)
+                .withAssembler("nvjitlink")
+                .withFormat(Format.BINARY);
     }
 
     private static Optional<Serialized> early(String ptx, TargetAttribute target, CompileOptions options) {
@@ -66,8 +70,13 @@ class EarlyLinkTest {
         var toPtx = options(Needs.cudaToolkit()).withFormat(Format.ASSEMBLY);
         byte[] ptx = TARGET.serialize(module, HOPPER, toPtx).bytes();
         for (Path toolkit : List.of(Needs.cudaToolkit(), Needs.cuda12Toolkit())) {
-            byte[] alone = new NvJitLinkAssembler().assemble(ptx, HOPPER, options(toolkit)).bytes();
-            assertThat(early(new String(ptx, UTF_8), HOPPER, options(toolkit)).orElseThrow().bytes()).isEqualTo(alone);
+            byte[] alone = new NvJitLinkAssembler()
+                    .assemble(ptx, HOPPER, options(toolkit))
+                    .bytes();
+            assertThat(early(new String(ptx, UTF_8), HOPPER, options(toolkit))
+                            .orElseThrow()
+                            .bytes())
+                    .isEqualTo(alone);
         }
     }
 
@@ -77,14 +86,18 @@ class EarlyLinkTest {
         assertThat(early(HEADER.replace("7.8", "8.0") + EMPTY)).isEmpty();
         assertThat(early(HEADER + EMPTY + " ".repeat(1 << 20))).isEmpty();
         assertThat(early(HEADER + ".visible .entry k() { nonsense; }")).isEmpty();
-        assertThat(early(HEADER + ".visible .entry k() .minnctapersm 2 { ret; }")).as("a warning").isEmpty();
-        assertThat(EarlyLink.start(78, HOPPER, options(Needs.cudaToolkit()).withLineInfo(true))).isNull();
+        assertThat(early(HEADER + ".visible .entry k() .minnctapersm 2 { ret; }"))
+                .as("a warning")
+                .isEmpty();
+        assertThat(EarlyLink.start(78, HOPPER, options(Needs.cudaToolkit()).withLineInfo(true)))
+                .isNull();
     }
 
     @Test
     void anAssemblerThatFailsBeforeItsPipeKeepsNobodyWaiting() {
         String ptx = (HEADER + EMPTY).replace("sm_90", "sm_19");
-        assertThat(early(ptx, HOPPER.withChip("sm_19"), options(Needs.cudaToolkit()))).isEmpty();
+        assertThat(early(ptx, HOPPER.withChip("sm_19"), options(Needs.cudaToolkit())))
+                .isEmpty();
     }
 
     @Test

@@ -1,8 +1,5 @@
 package dev.kiln.bench;
 
-import java.nio.file.Files;
-import java.util.LinkedHashMap;
-import java.util.HashMap;
 import dev.kiln.Kiln;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.tool.ScratchFolder;
@@ -11,8 +8,11 @@ import dev.kiln.testing.Run;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandle;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -1,7 +1,5 @@
 package dev.kiln.bench;
 
-import java.util.Map;
-import java.util.ArrayList;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kiln.target.tool.ScratchFolder;
@@ -12,7 +10,9 @@ import dev.kiln.testing.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The 101st to 400th module of one command, beside {@code mlir-opt}: the time for 400 less that for 100. Both start from one
@@ -90,7 +90,8 @@ final class CompileSpeed {
         for (int i = 0; i < MANY; i++) {
             files.add(folder.write(i + ".ll", ir.replace("@gelu", "@gelu" + i).getBytes(UTF_8)));
         }
-        List<Object> flags = List.of("-j", 1, "--no-cache", "-t", target, "-f", format, "--toolkit", librariesOf(toolkit, folder));
+        List<Object> flags =
+                List.of("-j", 1, "--no-cache", "-t", target, "-f", format, "--toolkit", librariesOf(toolkit, folder));
         var ours = new Samples();
         var theirs = new Samples();
         for (int round = 0; round < ROUNDS; round++) {
@@ -123,6 +124,7 @@ final class CompileSpeed {
         }
         Path file = folder.write("many.mlir", text.append('}').toString().getBytes(UTF_8));
         String pass = "--gpu-module-to-binary=format=" + format + " toolkit=" + toolkit;
-        return seconds(List.of(Needs.tool("mlir-opt-22"), file, pass, "-o", folder.path().resolve("out.mlir")));
+        return seconds(List.of(
+                Needs.tool("mlir-opt-22"), file, pass, "-o", folder.path().resolve("out.mlir")));
     }
 }

@@ -1,6 +1,7 @@
 package dev.kiln.bench;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.kiln.Kiln;
 import dev.kiln.gpu.BFloat16;
 import dev.kiln.parallel.Parallel;

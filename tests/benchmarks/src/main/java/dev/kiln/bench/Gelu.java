@@ -1,8 +1,8 @@
 package dev.kiln.bench;
 
-import dev.kiln.runtime.Device;
 import dev.kiln.Kiln;
 import dev.kiln.gpu.Gpu;
+import dev.kiln.runtime.Device;
 import dev.kiln.runtime.Grid;
 import java.util.Arrays;
 

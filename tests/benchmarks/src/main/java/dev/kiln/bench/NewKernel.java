@@ -2,6 +2,7 @@ package dev.kiln.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+
 import dev.kiln.Kiln;
 import dev.kiln.runtime.Grid;
 import dev.kiln.runtime.Kernel;

@@ -58,7 +58,8 @@ class SnapshotTest {
                 public static void b(float[] x) { x[0] = Gpu.tan(x[1]); }
                 """);
         String first = Sources.ir(module);
-        assertThat(first.lines().filter(line -> line.startsWith("define") && line.contains("_tan("))).hasSize(1);
+        assertThat(first.lines().filter(line -> line.startsWith("define") && line.contains("_tan(")))
+                .hasSize(1);
         assertThat(Sources.ir(module)).isEqualTo(first);
     }
 

@@ -1,6 +1,5 @@
 package dev.kiln.llvm.link;
 
-import dev.kiln.target.internal.ModuleKeys;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.bytedeco.llvm.global.LLVM.*;
 
@@ -20,6 +19,7 @@ import dev.kiln.target.Diagnostic;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.internal.BitcodeMagic;
 import dev.kiln.target.internal.IrTextLimit;
+import dev.kiln.target.internal.ModuleKeys;
 import dev.kiln.target.internal.SourcePath;
 import java.util.List;
 import java.util.Locale;

@@ -1,6 +1,5 @@
 package dev.kiln.llvm.pipeline;
 
-import dev.kiln.target.Format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.bytedeco.llvm.global.LLVM.*;
 
@@ -13,6 +12,7 @@ import dev.kiln.llvm.link.Libraries;
 import dev.kiln.llvm.link.Parser;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.CompileOptions;
+import dev.kiln.target.Format;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.KernelSignature;
 import dev.kiln.target.Stage;
@@ -111,7 +111,8 @@ public final class Compilation implements AutoCloseable {
 
     /** Runs the main passes. Unless someone will read the IR, they save the time of naming the values that they make. */
     void optimize(String passes) {
-        LLVMContextSetDiscardValueNames(context.ref(), options.stageListeners().isEmpty() && options.format() != Format.OFFLOAD ? 1 : 0);
+        LLVMContextSetDiscardValueNames(
+                context.ref(), options.stageListeners().isEmpty() && options.format() != Format.OFFLOAD ? 1 : 0);
         try {
             runPasses(passes);
         } finally {

@@ -22,7 +22,8 @@ public final class Background<T> {
 
     public Background(Callable<T> compile) {
         task = new FutureTask<>(compile);
-        // Another thread could not read the class's constants until its initialiser had ended, and that may wait for this.
+        // Another thread could not read the class's constants until its initialiser had ended, and that may wait for
+        // this.
         if (Initializers.areRunning()) {
             task.run();
         } else {

@@ -2,6 +2,7 @@ package dev.kiln.e2e.javakernels;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.kiln.Kiln;
 import dev.kiln.gpu.Gpu;
 import dev.kiln.runtime.Buffer;
@@ -42,8 +43,11 @@ class BackgroundTest extends OnDevice {
         }
 
         private static int run() {
-            try (var host = Kiln.device("host"); var x = host.upload(new int[] {1})) {
-                host.inBackground().kernel(Initialised::read).launch(Grid.blocks(1).withBlock(1), x);
+            try (var host = Kiln.device("host");
+                    var x = host.upload(new int[] {1})) {
+                host.inBackground()
+                        .kernel(Initialised::read)
+                        .launch(Grid.blocks(1).withBlock(1), x);
                 return x.toIntArray()[0];
             }
         }
@@ -57,7 +61,9 @@ class BackgroundTest extends OnDevice {
                 .toList();
         Buffer x = own(device.upload(new int[] {1, -2}));
         kernels.reversed().forEach(kernel -> kernel.launch(Grid.blocks(1).withBlock(2), x));
-        later.kernel(BackgroundTest::apply).await().launch(Grid.blocks(1).withBlock(1), (IntUnaryOperator) v -> v + 1, x);
+        later.kernel(BackgroundTest::apply)
+                .await()
+                .launch(Grid.blocks(1).withBlock(1), (IntUnaryOperator) v -> v + 1, x);
         assertThat(x.toIntArray()).containsExactly(211, -420);
         assertThat(kernels.getFirst().parameters()).hasSize(1);
         assertThat(kernels.getFirst().toString()).contains("scale");
@@ -67,7 +73,8 @@ class BackgroundTest extends OnDevice {
     void kernelsCompileSideBySideWhileTheCallerGoesOn() {
         int count = Math.min(2, Runtime.getRuntime().availableProcessors());
         var all = new Phaser(count + 1);
-        var later = device.withOptions(UNCACHED.withStageListener(Stage.INPUT, (_, _, _) -> all.arriveAndAwaitAdvance()))
+        var later = device.withOptions(
+                        UNCACHED.withStageListener(Stage.INPUT, (_, _, _) -> all.arriveAndAwaitAdvance()))
                 .inBackground();
         List<Kernel> kernels = IntStream.range(0, count)
                 .mapToObj(by -> later.withConstant(0, by).kernel(BackgroundTest::scale))
@@ -78,7 +85,8 @@ class BackgroundTest extends OnDevice {
         assertThat(Thread.interrupted()).isTrue();
 
         all.arrive();
-        assertThat(kernels).allSatisfy(kernel -> assertThat(kernel.signature().name()).endsWith("#scale"));
+        assertThat(kernels)
+                .allSatisfy(kernel -> assertThat(kernel.signature().name()).endsWith("#scale"));
     }
 
     @Test

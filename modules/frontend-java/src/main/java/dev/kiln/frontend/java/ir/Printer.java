@@ -1,6 +1,5 @@
 package dev.kiln.frontend.java.ir;
 
-import java.util.StringJoiner;
 import static java.util.Objects.requireNonNull;
 
 import dev.kiln.frontend.java.bytecode.Place;
@@ -16,6 +15,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Prints a module as LLVM's text. No other class of the front end writes any, but for {@link LineTable}. */
