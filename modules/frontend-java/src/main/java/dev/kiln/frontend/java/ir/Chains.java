@@ -5,7 +5,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Joins each block to the one before it, where that is its only way in. LLVM pays for every block in every pass. */
+/**
+ * Joins each block to the one before it, where that is its only way in. LLVM pays for every block in every pass. The order
+ * of the blocks still shows where loops end, since a loop's last block branches back and so is joined to no later one.
+ */
 final class Chains {
     private Chains() {}
 

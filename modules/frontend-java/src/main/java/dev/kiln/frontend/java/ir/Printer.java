@@ -115,9 +115,7 @@ final class Printer {
             location = ", !dbg " + lines.location(start);
         }
         text(" {\n");
-        // Where threads meet, the blocks say where loops end.
-        boolean meets = function.attributes.contains(Function.Attribute.CONVERGENT);
-        for (BasicBlock block : meets ? function.blocks : Chains.join(function.blocks)) {
+        for (BasicBlock block : Chains.join(function.blocks)) {
             text(block.label.name()).text(":\n");
             for (Instruction instruction : block.instructions) {
                 if (instruction.form() == Instruction.Form.LINE) {

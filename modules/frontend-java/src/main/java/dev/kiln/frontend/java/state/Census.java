@@ -13,7 +13,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the ways in which a state reaches each cell and each array. */
@@ -49,10 +48,6 @@ final class Census {
                 }
             }
         }
-    }
-
-    Set<Integer> cells() {
-        return references.keySet();
     }
 
     int references(int cell) {

@@ -187,7 +187,26 @@ public final class State {
     /** Drops the cells that nothing refers to. */
     void collect() {
         if (!cells.isEmpty()) {
-            cells.keySet().retainAll(new Census(this, List.of()).cells());
+            // This runs at every jump, where a whole census would cost too much.
+            Set<Integer> reached = new HashSet<>();
+            List<Value> holders = new ArrayList<>();
+            addHolders(suspended, holders);
+            addHolders(frame.slots, holders);
+            while (!holders.isEmpty()) {
+                Value holder = holders.removeLast();
+                if (!holder.is(Type.Kind.REFERENCE) || reached.add(((Token) holder).cell())) {
+                    addHolders(contents(holder).children(), holders);
+                }
+            }
+            cells.keySet().retainAll(reached);
+        }
+    }
+
+    private static void addHolders(List<Value> values, List<Value> holders) {
+        for (Value value : values) {
+            if (value.type().hasReferences) {
+                holders.add(value);
+            }
         }
     }
 

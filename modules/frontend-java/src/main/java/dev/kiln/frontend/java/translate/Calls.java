@@ -157,7 +157,7 @@ final class Calls {
             }
         }
         ClassDesc returned = method.type().returnType();
-        if (returned.isPrimitive()) {
+        if (returned.isPrimitive() || TileCalls.givesTheForm(method)) {
             return false;
         }
         Type type = program.types.of(returned);

@@ -4,6 +4,7 @@ import static java.lang.constant.ConstantDescs.CD_Object;
 
 import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
+import dev.kiln.frontend.java.bytecode.MethodInfo;
 import dev.kiln.frontend.java.bytecode.MethodRef;
 import dev.kiln.frontend.java.bytecode.Place;
 import dev.kiln.frontend.java.ir.Builder;
@@ -52,6 +53,11 @@ final class TileCalls {
         this.code = code;
         this.arguments = arguments;
         this.results = results;
+    }
+
+    /** Every operation asks for the form. It holds only constants, so one copy of that method serves them all. */
+    static boolean givesTheForm(MethodInfo method) {
+        return method.owner.isTileCode && method.name.equals("ofTarget");
     }
 
     @SuppressWarnings("ReferenceEquality") // A later plan may be equal to the first.
