@@ -14,6 +14,7 @@ import dev.kiln.frontend.java.refusal.Refusals;
 import dev.kiln.frontend.java.specialize.Call;
 import dev.kiln.frontend.java.specialize.Copy;
 import dev.kiln.frontend.java.specialize.Effects;
+import dev.kiln.frontend.java.specialize.FloatFunctions;
 import dev.kiln.frontend.java.state.Activation;
 import dev.kiln.frontend.java.state.Block;
 import dev.kiln.frontend.java.state.FunctionWriter;

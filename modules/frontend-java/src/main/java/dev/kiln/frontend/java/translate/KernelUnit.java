@@ -9,6 +9,7 @@ import dev.kiln.frontend.java.refusal.Refusals;
 import dev.kiln.frontend.java.specialize.Call;
 import dev.kiln.frontend.java.specialize.Copies;
 import dev.kiln.frontend.java.specialize.Copy;
+import dev.kiln.frontend.java.specialize.FloatFunctions;
 import dev.kiln.frontend.java.specialize.Plan;
 import dev.kiln.frontend.java.specialize.RequiredBlock;
 import dev.kiln.frontend.java.value.Origin;
@@ -129,7 +130,9 @@ final class KernelUnit implements Copies.Translator {
     @Override
     public Copy translate(Call call) {
         try {
-            Copy known = call.caller() == null ? null : FloatFunctions.addTo(program, call);
+            Copy known = call.caller() == null
+                    ? null
+                    : FloatFunctions.addTo(program.module, call, part -> program.translatePart(part, call));
             return known != null ? known : new MethodTranslator(this, call).translate();
         } catch (KilnException e) {
             throw e;

@@ -13,6 +13,8 @@ import dev.kiln.frontend.java.lines.SourceFolders;
 import dev.kiln.frontend.java.linkage.Hierarchy;
 import dev.kiln.frontend.java.needs.Supplies;
 import dev.kiln.frontend.java.refusal.Refusals;
+import dev.kiln.frontend.java.specialize.Call;
+import dev.kiln.frontend.java.specialize.Copy;
 import dev.kiln.frontend.java.specialize.Plan;
 import dev.kiln.frontend.java.targetcode.TargetMethod;
 import dev.kiln.frontend.java.targetcode.TileChoice;
@@ -154,9 +156,12 @@ public final class Program {
         return unit.betterPlan();
     }
 
-    /** Returns an empty program, for code that many modules will include. */
-    Program forPart(String name) {
-        return new Program(IrModule.forPart(name), classes, false, null);
+    /** Translates a call by itself, for many modules to include. Returns null if it is refused. */
+    @Nullable
+    Copy translatePart(IrModule part, Call call) {
+        var own = new Program(part, classes, false, null);
+        Copy copy = new MethodTranslator(new KernelUnit(own, Plan.FIRST), call).translate();
+        return own.hasErrors() ? null : copy;
     }
 
     /** Returns the method that creates the target's form of tiles, or null for the portable one. */

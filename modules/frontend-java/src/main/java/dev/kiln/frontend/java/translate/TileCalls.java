@@ -4,7 +4,6 @@ import static java.lang.constant.ConstantDescs.CD_Object;
 
 import dev.kiln.frontend.java.bytecode.Library;
 import dev.kiln.frontend.java.bytecode.MethodInfo;
-import dev.kiln.frontend.java.bytecode.MethodInfo;
 import dev.kiln.frontend.java.bytecode.MethodRef;
 import dev.kiln.frontend.java.bytecode.Place;
 import dev.kiln.frontend.java.ir.Builder;
