@@ -39,7 +39,7 @@ public final class LlvmTools {
     /**
      * Returns a library of bitcode in a form that {@link IrModule#linkLibrary(Path)} reads: the file itself, or if a newer
      * LLVM wrote it, a temporary copy that was made with the first {@code llvm-dis} or {@code clang} of these installations
-     * that reads it.
+     * that reads it. Kiln owns the copy, gives it to every caller, and deletes it when the JVM exits.
      *
      * @throws dev.kiln.target.CompileException with the reason, if there is no such form
      */

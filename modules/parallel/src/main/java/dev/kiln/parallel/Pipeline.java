@@ -49,7 +49,10 @@ public abstract sealed class Pipeline<T, P extends Pipeline<T, P>>
         return then(stage.sorted());
     }
 
-    /** Returns the keys in ascending order, each with the element that had its index. Equal keys keep their order. */
+    /**
+     * Returns the keys in ascending order, each with the element that had its index. Equal keys keep their order. The caller
+     * closes the result.
+     */
     public final KeyedBuffers sortByKey(Pipeline<?, ?> keys) {
         return new KeyedBuffers(Keyed.sort(stream, stageOf(keys), stage));
     }

@@ -91,7 +91,8 @@ public final class Kernel {
 
     /**
      * Waits for a kernel that was asked for {@linkplain KernelLoader#inBackground in the background}, and throws what its
-     * compile threw. Launching or describing it does so too. Any other kernel has nothing to wait for.
+     * compile threw. Launching or describing it does so too. Any other kernel has nothing to wait for. Nor has one with
+     * choices or with a parameter of open shape, whose errors come at a launch.
      *
      * @return this kernel
      */
@@ -198,9 +199,7 @@ public final class Kernel {
     @Override
     public String toString() {
         if (pending != null) {
-            return Objects.toString(
-                    pending.now(),
-                    "a kernel that is not compiled on " + device.info().id());
+            return pending.toString();
         }
         Object name = copy != null
                 ? copy.entry.signature

@@ -25,8 +25,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Compiles and loads kernels for one device, with one set of compile options and target flags. A {@link Device} is the
@@ -155,13 +155,17 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
     }
 
     /**
-     * Returns a loader for the same device whose {@code kernel} methods return at once, while source compiles on other
-     * threads, as many at a time as there are cores. So kernels that are asked for together compile side by side.
+     * Returns a loader for the same device whose {@code kernel} methods do not wait for source to compile. It compiles on
+     * other threads, as many at a time as there are cores, so kernels that are asked for together compile side by side. One
+     * that is waited for goes ahead of the rest. A {@link GpuBinary} is still loaded by the calling thread.
      *
      * <p>Such a kernel waits for its code when it is first launched, prepared or described, or in {@link Kernel#await}. If
      * the compile failed, each of those throws its exception. Listeners are called on the compiling thread, which is a
      * daemon. A kernel with choices, or with a parameter of open shape, still compiles at a launch. While the calling thread
      * runs a class's static initialiser, it compiles the kernel itself.
+     *
+     * <p>The kernel's class loader, and the files that its source includes, must stay as they are until it has compiled.
+     * Closing the device does not wait, and fails the compiles that have not ended.
      */
     public final KernelLoader inBackground() {
         return new Configured(this, target, options, constants, choices, true);
@@ -185,7 +189,7 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
             return tuned(
                     Subject.of(module, forTuning()), choice -> fixedTo(choice).kernel(choice.applyTo(module)));
         }
-        return background ? later(() -> compiled(module)) : compiled(module);
+        return background ? later(module.name(), () -> compiled(module)) : compiled(module);
     }
 
     private Kernel compiled(KernelModule module) {
@@ -344,12 +348,13 @@ public abstract sealed class KernelLoader permits Device, KernelLoader.Configure
             return tuned(
                     Subject.of(method, forTuning()), choice -> fixedTo(choice).kernelOf(method));
         }
-        return background ? later(() -> compiled(method)) : compiled(method);
+        return background ? later(method.name, () -> compiled(method)) : compiled(method);
     }
 
-    private Kernel later(Callable<Kernel> compile) {
+    private Kernel later(String name, Supplier<Kernel> compile) {
         device().state.lifetime.check();
-        return new Kernel(device(), new Background<>(compile));
+        return new Kernel(
+                device(), new Background<>(name + " on " + device().info().id(), compile));
     }
 
     @SuppressWarnings("NullAway") // A plain method has captured no null.

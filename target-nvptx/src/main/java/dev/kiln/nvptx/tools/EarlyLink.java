@@ -70,7 +70,9 @@ public final class EarlyLink implements AutoCloseable {
 
     /** Lets the assembler go on with a module, if that is one for this run. */
     public void give(byte[] ptx) {
-        boolean fits = ptx.length <= MAX_BYTES && new String(ptx, ISO_8859_1).contains(header);
+        String text = ptx.length <= MAX_BYTES ? new String(ptx, ISO_8859_1) : "";
+        // A cubin with lines holds the text of the assembler's input, which here is not the module.
+        boolean fits = text.contains(header) && !text.contains(".file");
         hasModule = open(fits ? ptx : header.getBytes(ISO_8859_1)) && fits;
     }
 

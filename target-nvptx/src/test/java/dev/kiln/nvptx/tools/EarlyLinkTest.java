@@ -85,6 +85,7 @@ class EarlyLinkTest {
         assertThat(early(HEADER + EMPTY)).isPresent();
         assertThat(early(HEADER.replace("7.8", "8.0") + EMPTY)).isEmpty();
         assertThat(early(HEADER + EMPTY + " ".repeat(1 << 20))).isEmpty();
+        assertThat(early(HEADER + ".file 1 \"k.py\"\n" + EMPTY)).isEmpty();
         assertThat(early(HEADER + ".visible .entry k() { nonsense; }")).isEmpty();
         assertThat(early(HEADER + ".visible .entry k() .minnctapersm 2 { ret; }"))
                 .as("a warning")

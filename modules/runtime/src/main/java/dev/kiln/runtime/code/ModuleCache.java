@@ -3,6 +3,7 @@ package dev.kiln.runtime.code;
 import dev.kiln.runtime.lifetime.DeviceState;
 import dev.kiln.runtime.order.DeviceQueues;
 import dev.kiln.target.GpuObject;
+import dev.kiln.target.internal.Initializers;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -93,6 +94,7 @@ public class ModuleCache {
 
     public Lease get(CodeRequest request) {
         PendingCompile compile;
+        boolean begun;
         synchronized (this) {
             Slot slot = answered.get(request);
             if (slot != null) {
@@ -100,10 +102,15 @@ public class ModuleCache {
                 return slot.lease();
             }
             compile = compiling.get(request);
+            begun = compile != null;
             if (compile == null) {
                 compile = new PendingCompile();
                 compiling.put(request, compile);
             }
+        }
+        if (begun && Initializers.areRunning()) {
+            // That compile may be waiting to read this very class's constants.
+            compile = new PendingCompile();
         }
         Lease lease = compile.join(request);
         collectIfOvergrown();

@@ -13,9 +13,14 @@ import dev.kiln.target.CompileException;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.Stage;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Phaser;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -53,6 +58,18 @@ class BackgroundTest extends OnDevice {
         }
     }
 
+    private static final AtomicReference<Supplier<Kernel>> FOR_INITIALISER = new AtomicReference<>();
+
+    /** Likewise, but its kernel was asked for before the initialiser began. */
+    private static final class Late {
+        static final int[] TABLE = {41};
+        static final Kernel KERNEL = FOR_INITIALISER.get().get();
+
+        static void read(int[] x) {
+            x[0] += TABLE[0];
+        }
+    }
+
     @Test
     void eachKernelWaitsForItsOwnCode() {
         KernelLoader later = device.inBackground().withOptions(UNCACHED);
@@ -79,7 +96,7 @@ class BackgroundTest extends OnDevice {
         List<Kernel> kernels = IntStream.range(0, count)
                 .mapToObj(by -> later.withConstant(0, by).kernel(BackgroundTest::scale))
                 .toList();
-        assertThat(kernels.getFirst().toString()).contains("not compiled");
+        assertThat(kernels.getFirst().toString()).contains("scale", "not compiled yet");
         Thread.currentThread().interrupt();
         assertThatThrownBy(kernels.getFirst()::await).hasMessageContaining("interrupted");
         assertThat(Thread.interrupted()).isTrue();
@@ -90,11 +107,51 @@ class BackgroundTest extends OnDevice {
     }
 
     @Test
+    void aKernelThatIsWaitedForGoesAheadOfTheQueue() {
+        var gate = new CompletableFuture<Void>();
+        var held = device.withOptions(UNCACHED.withStageListener(Stage.INPUT, (_, _, _) -> gate.join()))
+                .inBackground();
+        List<Kernel> ahead = IntStream.range(0, Runtime.getRuntime().availableProcessors())
+                .mapToObj(by -> held.withConstant(0, by).kernel(BackgroundTest::scale))
+                .toList();
+        try {
+            assertThat(device.inBackground().kernel(BackgroundTest::scale).parameters())
+                    .hasSize(2);
+        } finally {
+            gate.complete(null);
+            ahead.forEach(Kernel::await);
+        }
+    }
+
+    @Test
+    void anInitialiserMayWaitForACompileThatWaitsForIt() {
+        var asked = new AtomicReference<Kernel>();
+        // The kernel is asked for from another thread, where no initialiser runs, once this one's has begun.
+        FOR_INITIALISER.set(() -> {
+            CompletableFuture.runAsync(() -> asked.set(device.inBackground().kernel(Late::read)))
+                    .join();
+            while (!Thread.currentThread().isInterrupted()
+                    && Thread.getAllStackTraces().entrySet().stream().noneMatch(BackgroundTest::compilesInBackground)) {
+                Thread.onSpinWait();
+            }
+            return asked.get().await();
+        });
+        assertThat(Late.KERNEL.signature().name()).endsWith("#read");
+    }
+
+    private static boolean compilesInBackground(Map.Entry<Thread, StackTraceElement[]> thread) {
+        return thread.getKey().getName().equals("kiln-background")
+                && Arrays.stream(thread.getValue())
+                        .anyMatch(frame -> frame.getMethodName().equals("resolve"));
+    }
+
+    @Test
     void everyUseThrowsTheCompilesError() {
         Kernel kernel = device.inBackground().kernel(KernelModule.of("ll", "bad.ll", "nonsense"));
         assertThatThrownBy(kernel::await).isInstanceOf(CompileException.class).hasMessageContaining("bad.ll:1");
         assertThatThrownBy(() -> kernel.launch(Grid.blocks(1))).hasMessageContaining("bad.ll:1");
-        assertThatThrownBy(kernel::object).hasMessageContaining("bad.ll:1");
+        assertThatThrownBy(kernel::object).hasStackTraceContaining("was asked for here");
+        assertThat(kernel.toString()).contains("bad.ll", "did not compile");
     }
 
     @Test
