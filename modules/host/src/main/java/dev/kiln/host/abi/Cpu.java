@@ -4,9 +4,9 @@ import static org.bytedeco.llvm.global.LLVM.LLVMGetDefaultTargetTriple;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetHostCPUFeatures;
 import static org.bytedeco.llvm.global.LLVM.LLVMGetHostCPUName;
 
-import dev.kiln.llvm.Machine;
 import dev.kiln.llvm.internal.Ir;
 import dev.kiln.llvm.internal.Llvm;
+import dev.kiln.llvm.internal.MachineSpec;
 import dev.kiln.target.GpuObject;
 import dev.kiln.target.process.ProcFiles;
 import dev.kiln.target.spi.Serialized;
@@ -64,11 +64,11 @@ public final class Cpu {
         return chip.isEmpty() ? LEVELS.size() : Math.max(0, LEVELS.indexOf(chip));
     }
 
-    public static Machine machine(String chip) {
+    public static MachineSpec machine(String chip) {
         Llvm.load();
         return chip.isEmpty()
-                ? Machine.of(Detected.TRIPLE, Detected.NAME, String.join(",", Detected.FEATURES))
-                : Machine.of(Detected.TRIPLE, chip, "");
+                ? MachineSpec.of(Detected.TRIPLE, Detected.NAME, String.join(",", Detected.FEATURES))
+                : MachineSpec.of(Detected.TRIPLE, chip, "");
     }
 
     /** Records what code that was made for {@link #machine} needs. */

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes, as LLVM text, each kernel's entry and the loops that take a block's threads from state to state. */
 final class BlockScheduler {
     private static final String REGION = IrLibrary.read("region.ll");
+    private static final String FAILURES = IrLibrary.read("failures.ll");
     private static final String BLOCK =
             "ptr %worker, ptr %arguments, ptr %shared, ptr %spills, ptr %locals, ptr %states";
     /** A fixed state that matches none, for the loop that resumes any other. */
@@ -16,13 +17,22 @@ final class BlockScheduler {
 
     private static final String BODY_AND_ENTRY = """
             declare i32 @${BODY}(i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, ptr, ptr, ptr, ptr, ptr, i32, i32)
-            define void @${BODY}.entry(ptr %launch) {
-              call void @kiln.host.work(ptr %launch, ptr @${BODY}.block, i64 ${SPILL_BYTES}, i64 ${LOCAL_BYTES})
+            define void @${BODY}.entry(ptr %launch) noinline optnone {
+              %area = alloca [${SHARED_AREA} x i8], align 1024
+              call void @kiln.host.work(ptr %launch, ptr @${BODY}.block, ptr %area, i64 ${SPILL_BYTES}, i64 ${LOCAL_BYTES})
               ret void
             }
             """;
 
-    private final StringBuilder text = new StringBuilder();
+    /** {@link RuntimeCode} defines those that are called. */
+    private static final String RUNTIME = """
+            declare void @kiln.host.work(ptr, ptr, ptr, i64, i64) nounwind
+            declare i32 @kiln.host.pick(ptr, ptr, i32, ptr) nounwind
+            declare void @kiln.host.sweep(ptr, ptr, ptr, ptr, ptr, ptr, ptr) nounwind
+            declare void @kiln.host.gather.${WIDE}(ptr, ptr, i32, i32, i32) nounwind
+            """;
+
+    private final StringBuilder text = new StringBuilder(RUNTIME);
     private int loops;
 
     static String entryOf(ThreadBody body) {
@@ -44,6 +54,10 @@ final class BlockScheduler {
         for (int state : coroutine.fixedStates) {
             addRegion(body, state, words);
         }
+        if (pauses.onlyFailures && opening == null) {
+            text.append(IrLibrary.fill(FAILURES, words));
+            return;
+        }
         boolean hasOthers = coroutine.fixedStates.size() <= pauses.points.size();
         if (hasOthers) {
             words.put("GATHERED", Boolean.toString(pauses.meets));
@@ -58,7 +72,8 @@ final class BlockScheduler {
         words.put("STATE", state == ANY ? "%state" : Integer.toString(state));
         words.put("ALL_RUN", Boolean.toString(state == ThreadBody.START));
         // The loop for any state is a switch, which is not worth copying or vectorising. A width of 0 is LLVM's choice.
-        words.put("SIZE", state == ANY ? "optsize" : "");
+        // The others are aligned, so that their speed does not depend on the code before them.
+        words.put("LAYOUT", state == ANY ? "optsize" : "align 64");
         words.put("WIDTH", state == ANY ? "1" : "0");
         words.put("LOOP", Integer.toString(loops++));
         text.append(IrLibrary.fill(REGION, words));
@@ -92,8 +107,8 @@ final class BlockScheduler {
             if (hasOthers) {
                 line("other:");
                 if (pauses.meets) {
-                    line("call void @kiln.host.gather(ptr %worker, ptr %states, i32 %state, i32 " + pauses.firstWait
-                            + ", i32 " + pauses.firstBarrier + ")");
+                    line("call void @kiln.host.gather.${WIDE}(ptr %worker, ptr %states, i32 %state, i32 "
+                            + pauses.firstWait + ", i32 " + pauses.firstBarrier + ")");
                 }
                 resume(body, ANY);
             }

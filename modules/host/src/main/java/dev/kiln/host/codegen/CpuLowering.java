@@ -3,7 +3,6 @@ package dev.kiln.host.codegen;
 import static org.bytedeco.llvm.global.LLVM.*;
 
 import dev.kiln.host.abi.HostAbi;
-import dev.kiln.host.abi.Stop;
 import dev.kiln.host.instrument.Checking;
 import dev.kiln.llvm.IrModule;
 import dev.kiln.llvm.edit.Code;
@@ -26,7 +25,7 @@ final class CpuLowering {
     private static final IrLibrary WORKER = new IrLibrary("worker.ll");
 
     private final Editor ir;
-    private final Map<String, String> constants = new HashMap<>();
+    private final Map<String, String> constants = new HashMap<>(RuntimeCode.CONSTANTS);
     private final List<ThreadBody> bodies = new ArrayList<>();
 
     private final int subgroupSize;
@@ -41,11 +40,6 @@ final class CpuLowering {
         constants.put("SUBGROUP", Integer.toString(subgroupSize));
         constants.put("WAVE", Integer.toString(waveSize.orElse(subgroupSize)));
         constants.put("WIDE", Boolean.toString(Math.max(subgroupSize, waveSize.orElse(0)) == 64));
-        constants.put("SHARED_MARGIN", Integer.toString(SharedMemory.MARGIN));
-        constants.put("STACK_BYTES", Integer.toString(HostAbi.STACK_BYTES));
-        for (Stop stop : Stop.values()) {
-            constants.put(stop.name(), Integer.toString(stop.code()));
-        }
     }
 
     void run(IrModule module) {
@@ -143,12 +137,10 @@ final class CpuLowering {
         ir.link(IrLibrary.fill(library.module(own, wanted), constants));
         for (LLVMValueRef function : Ir.definedFunctions(ir.module)) {
             Attributes.add(function, Attributes.FUNCTION, "nounwind");
-            // The optimiser may add an unreachable of its own, which then needs this function as it is.
-            LLVMSetLinkage(
-                    function, Ir.name(function).equals(Builtins.STOP) ? LLVMExternalLinkage : LLVMInternalLinkage);
+            LLVMSetLinkage(function, LLVMInternalLinkage);
         }
         for (LLVMValueRef global : Ir.globals(ir.module)) {
-            if (Ir.name(global).startsWith("kiln.host.")) {
+            if (Ir.isDefined(global) && Ir.name(global).startsWith("kiln.host.")) {
                 LLVMSetLinkage(global, LLVMInternalLinkage);
             }
         }

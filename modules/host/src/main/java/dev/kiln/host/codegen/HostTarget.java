@@ -8,6 +8,7 @@ import dev.kiln.llvm.IrModule;
 import dev.kiln.llvm.LlvmTarget;
 import dev.kiln.llvm.Machine;
 import dev.kiln.llvm.edit.Editor;
+import dev.kiln.llvm.internal.MachineSpec;
 import dev.kiln.object.common.elf.ElfFile;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.Format;
@@ -88,7 +89,8 @@ public final class HostTarget extends LlvmTarget {
 
     @Override
     protected Machine machine(TargetAttribute attribute) {
-        return Cpu.machine(attribute.chip())
+        MachineSpec cpu = Cpu.machine(attribute.chip());
+        return Machine.of(cpu.triple(), cpu.cpu(), cpu.features())
                 .withIntrinsics("nvvm", "amdgcn")
                 .withBarriersForLiveThreads()
                 .withIndependentLanes()
@@ -129,8 +131,16 @@ public final class HostTarget extends LlvmTarget {
                 Refusals.check(ir);
                 new CpuLowering(ir, subgroupSize(module.target()), VendorSettings.waveSize(module), isSanitized(module))
                         .run(module);
+                if (!takesRuntimeAsAssembly(module)) {
+                    RuntimeCode.link(ir);
+                }
             }
         }
+    }
+
+    /** Bitcode stays free of assembly, so that other tools can compile it for any chip. */
+    private static boolean takesRuntimeAsAssembly(IrModule module) {
+        return Platform.isLinux() && module.options().format() != Format.OFFLOAD;
     }
 
     /** The user's names were checked before lowering. What is left was added since, and is checked in the object. */
@@ -144,6 +154,9 @@ public final class HostTarget extends LlvmTarget {
         try (var ir = new Editor(module)) {
             Guards.unreachable(ir);
             Prefetches.add(ir);
+            if (takesRuntimeAsAssembly(module)) {
+                RuntimeCode.append(ir, Cpu.machine(module.target().chip()));
+            }
         }
         Serialized code = super.emit(module);
         if (code.format() == Format.BINARY && Platform.isLinux()) {

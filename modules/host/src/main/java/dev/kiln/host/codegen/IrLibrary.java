@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class IrLibrary {
     private static final String FOR = "; for ";
+    private static final String LAYOUT = read("layout.ll");
     private static final Map<String, Map<String, Definition>> FILES = new ConcurrentHashMap<>();
 
     private record Definition(String template, Map<String, String> words) {}
@@ -35,7 +36,7 @@ final class IrLibrary {
 
     /** Returns a module of this text and of the definitions that it, or the list of names, leads to. */
     String module(String own, List<String> names) {
-        var text = new StringBuilder(read("layout.ll")).append(own);
+        var text = new StringBuilder(LAYOUT).append(own);
         var pending = new ArrayDeque<>(names);
         pending.addAll(mentions(own));
         Set<String> seen = new HashSet<>();

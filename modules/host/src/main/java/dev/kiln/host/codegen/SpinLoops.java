@@ -31,7 +31,7 @@ final class SpinLoops {
     }
 
     /** A check that fails in an inlined method claims the fault record within its caller's loop, and then leaves. */
-    private static boolean claimsFault(LLVMValueRef atomic) {
+    static boolean claimsFault(LLVMValueRef atomic) {
         String mark = FaultRecord.CLAIM_MARK;
         int kind = LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(atomic)), mark, mark.length());
         return LLVMGetMetadata(atomic, kind) != null;

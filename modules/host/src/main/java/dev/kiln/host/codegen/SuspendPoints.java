@@ -32,6 +32,8 @@ final class SuspendPoints {
     final int firstBarrier;
     /** Whether lanes exchange values at the points before the barriers. */
     final boolean meets;
+    /** Whether there are points, and a thread comes to one only as it fails. */
+    final boolean onlyFailures;
 
     private final List<LLVMValueRef> barriers = new ArrayList<>();
 
@@ -44,8 +46,9 @@ final class SuspendPoints {
         int meetings = points.size();
         meets = meetings > 0;
         if (!meets && barriers.isEmpty() && !graph.hasLoops()) {
-            findFailures(graph);
+            onlyFailures = findFailures(graph) && !points.isEmpty();
         } else {
+            onlyFailures = false;
             points.addAll(0, SpinLoops.addPauses(ir, body, graph));
         }
         firstBarrier = points.size() + 1;
@@ -83,22 +86,25 @@ final class SuspendPoints {
 
     /**
      * A failed check records itself with a compare-and-swap, or stops the launch, and either keeps the loop over threads
-     * from being vectorised. Pausing first moves that code to a loop of its own.
+     * from being vectorised. Pausing first moves that code to a loop of its own. Returns false if that took in a
+     * compare-and-swap of the user's.
      */
-    private void findFailures(FlowGraph graph) {
+    private boolean findFailures(FlowGraph graph) {
+        boolean rare = true;
         for (int block = 0; block < graph.size(); block++) {
             for (LLVMValueRef instruction : Code.instructions(graph.block(block))) {
                 if (Code.is(instruction, LLVMAlloca)) {
                     points.clear();
-                    return;
+                    return true;
                 }
-                boolean fails = Code.is(instruction, LLVMAtomicCmpXchg)
-                        || Code.calleeName(instruction).equals(Builtins.STOP);
-                if (fails && block > 0) {
+                boolean swaps = Code.is(instruction, LLVMAtomicCmpXchg);
+                if (block > 0 && (swaps || Code.calleeName(instruction).equals(Builtins.STOP))) {
+                    rare &= !swaps || SpinLoops.claimsFault(instruction);
                     points.add(Code.firstAfterPhis(graph.block(block)));
                     break;
                 }
             }
         }
+        return rare;
     }
 }
