@@ -23,6 +23,7 @@ final class Coroutine {
 
     Coroutine(Editor ir, ThreadBody body) {
         pauses = new SuspendPoints(ir, body);
+        WrappingIndices.spareAnalysis(ir, body, pauses.onlyFailures);
         frame = new CoroutineFrame(ir, body);
         if (pauses.points.isEmpty()) {
             return;

@@ -24,6 +24,7 @@ final class ThreadBody {
     static final int DONE = -1;
 
     // The parameters. Those before WORKER are the indices, in the order of %Worker's.
+    private static final int BLOCK = 3;
     static final int THREAD_NUMBER = 12;
     static final int WORKER = 13;
     static final int ARGUMENTS = 14;
@@ -68,6 +69,12 @@ final class ThreadBody {
 
     LLVMValueRef parameter(int index) {
         return LLVMGetParam(function, index);
+    }
+
+    boolean isBlockIndex(LLVMValueRef value) {
+        return value.equals(parameter(BLOCK))
+                || value.equals(parameter(BLOCK + 1))
+                || value.equals(parameter(BLOCK + 2));
     }
 
     private LLVMValueRef unpack(LLVMValueRef kernel, int index, long offset) {

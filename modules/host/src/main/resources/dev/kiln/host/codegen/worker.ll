@@ -56,3 +56,9 @@ overflow:
 return:
   ret void
 }
+
+; Makes no code. LLVM's analysis of a loop's accesses gives up as soon as it sees this, and other passes work around it.
+define void @kiln.host.opaque() alwaysinline {
+  call void asm sideeffect "", ""() nounwind willreturn memory(inaccessiblemem: readwrite)
+  ret void
+}
