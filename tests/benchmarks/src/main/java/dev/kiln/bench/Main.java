@@ -25,6 +25,7 @@ public final class Main {
         all.put("subgroups", ExampleKernels::subgroups);
         all.put("streams", ManyStreams::run);
         all.put("host", HostSpeed::run);
+        all.put("host-compile", HostCompile::run);
         all.put("sanitizer", SanitizerCost::run);
         all.put("new-kernel", NewKernel::inTurn);
         all.put("together", NewKernel::together);
