@@ -54,8 +54,8 @@ class SnapshotTest {
     @Test
     void aFloatFunctionIsThereOnceWhateverWasTranslatedBefore() {
         KernelModule module = Sources.members("""
-                public static void a(float[] x) { x[0] = Gpu.tan(x[0]) + Gpu.cos(x[1]); }
-                public static void b(float[] x) { x[0] = Gpu.tan(x[1]); }
+                public static void a(float[] x) { x[Gpu.threadIdX()] = Gpu.tan(x[0]) + Gpu.cos(x[1]); }
+                public static void b(float[] x) { x[Gpu.threadIdX()] = Gpu.tan(x[1]); }
                 """);
         String first = Sources.ir(module);
         assertThat(first.lines().filter(line -> line.startsWith("define") && line.contains("_tan(")))

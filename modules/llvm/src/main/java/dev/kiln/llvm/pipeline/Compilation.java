@@ -12,7 +12,6 @@ import dev.kiln.llvm.link.Libraries;
 import dev.kiln.llvm.link.Parser;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.CompileOptions;
-import dev.kiln.target.Format;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.KernelSignature;
 import dev.kiln.target.Stage;
@@ -107,17 +106,6 @@ public final class Compilation implements AutoCloseable {
     public void runPasses(@Nullable LLVMValueRef function, String passes) {
         ranPasses = true;
         backend.runPasses(module(), function, passes, context);
-    }
-
-    /** Runs the main passes. Unless someone will read the IR, they save the time of naming the values that they make. */
-    void optimize(String passes) {
-        LLVMContextSetDiscardValueNames(
-                context.ref(), options.stageListeners().isEmpty() && options.format() != Format.OFFLOAD ? 1 : 0);
-        try {
-            runPasses(passes);
-        } finally {
-            LLVMContextSetDiscardValueNames(context.ref(), 0);
-        }
     }
 
     void show(Stage stage) {

@@ -256,7 +256,7 @@ public final class Pipeline {
             }
         }
         tuner.beforeOptimizing();
-        compilation.optimize(hooks.passes(view));
+        compilation.runPasses(hooks.passes(view));
         tuner.afterOptimizing(hooks.portableDefinitions(compilation.attribute()));
         UndefinedPhis.define(module);
         new Checks(module, source.name(), hooks).afterOptimizing();
