@@ -23,15 +23,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Kernels of very many checked statements, whose loops the host keeps from LLVM's vectoriser unless it can succeed. */
 class LongKernelsTest extends OnDevice {
-    private static final String SOURCE = """
-            import dev.kiln.gpu.Gpu;
-            public class Generated {
-                public static void kernel(float[] x, float[] y, int rounds) { run(%s, x, y, rounds); }
-                public static void run(int thread, float[] x, float[] y, int rounds) {
-                    %s
-                }
-            }
-            """;
     private static final int THREADS = 70;
     private static final int ROUNDS = 3;
     /** Odd, and so far apart that no two threads meet. */
@@ -41,7 +32,16 @@ class LongKernelsTest extends OnDevice {
     Path folder;
 
     private URLClassLoader compile(String thread, String body) throws IOException {
-        Path file = Files.writeString(folder.resolve("Generated.java"), SOURCE.formatted(thread, body));
+        String source = """
+                import dev.kiln.gpu.Gpu;
+                public class Generated {
+                    public static void kernel(float[] x, float[] y, int rounds) { run(%s, x, y, rounds); }
+                    public static void run(int thread, float[] x, float[] y, int rounds) {
+                        %s
+                    }
+                }
+                """.formatted(thread, body);
+        Path file = Files.writeString(folder.resolve("Generated.java"), source);
         assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, file.toString()))
                 .isZero();
         return new URLClassLoader(new URL[] {folder.toUri().toURL()});
