@@ -157,6 +157,8 @@ class NewerIrTest {
                         "-nogpuinc",
                         "-nogpulib",
                         "--offload-arch=" + chip,
+                        // With no toolkit to ask, clang takes a version that has no such chip.
+                        "--cuda-feature=+ptx78",
                         "-g",
                         debug,
                         level,

@@ -83,6 +83,7 @@ enum Sample {
                     "-x",
                     amd ? "hip" : "cuda",
                     "--offload-arch=" + (amd ? "gfx942" : "sm_90"),
+                    "--cuda-feature=+ptx78",
                     "--cuda-device-only",
                     "-nogpuinc",
                     "-nogpulib",
