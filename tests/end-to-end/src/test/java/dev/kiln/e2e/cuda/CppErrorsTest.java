@@ -36,8 +36,9 @@ class CppErrorsTest {
             host   | 2 | cudaStream_t            | __global__ void k(cudaStream_t s, float *x) {~*x = s; }
             """)
     void theErrorIsAtTheUsersLineFromTheRouteThatGotFurthest(String target, int line, String words, String source) {
+        var options = options();
         CompileException failure = catchThrowableOfType(
-                CompileException.class, () -> compile(cu(source.replace('~', '\n')), target, options()));
+                CompileException.class, () -> compile(cu(source.replace('~', '\n')), target, options));
 
         Diagnostic first = failure.diagnostics().getFirst();
         assertThat(first.toString()).startsWith("k.cu:" + line + ":").contains(words);
@@ -60,8 +61,9 @@ class CppErrorsTest {
     @Test
     void manyWarningsDoNotHideAnError() {
         String source = "#warning noise\n".repeat(30) + "__global__ void k() { oops(); }";
+        var options = options();
 
-        assertThat(catchThrowableOfType(CompileException.class, () -> compile(cu(source), "host", options())))
+        assertThat(catchThrowableOfType(CompileException.class, () -> compile(cu(source), "host", options)))
                 .hasMessageContainingAll("k.cu:31:", "'oops'");
     }
 

@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,6 +44,13 @@ class Cuda12Test {
 
     @TempDir
     Path folder;
+
+    private Path toolkit;
+
+    @BeforeEach
+    void findToolkit() {
+        toolkit = Needs.cuda12Toolkit();
+    }
 
     @ParameterizedTest
     @ValueSource(strings = {"sm_70", "sm_120"})
@@ -131,8 +139,8 @@ class Cuda12Test {
         }
     }
 
-    private static GpuObject compile(KernelModule module, String chip, String assembler, Format format) {
-        var options = CompileOptions.defaults().withToolkit(Needs.cuda12Toolkit());
+    private GpuObject compile(KernelModule module, String chip, String assembler, Format format) {
+        var options = CompileOptions.defaults().withToolkit(toolkit);
         return Kiln.compiler()
                 .compile(
                         module,

@@ -3,6 +3,7 @@ package dev.kiln.e2e.headers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kiln.e2e.cli.Cli;
+import dev.kiln.testing.Needs;
 import dev.kiln.testing.Run;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
@@ -245,6 +246,8 @@ class BuiltinHeadersTest {
                         file,
                         "-t",
                         target,
+                        "--toolkit",
+                        Needs.cudaToolkit(),
                         "--std",
                         standard,
                         "-DT=float",

@@ -15,6 +15,7 @@ import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.Stage;
 import dev.kiln.target.TargetAttribute;
+import dev.kiln.testing.Needs;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
@@ -36,12 +37,15 @@ class OtherTargetsTest {
                 .orElseThrow());
     }
 
+    /** Skips the test if it asks for a cubin and there is no toolkit. */
+    static CompileOptions options(String target, Format format) {
+        var options = CompileOptions.defaults().withFormat(format);
+        return target.startsWith("sm_") && format == Format.BINARY ? options.withToolkit(Needs.cudaToolkit()) : options;
+    }
+
     static GpuObject compile(KernelModule module, String target, Format format) {
         return Kiln.compiler()
-                .compile(
-                        module,
-                        TargetAttribute.parse(target),
-                        CompileOptions.defaults().withFormat(format))
+                .compile(module, TargetAttribute.parse(target), options(target, format))
                 .objects()
                 .getFirst();
     }

@@ -1,5 +1,7 @@
 package dev.kiln.e2e.javakernels;
 
+import static dev.kiln.e2e.javakernels.OtherTargetsTest.compile;
+import static dev.kiln.e2e.javakernels.OtherTargetsTest.options;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,12 +10,10 @@ import dev.kiln.Kiln;
 import dev.kiln.target.CompileException;
 import dev.kiln.target.CompileOptions;
 import dev.kiln.target.Format;
-import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.TargetAttribute;
 import dev.kiln.target.spi.Frontend;
 import dev.kiln.target.spi.Target;
-import dev.kiln.testing.Needs;
 import java.util.ServiceLoader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,19 +22,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Which code each target and chip gets for a method that carries several, and the errors for bad code. */
 class TargetCodeCompileTest {
     private static final KernelModule MIXED = KernelModule.ofMethod(TargetCodeTest.class, "kernel", "([J[J[J)V");
-
-    private static GpuObject compile(KernelModule module, String target, Format format) {
-        var options = CompileOptions.defaults().withFormat(format);
-        return Kiln.compiler()
-                .compile(
-                        module,
-                        TargetAttribute.parse(target),
-                        target.startsWith("sm_") && format == Format.BINARY
-                                ? options.withToolkit(Needs.cudaToolkit())
-                                : options)
-                .objects()
-                .getFirst();
-    }
 
     private static String assembly(KernelModule module, String target) {
         return new String(compile(module, target, Format.ASSEMBLY).bytes(), UTF_8);
@@ -139,7 +126,8 @@ class TargetCodeCompileTest {
             host   | target = 'nvptx', ir = 'x', constraints = 'r'                                | has no constraints
             """)
     void badCodeIsOneErrorAtItsMethod(String target, String elements, String reason) {
-        assertThatThrownBy(() -> compile(source(elements), target, Format.BINARY))
+        var options = options(target, Format.BINARY);
+        assertThatThrownBy(() -> Kiln.compiler().compile(source(elements), TargetAttribute.parse(target), options))
                 .isInstanceOfSatisfying(
                         CompileException.class,
                         failure -> assertThat(failure.diagnostics())
