@@ -120,6 +120,8 @@ class MlirComplexTest extends MlirCases {
                         %b = memref.load %x[%u] : memref<?xf32>
                         %q = complex.div %a, %b : complex<f32>
                         memref.store %q, %x[%t] : memref<?xf32>""").replace("?xf32", "4xcomplex<f32>");
+        Needs.cudaToolkit();
+        Needs.rocmToolkit();
         assertThat(runEverywhere(source, 2, "f32[8]=1e20,1e20,2e-30,0,1e20,1e20,0,1e-30"))
                 .startsWith("1.0", "0.0", "0.0", "-2.0");
     }

@@ -90,6 +90,7 @@ class MlirSourceTest extends MlirCases {
                 }
                 {-# dialect_resources: { builtin: { table: "0x0400000002000000090000000300000009000000" } } #-}
                 """;
+        Needs.cudaToolkit();
         assertThat(runEverywhere(source, 1, "i32[3]=0")).containsExactly("4", "27", "0");
     }
 
