@@ -234,6 +234,9 @@ class BuiltinHeadersTest {
         "gfx1100, c++20, v_div_fixup_f64"
     })
     void allOfItCompilesForTheVendorsUnderShortMacros(String target, String standard, String instruction) {
+        if (target.startsWith("sm_")) {
+            Needs.cudaToolkit();
+        }
         Path file = sources.write("k.hip", EVERYTHING + """
                 __global__ void k(float *x, double *y, half2 *h, nv_bfloat162 *b, hipComplex *z) {
                   *x = __fadd_ru(x[1], x[2]), *y = __ddiv_rd(y[1], y[2]), *z = hipCdivf(z[1], -z[2]);
@@ -246,8 +249,6 @@ class BuiltinHeadersTest {
                         file,
                         "-t",
                         target,
-                        "--toolkit",
-                        Needs.cudaToolkit(),
                         "--std",
                         standard,
                         "-DT=float",

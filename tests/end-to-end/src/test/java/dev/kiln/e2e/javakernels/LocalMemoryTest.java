@@ -9,7 +9,6 @@ import dev.kiln.target.GpuObject;
 import dev.kiln.target.KernelModule;
 import dev.kiln.target.KernelSignature;
 import dev.kiln.target.TargetAttribute;
-import dev.kiln.testing.Needs;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -42,16 +41,13 @@ class LocalMemoryTest {
 
     private static GpuObject compile(KernelModule module, String target, CompileOptions options) {
         return Kiln.compiler()
-                .compile(
-                        module,
-                        TargetAttribute.parse(target),
-                        target.startsWith("sm_") ? options.withToolkit(Needs.cudaToolkit()) : options)
+                .compile(module, TargetAttribute.parse(target), options)
                 .objects()
                 .getFirst();
     }
 
     private static GpuObject compile(KernelModule module, String target) {
-        return compile(module, target, CompileOptions.defaults().withFormat(Format.BINARY));
+        return compile(module, target, OtherTargetsTest.options(target, Format.BINARY));
     }
 
     private static long localBytes(GpuObject object, String kernel) {
