@@ -72,8 +72,7 @@ final class BlockScheduler {
         words.put("STATE", state == ANY ? "%state" : Integer.toString(state));
         words.put("ALL_RUN", Boolean.toString(state == ThreadBody.START));
         // The loop for any state is a switch, which is not worth copying or vectorising. A width of 0 is LLVM's choice.
-        // The others are aligned, so that their speed does not depend on the code before them.
-        words.put("LAYOUT", state == ANY ? "optsize" : "align 64");
+        words.put("SIZE", state == ANY ? "optsize" : "");
         words.put("WIDTH", state == ANY ? "1" : "0");
         words.put("LOOP", Integer.toString(loops++));
         text.append(IrLibrary.fill(REGION, words));

@@ -2,7 +2,9 @@ package dev.kiln.host.codegen;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
+import dev.kiln.llvm.edit.Code;
 import dev.kiln.llvm.edit.Editor;
+import dev.kiln.llvm.internal.Attributes;
 import dev.kiln.llvm.internal.Ir;
 import org.bytedeco.llvm.LLVM.*;
 
@@ -12,6 +14,8 @@ import org.bytedeco.llvm.LLVM.*;
  */
 final class Prefetches {
     private static final int DISTANCE = 2048;
+    /** Marks the parameters in {@code region.ll} that point to a block's own memory. */
+    private static final String CACHED = "kiln.cached";
 
     private Prefetches() {}
 
@@ -20,7 +24,7 @@ final class Prefetches {
             if (Ir.name(function).startsWith("llvm.masked.load.")) {
                 for (LLVMValueRef load : Ir.calls(function)) {
                     LLVMValueRef address = LLVMGetOperand(load, 0);
-                    if (!SharedMemory.holds(address)) {
+                    if (!isCached(address)) {
                         ir.before(load);
                         LLVMValueRef ahead = ir.offset(ir.cast(address, ir.pointer), ir.int64(DISTANCE));
                         // A read, into every level of the data cache.
@@ -29,5 +33,22 @@ final class Prefetches {
                 }
             }
         }
+    }
+
+    /** The optimiser often removes the casts to shared memory's address space, so that alone does not tell. */
+    private static boolean isCached(LLVMValueRef address) {
+        LLVMValueRef base = address;
+        while (Code.is(base, LLVMGetElementPtr) || Code.is(base, LLVMAddrSpaceCast)) {
+            base = LLVMGetOperand(base, 0);
+        }
+        if (LLVMIsAArgument(base) != null) {
+            LLVMValueRef function = LLVMGetParamParent(base);
+            for (int i = 0; i < LLVMCountParams(function); i++) {
+                if (LLVMGetParam(function, i).equals(base) && Attributes.getString(function, i + 1, CACHED) != null) {
+                    return true;
+                }
+            }
+        }
+        return SharedMemory.holds(address);
     }
 }

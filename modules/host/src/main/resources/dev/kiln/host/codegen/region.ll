@@ -1,7 +1,7 @@
 ; Runs one stretch of a kernel for the threads of a block. The innermost loop is the one that gets vectorised. A
 ; thread runs if it is in %state, or in a later one that comes before the end of the sweep; where lanes meet, it
 ; runs if kiln.host.gather chose it.
-define void @${REGION}(ptr %worker, ptr noalias dereferenceable(${ARGUMENT_BYTES}) %arguments, ptr %shared, ptr noalias %spills, ptr %locals, ptr noalias dereferenceable(4096) %states, i32 %state) noinline ${LAYOUT} {
+define void @${REGION}(ptr %worker, ptr noalias dereferenceable(${ARGUMENT_BYTES}) %arguments, ptr "kiln.cached" %shared, ptr noalias "kiln.cached" %spills, ptr %locals, ptr noalias dereferenceable(4096) %states, i32 %state) noinline ${SIZE} {
 entry:
   %at.3 = getelementptr i32, ptr %worker, i32 3
   %at.4 = getelementptr i32, ptr %worker, i32 4
