@@ -20,6 +20,8 @@ import java.util.Optional;
 /** The kernels that run on every device, and those named TILES, which need NVIDIA's tensor maps. */
 enum Sample {
     REDUCE("reduce.cu"),
+    /** Has code of its own, since that of {@link #REDUCE} holds only the instance that the file launches. */
+    REDUCE_INTS("reduce.cu"),
     LANGUAGE("language.cu"),
     STANDARD_LIBRARY("standard.hip"),
     GELU("gelu.mlir"),
@@ -33,6 +35,8 @@ enum Sample {
     CLANG_22_NVIDIA_O3("block-sum.cpp"),
     CLANG_22_AMD_O0("block-sum.cpp"),
     CLANG_22_AMD_O3("block-sum.cpp");
+
+    static final String INSTANCE_FOR_INTS = "sums::reduce<int32_t,64>";
 
     private final String file;
 
@@ -52,7 +56,8 @@ enum Sample {
         } else if (this == STANDARD_LIBRARY) {
             assumeTrue(Files.isDirectory(Path.of("/usr/include/c++")), "needs libstdc++'s headers, from g++");
         }
-        return language.equals("cpp") ? throughClang22() : KernelModule.of(language, file, bytes());
+        KernelModule module = language.equals("cpp") ? throughClang22() : KernelModule.of(language, file, bytes());
+        return this == REDUCE_INTS ? module.withKernel(INSTANCE_FOR_INTS) : module;
     }
 
     /**

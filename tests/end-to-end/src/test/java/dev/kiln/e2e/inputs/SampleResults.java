@@ -77,7 +77,8 @@ abstract class SampleResults {
     void namingAnInstanceInstantiatesIt() {
         Buffer total = device.upload(new int[1]);
         Buffer x = device.upload(IntStream.range(0, 100).toArray());
-        kernel(Sample.REDUCE, "sums::reduce<int32_t,64>").launch(Grid.blocks(2).withBlock(64), x, total, 100);
+        kernel(Sample.REDUCE_INTS, Sample.INSTANCE_FOR_INTS)
+                .launch(Grid.blocks(2).withBlock(64), x, total, 100);
         assertThat(total.toIntArray()).containsExactly(4950);
     }
 
